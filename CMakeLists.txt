@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.25)
+# ParaView finds MPI only with C enabled.
+project(ParticleMechanics VERSION 0.1.0 LANGUAGES C CXX)
+
+option(PARTICLEMECHANICS_PLUGIN "Build the ParaView plugin, and not only Core" ON)
+option(PARTICLEMECHANICS_TESTS "Build the tests and the benchmark program" OFF)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+add_compile_options(-Wall -Wextra)
+
+include(GNUInstallDirs)
+add_subdirectory(Core)
+
+if(PARTICLEMECHANICS_PLUGIN)
+  find_package(ParaView REQUIRED COMPONENTS RemotingCore)
+  find_package(VTK REQUIRED COMPONENTS
+    CommonCore CommonDataModel CommonExecutionModel FiltersCore FiltersGeneral FiltersGeometry
+    FiltersSources IOXML nlohmannjson vtksys)
+  set(BUILD_SHARED_LIBS ON)
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}")
+  paraview_plugin_scan(
+    PLUGIN_FILES "${CMAKE_CURRENT_SOURCE_DIR}/paraview.plugin"
+    PROVIDES_PLUGINS plugins
+    ENABLE_BY_DEFAULT ON
+    HIDE_PLUGINS_FROM_CACHE ON)
+  # The build enters the folder of the plugin file, and cannot enter this one a second time.
+  set_property(GLOBAL PROPERTY _paraview_plugin_ParticleMechanics_file
+    "${CMAKE_CURRENT_SOURCE_DIR}/Plugin/paraview.plugin")
+  paraview_plugin_build(
+    PLUGINS ${plugins}
+    RUNTIME_DESTINATION "${CMAKE_INSTALL_BINDIR}"
+    LIBRARY_DESTINATION "${CMAKE_INSTALL_LIBDIR}"
+    INSTALL_HEADERS OFF)
+endif()
+
+if(PARTICLEMECHANICS_TESTS)
+  enable_testing()
+  add_subdirectory(Testing)
+endif()

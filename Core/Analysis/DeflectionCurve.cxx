@@ -1,0 +1,182 @@
+#include "Core/Analysis/DeflectionCurve.h"
+
+#include <Eigen/Eigenvalues>
+#include <Eigen/QR>
+#include <algorithm>
+#include <optional>
+
+#include "Core/Model/Error.h"
+#include "Core/Numerics/BoxTree.h"
+
+namespace pm {
+namespace {
+
+constexpr int mostIntervals = 100000;
+
+// Signed so that its largest component is positive.
+Vector3 mainAxis(const Matrix3& spread) {
+  const Vector3 axis = Eigen::SelfAdjointEigenSolver<Matrix3>(spread).eigenvectors().col(2);
+  int largest = 0;
+  axis.cwiseAbs().maxCoeff(&largest);
+  return axis[largest] < 0 ? Vector3(-axis) : axis;
+}
+
+void setToLongAxis(const Points& points, const Eigen::VectorXd& weights, CurveLine& line) {
+  const Eigen::Map<const Eigen::Matrix3Xd> positions(points.front().data(), 3, weights.size());
+  const Vector3 centre = positions * weights / weights.sum();
+  const Eigen::Matrix3Xd offsets = positions.colwise() - centre;
+  const Vector3 axis = mainAxis(offsets * weights.asDiagonal() * offsets.transpose());
+  const Eigen::RowVectorXd along = axis.transpose() * offsets;
+  line.start = centre + along.minCoeff() * axis;
+  line.end = centre + along.maxCoeff() * axis;
+}
+
+// The displacement, and its first and second derivative along the line, as columns.
+using Sample = Matrix3;
+
+// Fits quadratics by moving least squares, so that bending is sampled exactly between particles
+// and just beyond the last of them.
+class Sampler {
+ public:
+  Sampler(const Points& positions, const Points& displacements, const Vector3& along)
+      : positions_(positions), displacements_(displacements), tree_(positions), along_(along) {
+    const Vector3 sizes = boundsOf(positions).sizes();
+    const auto dimension = (sizes.array() > 1e-6 * sizes.maxCoeff()).count();
+    neighbours_ = dimension == 3 ? 100 : dimension == 2 ? 36 : 8;
+  }
+
+  std::optional<Sample> at(const Vector3& point) const {
+    const auto near = tree_.nearest(point, neighbours_);
+    const auto aroundNearest = tree_.nearest(positions_[near.front().item], 3);
+    if (near.front().distance > aroundNearest.back().distance) {
+      return std::nullopt;
+    }
+    const double radius = 1.05 * near.back().distance;
+    const auto count = static_cast<Eigen::Index>(near.size());
+    Eigen::MatrixX3d offsets(count, 3);
+    Eigen::MatrixX3d values(count, 3);
+    for (Eigen::Index i = 0; i < count; ++i) {
+      offsets.row(i) = (positions_[near[i].item] - point) / radius;
+      values.row(i) = displacements_[near[i].item];
+    }
+    const Eigen::ArrayXd distances = offsets.rowwise().norm();
+    const Eigen::MatrixXd basis = basisAt(offsets);
+    const auto fit = [&](const Eigen::VectorXd& weights) -> Eigen::MatrixX3d {
+      return (weights.asDiagonal() * basis)
+          .colPivHouseholderQr()
+          .solve(weights.asDiagonal() * values);
+    };
+    // Smooth weights give quiet derivatives; peaked ones pass through a particle on the line.
+    const Eigen::ArrayXd smooth = 1 - distances.square();
+    const Eigen::MatrixX3d terms = fit(smooth);
+    Sample sample = Sample::Zero();
+    sample.col(0) = fit(smooth / (distances + 1e-6)).row(0);
+    for (int order = 1; order < 3 && order < alongTerms(offsets); ++order) {
+      sample.col(order) = order * terms.row(order) / std::pow(radius, order);
+    }
+    return sample;
+  }
+
+ private:
+  // How many of 1, s and s² the points can tell apart.
+  static int distinctPowers(const Eigen::ArrayXd& s) {
+    const double low = s.minCoeff();
+    const double high = s.maxCoeff();
+    return high - low < 0.02 ? 1 : ((s - low).min(high - s) < 0.02).all() ? 2 : 3;
+  }
+  int alongTerms(const Eigen::MatrixX3d& offsets) const { return distinctPowers(offsets * along_); }
+
+  // 1, s and s² along the line come first. A plate or a chain lacks some terms across it.
+  Eigen::MatrixXd basisAt(const Eigen::MatrixX3d& offsets) const {
+    const Eigen::MatrixX3d across = offsets - offsets * along_ * along_.transpose();
+    const Eigen::MatrixX3d centred = across.rowwise() - across.colwise().mean();
+    Vector3 wide = mainAxis(centred.transpose() * centred);
+    wide -= wide.dot(along_) * along_;
+    const Eigen::ArrayXXd s = offsets * (Matrix3() << along_, wide, along_.cross(wide)).finished();
+    Eigen::MatrixXd basis(offsets.rows(), 10);
+    basis.col(0).setOnes();
+    int terms = 1;
+    for (int a = 0; a < 3; ++a) {
+      const int powers = distinctPowers(s.col(a));
+      for (int power = 1; power < powers; ++power) {
+        basis.col(terms++) = s.col(a).pow(power);
+      }
+      for (int b = 0; b < a && powers > 1; ++b) {
+        if (distinctPowers(s.col(b)) > 1) {
+          basis.col(terms++) = s.col(a) * s.col(b);
+        }
+      }
+    }
+    return basis.leftCols(terms);
+  }
+
+  const Points& positions_;
+  const Points& displacements_;
+  BoxTree tree_;
+  Vector3 along_;
+  int neighbours_;
+};
+
+}  // namespace
+
+std::vector<Array> deflectionCurve(const Points& restPositions, const Points& displacements,
+                                   const Eigen::VectorXd& weights, CurveLine line) {
+  if (line.intervals < 1 || line.intervals > mostIntervals) {
+    throw Error("Resolution is ", line.intervals, ". It must be from 1 to ", mostIntervals, ".");
+  }
+  if (!(line.start + line.end + line.direction).allFinite()) {
+    throw Error("Point1, Point2 and Direction must be finite numbers.");
+  }
+  if (!(boundsOf(restPositions).diagonal().maxCoeff() > 0)) {
+    throw Error("Input has under two distinct points. Connect a solver's Particles.");
+  }
+  if (line.start == line.end) {
+    setToLongAxis(restPositions, weights, line);
+  }
+  const double length = (line.end - line.start).norm();
+  const Vector3 along = (line.end - line.start) / length;
+  const Sampler sampler(restPositions, displacements, along);
+
+  std::vector<double> distances;
+  std::vector<Sample> samples;
+  Matrix3 sway = Matrix3::Zero();
+  for (int i = 0; i <= line.intervals; ++i) {
+    const double distance = length * i / line.intervals;
+    if (const auto sample = sampler.at(line.start + distance * along)) {
+      distances.push_back(distance);
+      samples.push_back(*sample);
+      const Vector3 across = sample->col(0) - along.dot(sample->col(0)) * along;
+      sway += across * across.transpose();
+    }
+  }
+  if (samples.empty()) {
+    throw Error("The line from Point1 to Point2 misses the undeformed body. Move it inside, or ",
+                "make the two points equal for the body's long axis.");
+  }
+
+  const Vector3 direction = !line.direction.isZero(0) ? line.direction.stableNormalized()
+                            : sway.isZero(0)          ? along.unitOrthogonal()
+                                                      : mainAxis(sway);
+  const auto count = static_cast<Eigen::Index>(samples.size());
+  Eigen::MatrixXd positions(3, count);
+  Eigen::MatrixXd moves(3, count);
+  Eigen::MatrixXd across(3, count);
+  for (Eigen::Index i = 0; i < count; ++i) {
+    positions.col(i) = line.start + distances[i] * along;
+    moves.col(i) = samples[i].col(0);
+    across.col(i) = direction.transpose() * samples[i];
+    // The curvature of the deformed line itself, which is w″ while the slope is small.
+    const Eigen::RowVector3d lengthwise = along.transpose() * samples[i];
+    const double stretch = std::max(std::hypot(1 + lengthwise[1], across(1, i)), 1e-6);
+    across(2, i) =
+        ((1 + lengthwise[1]) * across(2, i) - across(1, i) * lengthwise[2]) / std::pow(stretch, 3);
+  }
+  return {{"Distance", Eigen::RowVectorXd::Map(distances.data(), count)},
+          {"Position", positions},
+          {"Displacement", moves},
+          {"Deflection", across.row(0)},
+          {"Slope", across.row(1)},
+          {"Curvature", across.row(2)}};
+}
+
+}  // namespace pm

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "Core/Simulation/Frame.h"
+
+namespace pm {
+
+/// A line through an undeformed body.
+struct CurveLine {
+  /// If the two are equal, the body's long axis.
+  Vector3 start = Vector3::Zero();
+  Vector3 end = Vector3::Zero();
+  int intervals = 100;
+  /// Along which deflection counts as positive. If 0: the way across the line in which the body
+  /// moves most, signed so that its largest component is positive.
+  Vector3 direction = Vector3::Zero();
+};
+
+/// Samples displacements, known at scattered points, along a line. Returns Distance, Position,
+/// Displacement, Deflection, Slope and Curvature for the samples that lie in the body.
+/// `weights` (masses, or all 1) place the long axis.
+std::vector<Array> deflectionCurve(const Points& restPositions, const Points& displacements,
+                                   const Eigen::VectorXd& weights, CurveLine line);
+
+}  // namespace pm

@@ -1,0 +1,59 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(hwy 1.0 REQUIRED)
+
+add_library(ParticleMechanicsCore STATIC
+  Analysis/DeflectionCurve.cxx
+  DEM/BondTable.cxx
+  DEM/Constraints.cxx
+  DEM/ElasticLattice.cxx
+  DEM/LatticeSites.cxx
+  DEM/Measure.cxx
+  DEM/Network.cxx
+  DEM/Solver.cxx
+  DEM/SpringLattice.cxx
+  MPM/Constraints.cxx
+  MPM/Grid.cxx
+  MPM/Materials.cxx
+  MPM/ParticleStore.cxx
+  MPM/Scene.cxx
+  MPM/Solver.cxx
+  MPM/WallBins.cxx
+  Model/Material.cxx
+  Model/Model.cxx
+  Model/Region.cxx
+  Model/Schedule.cxx
+  Numerics/BoxTree.cxx
+  Numerics/Dispatch.cxx
+  Numerics/Parallel.cxx
+  Seeding/CutCells.cxx
+  Seeding/Resolution.cxx
+  Seeding/Seed.cxx
+  Seeding/Selector.cxx
+  Seeding/Solid.cxx
+  Seeding/SurfacePatches.cxx
+  Simulation/Frame.cxx
+  Simulation/Simulation.cxx)
+target_include_directories(ParticleMechanicsCore PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
+target_link_libraries(ParticleMechanicsCore PUBLIC Eigen3::Eigen hwy::hwy PRIVATE OpenMP::OpenMP_CXX)
+# Eigen's own threads would make sums depend on the thread count.
+target_compile_definitions(ParticleMechanicsCore PUBLIC EIGEN_DONT_PARALLELIZE)
+
+# Only the kernels are compiled for newer CPUs, and Numerics/Dispatch.cxx picks a set at run time.
+# They are always optimised: an inline function left out of line could be shared with the rest of
+# the library, and bring its instructions to a CPU that lacks them.
+function(add_kernel_set name)
+  add_library(kernels_${name} OBJECT DEM/Kernels.cxx MPM/Kernels.cxx)
+  target_include_directories(kernels_${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(kernels_${name} PRIVATE hwy::hwy)
+  target_compile_definitions(kernels_${name} PRIVATE PM_KERNEL_SET=${name} HWY_COMPILE_ONLY_STATIC)
+  target_compile_options(kernels_${name} PRIVATE -O3 -fno-math-errno ${ARGN})
+  target_sources(ParticleMechanicsCore PRIVATE $<TARGET_OBJECTS:kernels_${name}>)
+endfunction()
+
+add_kernel_set(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mf16c -maes -mpclmul -mtune=skylake)
+  add_kernel_set(avx2 ${avx2_flags})
+  add_kernel_set(avx512 ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+endif()

@@ -1,0 +1,111 @@
+#include "Core/DEM/BondTable.h"
+
+#include <algorithm>
+#include <string_view>
+#include <unordered_map>
+
+namespace pm::dem {
+namespace {
+
+using Pack = std::array<double, groupSize>;
+
+struct PackHash {
+  std::size_t operator()(const Pack& pack) const {
+    return std::hash<std::string_view>()({reinterpret_cast<const char*>(pack.data()), sizeof pack});
+  }
+};
+
+struct Link {
+  int bond = -1;
+  int neighbour = 0;
+};
+using SlotLinks = std::array<Link, groupSize>;
+
+class TableBuilder {
+ public:
+  TableBuilder(const Network& network, BondTable& table) : network_(network), table_(table) {
+    intern({});
+  }
+
+  void addGroup(int first) {
+    offsets_.clear();
+    std::size_t mostBonds = 0;
+    forEachLink(first, [&](int lane, std::size_t rank, const Link& link) {
+      offsets_.push_back(link.neighbour - lane);
+      mostBonds = std::max(mostBonds, rank + 1);
+    });
+    std::sort(offsets_.begin(), offsets_.end());
+    offsets_.erase(std::unique(offsets_.begin(), offsets_.end()), offsets_.end());
+
+    // Plain loads beat gathers even when they take twice the slots, as where two rows meet.
+    const bool inRows = offsets_.size() <= 2 * mostBonds;
+    links_.assign(inRows ? offsets_.size() : mostBonds, {});
+    forEachLink(first, [&](int lane, std::size_t rank, const Link& link) {
+      const auto row = std::lower_bound(offsets_.begin(), offsets_.end(), link.neighbour - lane);
+      links_[inRows ? row - offsets_.begin() : rank][lane] = link;
+    });
+    for (std::size_t slot = 0; slot < links_.size(); ++slot) {
+      addSlot(links_[slot], inRows ? offsets_[slot] : 0, inRows);
+    }
+  }
+
+ private:
+  template <class Visit>
+  void forEachLink(int first, const Visit& visit) const {
+    for (int id = first; id < std::min(first + groupSize, network_.particles.count()); ++id) {
+      std::size_t rank = 0;
+      network_.forEachBond(id, [&](int bond, int other) {
+        visit(id - first, rank++, Link{bond, other});
+      });
+    }
+  }
+
+  void addSlot(const SlotLinks& links, int firstNeighbour, bool inRows) {
+    const int list = inRows ? -1 : static_cast<int>(table_.neighbourLists.size());
+    Pack stiffness{};
+    Pack restLength{};
+    Pack area{};
+    Pack dashpot{};
+    for (int lane = 0; lane < groupSize; ++lane) {
+      if (!inRows) {
+        table_.neighbourLists.push_back(links[lane].neighbour);
+      }
+      if (links[lane].bond >= 0) {
+        const Bond& bond = network_.bonds[links[lane].bond];
+        stiffness[lane] = bond.stiffness;
+        restLength[lane] = bond.restLength;
+        area[lane] = bond.area;
+        dashpot[lane] = network_.dashpot(bond);
+      }
+    }
+    table_.slots.push_back({firstNeighbour, list, intern(stiffness), intern(restLength),
+                            intern(area), intern(dashpot)});
+  }
+
+  // A uniform lattice has few distinct packs, which then stay in cache.
+  std::uint32_t intern(const Pack& pack) {
+    const auto [entry, isNew] = packs_.try_emplace(pack, table_.coefficients.size());
+    if (isNew) {
+      table_.coefficients.insert(table_.coefficients.end(), pack.begin(), pack.end());
+    }
+    return entry->second;
+  }
+
+  const Network& network_;
+  BondTable& table_;
+  std::unordered_map<Pack, std::uint32_t, PackHash> packs_;
+  std::vector<int> offsets_;
+  std::vector<SlotLinks> links_;
+};
+
+}  // namespace
+
+BondTable::BondTable(const Network& network) : firstSlots{0} {
+  TableBuilder builder(network, *this);
+  for (int first = 0; first < network.particles.count(); first += groupSize) {
+    builder.addGroup(first);
+    firstSlots.push_back(static_cast<int>(slots.size()));
+  }
+}
+
+}  // namespace pm::dem

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "Core/DEM/Kernels.h"
+#include "Core/DEM/Network.h"
+#include "Core/Numerics/AlignedVector.h"
+
+namespace pm::dem {
+
+/// A network's bonds, laid out for the kernels. Coefficient offset 0 holds zeros.
+struct BondTable {
+  BondTable() = default;
+  explicit BondTable(const Network& network);
+
+  BondView view() const {
+    return {firstSlots.data(), slots.data(), coefficients.data(), neighbourLists.data()};
+  }
+
+  std::vector<int> firstSlots;
+  std::vector<BondSlot> slots;
+  AlignedVector<double> coefficients;
+  std::vector<std::int64_t> neighbourLists;
+};
+
+}  // namespace pm::dem

@@ -1,0 +1,144 @@
+#include <algorithm>
+#include <bitset>
+#include <cmath>
+#include <memory>
+
+#include "Core/DEM/Lattice.h"
+#include "Core/DEM/LatticeSites.h"
+#include "Core/Model/Error.h"
+
+namespace pm::dem {
+namespace {
+
+std::vector<Lame> moduliAt(const Body& body, const Points& places, int dimension) {
+  const Eigen::ArrayXd youngs = parameterAt(body, "YoungsModulus", places);
+  const Eigen::ArrayXd poissons = parameterAt(body, "PoissonsRatio", places);
+  if (poissons.minCoeff() < 0) {
+    throw Error("PoissonsRatio is ", poissons.minCoeff(),
+                ", and DEM Solver needs 0 or more. Raise it, or use MPM Solver.");
+  }
+  std::vector<Lame> moduli(places.size());
+  for (Eigen::Index i = 0; i < youngs.size(); ++i) {
+    moduli[i] = lameOf(youngs[i], poissons[i], dimension, body.planeState);
+  }
+  return moduli;
+}
+
+// What one cell gives to the bond between two of its corners, as parts of μV/L² and of V/L.
+struct CellBond {
+  int from;
+  int to;
+  double stiffness;
+  double area;
+};
+
+// A triangle gives 2μt/√3 to each edge; a cube μh/4 to each edge and μh/2 to each face diagonal.
+// Both are then isotropic with λ = μ. The areas make θ the trace of a uniform strain.
+std::vector<CellBond> cellBonds(int dimension) {
+  if (dimension == 2) {
+    return {{0, 1, 8.0 / 3, 1.0 / 3}, {1, 2, 8.0 / 3, 1.0 / 3}, {0, 2, 8.0 / 3, 1.0 / 3}};
+  }
+  std::vector<CellBond> bonds;
+  for (int from = 0; from < 8; ++from) {
+    for (int to = from + 1; to < 8; ++to) {
+      const std::size_t axes = std::bitset<3>(from ^ to).count();
+      if (axes < 3) {
+        bonds.push_back({from, to, axes == 1 ? 0.25 : 1, axes == 1 ? 0.125 : 0});
+      }
+    }
+  }
+  return bonds;
+}
+
+// Sums the cells' contributions to each bond.
+class BondSums {
+ public:
+  BondSums(const Points& positions, int mostForward)
+      : positions_(positions), row_(mostForward), bonds_(positions.size() * mostForward) {}
+
+  Bond& between(int a, int b) {
+    const auto [first, second] = std::minmax(a, b);
+    Bond* bond = &bonds_[first * row_];
+    while (bond->restLength != 0 && bond->second != second) {
+      ++bond;
+    }
+    if (bond->restLength == 0) {
+      *bond = {first, second, 0, (positions_[second] - positions_[first]).norm(), 0};
+    }
+    return *bond;
+  }
+
+  std::vector<Bond> take() {
+    const auto unused = [](const Bond& bond) { return bond.restLength == 0; };
+    bonds_.erase(std::remove_if(bonds_.begin(), bonds_.end(), unused), bonds_.end());
+    return std::move(bonds_);
+  }
+
+ private:
+  const Points& positions_;
+  std::size_t row_;
+  std::vector<Bond> bonds_;
+};
+
+LatticeBody fillSolid(const Seed& seed, double spacing, int dimension, int threads) {
+  const auto sites = std::make_shared<LatticeSites>(seed, spacing, threads);
+  LatticeBody body{sites->particles(), {}, {}};
+  SeededBody& particles = body.particles;
+  particles.cornersAt = [sites](const Vector3& point, const Vector3& outward) {
+    return sites->cornersAt(point, outward);
+  };
+  particles.masses = particles.volumes * parameterAt(seed.body, "Density", particles.places());
+  body.moduli = moduliAt(seed.body, particles.places(), dimension);
+
+  const std::vector<CellBond> pattern = cellBonds(dimension);
+  BondSums sums(particles.positions, dimension == 2 ? 3 : 9);
+  for (const CutCell& cell : sites->cells()) {
+    const auto corners = sites->cornersOf(cell);
+    const double volume = cell.share * sites->cellVolume();
+    double mu = 0;
+    for (int corner = 0; corner < sites->cornerCount(); ++corner) {
+      mu += body.moduli[corners[corner]].mu / sites->cornerCount();
+    }
+    for (const CellBond& part : pattern) {
+      Bond& bond = sums.between(corners[part.from], corners[part.to]);
+      bond.stiffness += part.stiffness * mu * volume / (bond.restLength * bond.restLength);
+      bond.area += part.area * volume / bond.restLength;
+    }
+  }
+  body.bonds = sums.take();
+  return body;
+}
+
+// Exact inside a triangular lattice. Other arrangements get the moduli as a mean over directions.
+LatticeBody bondPoints(const Seed& seed, double spacing, int dimension, int threads) {
+  LatticeBody body{seed.barePoints(spacing, dimension), {}, {}};
+  SeededBody& particles = body.particles;
+  particles.masses = particles.volumes * parameterAt(seed.body, "Density", particles.positions);
+  body.moduli = moduliAt(seed.body, particles.positions, dimension);
+  body.bonds = bondsWithin(particles.positions, automaticCutoff * particles.spacing, threads);
+
+  std::vector<int> degrees(particles.count());
+  for (const Bond& bond : body.bonds) {
+    ++degrees[bond.first];
+    ++degrees[bond.second];
+  }
+  const auto interior = degrees.begin() + particles.count() * 3 / 4;
+  std::nth_element(degrees.begin(), interior, degrees.end());
+  for (Bond& bond : body.bonds) {
+    const double volume =
+        (particles.volumes[bond.first] + particles.volumes[bond.second]) / std::max(*interior, 1);
+    const double mu = (body.moduli[bond.first].mu + body.moduli[bond.second].mu) / 2;
+    bond.stiffness =
+        dimension * (dimension + 2) * mu * volume / (bond.restLength * bond.restLength);
+    bond.area = dimension * volume / (2 * bond.restLength);
+  }
+  return body;
+}
+
+}  // namespace
+
+LatticeBody elasticLattice(const Seed& seed, double spacing, int dimension, int threads) {
+  return (seed.solid ? fillSolid : bondPoints)(seed, spacing, dimension, threads);
+}
+
+}  // namespace pm::dem

@@ -1,0 +1,131 @@
+#include "Core/DEM/Kernels.h"
+
+#include "Core/DEM/BondLaw.h"
+#include "Core/Numerics/Lanes.h"
+#include "Core/Numerics/Tensor.h"
+
+// Each particle sums its own bonds, so every bond is computed twice and nothing is shared.
+namespace pm::PM_KERNEL_SET {
+namespace {
+
+using dem::BondSlot;
+using dem::groupSize;
+using dem::StepData;
+using HWY_NAMESPACE::Doubles;
+
+// One slot, as seen by the lanes that start at `lane` of its group.
+struct SlotLanes {
+  const dem::BondView& bonds;
+  const BondSlot& slot;
+  int lane;
+
+  Doubles neighbours(const double* values) const {
+    return HWY_LIKELY(slot.neighbourList < 0)
+               ? Doubles::load(values + slot.firstNeighbour + lane)
+               : Doubles::gather(values, bonds.neighbourLists + slot.neighbourList + lane);
+  }
+  Doubles coefficient(std::uint32_t offset) const {
+    return Doubles::load(bonds.coefficients + offset + lane);
+  }
+};
+
+template <int D>
+struct Span {
+  Vec<Doubles, D> way;
+  Doubles inverseLength;
+  Doubles extension;
+};
+
+template <int D>
+Vec<Doubles, D> loadVector(const double* const* components, int id) {
+  return makeVec<Doubles, D>([&](int a) { return Doubles::load(components[a] + id); });
+}
+
+template <int D>
+Span<D> spanOf(const SlotLanes& bond, const StepData& data, const Vec<Doubles, D>& position) {
+  const auto way =
+      makeVec<Doubles, D>([&](int a) { return bond.neighbours(data.position[a]) - position[a]; });
+  // An empty lane may point at the particle itself.
+  const Doubles squaredLength = max(dot(way, way), Doubles(1e-37));
+  const Doubles inverseLength = inverseSqrt(squaredLength);
+  return {way, inverseLength,
+          squaredLength * inverseLength - bond.coefficient(bond.slot.restLength)};
+}
+
+template <class Visit>
+void forEachSlot(const StepData& data, int id, const Visit& visit) {
+  const dem::BondView& bonds = data.bonds;
+  const int group = id / groupSize;
+  const int lane = Doubles::count == groupSize ? 0 : id % groupSize;
+  for (int slot = bonds.firstSlots[group]; slot < bonds.firstSlots[group + 1]; ++slot) {
+    visit(SlotLanes{bonds, bonds.slots[slot], lane});
+  }
+}
+
+template <int D>
+HWY_FLATTEN void computePressure(const StepData& shared, int firstGroup, int endGroup) {
+  const StepData data = shared;  // Vector stores may alias anything but a local.
+  for (int id = firstGroup * groupSize; id < endGroup * groupSize; id += Doubles::count) {
+    const auto position = loadVector<D>(data.position, id);
+    Doubles swelling = 0.0;
+    forEachSlot(data, id, [&](const SlotLanes& bond) {
+      if (bond.slot.area != 0) {
+        swelling += bond.coefficient(bond.slot.area) * spanOf(bond, data, position).extension;
+      }
+    });
+    (swelling * Doubles::load(data.dilationStiffness + id)).store(data.pressure + id);
+  }
+}
+
+template <int D, bool WithPressure, bool Damped>
+HWY_FLATTEN double step(const StepData& shared, int firstGroup, int endGroup) {
+  const StepData data = shared;
+  Doubles fastest = 0.0;
+  Doubles speedSum = 0.0;
+  for (int id = firstGroup * groupSize; id < endGroup * groupSize; id += Doubles::count) {
+    const auto position = loadVector<D>(data.position, id);
+    auto velocity = loadVector<D>(data.velocity, id);
+    auto force = makeVec<Doubles, D>([](int) { return Doubles(0.0); });
+    forEachSlot(data, id, [&](const SlotLanes& bond) {
+      const Span<D> span = spanOf(bond, data, position);
+      Doubles tension = dem::springTension(bond.coefficient(bond.slot.stiffness), span.extension);
+      if constexpr (WithPressure) {
+        tension += bond.coefficient(bond.slot.area) *
+                   (Doubles::load(data.pressure + id) + bond.neighbours(data.pressure));
+      }
+      if constexpr (Damped) {
+        const Doubles parting = sumOver<D>(
+            [&](int a) { return (bond.neighbours(data.velocity[a]) - velocity[a]) * span.way[a]; });
+        tension += bond.coefficient(bond.slot.dashpot) * parting * span.inverseLength;
+      }
+      for (int a = 0; a < D; ++a) {
+        force[a] += tension * span.inverseLength * span.way[a];
+      }
+    });
+
+    // The padding after the last particle has no inverse mass, and stays put.
+    const Doubles inverseMass = Doubles::load(data.inverseMass + id);
+    const Doubles kick = select(inverseMass > 0.0, Doubles(data.kick), Doubles(0.0));
+    for (int a = 0; a < D; ++a) {
+      velocity[a] += kick * (force[a] * inverseMass + data.gravity[a]);
+      velocity[a].store(data.nextVelocity[a] + id);
+      (position[a] + data.drift * velocity[a]).store(data.nextPosition[a] + id);
+    }
+    fastest = max(fastest, dot(velocity, velocity));
+    speedSum += dot(velocity, velocity);
+  }
+  return fastest.largest() + 0 * speedSum.sum();
+}
+
+}  // namespace
+
+const dem::Kernels& demKernels() {
+  static constexpr dem::Kernels kernels = {
+      {computePressure<2>, computePressure<3>},
+      {{{step<2, false, false>, step<2, false, true>}, {step<2, true, false>, step<2, true, true>}},
+       {{step<3, false, false>, step<3, false, true>},
+        {step<3, true, false>, step<3, true, true>}}}};
+  return kernels;
+}
+
+}  // namespace pm::PM_KERNEL_SET

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+
+// What the vectorised DEM loops see: plain data, the same for every instruction set.
+namespace pm::dem {
+
+/// Particles are stepped in groups of this many consecutive ids.
+constexpr int groupSize = 8;
+
+/// One bond for each particle of a group. A particle that has none here has zero coefficients.
+struct BondSlot {
+  /// The neighbours are firstNeighbour, firstNeighbour + 1, … as in any lattice stored by rows;
+  /// but if `neighbourList` is not negative, they stand there in BondView::neighbourLists.
+  std::int32_t firstNeighbour;
+  std::int32_t neighbourList;
+
+  /// Offsets of `groupSize` values in BondView::coefficients, shared by the slots that agree.
+  std::uint32_t stiffness;
+  std::uint32_t restLength;
+  std::uint32_t area;
+  std::uint32_t dashpot;
+};
+
+struct BondView {
+  const int* firstSlots;  ///< Of each group, and one past the last.
+  const BondSlot* slots;
+  const double* coefficients;
+  const std::int64_t* neighbourLists;
+};
+
+/// Arrays are indexed by id, and readable for a group beyond each end.
+struct StepData {
+  BondView bonds;
+  const double* inverseMass;
+  const double* dilationStiffness;
+  double* pressure;
+  const double* position[3];
+  const double* velocity[3];
+  double* nextPosition[3];
+  double* nextVelocity[3];
+  double gravity[3];
+  double kick;   ///< The time from the last half step to the next.
+  double drift;  ///< The step.
+};
+
+using PressureKernel = void (*)(const StepData&, int firstGroup, int endGroup);
+
+/// Returns the largest squared speed, or NaN if there is a speed that is not finite.
+using StepKernel = double (*)(const StepData&, int firstGroup, int endGroup);
+
+struct Kernels {
+  PressureKernel pressure[2];  ///< By dimension − 2.
+  StepKernel step[2][2][2];    ///< By dimension − 2, whether with pressure, whether damped.
+};
+
+}  // namespace pm::dem

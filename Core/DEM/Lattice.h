@@ -1,0 +1,39 @@
+#pragma once
+
+#include "Core/Seeding/Seed.h"
+
+namespace pm::dem {
+
+struct Bond {
+  int first;
+  int second;
+  double stiffness;
+  double restLength;
+  double area;  ///< On which the pressures of its two particles act; 0 for a plain spring.
+};
+
+/// Particles and bonds. The energy is
+///
+///     Σ bonds ½ stiffness·(length − restLength)² + Σ particles ½ (λ − μ)·volume·θ²,
+///
+/// where a particle's dilation θ is Σ area·(length − restLength) over its bonds, by its volume.
+/// Springs alone give λ = μ; the second sum supplies the rest, so any Poisson's ratio is met.
+struct LatticeBody {
+  SeededBody particles;
+  std::vector<Bond> bonds;
+  std::vector<Lame> moduli;  ///< For each particle; empty for raw springs.
+};
+
+/// `Elastic`: a triangular or cubic lattice with the typed moduli.
+LatticeBody elasticLattice(const Seed& seed, double spacing, int dimension, int threads);
+
+/// `Springs`: equal springs between the particles that lie within a cut-off.
+LatticeBody springLattice(const Seed& seed, double spacing, int dimension, int threads);
+
+/// Bonds of stiffness 0 between all points within `cutoff` of each other.
+std::vector<Bond> bondsWithin(const Points& points, double cutoff, int threads);
+
+/// Reaches a square's diagonal, but neither a cube's nor the second ring of a triangular lattice.
+constexpr double automaticCutoff = 1.5;
+
+}  // namespace pm::dem

@@ -1,0 +1,123 @@
+#include "Core/DEM/LatticeSites.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+namespace pm::dem {
+namespace {
+
+bool rowOrder(const Eigen::Vector3i& a, const Eigen::Vector3i& b) {
+  return std::tie(a.z(), a.y(), a.x()) < std::tie(b.z(), b.y(), b.x());
+}
+
+// With origin and step on a common binary grid every site is exact. Like bonds then have the very
+// same length, which lets the bond table store it once.
+Tiling tilingFor(const Solid& solid, double spacing) {
+  const Box& bounds = solid.bounds();
+  const double reach = bounds.min().cwiseAbs().cwiseMax(bounds.max().cwiseAbs()).maxCoeff();
+  const double quantum = std::ldexp(1.0, std::ilogb(reach + 2 * spacing) - 51);
+  const bool flat = solid.dimension() == 2;
+  const Vector3 step = spacing * (flat ? Vector3(0.5, std::sqrt(3.0) / 2, 1) : Vector3::Ones());
+  return {(bounds.min() / quantum).array().floor() * quantum,
+          (step / quantum).array().round() * quantum, flat};
+}
+
+}  // namespace
+
+LatticeSites::LatticeSites(const Seed& seed, double spacing, int threads)
+    : spacing_(spacing),
+      tiling_(tilingFor(*seed.solid, spacing)),
+      cellVolume_(seed.depth * tiling_.step.head(seed.solid->dimension()).prod()),
+      cells_(seed.cut(tiling_, threads)) {
+  // The cells are in row order, so each corner's sites arrive nearly sorted.
+  for (int corner = 0; corner < cornerCount(); ++corner) {
+    for (const CutCell& cell : cells_) {
+      sites_.push_back(cornerIndex(cell.index, corner));
+    }
+    std::stable_sort(sites_.begin(), sites_.end(), rowOrder);
+    sites_.erase(std::unique(sites_.begin(), sites_.end()), sites_.end());
+  }
+}
+
+Eigen::Vector3i LatticeSites::cornerIndex(const Eigen::Vector3i& cell, int corner) const {
+  if (!tiling_.triangular) {
+    return cell + Eigen::Vector3i(corner & 1, (corner >> 1) & 1, corner >> 2);
+  }
+  const bool atTop = (corner == 1) == Tiling::pointsUp(cell.x(), cell.y());
+  return cell + Eigen::Vector3i(corner - 1, atTop ? 1 : 0, 0);
+}
+
+int LatticeSites::siteAt(const Eigen::Vector3i& index) const {
+  const auto found = std::lower_bound(sites_.begin(), sites_.end(), index, rowOrder);
+  return found != sites_.end() && *found == index ? static_cast<int>(found - sites_.begin()) : -1;
+}
+
+std::array<int, 8> LatticeSites::cornersOf(const CutCell& cell) const {
+  std::array<int, 8> corners{};
+  for (int corner = 0; corner < cornerCount(); ++corner) {
+    const bool followsInRow = !tiling_.triangular && corner % 2 == 1;
+    corners[corner] =
+        followsInRow ? corners[corner - 1] + 1 : siteAt(cornerIndex(cell.index, corner));
+  }
+  return corners;
+}
+
+SeededBody LatticeSites::particles() const {
+  SeededBody body;
+  body.spacing = spacing_;
+  Eigen::ArrayXd shares = Eigen::ArrayXd::Zero(static_cast<Eigen::Index>(sites_.size()));
+  body.insidePlaces.assign(sites_.size(), Vector3::Zero());
+  for (const Eigen::Vector3i& site : sites_) {
+    body.positions.push_back(tiling_.site(site));
+  }
+  for (const CutCell& cell : cells_) {
+    const auto corners = cornersOf(cell);
+    for (int corner = 0; corner < cornerCount(); ++corner) {
+      shares[corners[corner]] += cell.share;
+      body.insidePlaces[corners[corner]] += cell.share * cell.centroid;
+    }
+  }
+  const double cellsAtSite = tiling_.triangular ? 6 : 8;
+  for (int site = 0; site < body.count(); ++site) {
+    Vector3& place = body.insidePlaces[site];
+    place = shares[site] == cellsAtSite ? body.positions[site] : Vector3(place / shares[site]);
+  }
+  body.volumes = shares * (cellVolume_ / cornerCount());
+  body.radii = spacing_ / 2 * (shares / cellsAtSite).pow(tiling_.triangular ? 1.0 / 2 : 1.0 / 3);
+  return body;
+}
+
+std::vector<Share> LatticeSites::cornersAt(const Vector3& point, const Vector3& outward) const {
+  const auto scaled = [&](const Vector3& place) {
+    return Vector3((place - tiling_.origin).cwiseQuotient(tiling_.step));
+  };
+  // Looking from just inside passes over cells that the surface only grazes.
+  const Vector3 inside = scaled(point - 0.01 * spacing_ * outward);
+  Eigen::Vector3i cell = inside.array().floor().cast<int>();
+  if (tiling_.triangular) {
+    const double height = inside.y() - cell.y();
+    const double halfWidth = Tiling::pointsUp(cell.x(), cell.y()) ? 1 - height : height;
+    cell.x() += inside.x() - cell.x() > halfWidth ? 1 : 0;
+  }
+
+  std::vector<Share> shares;
+  double total = 0;
+  for (int corner = 0; corner < cornerCount(); ++corner) {
+    const Eigen::Vector3i index = cornerIndex(cell, corner);
+    const Vector3 away = (scaled(point) - index.cast<double>()).cwiseAbs();
+    const double weight = tiling_.triangular ? 1 - std::max(away.y(), (away.x() + away.y()) / 2)
+                                             : (1 - away.array()).max(0).prod();
+    const int site = siteAt(index);
+    if (site >= 0 && weight > 1e-4) {
+      shares.push_back({site, weight});
+      total += weight;
+    }
+  }
+  for (Share& share : shares) {
+    share.weight /= total;
+  }
+  return shares;
+}
+
+}  // namespace pm::dem

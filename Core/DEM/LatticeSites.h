@@ -1,0 +1,39 @@
+#pragma once
+
+#include "Core/Seeding/Seed.h"
+
+namespace pm::dem {
+
+/// The lattice that covers a solid: equilateral triangles or cubes, and their corners. A cell that
+/// the boundary cuts counts by its share inside, so a corner may lie just outside the solid.
+class LatticeSites {
+ public:
+  LatticeSites(const Seed& seed, double spacing, int threads);
+
+  const std::vector<CutCell>& cells() const { return cells_; }
+  int cornerCount() const { return tiling_.triangular ? 3 : 8; }
+
+  /// Of a whole cell, thickness included.
+  double cellVolume() const { return cellVolume_; }
+
+  /// The sites at a cell's corners. Bit a of a cube's corner number is its side along axis a.
+  std::array<int, 8> cornersOf(const CutCell& cell) const;
+
+  /// Each site with its part of the cells' volume; masses are left to the caller.
+  SeededBody particles() const;
+
+  /// The corners of the cell at a point of the surface, with linear weights.
+  std::vector<Share> cornersAt(const Vector3& point, const Vector3& outward) const;
+
+ private:
+  Eigen::Vector3i cornerIndex(const Eigen::Vector3i& cell, int corner) const;
+  int siteAt(const Eigen::Vector3i& index) const;
+
+  double spacing_;
+  Tiling tiling_;
+  double cellVolume_;
+  std::vector<CutCell> cells_;
+  std::vector<Eigen::Vector3i> sites_;
+};
+
+}  // namespace pm::dem

@@ -1,0 +1,138 @@
+#include "Core/DEM/Measure.h"
+
+#include "Core/DEM/BondLaw.h"
+#include "Core/Numerics/Parallel.h"
+#include "Core/Numerics/Stretch.h"
+
+namespace pm::dem {
+
+Measure::Measure(const Network& network, const Points& displacements, const Points& velocities,
+                 int dimension, int threads)
+    : network_(network),
+      displacements_(displacements),
+      dimension_(dimension),
+      strains_(1, network.bonds.size()),
+      tensions_(1, network.bonds.size()),
+      swellings_(network.particles.count()) {
+  const int bondCount = static_cast<int>(network.bonds.size());
+  parallelForEach(bondCount, threads, [&](int index) {
+    const Bond& bond = network.bonds[index];
+    const Vector3 rest = restWay(bond.first, bond.second);
+    const Vector3 change = displacements[bond.second] - displacements[bond.first];
+    strains_(index) = change.dot(2 * rest + change) /
+                      (bond.restLength * (bond.restLength + (rest + change).norm()));
+  });
+  parallelForEach(network.particles.count(), threads, [&](int particle) {
+    network.forEachBond(particle, [&](int index, int /*other*/) {
+      const Bond& bond = network.bonds[index];
+      swellings_[particle] += bond.area * bond.restLength * strains_(index);
+    });
+  });
+  const auto pressure = [&](int particle) {
+    return network.dilationStiffness(particle) * swellings_[particle];
+  };
+  parallelForEach(bondCount, threads, [&](int index) {
+    const Bond& bond = network.bonds[index];
+    const double parting = (velocities[bond.second] - velocities[bond.first])
+                               .dot(way(bond.first, bond.second).normalized());
+    tensions_(index) = springTension(bond.stiffness, bond.restLength * strains_(index)) +
+                       bond.area * (pressure(bond.first) + pressure(bond.second)) +
+                       network.dashpot(bond) * parting;
+  });
+}
+
+Vector3 Measure::restWay(int from, int to) const {
+  return network_.particles.restPositions[to] - network_.particles.restPositions[from];
+}
+
+Vector3 Measure::way(int from, int to) const {
+  return restWay(from, to) + (displacements_[to] - displacements_[from]);
+}
+
+Vector3 Measure::forceOn(int particle) const {
+  Vector3 force = Vector3::Zero();
+  network_.forEachBond(particle, [&](int bond, int other) {
+    force += tensions_(bond) * way(particle, other).normalized();
+  });
+  return force;
+}
+
+double Measure::energyOf(int particle) const {
+  const double swelling = swellings_[particle];
+  double energy = network_.dilationStiffness(particle) * swelling * swelling / 2;
+  network_.forEachBond(particle, [&](int index, int /*other*/) {
+    const Bond& bond = network_.bonds[index];
+    energy += springEnergy(bond.stiffness, bond.restLength * strains_(index)) / 2;
+  });
+  return energy;
+}
+
+template <int D>
+void Measure::fitStrain(int particle, ParticleState& state) const {
+  using Matrix = Eigen::Matrix<double, D, D>;
+  Matrix shape = Matrix::Zero();
+  Matrix change = Matrix::Zero();
+  network_.forEachBond(particle, [&](int bond, int other) {
+    const Eigen::Matrix<double, 1, D> weighted =
+        network_.bonds[bond].stiffness * restWay(particle, other).head<D>();
+    shape += restWay(particle, other).head<D>() * weighted;
+    change += (displacements_[other] - displacements_[particle]).head<D>() * weighted;
+  });
+  const double scale = shape.trace();
+  if (!((shape / scale).determinant() > 1e-9)) {
+    // The bonds span too few directions, as in a chain: report the strain along them.
+    network_.forEachBond(particle, [&](int index, int other) {
+      const Bond& bond = network_.bonds[index];
+      const Vector3 along = bond.restLength * way(particle, other).normalized();
+      state.strain += bond.stiffness / scale * strains_(index) * along * along.transpose();
+    });
+    return;
+  }
+  const Matrix gradient = change / scale * (shape / scale).inverse();
+  const auto stretch =
+      stretchOf(deformed(scaledIdentity<double, D>(0),
+                         makeMat<double, D>([&](int i, int j) { return gradient(i, j); })));
+  const double thickness = thicknessStretch(network_.moduli[particle].thinning, stretch.dilation);
+  state.strain = embed(stretch.strain, thickness - 1);
+  state.volumeRatio = (1 + stretch.dilation) * thickness;
+}
+
+ParticleState Measure::stateOf(int particle) const {
+  ParticleState state;
+  state.displacement = displacements_[particle];
+  state.elasticEnergy = energyOf(particle);
+  if (dimension_ == 2) {
+    fitStrain<2>(particle, state);
+  } else {
+    fitStrain<3>(particle, state);
+  }
+
+  const Lame& moduli = network_.moduli[particle];
+  if (moduli.mu > 0) {
+    const double dilation = state.strain.diagonal().head(dimension_).sum();
+    state.stress = (2 * moduli.mu * state.strain + moduli.lambda * dilation * Matrix3::Identity()) *
+                   (Matrix3::Identity() + state.strain);
+    if (dimension_ == 2) {
+      state.stress(2, 2) = moduli.thicknessStress * dilation;
+    }
+  } else {
+    network_.forEachBond(particle, [&](int bond, int other) {
+      const Vector3 along = way(particle, other);
+      state.stress += tensions_(bond) / 2 * along * along.normalized().transpose();
+    });
+    state.stress /= network_.particles.volumes[particle];
+  }
+  state.stress /= state.volumeRatio;
+  return state;
+}
+
+void Measure::describeBonds(Frame& frame) {
+  frame.bonds.reserve(network_.bonds.size());
+  for (const Bond& bond : network_.bonds) {
+    frame.bonds.push_back({bond.first, bond.second});
+  }
+  frame.bondArrays.push_back({"BondStrain", std::move(strains_)});
+  frame.bondArrays.push_back({"BondForce", std::move(tensions_)});
+}
+
+}  // namespace pm::dem

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "Core/DEM/Network.h"
+#include "Core/Simulation/Frame.h"
+
+namespace pm::dem {
+
+/// The bond forces of a deformed network, and the stress and strain that follow from them.
+class Measure {
+ public:
+  /// It refers to its arguments. `velocities` drive the dashpots.
+  Measure(const Network& network, const Points& displacements, const Points& velocities,
+          int dimension, int threads);
+
+  /// The sum of a particle's bond forces.
+  Vector3 forceOn(int particle) const;
+
+  /// All but the velocity. An `Elastic` particle gets its stress from the strain that fits its
+  /// bonds best, which is exact at a boundary too; raw springs get the virial of their forces.
+  ParticleState stateOf(int particle) const;
+
+  /// Moves the bonds and their arrays into `frame`. Call it last.
+  void describeBonds(Frame& frame);
+
+ private:
+  Vector3 restWay(int from, int to) const;
+  Vector3 way(int from, int to) const;
+  template <int D>
+  void fitStrain(int particle, ParticleState& state) const;
+  double energyOf(int particle) const;
+
+  const Network& network_;
+  const Points& displacements_;
+  int dimension_;
+  Eigen::MatrixXd strains_;
+  Eigen::MatrixXd tensions_;
+  std::vector<double> swellings_;
+};
+
+}  // namespace pm::dem

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "Core/DEM/Lattice.h"
+#include "Core/Seeding/Particles.h"
+
+namespace pm::dem {
+
+/// The bonded particles of all bodies, numbered together. It does not change during a run.
+struct Network {
+  Particles particles;
+  std::vector<Bond> bonds;
+  std::vector<Lame> moduli;  ///< For each particle; all 0 for raw springs.
+  double dampingRatio = 0;
+
+  /// Particle i's bonds are incident[firstIncident[i]] … incident[firstIncident[i + 1] − 1].
+  std::vector<int> firstIncident;
+  std::vector<int> incident;
+
+  void append(const LatticeBody& body, int bodyIndex);
+
+  /// Call once, after the last append.
+  void link();
+
+  /// Calls visit(bond index, the particle at its other end) for each bond of a particle.
+  template <class Visit>
+  void forEachBond(int particle, const Visit& visit) const {
+    for (int i = firstIncident[particle]; i < firstIncident[particle + 1]; ++i) {
+      const Bond& bond = bonds[incident[i]];
+      visit(incident[i], bond.first + bond.second - particle);
+    }
+  }
+
+  /// A particle's pressure (tension positive) over its Σ area·extension.
+  double dilationStiffness(int particle) const {
+    const double excess = moduli[particle].lambda - moduli[particle].mu;
+    // Typed as ⅓ or ¼, Poisson's ratio needs no second pass over the bonds.
+    return std::abs(excess) < 1e-6 * moduli[particle].mu ? 0 : excess / particles.volumes[particle];
+  }
+
+  /// The dashpot that gives the bond, alone between its two masses, the damping ratio.
+  double dashpot(const Bond& bond) const;
+
+  /// A step at which half-step Verlet is stable for small strain. It is a proven bound (by
+  /// Gershgorin's theorem), and within 2% of the true limit on a triangular lattice of springs.
+  double stableStep(int threads) const;
+};
+
+}  // namespace pm::dem

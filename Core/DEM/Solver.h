@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+
+#include "Core/Simulation/Simulation.h"
+
+namespace pm::dem {
+
+struct Settings : RunSettings {
+  /// The distance between lattice sites; 0 is automatic. Bare points keep their own.
+  double spacing = 0;
+  /// Each bond's dashpot, as a fraction of critical for that bond alone. It calms ringing from
+  /// particle to particle, and hardly touches a slow swing of the whole body.
+  double bondDamping = 0;
+};
+
+/// Seeds the model as bonded lattices, to be stepped by half-step (velocity) Verlet.
+/// Throws an Error for a model or settings that it cannot run.
+std::unique_ptr<Simulation> simulate(Model model, const Settings& settings);
+
+}  // namespace pm::dem

@@ -1,0 +1,234 @@
+#include "Core/MPM/ParticleStore.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+#include "Core/Model/Error.h"
+#include "Core/Numerics/Parallel.h"
+
+namespace pm::mpm {
+namespace {
+
+// Anchors are multiples of this, so that a float holds them exactly in any tile.
+constexpr double anchorsInCell = 1 << 16;
+
+int floorToInt(float value) {
+  const int truncated = static_cast<int>(value);
+  return truncated - (value < static_cast<float>(truncated) ? 1 : 0);
+}
+
+double anchorNear(double cells) { return std::round(cells * anchorsInCell) / anchorsInCell; }
+
+int padded(int count) { return (count + runAlignment - 1) / runAlignment * runAlignment; }
+
+void requireInGrid(const Vector3& block, Layout layout) {
+  if (!(block.cwiseAbs().maxCoeff() <= farthestBlock)) {
+    throw Error("A particle is over ", farthestBlock * layout.blockEdge(),
+                " cells from the middle of the scene, which is the grid's limit. Raise CellSize, ",
+                "bring the bodies closer, or catch them with a Particle Wall.");
+  }
+}
+
+}  // namespace
+
+// The particles of an old run that go to one new run.
+struct ParticleStore::Parcel {
+  Run to;
+  int fromRun;
+  int number;  ///< Among that run's parcels.
+};
+
+ParticleStore::ParticleStore(Layout layout, int rowCount, const Points& positions,
+                             const std::vector<int>& kinds)
+    : layout_(layout),
+      rows_(rowCount, AlignedVector<float>(positions.size())),
+      ids_(positions.size()),
+      slots_(positions.size()) {
+  std::iota(ids_.begin(), ids_.end(), 0);
+  for (const int id : ids_) {
+    Vector3 block = Vector3::Zero();
+    for (int axis = 0; axis < layout.dimension; ++axis) {
+      const double anchor = anchorNear(positions[id][axis]);
+      block[axis] = std::floor((anchor - layout.homeStart()) / layout.blockEdge());
+      at(layout.anchorRow() + axis, id) =
+          static_cast<float>(anchor - block[axis] * layout.blockEdge());
+    }
+    requireInGrid(block, layout);
+    const BlockKey tile = keyOf(block.cast<int>());
+    if (runs_.empty() || runs_.back().tile != tile || runs_.back().kind != kinds[id]) {
+      runs_.push_back({tile, kinds[id], id, 0});
+    }
+    ++runs_.back().count;
+  }
+}
+
+void ParticleStore::sort(int threads) {
+  std::vector<int> parcelOfSlot(ids_.size());
+  std::vector<Parcel> parcels = splitRuns(parcelOfSlot, threads);
+  const std::vector<Run> oldRuns = runs_;
+  std::vector<int> firstParcels(oldRuns.size() + 1);
+  for (const Parcel& parcel : parcels) {
+    ++firstParcels[parcel.fromRun + 1];
+  }
+  std::partial_sum(firstParcels.begin(), firstParcels.end(), firstParcels.begin());
+
+  std::vector<int> sources(joinParcels(parcels));
+  std::vector<int> nextSlots(parcels.size());
+  for (const Parcel& parcel : parcels) {
+    nextSlots[firstParcels[parcel.fromRun] + parcel.number] = parcel.to.first;
+  }
+  parallelFor(static_cast<int>(oldRuns.size()), threads, [&](int index) {
+    const Run& run = oldRuns[index];
+    for (int slot = run.first; slot < run.first + run.count; ++slot) {
+      sources[nextSlots[firstParcels[index] + parcelOfSlot[slot]]++] = slot;
+    }
+  });
+  for (const Run& run : runs_) {
+    const auto end = sources.begin() + run.first + run.count;
+    std::fill_n(end, padded(run.count) - run.count, end[-1]);
+  }
+  permute(sources, threads);
+  index(threads);
+}
+
+// Also moves each particle's coordinates to its new tile.
+std::vector<ParticleStore::Parcel> ParticleStore::splitRuns(std::vector<int>& parcelOfSlot,
+                                                            int threads) {
+  std::vector<std::vector<Parcel>> parcelsOfRun(runs_.size());
+  const auto edge = static_cast<float>(layout_.blockEdge());
+  const auto home = static_cast<float>(layout_.homeStart());
+  const auto fineness = static_cast<float>(anchorsInCell);
+  parallelFor(static_cast<int>(runs_.size()), threads, [&](int index) {
+    const Run& run = runs_[index];
+    std::vector<Parcel>& parcels = parcelsOfRun[index];
+    for (int slot = run.first; slot < run.first + run.count; ++slot) {
+      Eigen::Vector3i shift = Eigen::Vector3i::Zero();
+      for (int axis = 0; axis < layout_.dimension; ++axis) {
+        float& anchor = at(layout_.anchorRow() + axis, slot);
+        float& travel = at(layout_.travelRow() + axis, slot);
+        const float folded = static_cast<float>(static_cast<int>(travel * fineness)) / fineness;
+        travel -= folded;
+        shift[axis] = floorToInt((anchor + folded - home) / edge);
+        anchor += folded - edge * static_cast<float>(shift[axis]);
+      }
+      const BlockKey tile = run.tile + keyStep(shift);
+      auto parcel = std::find_if(parcels.begin(), parcels.end(),
+                                 [&](const Parcel& other) { return other.to.tile == tile; });
+      if (parcel == parcels.end()) {
+        requireInGrid(blockOf(tile).cast<double>(), layout_);
+        parcel = parcels.insert(parcel,
+                                {{tile, run.kind, 0, 0}, index, static_cast<int>(parcels.size())});
+      }
+      ++parcel->to.count;
+      parcelOfSlot[slot] = parcel->number;
+    }
+  });
+  std::vector<Parcel> parcels;
+  for (const std::vector<Parcel>& some : parcelsOfRun) {
+    parcels.insert(parcels.end(), some.begin(), some.end());
+  }
+  return parcels;
+}
+
+// Makes the new runs, tells each parcel its first slot, and returns the number of slots.
+int ParticleStore::joinParcels(std::vector<Parcel>& parcels) {
+  std::sort(parcels.begin(), parcels.end(), [](const Parcel& a, const Parcel& b) {
+    return std::tie(a.to.tile, a.to.kind, a.fromRun) < std::tie(b.to.tile, b.to.kind, b.fromRun);
+  });
+  runs_.clear();
+  int end = 0;
+  for (Parcel& parcel : parcels) {
+    if (runs_.empty() || runs_.back().tile != parcel.to.tile ||
+        runs_.back().kind != parcel.to.kind) {
+      end = padded(end);
+      runs_.push_back({parcel.to.tile, parcel.to.kind, end, 0});
+    }
+    parcel.to.first = end;
+    end += parcel.to.count;
+    runs_.back().count += parcel.to.count;
+  }
+  return padded(end);
+}
+
+// Row by row, so that sorting needs one spare row and not a second copy of the particles.
+void ParticleStore::permute(const std::vector<int>& sources, int threads) {
+  const int count = static_cast<int>(sources.size());
+  const auto permuteRow = [&](auto& row, auto& spare) {
+    if (spare.capacity() < sources.size()) {
+      spare.clear();
+      spare.reserve(sources.size() + sources.size() / 32);
+    }
+    spare.resize(count);
+    parallelForEach(count, threads,
+                    [to = spare.data(), from = row.data(), source = sources.data()](int slot) {
+                      to[slot] = from[source[slot]];
+                    });
+    row.swap(spare);
+  };
+  for (AlignedVector<float>& row : rows_) {
+    permuteRow(row, spareRow_);
+  }
+  std::vector<int> spareIds;
+  permuteRow(ids_, spareIds);
+}
+
+void ParticleStore::index(int threads) {
+  rowStarts_.clear();
+  for (AlignedVector<float>& row : rows_) {
+    rowStarts_.push_back(row.data());
+  }
+  tiles_.clear();
+  firstRuns_.clear();
+  groupTiles_.clear();
+  for (int index = 0; index < static_cast<int>(runs_.size()); ++index) {
+    const Run& run = runs_[index];
+    if (tiles_.empty() || tiles_.back() != run.tile) {
+      tiles_.push_back(run.tile);
+      firstRuns_.push_back(index);
+    }
+    groupTiles_.resize(padded(run.first + run.count) / runAlignment,
+                       static_cast<int>(tiles_.size()) - 1);
+  }
+  firstRuns_.push_back(static_cast<int>(runs_.size()));
+  parallelFor(static_cast<int>(runs_.size()), threads, [&](int index) {
+    const Run& run = runs_[index];
+    for (int slot = run.first; slot < run.first + run.count; ++slot) {
+      slots_[ids_[slot]] = slot;
+    }
+  });
+}
+
+Vector3 ParticleStore::positionInTile(int slot) const {
+  Vector3 position = Vector3::Zero();
+  for (int axis = 0; axis < layout_.dimension; ++axis) {
+    position[axis] = at(layout_.anchorRow() + axis, slot) + at(layout_.travelRow() + axis, slot);
+  }
+  return position;
+}
+
+Vector3 ParticleStore::displacementOf(int id, const Vector3& start) const {
+  const int slot = slots_[id];
+  const Eigen::Vector3i block = blockOf(tiles_[tileOfSlot(slot)]);
+  Vector3 displacement = Vector3::Zero();
+  for (int axis = 0; axis < layout_.dimension; ++axis) {
+    const double anchor = static_cast<double>(block[axis]) * layout_.blockEdge() +
+                          at(layout_.anchorRow() + axis, slot);
+    displacement[axis] = anchor - anchorNear(start[axis]) + at(layout_.travelRow() + axis, slot);
+  }
+  return displacement;
+}
+
+void ParticleStore::transferState(Archive& archive, int threads) {
+  for (AlignedVector<float>& row : rows_) {
+    archive(row);
+  }
+  archive(ids_);
+  archive(runs_);
+  if (archive.isReading()) {
+    index(threads);
+  }
+}
+
+}  // namespace pm::mpm

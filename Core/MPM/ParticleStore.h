@@ -1,0 +1,67 @@
+#pragma once
+
+#include "Core/MPM/Space.h"
+#include "Core/Numerics/AlignedVector.h"
+#include "Core/Simulation/Checkpoint.h"
+
+namespace pm::mpm {
+
+/// Consecutive slots whose particles share a tile and a kind (a law, and the loads on their mass).
+struct Run {
+  BlockKey tile;
+  int kind;
+  int first;
+  int count;
+};
+
+/// The particles' changing state, sorted by tile. A particle's slot changes with each sort.
+class ParticleStore {
+ public:
+  ParticleStore() = default;
+
+  /// Particles at `positions` (in cells) with all other rows 0. Until the first sort, slot = id.
+  ParticleStore(Layout layout, int rowCount, const Points& positions,
+                const std::vector<int>& kinds);
+
+  /// Gives each particle to the tile that it is now at home in.
+  void sort(int threads);
+
+  float* const* rows() { return rowStarts_.data(); }
+  float& at(int row, int slot) { return rows_[row][slot]; }
+  float at(int row, int slot) const { return rows_[row][slot]; }
+
+  /// In order of tile. Tile t has runs firstRun(t) … firstRun(t + 1) − 1.
+  const std::vector<Run>& runs() const { return runs_; }
+  const std::vector<BlockKey>& tiles() const { return tiles_; }
+  int firstRun(int tile) const { return firstRuns_[tile]; }
+
+  int slotOf(int id) const { return slots_[id]; }
+  int tileOfSlot(int slot) const { return groupTiles_[slot / runAlignment]; }
+  Vector3 positionInTile(int slot) const;
+
+  /// In cells, given where the particle started.
+  Vector3 displacementOf(int id, const Vector3& start) const;
+
+  void transferState(Archive& archive, int threads);
+
+ private:
+  struct Parcel;
+  std::vector<Parcel> splitRuns(std::vector<int>& parcelOfSlot, int threads);
+  int joinParcels(std::vector<Parcel>& parcels);
+  void permute(const std::vector<int>& sources, int threads);
+  void index(int threads);
+
+  Layout layout_{3};
+  std::vector<AlignedVector<float>> rows_;
+  std::vector<int> ids_;
+  std::vector<Run> runs_;
+
+  std::vector<float*> rowStarts_;
+  std::vector<BlockKey> tiles_;
+  std::vector<int> firstRuns_;
+  std::vector<int> slots_;
+  std::vector<int> groupTiles_;
+  AlignedVector<float> spareRow_;
+};
+
+}  // namespace pm::mpm

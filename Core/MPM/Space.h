@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+
+#include "Core/MPM/Kernels.h"
+#include "Core/Numerics/Geometry.h"
+
+namespace pm::mpm {
+
+/// A block's three coordinates in one number, which orders blocks by z, y, then x.
+using BlockKey = std::int64_t;
+
+constexpr int keyBits = 21;
+constexpr int farthestBlock = (1 << (keyBits - 1)) - 4;
+
+/// What to add to a key to move by `blocks`.
+inline BlockKey keyStep(const Eigen::Vector3i& blocks) {
+  constexpr BlockKey unit = BlockKey{1} << keyBits;
+  return blocks.x() + unit * (blocks.y() + unit * blocks.z());
+}
+
+inline BlockKey keyOf(const Eigen::Vector3i& block) {
+  return keyStep(block + Eigen::Vector3i::Constant(1 << (keyBits - 1)));
+}
+
+inline Eigen::Vector3i blockOf(BlockKey key) {
+  const auto field = [&](int axis) {
+    return static_cast<int>((key >> (axis * keyBits)) % (1 << keyBits)) - (1 << (keyBits - 1));
+  };
+  return {field(0), field(1), field(2)};
+}
+
+/// The offset of a tile's block `part` from the tile's first.
+inline Eigen::Vector3i partOffset(int part) { return {part & 1, (part >> 1) & 1, part >> 2}; }
+
+/// The kernels' units and origin. Nodes lie at whole multiples of the cell size.
+struct Space {
+  Layout layout;
+  double cellSize;
+  Vector3 origin;  ///< A node near the bodies.
+  double massUnit;
+
+  Vector3 toCells(const Vector3& point) const { return (point - origin) / cellSize; }
+
+  /// In cells: the first node of a block, and of the tile with the same key.
+  Vector3 cornerOf(BlockKey key) const { return blockOf(key).cast<double>() * layout.blockEdge(); }
+
+  double momentumUnit() const { return massUnit * cellSize; }
+};
+
+}  // namespace pm::mpm

@@ -1,0 +1,197 @@
+#include "Core/Model/Model.h"
+
+#include "Core/Model/Error.h"
+
+namespace pm {
+namespace {
+
+void checkVector(const std::string& name, const Vector3& vector) {
+  for (const double component : vector) {
+    checkParameter(name, component);
+  }
+}
+
+void checkBody(const Body& body) {
+  if (body.shape.boundary.empty() && body.shape.points.empty()) {
+    throw Error("The geometry is empty. Connect a source that has points.");
+  }
+  check(body.material);
+  checkParameter("Thickness", body.thickness);
+  checkVector("InitialVelocity", body.velocity);
+  checkVector("InitialAngularVelocity", body.angularVelocity);
+}
+
+void checkWall(const Wall& wall) {
+  checkParameter("Friction", wall.friction);
+  checkVector("Velocity", wall.velocity);
+  checkVector("AngularVelocity", wall.angularVelocity);
+}
+
+template <class Item>
+void checkEach(const char* kind, const std::vector<Item>& items, void (*checkItem)(const Item&)) {
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    about(text(kind, " ", i), [&] { checkItem(items[i]); });
+  }
+}
+
+Eigen::MatrixXd sampleField(const Body& body, const std::string& name, const Points& places,
+                            int components) {
+  return about("Point array " + name, [&] {
+    Eigen::MatrixXd values = body.fields.at(name)(places);
+    if (values.rows() != components) {
+      throw Error("It has ", values.rows(), " components. Give it ", components,
+                  ", or another name.");
+    }
+    checkParameter(name, values.minCoeff<Eigen::PropagateNaN>());
+    checkParameter(name, values.maxCoeff());
+    return values;
+  });
+}
+
+}  // namespace
+
+Vector3 Load::accelerationAt(const Vector3& point) const {
+  if (type == LoadType::Acceleration) {
+    return acceleration;
+  }
+  const Vector3 way = centre - point;
+  return strength * way / (softening + way.norm());
+}
+
+double Load::peakAcceleration() const {
+  return schedule.peak() *
+         (type == LoadType::Acceleration ? acceleration.norm() : std::abs(strength));
+}
+
+Eigen::Isometry3d Wall::poseAt(double time) const {
+  const double elapsed = schedule.integral(time);
+  return Eigen::Translation3d(pivot + velocity * elapsed) *
+         Eigen::AngleAxisd(angularVelocity.norm() * elapsed, angularVelocity.normalized()) *
+         Eigen::Translation3d(-pivot);
+}
+
+Vector3 Wall::velocityAt(const Vector3& point, double time) const {
+  const Vector3 arm = point - pivot - velocity * schedule.integral(time);
+  return schedule.factor(time) * (velocity + angularVelocity.cross(arm));
+}
+
+void check(const Material& material) {
+  for (const auto& [name, value] : material.parameters) {
+    checkParameter(name, value);
+  }
+}
+
+void check(const Support& support) {
+  checkVector("Displacement", support.displacement);
+  if (support.fixedAxes == std::array{false, false, false}) {
+    throw Error("FixedAxes holds no axis. Tick at least one.");
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!support.fixedAxes[axis] && support.displacement[axis] != 0) {
+      throw Error("Displacement moves an axis that FixedAxes leaves free. Fix that axis, or set ",
+                  "its displacement to 0.");
+    }
+  }
+  if (!support.displacement.isZero(0) &&
+      (support.schedule.factor(0) != 0 || support.schedule.jumps())) {
+    throw Error("Schedule makes the Displacement jump. Start it at (0, 0) and let it rise over ",
+                "some time.");
+  }
+}
+
+void check(const Load& load) {
+  checkVector("Force", load.force);
+  checkParameter("Pressure", load.pressure);
+  checkVector("Acceleration", load.acceleration);
+  checkVector("Center", load.centre);
+  checkParameter("Strength", load.strength);
+  if (!(load.softening > 0)) {
+    throw Error("Softening is ", load.softening, ". It must be greater than 0.");
+  }
+}
+
+void check(const Model& model) {
+  if (model.bodies.empty()) {
+    throw Error("Input has no body. Connect a Particle Body, or any geometry that is not a wall.");
+  }
+  checkVector("Gravity", model.gravity);
+  checkEach("Body", model.bodies, checkBody);
+  checkEach<Support>("Support", model.supports, check);
+  checkEach<Load>("Load", model.loads, check);
+  checkEach("Wall", model.walls, checkWall);
+}
+
+std::vector<std::string> confineToPlane(Model& model) {
+  std::vector<std::string> warnings;
+  if (model.dimension != 2) {
+    return warnings;
+  }
+  const auto keep = [&](const Vector3& axes, Vector3& vector, const char* name) {
+    if (vector != vector.cwiseProduct(axes)) {
+      warnings.push_back(
+          text("All bodies lie in one plane, so the run is 2D, and ignores the part of ", name,
+               " that would leave the plane."));
+    }
+    vector = vector.cwiseProduct(axes);
+  };
+  const Vector3 along(1, 1, 0);
+  const Vector3 across(0, 0, 1);
+  keep(along, model.gravity, "Gravity");
+  for (Body& body : model.bodies) {
+    keep(along, body.velocity, "InitialVelocity");
+    keep(across, body.angularVelocity, "InitialAngularVelocity");
+  }
+  for (Support& support : model.supports) {
+    keep(along, support.displacement, "Displacement");
+  }
+  for (Load& load : model.loads) {
+    keep(along, load.force, "Force");
+    keep(along, load.acceleration, "Acceleration");
+    load.centre.z() = 0;
+  }
+  for (Wall& wall : model.walls) {
+    keep(along, wall.velocity, "a wall's Velocity");
+    keep(across, wall.angularVelocity, "a wall's AngularVelocity");
+  }
+  return warnings;
+}
+
+Box boundsOf(const Shape& shape) {
+  Box bounds = boundsOf(shape.points);
+  for (const Facet& facet : shape.boundary) {
+    bounds.extend(boundsOf(facet));
+  }
+  return bounds;
+}
+
+Box boundsOfBodies(const Model& model) {
+  Box bounds;
+  for (const Body& body : model.bodies) {
+    bounds.extend(boundsOf(body.shape));
+  }
+  return bounds;
+}
+
+Eigen::ArrayXd parameterAt(const Body& body, const std::string& name, const Points& places) {
+  if (body.fields.count(name) != 0) {
+    return sampleField(body, name, places, 1).row(0);
+  }
+  return Eigen::ArrayXd::Constant(static_cast<Eigen::Index>(places.size()),
+                                  body.material.parameter(name));
+}
+
+Eigen::Matrix3Xd initialVelocities(const Body& body, const Points& places,
+                                   const Eigen::ArrayXd& masses) {
+  if (body.fields.count("Velocity") != 0) {
+    return sampleField(body, "Velocity", places, 3);
+  }
+  const Eigen::Map<const Eigen::Matrix3Xd> positions(places.front().data(), 3, masses.size());
+  const Vector3 centre = positions * masses.matrix() / masses.sum();
+  Eigen::Matrix3Xd velocities(3, masses.size());
+  for (Eigen::Index i = 0; i < masses.size(); ++i) {
+    velocities.col(i) = body.velocity + body.angularVelocity.cross(places[i] - centre);
+  }
+  return velocities;
+}
+
+}  // namespace pm

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "Core/Model/Material.h"
+#include "Core/Model/Region.h"
+#include "Core/Model/Schedule.h"
+
+// A problem as the user states it: independent of the solver and of its resolution.
+// A 2D model lies in the plane z = 0.
+namespace pm {
+
+/// Either the closed boundary of a solid, with facets facing any way, or bare points.
+struct Shape {
+  std::vector<Facet> boundary;
+  Points points;
+  double rounding = 0;  ///< How far a coordinate may be from the value that was meant.
+
+  bool isBarePoints() const { return boundary.empty(); }
+};
+
+/// Values that vary over a body: given places in it, returns a column for each.
+using Field = std::function<Eigen::MatrixXd(const Points&)>;
+
+struct Body {
+  Shape shape;
+  Material material = defaultMaterial();
+  double thickness = 1;  ///< 2D only.
+  PlaneState planeState = PlaneState::Stress;
+  Vector3 velocity = Vector3::Zero();
+  Vector3 angularVelocity = Vector3::Zero();  ///< Radians per time, about the centre of mass.
+
+  /// Overrides, by the name of a material parameter, "Velocity", or (bare points) "Volume".
+  std::map<std::string, Field> fields;
+};
+
+/// The part of one body that a support or load acts on.
+struct Target {
+  int body = 0;
+  Region region = everywhere();
+};
+
+struct Support {
+  std::vector<Target> targets;
+  std::array<bool, 3> fixedAxes = {true, true, true};
+  Vector3 displacement = Vector3::Zero();  ///< On the fixed axes, times the schedule.
+  Schedule schedule{{0, 0, 1, 1}};
+
+  Vector3 displacementAt(double time) const { return displacement * schedule.factor(time); }
+};
+
+enum class LoadType { Force, Pressure, Acceleration, Attractor };
+
+struct Load {
+  std::vector<Target> targets;
+  LoadType type = LoadType::Force;
+  Vector3 force = Vector3::Zero();  ///< The total over all targets.
+  double pressure = 0;              ///< Pushes on the undeformed surface; negative pulls.
+  Vector3 acceleration = Vector3::Zero();
+
+  /// An attractor accelerates by strength·d/(softening + |d|), with d the way to its centre.
+  Vector3 centre = Vector3::Zero();
+  double strength = 0;
+  double softening = 0.01;
+
+  Schedule schedule;
+
+  bool actsOnSurface() const { return type == LoadType::Force || type == LoadType::Pressure; }
+
+  /// For the types that act on mass, before the schedule.
+  Vector3 accelerationAt(const Vector3& point) const;
+  double peakAcceleration() const;
+};
+
+/// A rigid surface that stops particles from both sides.
+struct Wall {
+  std::vector<Facet> facets;
+  double friction = 0;
+  bool sticky = false;
+  Vector3 velocity = Vector3::Zero();
+  Vector3 angularVelocity = Vector3::Zero();  ///< Radians per time, about `pivot`.
+  Vector3 pivot = Vector3::Zero();            ///< Travels with `velocity`.
+  Schedule schedule;                          ///< Scales both velocities.
+
+  bool moves() const { return !velocity.isZero(0) || !angularVelocity.isZero(0); }
+  Eigen::Isometry3d poseAt(double time) const;
+  Vector3 velocityAt(const Vector3& point, double time) const;
+};
+
+struct Model {
+  int dimension = 3;
+  std::vector<Body> bodies;
+  std::vector<Support> supports;
+  std::vector<Load> loads;
+  std::vector<Wall> walls;
+  Vector3 gravity = Vector3::Zero();
+};
+
+/// Each throws an Error for values that no solver could use.
+void check(const Material& material);
+void check(const Support& support);
+void check(const Load& load);
+void check(const Model& model);
+
+/// Drops from a 2D model the parts of its vectors that leave the plane, with a warning for each.
+std::vector<std::string> confineToPlane(Model& model);
+
+Box boundsOf(const Shape& shape);
+Box boundsOfBodies(const Model& model);
+
+/// The body's parameter at each place: its field of that name, or else the material's value.
+Eigen::ArrayXd parameterAt(const Body& body, const std::string& name, const Points& places);
+
+/// The starting velocity of each of a body's particles, as columns.
+Eigen::Matrix3Xd initialVelocities(const Body& body, const Points& places,
+                                   const Eigen::ArrayXd& masses);
+
+}  // namespace pm

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace pm {
+
+namespace dem {
+struct Kernels;
+}
+namespace mpm {
+struct Kernels;
+}
+
+/// The solvers' inner loops, as compiled for one instruction set.
+struct KernelSet {
+  std::string name;
+  const dem::Kernels& dem;
+  const mpm::Kernels& mpm;
+};
+
+/// The sets that this CPU can run, the fastest first. The last runs on any CPU.
+const std::vector<KernelSet>& supportedKernelSets();
+
+}  // namespace pm

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+namespace pm {
+
+/// The threads to use when `requested` are asked for; 0 asks for OpenMP's default.
+int resolveThreads(int requested);
+
+/// Calls task(0) … task(count − 1) in any order, and passes on an exception from any of them.
+/// Tasks run with denormal numbers flushed to zero: the far tail of every wave is made of them.
+void parallelFor(int count, int threads, const std::function<void(int)>& task);
+
+/// As parallelFor, for a body too cheap to be a task of its own.
+template <class Body>
+void parallelForEach(int count, int threads, const Body& body) {
+  constexpr int grain = 1024;
+  parallelFor((count + grain - 1) / grain, threads, [&](int chunk) {
+    for (int i = chunk * grain; i < count && i < (chunk + 1) * grain; ++i) {
+      body(i);
+    }
+  });
+}
+
+}  // namespace pm

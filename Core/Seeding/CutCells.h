@@ -1,0 +1,34 @@
+#pragma once
+
+#include "Core/Seeding/Solid.h"
+
+namespace pm {
+
+/// A tiling of space by boxes, or of the plane by triangles.
+///
+/// Triangles stand in strips of height step.y(). Their corners are the sites (i·step.x(),
+/// j·step.y()) with i + j even, so step.x() is half a side. Triangle i of a strip is centred on
+/// i·step.x().
+struct Tiling {
+  Vector3 origin;
+  Vector3 step;
+  bool triangular = false;
+
+  Vector3 site(const Eigen::Vector3i& index) const {
+    return origin + index.cast<double>().cwiseProduct(step);
+  }
+  static bool pointsUp(int i, int j) { return ((i + j) & 1) == 1; }
+};
+
+/// The part of one tile that lies in a solid.
+struct CutCell {
+  Eigen::Vector3i index;
+  double share;  ///< Exactly 1 for a whole tile.
+  Vector3 centroid;
+};
+
+/// The tiles that hold more than a sliver of the solid, ordered by z, y, then x. The tiling's
+/// origin must not lie above the solid's lower bounds.
+std::vector<CutCell> cutCells(const Solid& solid, const Tiling& tiling, int threads);
+
+}  // namespace pm

@@ -1,0 +1,100 @@
+#include "Core/Seeding/Resolution.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+#include <limits>
+
+#include "Core/Model/Error.h"
+
+namespace pm {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+// Keeps the numbers of particles and of their bonds within an int.
+constexpr double mostParticles = 1e8;
+
+double estimateCount(const std::vector<Seed>& seeds, double spacing, int dimension) {
+  double count = 0;
+  for (const Seed& seed : seeds) {
+    if (!seed.solid) {
+      count += static_cast<double>(seed.body.shape.points.size());
+      continue;
+    }
+    const Solid& solid = *seed.solid;
+    const double filled =
+        (solid.roughVolume() + spacing * solid.surfaceArea() / 2) / std::pow(spacing, dimension);
+    // Seeding visits each row of the bounds, which a thin diagonal body leaves mostly empty.
+    const Vector3 rows = solid.bounds().sizes() / spacing;
+    count += std::max({filled, rows.y() * rows.z(), rows.maxCoeff()});
+  }
+  return count;
+}
+
+double automaticSpacing(const std::vector<Seed>& seeds, const ResolutionRule& rule) {
+  double volume = 0;
+  double thinnest = infinity;
+  double shortestSide = infinity;
+  double pointSpacing = infinity;
+  for (const Seed& seed : seeds) {
+    if (seed.solid) {
+      volume += seed.solid->roughVolume();
+      thinnest = std::min(thinnest, 2 * seed.solid->roughVolume() / seed.solid->surfaceArea());
+      shortestSide =
+          std::min(shortestSide, seed.solid->bounds().sizes().head(rule.dimension).minCoeff());
+    } else if (seed.pointSpacing > 0) {
+      pointSpacing = std::min(pointSpacing, seed.pointSpacing);
+    }
+  }
+  if (volume == 0) {
+    if (pointSpacing == infinity) {
+      throw Error("A lone point has no size of its own. Set ", rule.property, ".");
+    }
+    return pointSpacing;
+  }
+  const auto spacingFor = [&](double count) {
+    return std::pow(volume / count, 1.0 / rule.dimension);
+  };
+  const double size =
+      rule.sizePerSpacing * std::clamp(thinnest / 4, spacingFor(10 * rule.wantedParticles),
+                                       spacingFor(rule.wantedParticles));
+  const double fitted = shortestSide < size ? size : shortestSide / std::round(shortestSide / size);
+  // Bare points coarser than the grid would fall apart.
+  return std::max(fitted / rule.sizePerSpacing, pointSpacing == infinity ? 0 : pointSpacing);
+}
+
+double roundUpToTwoDigits(double value) {
+  const double unit = std::pow(10.0, std::floor(std::log10(value)) - 1);
+  return std::ceil(value / unit) * unit;
+}
+
+}  // namespace
+
+double chooseSize(double typed, const std::vector<Seed>& seeds, const ResolutionRule& rule) {
+  if (typed != 0 && !(typed >= 1e-15 && typed <= 1e15)) {
+    throw Error(rule.property, " is ", typed,
+                ". It must be a length from 1e-15 to 1e15, or 0 for automatic.");
+  }
+  const double size = typed > 0 ? typed : rule.sizePerSpacing * automaticSpacing(seeds, rule);
+  const auto countAt = [&](double trial) {
+    return estimateCount(seeds, trial / rule.sizePerSpacing, rule.dimension);
+  };
+  const double allowed = std::min(rule.memory / rule.bytesPerParticle, mostParticles);
+  if (countAt(size) <= allowed) {
+    return size;
+  }
+  double fitting = size;
+  while (fitting < 1e15 && countAt(fitting) > allowed) {
+    fitting *= 1.02;
+  }
+  constexpr double gibibyte = 1 << 30;
+  throw Error(std::setprecision(3), rule.property, " ", size, " would make about ", countAt(size),
+              " particles and need ", countAt(size) * rule.bytesPerParticle / gibibyte,
+              " GiB of memory, but there is room for ", allowed, " particles. ",
+              fitting < 1e15
+                  ? text("Set ", rule.property, " to ", roundUpToTwoDigits(fitting), " or more.")
+                  : "Use fewer seed points.");
+}
+
+}  // namespace pm

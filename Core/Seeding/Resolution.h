@@ -1,0 +1,21 @@
+#pragma once
+
+#include "Core/Seeding/Seed.h"
+
+namespace pm {
+
+/// How a solver's size property relates to particles and to memory.
+struct ResolutionRule {
+  const char* property;
+  int dimension;
+  double sizePerSpacing;    ///< The property's value when particles are one unit apart.
+  double wantedParticles;   ///< What the automatic size aims at.
+  double bytesPerParticle;  ///< At the peak: while seeding, or with one frame of output.
+  double memory;            ///< The bytes that the run may take.
+};
+
+/// The size to run with: `typed`, or for 0 one that resolves the thinnest body at a moderate count.
+/// Throws, with the count and a size that fits, if the particles would not fit in memory.
+double chooseSize(double typed, const std::vector<Seed>& seeds, const ResolutionRule& rule);
+
+}  // namespace pm

@@ -1,0 +1,104 @@
+#include "Core/Seeding/Seed.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "Core/Model/Error.h"
+
+namespace pm {
+namespace {
+
+double quantile(std::vector<double> values, double share) {
+  const auto place = values.begin() + static_cast<int>(share * static_cast<double>(values.size()));
+  std::nth_element(values.begin(), place, values.end());
+  return *place;
+}
+
+// The area or volume of one site of the lattice that has this many nearest neighbours.
+double latticeCell(double spacing, double neighbours, int dimension) {
+  if (dimension == 2) {
+    return spacing * spacing * (neighbours > 4 ? std::sqrt(3.0) / 2 : 1);
+  }
+  const double factor = neighbours > 8 ? std::sqrt(0.5) : neighbours > 6 ? 4 / std::sqrt(27.0) : 1;
+  return spacing * spacing * spacing * factor;
+}
+
+void measurePoints(Seed& seed, int dimension) {
+  const Points& points = seed.body.shape.points;
+  if (points.size() < 2) {
+    return;
+  }
+  const BoxTree tree(points);
+  std::vector<double> gaps;
+  std::vector<double> coordinations;
+  std::vector<double> cells;
+  for (std::size_t i = 0; i < points.size(); i += points.size() / 2000 + 1) {
+    const auto near = tree.nearest(points[i], 13);
+    const double gap = near[1].distance;
+    gaps.push_back(gap);
+    coordinations.push_back(static_cast<double>(std::count_if(
+        near.begin() + 1, near.end(), [&](auto& other) { return other.distance <= 1.05 * gap; })));
+    // Among random points the median ball out to the k-th neighbour holds k − ⅓ of them.
+    const double ball = std::pow(near.back().distance, dimension) * M_PI * (dimension + 1) / 3;
+    cells.push_back(ball / (static_cast<double>(near.size() - 1) - 1.0 / 3));
+  }
+  const double gap = quantile(gaps, 0.5);
+  if (gap <= seed.body.shape.rounding / 16) {
+    throw Error("Most of its points lie on top of another. Merge them with the Clean filter.");
+  }
+  const bool regular = quantile(gaps, 0.9) - quantile(gaps, 0.1) <= 0.05 * gap;
+  seed.pointCell =
+      regular ? latticeCell(gap, quantile(coordinations, 0.9), dimension) : quantile(cells, 0.5);
+  seed.pointSpacing = regular ? gap : std::pow(seed.pointCell, 1.0 / dimension);
+}
+
+}  // namespace
+
+Seed::Seed(const Body& seedBody, int dimension)
+    : body(seedBody), depth(dimension == 2 ? seedBody.thickness : 1) {
+  if (body.shape.isBarePoints()) {
+    measurePoints(*this, dimension);
+    return;
+  }
+  solid.emplace(body.shape.boundary, dimension);
+  if (!(solid->roughVolume() > 1e-7 * solid->surfaceArea() * solid->bounds().diagonal().norm())) {
+    throw Error("The geometry encloses no ", dimension == 2 ? "area" : "volume",
+                ". Use a closed outline or surface, once, with some room inside.");
+  }
+}
+
+std::vector<CutCell> Seed::cut(const Tiling& tiling, int threads) const {
+  std::vector<CutCell> cells = cutCells(*solid, tiling, threads);
+  double found = 0;
+  for (const CutCell& cell : cells) {
+    found += cell.share * tiling.step.head(solid->dimension()).prod();
+  }
+  if (found < 0.9 * solid->roughVolume()) {
+    throw Error("It is too small or too thin for this resolution. Set Spacing or CellSize to ",
+                "about ", 2 * solid->roughVolume() / solid->surfaceArea(), " or less.");
+  }
+  return cells;
+}
+
+SeededBody Seed::barePoints(double spacing, int dimension) const {
+  SeededBody points;
+  points.positions = body.shape.points;
+  points.spacing = pointSpacing > 0 ? pointSpacing : spacing;
+  const double volume = depth * (pointCell > 0 ? pointCell : std::pow(spacing, dimension));
+  points.volumes = body.fields.count("Volume") != 0
+                       ? parameterAt(body, "Volume", points.positions)
+                       : Eigen::ArrayXd::Constant(points.count(), volume);
+  points.radii = points.spacing / 2 * (points.volumes / volume).pow(1.0 / dimension);
+  return points;
+}
+
+std::vector<Seed> seedsOf(const Model& model) {
+  std::vector<Seed> seeds;
+  seeds.reserve(model.bodies.size());
+  for (const Body& body : model.bodies) {
+    about(text("Body ", seeds.size()), [&] { seeds.emplace_back(body, model.dimension); });
+  }
+  return seeds;
+}
+
+}  // namespace pm

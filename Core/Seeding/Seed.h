@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+
+#include "Core/Model/Model.h"
+#include "Core/Seeding/CutCells.h"
+
+namespace pm {
+
+/// A share of something that falls to one particle.
+struct Share {
+  int particle;
+  double weight;
+};
+
+/// A body as particles. Their numbers count from 0 within the body.
+struct SeededBody {
+  Points positions;
+  Eigen::ArrayXd volumes;
+  Eigen::ArrayXd masses;
+  Eigen::ArrayXd radii;
+  double spacing = 0;
+
+  /// Lattices that reach past the surface: for each particle a place in its own material.
+  Points insidePlaces;
+
+  /// Lattices: the corners of the cell at a point of the surface, given its outward normal.
+  /// Where this is missing or finds none, the nearest particle stands for the point.
+  std::function<std::vector<Share>(const Vector3&, const Vector3&)> cornersAt;
+
+  int count() const { return static_cast<int>(positions.size()); }
+  const Points& places() const { return insidePlaces.empty() ? positions : insidePlaces; }
+};
+
+/// A body's geometry, measured and ready to be filled.
+struct Seed {
+  Seed(const Body& seedBody, int dimension);
+
+  const Body& body;
+  double depth;                ///< Turns a 2D measure into a 3D one: the thickness, or 1 in 3D.
+  std::optional<Solid> solid;  ///< None for bare points.
+
+  /// Bare points: the distance between neighbours (0 for a lone point), and the area or volume
+  /// that each fills.
+  double pointSpacing = 0;
+  double pointCell = 0;
+
+  /// The tiles that hold the solid. Throws if there are none, or if they miss part of it.
+  std::vector<CutCell> cut(const Tiling& tiling, int threads) const;
+
+  /// Bare points as particles, all but their masses. Volumes come from the Volume array, or else
+  /// from the points' spacing; a lone point has none of its own and takes `spacing`.
+  SeededBody barePoints(double spacing, int dimension) const;
+};
+
+std::vector<Seed> seedsOf(const Model& model);
+
+}  // namespace pm

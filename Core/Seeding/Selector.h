@@ -1,0 +1,53 @@
+#pragma once
+
+#include "Core/Seeding/Seed.h"
+#include "Core/Seeding/SurfacePatches.h"
+
+namespace pm {
+
+/// A support on a face holds the lattice sites or grid nodes outside it, and those up to this
+/// many spacings under it: the nearest layer, with a tie at half a spacing left free.
+constexpr double faceHoldDepth = 0.45;
+
+/// A patch of surface, and the particles that stand for it.
+struct SurfaceGrip {
+  SurfacePatch patch;
+  std::vector<Share> shares;
+};
+
+/// The particles, by id, in the regions of a support or load.
+struct Selection {
+  std::vector<int> inside;
+  std::vector<SurfaceGrip> surface;
+};
+
+struct ParticleForce {
+  int particle;
+  Vector3 force;
+};
+
+/// Turns the regions of supports and loads into particles, for any solver.
+/// Each method throws if its regions select nothing.
+class Selector {
+ public:
+  Selector(const std::vector<Seed>& seeds, const std::vector<SeededBody>& bodies);
+
+  Selection select(const std::vector<Target>& targets) const;
+
+  /// For a load that acts on mass.
+  std::vector<int> particlesOf(const Load& load) const;
+
+  /// For a load that acts on a surface: the force on each particle, in order of id.
+  std::vector<ParticleForce> forcesOf(const Load& load) const;
+
+ private:
+  void addInside(const Target& target, std::vector<int>& inside) const;
+  void addSurface(const Target& target, std::vector<SurfaceGrip>& surface) const;
+  int bodyOf(int particle) const;
+
+  const std::vector<Seed>& seeds_;
+  const std::vector<SeededBody>& bodies_;
+  std::vector<int> firstIds_;
+};
+
+}  // namespace pm

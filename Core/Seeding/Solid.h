@@ -1,0 +1,47 @@
+#pragma once
+
+#include "Core/Numerics/BoxTree.h"
+
+namespace pm {
+
+/// The inside of a closed boundary. A point is inside when a ray from it crosses the boundary an
+/// odd number of times, so the facets may face any way and a shell within a shell is a cavity.
+class Solid {
+ public:
+  Solid(std::vector<Facet> boundary, int dimension);
+
+  int dimension() const { return dimension_; }
+  const std::vector<Facet>& boundary() const { return boundary_; }
+  const Box& bounds() const { return bounds_; }
+
+  /// In 2D, the outline's length.
+  double surfaceArea() const { return surfaceArea_; }
+
+  /// To about a per cent. In 2D, the area.
+  double roughVolume() const { return roughVolume_; }
+
+  bool contains(const Vector3& point) const;
+
+  /// The facets that a ray along x through `window` could cross.
+  std::vector<int> facetsAlong(Box window) const;
+
+  /// The x at which the ray through (y, z) enters, leaves, enters, … in rising order.
+  void findCrossings(double y, double z, const std::vector<int>& facets,
+                     std::vector<double>& crossings) const;
+
+ private:
+  double estimateVolume() const;
+
+  std::vector<Facet> boundary_;
+  int dimension_;
+  BoxTree tree_;
+  Box bounds_;
+  double surfaceArea_ = 0;
+  double roughVolume_ = 0;
+};
+
+/// Point `index` of `count` that are spread evenly over the unit square and over each of its
+/// sides: a centred Fibonacci lattice. `count` is 13, 89 or 4181.
+Eigen::Vector2d spreadPoint(int index, int count);
+
+}  // namespace pm

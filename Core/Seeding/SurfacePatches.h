@@ -1,0 +1,18 @@
+#pragma once
+
+#include "Core/Model/Region.h"
+#include "Core/Seeding/Solid.h"
+
+namespace pm {
+
+struct SurfacePatch {
+  Vector3 centre;
+  Vector3 normal;  ///< Outward.
+  double area;     ///< A length in 2D. 0 where a region touches only an edge or a corner.
+};
+
+/// The solid's surface within `tolerance` of `region`, in pieces well under `spacing` across.
+std::vector<SurfacePatch> surfaceIn(const Solid& solid, const Region& region, double tolerance,
+                                    double spacing);
+
+}  // namespace pm

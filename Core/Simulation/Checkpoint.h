@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <type_traits>
+#include <vector>
+
+namespace pm {
+
+/// A simulation's changing state as bytes, valid for the simulation that wrote it.
+using Checkpoint = std::vector<std::vector<char>>;
+
+/// Copies values into a checkpoint or out of it, so that one list of members serves both ways.
+class Archive {
+ public:
+  static Archive writing(Checkpoint& checkpoint) { return {&checkpoint, nullptr}; }
+  static Archive reading(const Checkpoint& checkpoint) { return {nullptr, &checkpoint}; }
+
+  bool isReading() const { return source_ != nullptr; }
+
+  template <class T>
+  void operator()(T& value) {
+    copy(&value, 1);
+  }
+
+  template <class T, class Allocator>
+  void operator()(std::vector<T, Allocator>& values) {
+    if (isReading()) {
+      values.resize((*source_)[next_].size() / sizeof(T));
+    }
+    copy(values.data(), values.size());
+  }
+
+ private:
+  Archive(Checkpoint* target, const Checkpoint* source) : target_(target), source_(source) {}
+
+  template <class T>
+  void copy(T* values, std::size_t count) {
+    static_assert(std::is_trivially_destructible_v<T>);
+    char* bytes = reinterpret_cast<char*>(values);
+    if (isReading()) {
+      const std::vector<char>& entry = (*source_)[next_++];
+      std::copy(entry.begin(), entry.end(), bytes);
+    } else {
+      target_->emplace_back(bytes, bytes + count * sizeof(T));
+    }
+  }
+
+  Checkpoint* target_;
+  const Checkpoint* source_;
+  std::size_t next_ = 0;
+};
+
+}  // namespace pm

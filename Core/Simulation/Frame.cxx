@@ -1,0 +1,122 @@
+#include "Core/Simulation/Frame.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "Core/Numerics/Parallel.h"
+
+namespace pm {
+namespace {
+
+using Packed = Eigen::Matrix<double, 6, 1>;
+
+Packed packed(const Matrix3& tensor) {
+  return {tensor(0, 0), tensor(1, 1), tensor(2, 2), tensor(0, 1), tensor(1, 2), tensor(0, 2)};
+}
+
+double vonMises(const Matrix3& stress) {
+  return std::sqrt(1.5 * (stress - stress.trace() / 3 * Matrix3::Identity()).squaredNorm());
+}
+
+struct Totals {
+  double mass = 0;
+  double kineticEnergy = 0;
+  double elasticEnergy = 0;
+  double potentialEnergy = 0;
+  Vector3 momentum = Vector3::Zero();
+  Vector3 angularMomentum = Vector3::Zero();
+
+  void add(const Totals& other) {
+    mass += other.mass;
+    kineticEnergy += other.kineticEnergy;
+    elasticEnergy += other.elasticEnergy;
+    potentialEnergy += other.potentialEnergy;
+    momentum += other.momentum;
+    angularMomentum += other.angularMomentum;
+  }
+};
+
+Eigen::MatrixXd single(double value) { return Eigen::MatrixXd::Constant(1, 1, value); }
+
+Eigen::MatrixXd row(const std::vector<double>& values) {
+  return Eigen::RowVectorXd::Map(values.data(), static_cast<Eigen::Index>(values.size()));
+}
+
+}  // namespace
+
+const Eigen::MatrixXd& findArray(const std::vector<Array>& arrays, const std::string& name) {
+  for (const Array& array : arrays) {
+    if (array.name == name) {
+      return array.values;
+    }
+  }
+  throw std::out_of_range("no array " + name);
+}
+
+bool Frame::isFinite() const {
+  const auto allFinite = [](const std::vector<Array>& arrays) {
+    return std::all_of(arrays.begin(), arrays.end(),
+                       [](const Array& array) { return std::isfinite(array.values.sum()); });
+  };
+  return allFinite(particleArrays) && allFinite(bondArrays) && allFinite(history);
+}
+
+Frame describeParticles(const Particles& particles, const Vector3& gravity, int threads,
+                        const std::function<ParticleState(int)>& stateOf) {
+  const int count = particles.count();
+  Frame frame;
+  frame.positions.resize(3, count);
+  frame.bodies = particles.bodies;
+  Eigen::MatrixXd displacement(3, count);
+  Eigen::MatrixXd velocity(3, count);
+  Eigen::MatrixXd volume(1, count);
+  Eigen::MatrixXd stress(6, count);
+  Eigen::MatrixXd equivalent(1, count);
+  Eigen::MatrixXd strain(6, count);
+
+  // Chunks of a fixed size, added in order, give the same totals on any number of threads.
+  constexpr int chunkSize = 1024;
+  std::vector<Totals> chunks((count + chunkSize - 1) / chunkSize);
+  parallelFor(static_cast<int>(chunks.size()), threads, [&](int chunk) {
+    Totals sum;
+    for (int id = chunk * chunkSize; id < std::min(count, (chunk + 1) * chunkSize); ++id) {
+      const ParticleState state = stateOf(id);
+      const double mass = particles.masses[id];
+      const Vector3 position = particles.restPositions[id] + state.displacement;
+      frame.positions.col(id) = position;
+      displacement.block<3, 1>(0, id) = state.displacement;
+      velocity.block<3, 1>(0, id) = state.velocity;
+      volume(0, id) = particles.volumes[id] * state.volumeRatio;
+      stress.block<6, 1>(0, id) = packed(state.stress);
+      equivalent(0, id) = vonMises(state.stress);
+      strain.block<6, 1>(0, id) = packed(state.strain);
+      sum.add({mass, mass * state.velocity.squaredNorm() / 2, state.elasticEnergy,
+               -mass * gravity.dot(state.displacement), mass * state.velocity,
+               mass * position.cross(state.velocity) + state.spin});
+    }
+    chunks[chunk] = sum;
+  });
+  Totals total;
+  for (const Totals& chunk : chunks) {
+    total.add(chunk);
+  }
+
+  std::vector<Array>& arrays = frame.particleArrays;
+  arrays.push_back({"Displacement", std::move(displacement)});
+  arrays.push_back({"Velocity", std::move(velocity)});
+  arrays.push_back({"Mass", row(particles.masses)});
+  arrays.push_back({"Volume", std::move(volume)});
+  arrays.push_back({"Radius", row(particles.radii)});
+  arrays.push_back({"Stress", std::move(stress)});
+  arrays.push_back({"VonMisesStress", std::move(equivalent)});
+  arrays.push_back({"Strain", std::move(strain)});
+  frame.history = {{"KineticEnergy", single(total.kineticEnergy)},
+                   {"ElasticEnergy", single(total.elasticEnergy)},
+                   {"PotentialEnergy", single(total.potentialEnergy)},
+                   {"Mass", single(total.mass)},
+                   {"Momentum", total.momentum},
+                   {"AngularMomentum", total.angularMomentum}};
+  return frame;
+}
+
+}  // namespace pm

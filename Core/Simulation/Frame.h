@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+
+#include "Core/Model/Model.h"
+#include "Core/Seeding/Particles.h"
+
+namespace pm {
+
+/// Named values, a column for each item. Three rows are a vector, and six a symmetric tensor in
+/// the order XX YY ZZ XY YZ XZ.
+struct Array {
+  std::string name;
+  Eigen::MatrixXd values;
+};
+
+/// Throws std::out_of_range if there is none of that name.
+const Eigen::MatrixXd& findArray(const std::vector<Array>& arrays, const std::string& name);
+
+/// Everything that a solver shows for one instant. Particles are in order of id.
+struct Frame {
+  double time = 0;
+  Eigen::Matrix3Xd positions;
+  std::vector<int> bodies;
+  std::vector<Array> particleArrays;
+  std::vector<std::array<int, 2>> bonds;
+  std::vector<Array> bondArrays;
+  std::vector<Vector3> wallForces;  ///< On each wall, as the mean since the frame before.
+  std::vector<Array> history;       ///< One column each.
+
+  bool isFinite() const;
+};
+
+/// What a solver reports of one particle.
+struct ParticleState {
+  Vector3 displacement = Vector3::Zero();
+  Vector3 velocity = Vector3::Zero();
+  Matrix3 stress = Matrix3::Zero();  ///< Cauchy.
+  Matrix3 strain = Matrix3::Zero();
+  double volumeRatio = 1;
+  double elasticEnergy = 0;
+  Vector3 spin = Vector3::Zero();  ///< Angular momentum about the particle itself.
+};
+
+/// The particle arrays and totals that all solvers share. `stateOf` is called once for each id,
+/// from several threads.
+Frame describeParticles(const Particles& particles, const Vector3& gravity, int threads,
+                        const std::function<ParticleState(int)>& stateOf);
+
+}  // namespace pm

@@ -1,0 +1,121 @@
+#include "Core/Simulation/Simulation.h"
+
+#include <cmath>
+#include <iomanip>
+
+#include "Core/Model/Error.h"
+#include "Core/Numerics/Parallel.h"
+
+namespace pm {
+namespace {
+
+constexpr double mostStepsInFrame = 1e8;
+
+// Motion that cuts the step to less than this is thousands of times the speed of sound.
+constexpr double leastShareOfStiffnessStep = 1e-4;
+
+}  // namespace
+
+Simulation::Simulation(Model model, const RunSettings& settings)
+    : model_(std::move(model)),
+      kernels_(*settings.kernels),
+      typedStep_(settings.timeStep),
+      threads_(resolveThreads(settings.threads)) {
+  if (!(typedStep_ >= 0) || std::isinf(typedStep_)) {
+    throw Error("TimeStep is ", typedStep_, ". It must be greater than 0, or 0 for automatic.");
+  }
+  check(model_);
+  warnings_ = confineToPlane(model_);
+}
+
+void Simulation::setThreads(int threads) { threads_ = resolveThreads(threads); }
+
+bool Simulation::advanceTo(double end, const std::function<bool()>& keepGoing) {
+  while (clock_.time < end) {
+    const Step taken = step(end);
+    clock_ = {taken.arrival, taken.size, clock_.steps + 1};
+    if (!taken.endsFrame && keepGoing && !keepGoing()) {
+      return false;
+    }
+  }
+  return true;
+}
+
+Simulation::Step Simulation::planStep(double now, double end) const {
+  const StepLimits limits = stepLimits();
+  const double longest = typedStep_ > 0 ? typedStep_ : limits.motion;
+  // The slack keeps rounding from adding a step when TimeStep divides the frame.
+  const double count = std::ceil((end - now) / longest * (1 - 1e-12) - 1e-6);
+  const bool tooMany = count > mostStepsInFrame;
+  if (typedStep_ == 0 && !(limits.motion > leastShareOfStiffnessStep * limits.stiffness) &&
+      !(std::isinf(limits.stiffness) && !tooMany)) {
+    reportDivergence();
+  }
+  if (tooMany) {
+    throw Error(std::setprecision(3), "One frame would take ", count, " steps of ", longest,
+                ", and the limit is ", mostStepsInFrame, ". Lower FrameInterval, or ",
+                typedStep_ > 0 ? "raise TimeStep."
+                               : "use a coarser resolution or a softer or denser material.");
+  }
+  if (count <= 1) {
+    return {end - now, end, true};
+  }
+  const double size = (end - now) / count;
+  return {size, now + size, false};
+}
+
+void Simulation::reportDivergence() const {
+  throw Error(std::setprecision(3), "The run diverged at time ", clock_.time, ". ",
+              typedStep_ > 0
+                  ? text("TimeStep ", typedStep_,
+                         " is too long for it: lower TimeStep, or set it to 0 for automatic.")
+                  : "Particles are driven far faster than sound in their material: lower the "
+                    "loads, Gravity and velocities, or stiffen the material.");
+}
+
+double Simulation::fieldAcceleration() const {
+  double acceleration = model_.gravity.norm();
+  for (const Load& load : model_.loads) {
+    acceleration += load.actsOnSurface() ? 0 : load.peakAcceleration();
+  }
+  return acceleration;
+}
+
+Frame Simulation::frame() {
+  std::vector<Vector3> reactions;
+  Frame result = describe(reactions);
+  result.time = clock_.time;
+  const auto single = [](double value) { return Eigen::MatrixXd::Constant(1, 1, value); };
+  const double firstStep = typedStep_ > 0 ? typedStep_ : stepLimits().motion;
+  const double stepUsed = clock_.steps > 0 || std::isinf(firstStep) ? clock_.lastStep : firstStep;
+  std::vector<Array>& history = result.history;
+  history.insert(history.begin(), {"Time", single(clock_.time)});
+  history.push_back({"TimeStep", single(stepUsed)});
+  history.push_back({"Steps", single(static_cast<double>(clock_.steps))});
+  for (std::size_t i = 0; i < reactions.size(); ++i) {
+    history.push_back({text("Support", i, "Reaction"), reactions[i]});
+  }
+  for (std::size_t i = 0; i < result.wallForces.size(); ++i) {
+    history.push_back({text("Wall", i, "Force"), result.wallForces[i]});
+  }
+  if (!result.isFinite()) {
+    reportDivergence();
+  }
+  return result;
+}
+
+Checkpoint Simulation::save() {
+  Checkpoint checkpoint;
+  Archive archive = Archive::writing(checkpoint);
+  archive(clock_);
+  transferState(archive);
+  return checkpoint;
+}
+
+void Simulation::restore(const Checkpoint& checkpoint) {
+  Archive archive = Archive::reading(checkpoint);
+  archive(clock_);
+  transferState(archive);
+}
+
+}  // namespace pm

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+
+#include "Core/Numerics/Dispatch.h"
+#include "Core/Simulation/Checkpoint.h"
+#include "Core/Simulation/Frame.h"
+
+namespace pm {
+
+struct RunSettings {
+  /// The longest step. 0 picks a stable one; a typed step that is too long makes the run diverge.
+  double timeStep = 0;
+  /// 0 uses all. Results do not depend on it.
+  int threads = 0;
+  /// The bytes that the run may take. A resolution that needs more is refused.
+  double memory = 8e9;
+  /// By default the fastest that this CPU runs. Sets differ in rounding only.
+  const KernelSet* kernels = &supportedKernelSets().front();
+};
+
+/// A model being stepped through time. Its frames depend only on the model, the settings and the
+/// times passed to advanceTo.
+class Simulation {
+ public:
+  virtual ~Simulation() = default;
+
+  const Model& model() const { return model_; }
+  double time() const { return clock_.time; }
+  const std::vector<std::string>& warnings() const { return warnings_; }
+  void setThreads(int threads);
+
+  /// Steps until exactly `end`. After each step it asks `keepGoing`, and returns false if told to
+  /// stop; calling again with the same `end` carries on as if it had not stopped.
+  /// Throws an Error if the run diverges, after which only restore() is of use.
+  bool advanceTo(double end, const std::function<bool()>& keepGoing = {});
+
+  /// These three are for the start, and for after an advanceTo that returned true.
+  Frame frame();
+  Checkpoint save();
+  void restore(const Checkpoint& checkpoint);
+
+ protected:
+  Simulation(Model model, const RunSettings& settings);
+
+  struct Step {
+    double size;
+    double arrival;
+    bool endsFrame;
+  };
+
+  struct StepLimits {
+    double stiffness;  ///< Stable at rest.
+    double motion;     ///< Also allows for the fastest particle, and for acceleration.
+  };
+
+  /// The next step from `now`, such that equal steps land on `end`.
+  Step planStep(double now, double end) const;
+  [[noreturn]] void reportDivergence() const;
+
+  virtual StepLimits stepLimits() const = 0;
+  virtual Step step(double end) = 0;
+  virtual Frame describe(std::vector<Vector3>& reactions) = 0;
+  virtual void transferState(Archive& archive) = 0;
+
+  const KernelSet& kernels() const { return kernels_; }
+  int threads() const { return threads_; }
+  double typedStep() const { return typedStep_; }
+  double lastStep() const { return clock_.lastStep; }
+  void warn(std::string message) { warnings_.push_back(std::move(message)); }
+
+  /// The largest acceleration that gravity and loads on mass can give.
+  double fieldAcceleration() const;
+
+ private:
+  struct Clock {
+    double time = 0;
+    double lastStep = 0;
+    std::int64_t steps = 0;
+  };
+
+  Model model_;
+  const KernelSet& kernels_;
+  double typedStep_;
+  int threads_;
+  Clock clock_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace pm
