@@ -1,0 +1,22 @@
+vtk_module_add_module(ParticleMechanics::Filters
+  CLASSES
+    vtkDEMSolver
+    vtkDeflectionCurve
+    vtkMPMSolver
+    vtkParticleBody
+    vtkParticleLoad
+    vtkParticleParameters
+    vtkParticleSetup
+    vtkParticleSolver
+    vtkParticleSupport
+    vtkParticleWall
+  SOURCES
+    ArraySampler.cxx
+    Declaration.cxx
+    Fingerprint.cxx
+    FrameOutput.cxx
+    ImageMask.cxx
+    ModelReader.cxx
+    SeedGeometry.cxx
+    Timeline.cxx)
+vtk_module_link(ParticleMechanics::Filters PRIVATE ParticleMechanicsCore)

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vtkDataObject.h>
+#include <vtk_nlohmannjson.h>
+
+#include VTK_NLOHMANN_JSON(json.hpp)
+
+#include "Core/Model/Model.h"
+
+// A set-up filter's properties, as one JSON object in the field data of its output.
+// docs/architecture.md states the format.
+namespace pm {
+
+using Declaration = nlohmann::json;
+
+/// In the order in which they were made. Throws for those of a later format, or damaged ones.
+std::vector<Declaration> declarationsOf(vtkDataObject* data);
+
+/// Adds one to the data's own field data, leaving any other owner of that field data untouched.
+void declare(vtkDataObject* data, Declaration declaration);
+
+bool declares(const Declaration& declaration, const char* kind);
+
+/// Whether any block under a composite, at any depth, has a declaration.
+bool blocksHaveDeclarations(vtkDataObject* data);
+
+/// A composite's blocks, one level down; none for a data set.
+std::vector<vtkDataObject*> blocksOf(vtkDataObject* data);
+
+/// Each reads what does not depend on the geometry, in the user's axes, and checks it.
+Body readBody(const Declaration& declaration);
+Support readSupport(const Declaration& declaration);
+Load readLoad(const Declaration& declaration);
+Wall readWall(const Declaration& declaration);
+
+/// The region of a support or load; empty if it is a range of an array.
+Region readRegion(const Declaration& declaration);
+
+}  // namespace pm

@@ -1,0 +1,77 @@
+#include "Filters/Fingerprint.h"
+
+#include <vtkCompositeDataSet.h>
+#include <vtkDataArray.h>
+#include <vtkDataSet.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkIdList.h>
+#include <vtkNew.h>
+
+#include <string_view>
+
+#include "Filters/Declaration.h"
+
+namespace pm {
+namespace {
+
+class Hasher {
+ public:
+  std::size_t value() const { return hash_; }
+
+  void add(std::string_view bytes) {
+    hash_ = hash_ * 1099511628211U ^ std::hash<std::string_view>()(bytes);
+  }
+
+  template <class T>
+  void add(const T* values, std::size_t count) {
+    add({reinterpret_cast<const char*>(values), count * sizeof(T)});
+  }
+
+  void addArrays(vtkDataSetAttributes* arrays) {
+    for (int i = 0; i < arrays->GetNumberOfArrays(); ++i) {
+      if (vtkDataArray* array = arrays->GetArray(i)) {
+        add(array->GetName() != nullptr ? array->GetName() : "");
+        const int kinds[] = {array->GetDataType(), arrays->IsArrayAnAttribute(i)};
+        add(kinds, 2);
+        for (vtkIdType tuple = 0; tuple < array->GetNumberOfTuples(); ++tuple) {
+          add(array->GetTuple(tuple), array->GetNumberOfComponents());
+        }
+      }
+    }
+  }
+
+  void addDataSet(vtkDataSet* data) {
+    for (vtkIdType point = 0; point < data->GetNumberOfPoints(); ++point) {
+      add(data->GetPoint(point), 3);
+    }
+    vtkNew<vtkIdList> ids;
+    for (vtkIdType cell = 0; cell < data->GetNumberOfCells(); ++cell) {
+      data->GetCellPoints(cell, ids);
+      ids->InsertNextId(data->GetCellType(cell));
+      add(ids->GetPointer(0), ids->GetNumberOfIds());
+    }
+    addArrays(data->GetAttributes(vtkDataObject::POINT));
+    addArrays(data->GetAttributes(vtkDataObject::CELL));
+  }
+
+ private:
+  std::size_t hash_ = 0;
+};
+
+}  // namespace
+
+std::size_t fingerprintOf(vtkDataObject* data) {
+  Hasher hasher;
+  for (vtkDataSet* piece : vtkCompositeDataSet::GetDataSets(data)) {
+    hasher.addDataSet(piece);
+  }
+  std::vector<vtkDataObject*> nodes = {data};
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const std::vector<vtkDataObject*> blocks = blocksOf(nodes[i]);
+    hasher.add(Declaration{declarationsOf(nodes[i]), blocks.size()}.dump());
+    nodes.insert(nodes.end(), blocks.begin(), blocks.end());
+  }
+  return hasher.value();
+}
+
+}  // namespace pm

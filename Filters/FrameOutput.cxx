@@ -1,0 +1,164 @@
+#include "Filters/FrameOutput.h"
+
+#include <vtkCellArray.h>
+#include <vtkCellData.h>
+#include <vtkDoubleArray.h>
+#include <vtkIdTypeArray.h>
+#include <vtkIntArray.h>
+#include <vtkPointData.h>
+#include <vtkPoints.h>
+#include <vtkTypeInt32Array.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace pm {
+namespace {
+
+template <class ArrayType>
+vtkSmartPointer<ArrayType> newArray(const std::string& name, vtkIdType tuples, int components = 1) {
+  auto array = vtkSmartPointer<ArrayType>::New();
+  array->SetName(name.c_str());
+  array->SetNumberOfComponents(components);
+  if (!array->Allocate(std::max<vtkIdType>(tuples, 1) * components)) {
+    throw std::bad_alloc();
+  }
+  array->SetNumberOfTuples(tuples);
+  return array;
+}
+
+vtkSmartPointer<vtkDoubleArray> arrayOf(const std::string& name, const double* values,
+                                        Eigen::Index components, vtkIdType tuples,
+                                        const Orientation& orientation) {
+  auto array = newArray<vtkDoubleArray>(name, tuples, static_cast<int>(components));
+  double* target = array->GetPointer(0);
+  if (components == 1 || orientation.normalAxis == 2) {
+    std::copy_n(values, components * tuples, target);
+    return array;
+  }
+  // XX YY ZZ and XY YZ XZ each turn under a cyclic change of axes as a vector does.
+  for (vtkIdType triple = 0; triple < components * tuples; triple += 3) {
+    for (int axis = 0; axis < 3; ++axis) {
+      target[triple + orientation.worldAxis(axis)] = values[triple + axis];
+    }
+  }
+  return array;
+}
+
+void moveArrays(std::vector<Array>& arrays, const Orientation& orientation, vtkFieldData* target) {
+  for (Array& array : arrays) {
+    target->AddArray(arrayOf(array.name, array.values.data(), array.values.rows(),
+                             array.values.cols(), orientation));
+    array.values.resize(0, 0);
+  }
+}
+
+vtkSmartPointer<vtkPolyData> polyDataAt(const Eigen::Matrix3Xd& positions,
+                                        const Orientation& orientation) {
+  const auto coordinates = newArray<vtkDoubleArray>("Points", positions.cols(), 3);
+  for (Eigen::Index i = 0; i < positions.cols(); ++i) {
+    Vector3::Map(coordinates->GetPointer(3 * i)) = orientation.pointToWorld(positions.col(i));
+  }
+  vtkNew<vtkPoints> points;
+  points->SetData(coordinates);
+  auto data = vtkSmartPointer<vtkPolyData>::New();
+  data->SetPoints(points);
+  return data;
+}
+
+// Cells of `size` points each, from `ids`; if that is null, from the points in order.
+vtkSmartPointer<vtkCellArray> cellsOf(vtkIdType count, int size, const int* ids = nullptr) {
+  const auto connectivity = newArray<vtkTypeInt32Array>("", count * size);
+  if (ids != nullptr) {
+    std::copy_n(ids, count * size, connectivity->GetPointer(0));
+  } else {
+    std::iota(connectivity->GetPointer(0), connectivity->GetPointer(0) + count * size, 0);
+  }
+  auto cells = vtkSmartPointer<vtkCellArray>::New();
+  cells->SetData(size, connectivity);
+  return cells;
+}
+
+vtkSmartPointer<vtkIntArray> integersOf(const char* name, const std::vector<int>& values) {
+  auto array = newArray<vtkIntArray>(name, static_cast<vtkIdType>(values.size()));
+  std::copy(values.begin(), values.end(), array->GetPointer(0));
+  return array;
+}
+
+vtkSmartPointer<vtkPolyData> particlesOf(Frame& frame, const Orientation& orientation) {
+  const vtkIdType count = frame.positions.cols();
+  auto particles = polyDataAt(frame.positions, orientation);
+  particles->SetVerts(cellsOf(count, 1));
+  const auto ids = newArray<vtkIdTypeArray>("ParticleId", count);
+  std::iota(ids->GetPointer(0), ids->GetPointer(0) + count, 0);
+  particles->GetPointData()->AddArray(ids);
+  particles->GetPointData()->AddArray(integersOf("BodyId", frame.bodies));
+  moveArrays(frame.particleArrays, orientation, particles->GetPointData());
+  return particles;
+}
+
+vtkSmartPointer<vtkPolyData> wallsOf(const Frame& frame, const Model& model,
+                                     const Orientation& orientation) {
+  std::vector<int> ids;
+  for (std::size_t wall = 0; wall < model.walls.size(); ++wall) {
+    ids.resize(ids.size() + model.walls[wall].facets.size(), static_cast<int>(wall));
+  }
+  const auto count = static_cast<vtkIdType>(ids.size());
+  Eigen::Matrix3Xd corners(3, count * model.dimension);
+  std::vector<Array> arrays = {{"WallForce", Eigen::MatrixXd(3, count)}};
+  vtkIdType cell = 0;
+  for (const Wall& wall : model.walls) {
+    const Eigen::Isometry3d pose = wall.poseAt(frame.time);
+    for (const Facet& facet : wall.facets) {
+      for (int corner = 0; corner < model.dimension; ++corner) {
+        corners.col(cell * model.dimension + corner) = pose * facet[corner];
+      }
+      arrays[0].values.col(cell) = frame.wallForces[ids[cell]];
+      ++cell;
+    }
+  }
+  auto walls = polyDataAt(corners, orientation);
+  if (count > 0) {
+    if (model.dimension == 2) {
+      walls->SetLines(cellsOf(count, 2));
+    } else {
+      walls->SetPolys(cellsOf(count, 3));
+    }
+    walls->GetCellData()->AddArray(integersOf("WallId", ids));
+    moveArrays(arrays, orientation, walls->GetCellData());
+  }
+  return walls;
+}
+
+}  // namespace
+
+FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orientation) {
+  FrameOutput output{particlesOf(frame, orientation), wallsOf(frame, model, orientation),
+                     vtkSmartPointer<vtkPolyData>::New()};
+  if (!frame.bonds.empty()) {
+    output.bonds->SetLines(
+        cellsOf(static_cast<vtkIdType>(frame.bonds.size()), 2, frame.bonds.front().data()));
+    moveArrays(frame.bondArrays, orientation, output.bonds->GetCellData());
+  }
+  for (vtkPolyData* data : {output.particles.Get(), output.walls.Get(), output.bonds.Get()}) {
+    output.bytes += 1024 * data->GetActualMemorySize();
+  }
+  // The bonds share the particles' points and arrays, which are counted once.
+  if (!frame.bonds.empty()) {
+    output.bonds->SetPoints(output.particles->GetPoints());
+    output.bonds->GetPointData()->ShallowCopy(output.particles->GetPointData());
+  }
+  return output;
+}
+
+vtkSmartPointer<vtkTable> tableOf(const std::vector<Array>& arrays, Eigen::Index rows,
+                                  const Orientation& orientation) {
+  auto table = vtkSmartPointer<vtkTable>::New();
+  for (const Array& array : arrays) {
+    table->AddColumn(
+        arrayOf(array.name, array.values.data(), array.values.rows(), rows, orientation));
+  }
+  return table;
+}
+
+}  // namespace pm

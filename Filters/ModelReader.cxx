@@ -1,0 +1,186 @@
+#include "Filters/ModelReader.h"
+
+#include <algorithm>
+
+#include "Core/Model/Error.h"
+#include "Filters/ArraySampler.h"
+#include "Filters/Declaration.h"
+#include "Filters/SeedGeometry.h"
+
+namespace pm {
+namespace {
+
+class ModelReader {
+ public:
+  // Groups nest, and a support or load on a group acts on every body under it.
+  void collect(vtkDataObject* data) {  // NOLINT(misc-no-recursion)
+    const std::vector<Declaration> own = declarationsOf(data);
+    const auto last = [&](const char* kind) {
+      const auto found =
+          std::find_if(own.rbegin(), own.rend(),
+                       [&](const Declaration& declaration) { return declares(declaration, kind); });
+      return found == own.rend() ? Declaration() : *found;
+    };
+    const int firstBody = static_cast<int>(bodies_.size());
+    if (!last("Wall").is_null()) {
+      walls_.emplace_back(data);
+      wallDeclarations_.push_back(last("Wall"));
+    } else if (last("Body").is_null() && blocksHaveDeclarations(data)) {
+      for (vtkDataObject* block : blocksOf(data)) {
+        collect(block);
+      }
+    } else {
+      bodies_.emplace_back(data);
+      bodyDeclarations_.push_back(last("Body"));
+    }
+    for (const Declaration& declaration : own) {
+      if (declares(declaration, "Support") || declares(declaration, "Load")) {
+        actions_.push_back({declaration, firstBody, static_cast<int>(bodies_.size())});
+      }
+    }
+  }
+
+  OrientedModel build(const Vector3& gravity) {
+    orientation_ = orientationOf(bodies_);
+    model_.dimension = orientation_.dimension;
+    model_.gravity = orientation_.vectorToModel(gravity);
+    for (std::size_t i = 0; i < bodies_.size(); ++i) {
+      about(text("Body ", i), [&] { addBody(bodies_[i], bodyDeclarations_[i]); });
+    }
+    for (std::size_t i = 0; i < walls_.size() && !bodies_.empty(); ++i) {
+      about(text("Wall ", i), [&] { addWall(walls_[i], wallDeclarations_[i]); });
+    }
+    for (const Action& action : actions_) {
+      if (declares(action.declaration, "Support")) {
+        about(text("Support ", model_.supports.size()), [&] { addSupport(action); });
+      } else {
+        about(text("Load ", model_.loads.size()), [&] { addLoad(action); });
+      }
+    }
+    return {std::move(model_), orientation_, repeatedBodies()};
+  }
+
+ private:
+  struct Action {
+    Declaration declaration;
+    int firstBody;
+    int endBody;
+  };
+
+  void turn(Vector3& vector) const { vector = orientation_.vectorToModel(vector); }
+
+  void addBody(const SeedGeometry& geometry, const Declaration& declaration) {
+    Body body = declaration.is_null() ? Body() : readBody(declaration);
+    body.shape = geometry.asBody(orientation_);
+    turn(body.velocity);
+    turn(body.angularVelocity);
+    seeds_.push_back(merged(geometry.data()));
+    std::vector<std::string> names = {"Velocity", "Volume"};
+    for (const auto& parameter : body.material.parameters) {
+      names.push_back(parameter.first);
+    }
+    for (const std::string& name : names) {
+      if (const Field field = fieldOf(seeds_.back(), body.shape.isBarePoints(), name)) {
+        body.fields[name] = inModelAxes(field);
+      }
+    }
+    model_.bodies.push_back(std::move(body));
+  }
+
+  Field inModelAxes(const Field& field) const {
+    return [field, orientation = orientation_](Points places) {
+      for (Vector3& place : places) {
+        place = orientation.pointToWorld(place);
+      }
+      Eigen::MatrixXd values = field(places);
+      for (Eigen::Index i = 0; values.rows() == 3 && i < values.cols(); ++i) {
+        values.col(i) = orientation.vectorToModel(values.col(i));
+      }
+      return values;
+    };
+  }
+
+  void addWall(const SeedGeometry& geometry, const Declaration& declaration) {
+    Wall wall = readWall(declaration);
+    wall.facets = geometry.asWall(orientation_);
+    turn(wall.velocity);
+    turn(wall.angularVelocity);
+    wall.pivot = orientation_.pointToModel(wall.pivot);
+    model_.walls.push_back(std::move(wall));
+  }
+
+  std::vector<Target> targetsOf(const Action& action) const {
+    std::vector<Target> targets;
+    for (int body = action.firstBody; body < action.endBody; ++body) {
+      Region region = readRegion(action.declaration);
+      if (!region) {
+        const Declaration& range = action.declaration.at("Region");
+        region =
+            arrayRegion(seeds_[body], model_.bodies[body].shape.isBarePoints(),
+                        range.value("ArrayName", ""), range.at("Minimum"), range.at("Maximum"));
+      }
+      targets.push_back({body, [region, orientation = orientation_](const Vector3& place) {
+                           return region(orientation.pointToWorld(place));
+                         }});
+    }
+    return targets;
+  }
+
+  void addSupport(const Action& action) {
+    Support support = readSupport(action.declaration);
+    support.targets = targetsOf(action);
+    std::rotate(support.fixedAxes.begin(), support.fixedAxes.begin() + orientation_.worldAxis(0),
+                support.fixedAxes.end());
+    turn(support.displacement);
+    model_.supports.push_back(std::move(support));
+  }
+
+  void addLoad(const Action& action) {
+    Load load = readLoad(action.declaration);
+    load.targets = targetsOf(action);
+    turn(load.force);
+    turn(load.acceleration);
+    load.centre = orientation_.pointToModel(load.centre);
+    model_.loads.push_back(std::move(load));
+  }
+
+  std::vector<std::string> repeatedBodies() const {
+    for (std::size_t i = 0; i < bodies_.size(); ++i) {
+      for (std::size_t j = 0; j < i; ++j) {
+        if (bodies_[i].bounds().min() == bodies_[j].bounds().min() &&
+            bodies_[i].bounds().max() == bodies_[j].bounds().max()) {
+          return {text("Bodies ", j, " and ", i, " fill the same place. If they are meant as one, ",
+                       "chain its supports and loads, and connect only the last of them.")};
+        }
+      }
+    }
+    return {};
+  }
+
+  std::vector<SeedGeometry> bodies_;
+  std::vector<Declaration> bodyDeclarations_;
+  std::vector<SeedGeometry> walls_;
+  std::vector<Declaration> wallDeclarations_;
+  std::vector<Action> actions_;
+
+  std::vector<vtkSmartPointer<vtkDataSet>> seeds_;
+  Orientation orientation_;
+  Model model_;
+};
+
+}  // namespace
+
+OrientedModel readModel(const std::vector<vtkDataObject*>& inputs, const Vector3& gravity) {
+  try {
+    ModelReader reader;
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      about(text("Input ", i), [&] { reader.collect(inputs[i]); });
+    }
+    return reader.build(gravity);
+  } catch (const Declaration::exception& error) {
+    throw Error("The set-up in the field array ParticleMechanics is damaged (", error.what(),
+                "). Remove it with Pass Arrays, and apply the set-up filters again.");
+  }
+}
+
+}  // namespace pm

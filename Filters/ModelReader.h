@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vtkDataObject.h>
+
+#include "Core/Model/Model.h"
+#include "Filters/Orientation.h"
+
+namespace pm {
+
+struct OrientedModel {
+  Model model;
+  Orientation orientation;
+  std::vector<std::string> warnings;
+};
+
+/// The model that a solver's inputs declare. Bodies, supports, loads and walls are each numbered
+/// in the order of the inputs. Throws an Error that names the one at fault.
+OrientedModel readModel(const std::vector<vtkDataObject*>& inputs, const Vector3& gravity);
+
+}  // namespace pm

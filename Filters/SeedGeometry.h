@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vtkDataSet.h>
+#include <vtkPolyData.h>
+#include <vtkSmartPointer.h>
+
+#include "Core/Model/Model.h"
+#include "Filters/Orientation.h"
+
+namespace pm {
+
+/// The data sets in `data` that have points. Throws if there are none.
+std::vector<vtkDataSet*> piecesOf(vtkDataObject* data);
+
+/// Those data sets as one, with the arrays that all of them have.
+vtkSmartPointer<vtkDataSet> merged(vtkDataObject* data);
+
+/// Any data set or composite, read as the shape of a body or a wall.
+class SeedGeometry {
+ public:
+  /// Throws if it is empty, or has a coordinate that is not finite.
+  explicit SeedGeometry(vtkDataObject* data);
+
+  vtkDataObject* data() const { return data_; }
+  const Box& bounds() const { return bounds_; }
+
+  /// How far its points may be from where they were meant, along each axis.
+  const Vector3& rounding() const { return rounding_; }
+
+  /// Throws unless it is bare points, or closed.
+  Shape asBody(const Orientation& orientation) const;
+
+  /// In 2D: its lines, the outline of its polygons in the plane, or else where the plane cuts it.
+  std::vector<Facet> asWall(const Orientation& orientation) const;
+
+ private:
+  vtkSmartPointer<vtkPolyData> surface() const;
+
+  vtkDataObject* data_;
+  std::vector<vtkDataSet*> pieces_;
+  Box bounds_;
+  Vector3 rounding_;
+};
+
+/// 2D if all bodies lie in one axis-aligned plane.
+Orientation orientationOf(const std::vector<SeedGeometry>& bodies);
+
+}  // namespace pm

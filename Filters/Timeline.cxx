@@ -1,0 +1,127 @@
+#include "Filters/Timeline.h"
+
+#include "Core/Model/Error.h"
+
+namespace pm {
+namespace {
+
+// Checkpoints may take one part in this many of the budget; frames have the rest.
+constexpr std::size_t checkpointPart = 4;
+
+std::size_t bytesOf(const Checkpoint& checkpoint) {
+  std::size_t bytes = 0;
+  for (const std::vector<char>& entry : checkpoint) {
+    bytes += entry.size();
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Timeline::Timeline(std::unique_ptr<Simulation> simulation, const Orientation& orientation,
+                   double interval)
+    : simulation_(std::move(simulation)), orientation_(orientation), interval_(interval) {
+  checkpoints_[0] = simulation_->save();
+  record(0);
+}
+
+void Timeline::configure(int threads, std::size_t budget) {
+  simulation_->setThreads(threads);
+  budget_ = budget;
+}
+
+int Timeline::reach(int frame, const Progress& progress) {
+  if (failure_ && frame >= failure_->frame) {
+    throw Error(failure_->message);
+  }
+  if (frames_.count(frame) == 0 && !compute(frame, progress)) {
+    const auto later = frames_.upper_bound(frame);
+    frame = (later == frames_.begin() ? later : std::prev(later))->first;
+  }
+  trim(frame);
+  return frame;
+}
+
+bool Timeline::compute(int frame, const Progress& progress) {
+  const auto checkpoint = std::prev(checkpoints_.upper_bound(frame));
+  int next = checkpoint->first;
+  if (liveFrame_ && *liveFrame_ >= next && *liveFrame_ < frame) {
+    next = *liveFrame_ + 1;
+  } else {
+    liveFrame_.reset();
+    simulation_->restore(checkpoint->second);
+  }
+  const double start = simulation_->time();
+  const double span = frame * interval_ - start;
+  const auto keepGoing = [&] { return progress((simulation_->time() - start) / span); };
+  try {
+    for (; next <= frame; ++next) {
+      if (!simulation_->advanceTo(next * interval_, keepGoing)) {
+        return false;
+      }
+      record(next);
+      trim(next);
+      if (next < frame && !keepGoing()) {
+        return false;
+      }
+    }
+  } catch (const Error& error) {
+    liveFrame_.reset();
+    failure_ = {next,
+                text(error.what(), " Frames up to time ", (next - 1) * interval_, " are kept.")};
+    throw Error(failure_->message);
+  } catch (...) {
+    liveFrame_.reset();
+    throw;
+  }
+  return true;
+}
+
+void Timeline::record(int frame) {
+  if (frames_.count(frame) == 0) {
+    Frame result = simulation_->frame();
+    if (history_.empty()) {
+      history_ = result.history;
+    }
+    for (std::size_t i = 0; i < history_.size(); ++i) {
+      Eigen::MatrixXd& values = history_[i].values;
+      if (frame >= values.cols()) {
+        values.conservativeResize(Eigen::NoChange, 2L * frame);
+      }
+      values.col(frame) = result.history[i].values;
+    }
+    FrameOutput output = outputOf(std::move(result), simulation_->model(), orientation_);
+    frameBytes_ += output.bytes;
+    frames_[frame] = std::move(output);
+  }
+  if (frame % checkpointStride_ == 0 && checkpoints_.count(frame) == 0 &&
+      bytesOf(checkpoints_[0]) <= budget_ / checkpointPart) {
+    checkpointBytes_ += bytesOf(checkpoints_[frame] = simulation_->save());
+  }
+  liveFrame_ = frame;
+}
+
+void Timeline::trim(int shown) {
+  // Dropping every other checkpoint keeps them evenly spread over the run.
+  while (checkpointBytes_ > budget_ / checkpointPart) {
+    checkpointStride_ *= 2;
+    for (auto entry = checkpoints_.begin(); entry != checkpoints_.end();) {
+      const bool keep = entry->first % checkpointStride_ == 0;
+      checkpointBytes_ -= keep ? 0 : bytesOf(entry->second);
+      entry = keep ? std::next(entry) : checkpoints_.erase(entry);
+    }
+  }
+  while (bytesHeld() > budget_ && frames_.size() > 1) {
+    const auto first = frames_.begin();
+    const auto last = std::prev(frames_.end());
+    const auto farthest = shown - first->first > last->first - shown ? first : last;
+    frameBytes_ -= farthest->second.bytes;
+    frames_.erase(farthest);
+  }
+}
+
+vtkSmartPointer<vtkTable> Timeline::historyUpTo(int frame) const {
+  return tableOf(history_, frame + 1, orientation_);
+}
+
+}  // namespace pm

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "Core/Simulation/Simulation.h"
+#include "Filters/FrameOutput.h"
+
+namespace pm {
+
+/// Gives any frame of a simulation, in any order and within a budget of memory. Frames that do
+/// not fit are computed again from checkpoints, bit for bit.
+class Timeline {
+ public:
+  /// Is told the share of the request that is done, and returns whether to go on.
+  using Progress = std::function<bool(double)>;
+
+  /// Computes frame 0.
+  Timeline(std::unique_ptr<Simulation> simulation, const Orientation& orientation, double interval);
+
+  /// The budget leaves out the running state, the first checkpoint and the frame on show.
+  void configure(int threads, std::size_t budget);
+
+  /// Makes a frame available, and returns its number. If told to stop it returns the nearest that
+  /// is, and a later call carries on. Throws if the run fails before that frame.
+  int reach(int frame, const Progress& progress);
+
+  /// For the frame that reach() returned last.
+  const FrameOutput& output(int frame) const { return frames_.at(frame); }
+  vtkSmartPointer<vtkTable> historyUpTo(int frame) const;
+
+  std::size_t bytesHeld() const { return frameBytes_ + checkpointBytes_; }
+
+ private:
+  bool compute(int frame, const Progress& progress);
+  void record(int frame);
+  void trim(int shown);
+
+  struct Failure {
+    int frame;
+    std::string message;
+  };
+
+  std::unique_ptr<Simulation> simulation_;
+  Orientation orientation_;
+  double interval_;
+  std::size_t budget_ = 0;
+
+  /// The last frame that the simulation has passed; none if its state is of no use.
+  std::optional<int> liveFrame_;
+  std::optional<Failure> failure_;
+
+  std::map<int, FrameOutput> frames_;
+  std::size_t frameBytes_ = 0;
+  std::map<int, Checkpoint> checkpoints_;
+  std::size_t checkpointBytes_ = 0;
+  int checkpointStride_ = 1;
+
+  std::vector<Array> history_;  ///< A column for each frame so far, and some to spare.
+};
+
+}  // namespace pm

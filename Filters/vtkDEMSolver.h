@@ -1,0 +1,37 @@
+#ifndef vtkDEMSolver_h
+#define vtkDEMSolver_h
+
+#include "vtkParticleSolver.h"
+
+/// Runs its inputs as bonded lattices. The ports are Particles, History, Walls and Bonds.
+class PARTICLEMECHANICSFILTERS_EXPORT vtkDEMSolver : public vtkParticleSolver {
+ public:
+  static vtkDEMSolver* New();
+  vtkTypeMacro(vtkDEMSolver, vtkParticleSolver);
+  vtkDEMSolver(const vtkDEMSolver&) = delete;
+  void operator=(const vtkDEMSolver&) = delete;
+
+  /// Between lattice sites; the default, 0, is automatic.
+  vtkSetMacro(Spacing, double);
+  vtkGetMacro(Spacing, double);
+
+  /// Each bond's dashpot as a fraction of critical, from 0 (the default) to 10.
+  vtkSetMacro(BondDamping, double);
+  vtkGetMacro(BondDamping, double);
+
+ protected:
+  vtkDEMSolver() { this->SetNumberOfOutputPorts(BONDS + 1); }
+  ~vtkDEMSolver() override = default;
+
+#ifndef __VTK_WRAP__
+  std::vector<double> PhysicalProperties() const override;
+  std::unique_ptr<pm::Simulation> Simulate(pm::Model model,
+                                           const pm::RunSettings& run) const override;
+#endif
+
+ private:
+  double Spacing = 0;
+  double BondDamping = 0;
+};
+
+#endif

@@ -1,0 +1,48 @@
+#ifndef vtkParticleBody_h
+#define vtkParticleBody_h
+
+#include "vtkParticleSetup.h"
+
+/// Declares its input a body of some material.
+class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup {
+ public:
+  static vtkParticleBody* New();
+  vtkTypeMacro(vtkParticleBody, vtkParticleSetup);
+  vtkParticleBody(const vtkParticleBody&) = delete;
+  void operator=(const vtkParticleBody&) = delete;
+
+  /// By default Elastic, as is geometry that goes straight into a solver.
+  void SetMaterial(vtkParticleParameters* material) { this->SetParameters(material); }
+
+  /// Of a 2D body; above 0. The default is 1.
+  vtkSetMacro(Thickness, double);
+  vtkGetMacro(Thickness, double);
+
+  /// Of a 2D body: 0 for plane stress (the default), 1 for plane strain.
+  vtkSetMacro(PlaneState, int);
+  vtkGetMacro(PlaneState, int);
+
+  /// The default is at rest.
+  vtkSetVector3Macro(InitialVelocity, double);
+  vtkGetVector3Macro(InitialVelocity, double);
+
+  /// In radians for each unit of time, about the centre of mass.
+  vtkSetVector3Macro(InitialAngularVelocity, double);
+  vtkGetVector3Macro(InitialAngularVelocity, double);
+
+ protected:
+  vtkParticleBody() = default;
+  ~vtkParticleBody() override = default;
+
+#ifndef __VTK_WRAP__
+  void Describe(pm::SetupEntry& entry) override;
+#endif
+
+ private:
+  double Thickness = 1;
+  int PlaneState = 0;
+  double InitialVelocity[3] = {0, 0, 0};
+  double InitialAngularVelocity[3] = {0, 0, 0};
+};
+
+#endif

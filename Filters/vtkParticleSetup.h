@@ -1,0 +1,51 @@
+#ifndef vtkParticleSetup_h
+#define vtkParticleSetup_h
+
+#include <vtkPassInputTypeAlgorithm.h>
+#include <vtkSmartPointer.h>
+
+#include <vector>
+
+#include "ParticleMechanicsFiltersModule.h"
+#include "vtkParticleParameters.h"
+
+namespace pm {
+struct SetupEntry;
+}
+
+/// What the set-up filters share. Each passes its geometry through, and adds a declaration to the
+/// field data. Bad properties give an error and empty output.
+class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSetup : public vtkPassInputTypeAlgorithm {
+ public:
+  vtkAbstractTypeMacro(vtkParticleSetup, vtkPassInputTypeAlgorithm);
+  vtkParticleSetup(const vtkParticleSetup&) = delete;
+  void operator=(const vtkParticleSetup&) = delete;
+
+  vtkMTimeType GetMTime() override;
+
+  /// The (time, factor) pairs of a support, load or wall.
+  void AddScheduleValue(double value);
+  void ClearSchedule();
+
+ protected:
+  vtkParticleSetup() = default;
+  ~vtkParticleSetup() override = default;
+
+  int FillInputPortInformation(int port, vtkInformation* info) override;
+  int RequestData(vtkInformation* request, vtkInformationVector** inputs,
+                  vtkInformationVector* outputs) override;
+
+  /// A body's material, or the region of a support or load.
+  void SetParameters(vtkParticleParameters* parameters);
+
+#ifndef __VTK_WRAP__
+  /// Adds the filter's own properties. Throws if they are bad.
+  virtual void Describe(pm::SetupEntry& entry) = 0;
+#endif
+
+ private:
+  vtkSmartPointer<vtkParticleParameters> Parameters;
+  std::vector<double> Schedule;
+};
+
+#endif

@@ -1,0 +1,208 @@
+#include "vtkParticleSolver.h"
+
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <vtksys/SystemInformation.hxx>
+
+#include "Core/Model/Error.h"
+#include "Filters/Fingerprint.h"
+#include "Filters/Guard.h"
+#include "Filters/ModelReader.h"
+#include "Filters/Timeline.h"
+
+namespace {
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+constexpr double mostFrames = 1e6;
+constexpr int mostThreads = 1024;
+constexpr double mebibyte = 1 << 20;
+
+// The rest is left to ParaView and to the system.
+constexpr double shareOfMemory = 0.75;
+
+}  // namespace
+
+struct vtkParticleSolver::Run {
+  std::vector<vtkMTimeType> inputTimes;
+  std::vector<std::size_t> fingerprints;
+  std::vector<double> properties;
+  std::optional<pm::Timeline> timeline;
+};
+
+vtkParticleSolver::vtkParticleSolver() : Current(std::make_unique<Run>()) {}
+
+vtkParticleSolver::~vtkParticleSolver() = default;
+
+double vtkParticleSolver::GetCacheInUse() {
+  const auto& timeline = this->Current->timeline;
+  return timeline ? static_cast<double>(timeline->bytesHeld()) / mebibyte : 0;
+}
+
+int vtkParticleSolver::FillInputPortInformation(int /*port*/, vtkInformation* info) {
+  info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkDataSet");
+  info->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkCompositeDataSet");
+  info->Set(vtkAlgorithm::INPUT_IS_REPEATABLE(), 1);
+  info->Set(vtkAlgorithm::INPUT_IS_OPTIONAL(), 1);
+  return 1;
+}
+
+int vtkParticleSolver::FillOutputPortInformation(int port, vtkInformation* info) {
+  info->Set(vtkDataObject::DATA_TYPE_NAME(), port == HISTORY ? "vtkTable" : "vtkPolyData");
+  return 1;
+}
+
+int vtkParticleSolver::LastFrame() const {
+  if (!(this->FrameInterval > 0) || std::isinf(this->FrameInterval)) {
+    throw pm::Error("FrameInterval is ", this->FrameInterval, ". It must be greater than 0.");
+  }
+  if (!(this->EndTime >= 0)) {
+    throw pm::Error("EndTime is ", this->EndTime, ". It must be 0 or more.");
+  }
+  const double last = std::ceil(this->EndTime / this->FrameInterval - 1e-6);
+  if (last > mostFrames) {
+    throw pm::Error("EndTime and FrameInterval make ", last, " frames, and the limit is ",
+                    mostFrames, ". Raise FrameInterval, or lower EndTime.");
+  }
+  return static_cast<int>(last);
+}
+
+int vtkParticleSolver::RequestInformation(vtkInformation* /*request*/,
+                                          vtkInformationVector** /*inputs*/,
+                                          vtkInformationVector* outputs) {
+  std::vector<double> times = {0};
+  try {
+    for (int frame = 1, last = this->LastFrame(); frame <= last; ++frame) {
+      times.push_back(frame * this->FrameInterval);
+    }
+  } catch (const pm::Error&) {
+    // RequestData reports it, once.
+  }
+  const double range[] = {times.front(), times.back()};
+  for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port) {
+    vtkInformation* info = outputs->GetInformationObject(port);
+    info->Set(Pipeline::TIME_STEPS(), times.data(), static_cast<int>(times.size()));
+    info->Set(Pipeline::TIME_RANGE(), range, 2);
+    info->Remove(Pipeline::WHOLE_EXTENT());
+  }
+  return 1;
+}
+
+int vtkParticleSolver::RequestUpdateExtent(vtkInformation* /*request*/,
+                                           vtkInformationVector** inputs,
+                                           vtkInformationVector* /*outputs*/) {
+  // An input that varies in time is read at its first time, whatever frame is asked for.
+  for (int i = 0; i < inputs[0]->GetNumberOfInformationObjects(); ++i) {
+    vtkInformation* info = inputs[0]->GetInformationObject(i);
+    const auto key =
+        info->Length(Pipeline::TIME_STEPS()) > 0 ? Pipeline::TIME_STEPS() : Pipeline::TIME_RANGE();
+    info->Set(Pipeline::UPDATE_TIME_STEP(), info->Has(key) ? info->Get(key, 0) : 0.0);
+  }
+  return 1;
+}
+
+void vtkParticleSolver::PrepareTimeline(vtkInformationVector* inputs) {
+  if (this->NumberOfThreads < 0 || this->NumberOfThreads > mostThreads) {
+    throw pm::Error("NumberOfThreads is ", this->NumberOfThreads, ". It must be from 1 to ",
+                    mostThreads, ", or 0 for all.");
+  }
+  if (!(this->CacheSize >= 0 && this->CacheSize <= 1e9)) {
+    throw pm::Error("CacheSize is ", this->CacheSize, ". It must be from 0 to 1e9 MiB.");
+  }
+  Run& current = *this->Current;
+  Run wanted;
+  std::vector<vtkDataObject*> data;
+  for (int i = 0; i < inputs->GetNumberOfInformationObjects(); ++i) {
+    data.push_back(vtkDataObject::GetData(inputs, i));
+    wanted.inputTimes.push_back(std::max(data.back()->GetMTime(), data.back()->GetUpdateTime()));
+  }
+  if (wanted.inputTimes == current.inputTimes) {
+    wanted.fingerprints = current.fingerprints;
+  } else {
+    std::transform(data.begin(), data.end(), std::back_inserter(wanted.fingerprints),
+                   pm::fingerprintOf);
+  }
+  wanted.properties = this->PhysicalProperties();
+  wanted.properties.insert(
+      wanted.properties.end(),
+      {this->Gravity[0], this->Gravity[1], this->Gravity[2], this->FrameInterval, this->TimeStep});
+
+  if (current.timeline && wanted.fingerprints == current.fingerprints &&
+      wanted.properties == current.properties) {
+    current.inputTimes = wanted.inputTimes;
+  } else {
+    // Reading comes first, so that a slip in the set-up does not cost the frames computed.
+    pm::OrientedModel read = pm::readModel(data, pm::Vector3(this->Gravity));
+    current = std::move(wanted);
+    pm::RunSettings settings;
+    settings.timeStep = this->TimeStep;
+    settings.threads = this->NumberOfThreads;
+    settings.memory = shareOfMemory * 1024 *
+                      static_cast<double>(vtksys::SystemInformation().GetProcMemoryAvailable());
+    std::unique_ptr<pm::Simulation> simulation = this->Simulate(std::move(read.model), settings);
+    read.warnings.insert(read.warnings.end(), simulation->warnings().begin(),
+                         simulation->warnings().end());
+    for (const std::string& warning : read.warnings) {
+      vtkWarningMacro(<< warning);
+    }
+    current.timeline.emplace(std::move(simulation), read.orientation, this->FrameInterval);
+  }
+  current.timeline->configure(this->NumberOfThreads,
+                              static_cast<std::size_t>(this->CacheSize * mebibyte));
+}
+
+int vtkParticleSolver::Reach(int frame) {
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point lastTime = Clock::now();
+  double lastShare = 0;
+  return this->Current->timeline->reach(frame, [&](double share) {
+    if (share >= lastShare + 0.01 || Clock::now() - lastTime > std::chrono::milliseconds(100)) {
+      this->UpdateProgress(share);
+      lastShare = share;
+      lastTime = Clock::now();
+    }
+    return this->GetAbortExecute() == 0;
+  });
+}
+
+void vtkParticleSolver::Show(int frame, vtkInformationVector* outputs) {
+  const pm::Timeline& timeline = *this->Current->timeline;
+  const pm::FrameOutput& output = timeline.output(frame);
+  const vtkSmartPointer<vtkTable> history = timeline.historyUpTo(frame);
+  const std::array<vtkDataObject*, 4> ports = {output.particles, history, output.walls,
+                                               output.bonds};
+  for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port) {
+    vtkDataObject::GetData(outputs, port)->ShallowCopy(ports[port]);
+  }
+}
+
+int vtkParticleSolver::RequestData(vtkInformation* request, vtkInformationVector** inputs,
+                                   vtkInformationVector* outputs) {
+  // An abort would otherwise stay set. The setter is passed over, since it marks the filter
+  // modified.
+  this->AbortExecute = 0;
+  const int port = std::max(request->Get(Pipeline::FROM_OUTPUT_PORT()), 0);
+  vtkInformation* asked = outputs->GetInformationObject(port);
+  double time =
+      asked->Has(Pipeline::UPDATE_TIME_STEP()) ? asked->Get(Pipeline::UPDATE_TIME_STEP()) : 0;
+  // Returning 0 would leave the filters downstream showing their last result.
+  pm::guarded(this, [&] {
+    const double nearest =
+        std::fmin(std::fmax(std::round(time / this->FrameInterval), 0), this->LastFrame());
+    this->PrepareTimeline(inputs[0]);
+    const int frame = this->Reach(static_cast<int>(nearest));
+    this->Show(frame, outputs);
+    time = frame * this->FrameInterval;
+  });
+  for (int i = 0; i < this->GetNumberOfOutputPorts(); ++i) {
+    vtkDataObject::GetData(outputs, i)
+        ->GetInformation()
+        ->Set(vtkDataObject::DATA_TIME_STEP(), time);
+  }
+  return 1;
+}

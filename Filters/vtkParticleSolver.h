@@ -1,0 +1,92 @@
+#ifndef vtkParticleSolver_h
+#define vtkParticleSolver_h
+
+#include <vtkPolyDataAlgorithm.h>
+
+#include <memory>
+#include <vector>
+
+#include "ParticleMechanicsFiltersModule.h"
+
+namespace pm {
+struct Model;
+struct RunSettings;
+class Simulation;
+}  // namespace pm
+
+/// What the solvers share: the output at a time is a pure function of the inputs and properties.
+/// Frames are computed when asked for, and cached. Bad input gives an error and empty output.
+class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgorithm {
+ public:
+  vtkAbstractTypeMacro(vtkParticleSolver, vtkPolyDataAlgorithm);
+  vtkParticleSolver(const vtkParticleSolver&) = delete;
+  void operator=(const vtkParticleSolver&) = delete;
+
+  enum Ports { PARTICLES, HISTORY, WALLS, BONDS };
+
+  /// The default is (0, −9.81, 0).
+  vtkSetVector3Macro(Gravity, double);
+  vtkGetVector3Macro(Gravity, double);
+
+  /// 0 or more; the default is 1. Changing it keeps what is computed.
+  vtkSetMacro(EndTime, double);
+  vtkGetMacro(EndTime, double);
+
+  /// Above 0; the default is 0.01.
+  vtkSetMacro(FrameInterval, double);
+  vtkGetMacro(FrameInterval, double);
+
+  /// The longest step; the default, 0, is automatic.
+  vtkSetMacro(TimeStep, double);
+  vtkGetMacro(TimeStep, double);
+
+  /// Up to 1024; the default, 0, is all. The frames do not depend on it.
+  vtkSetMacro(NumberOfThreads, int);
+  vtkGetMacro(NumberOfThreads, int);
+
+  /// In MiB, for frames and checkpoints; the default is 2048.
+  vtkSetMacro(CacheSize, double);
+  vtkGetMacro(CacheSize, double);
+
+  /// The MiB that frames and checkpoints take now.
+  double GetCacheInUse();
+
+ protected:
+  vtkParticleSolver();
+  ~vtkParticleSolver() override;
+
+  int FillInputPortInformation(int port, vtkInformation* info) override;
+  int FillOutputPortInformation(int port, vtkInformation* info) override;
+  int RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
+                         vtkInformationVector* outputs) override;
+  int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
+                          vtkInformationVector* outputs) override;
+  int RequestData(vtkInformation* request, vtkInformationVector** inputs,
+                  vtkInformationVector* outputs) override;
+
+#ifndef __VTK_WRAP__
+  /// The values of the subclass's properties that change the frames.
+  virtual std::vector<double> PhysicalProperties() const = 0;
+
+  virtual std::unique_ptr<pm::Simulation> Simulate(pm::Model model,
+                                                   const pm::RunSettings& run) const = 0;
+#endif
+
+ private:
+  int LastFrame() const;
+  void PrepareTimeline(vtkInformationVector* inputs);
+  int Reach(int frame);
+  void Show(int frame, vtkInformationVector* outputs);
+
+  double Gravity[3] = {0, -9.81, 0};
+  double EndTime = 1;
+  double FrameInterval = 0.01;
+  double TimeStep = 0;
+  int NumberOfThreads = 0;
+  double CacheSize = 2048;
+
+  struct Run;
+  std::unique_ptr<Run> Current;
+};
+
+#endif

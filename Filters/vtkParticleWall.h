@@ -1,0 +1,50 @@
+#ifndef vtkParticleWall_h
+#define vtkParticleWall_h
+
+#include "vtkParticleSetup.h"
+
+/// Declares its input a rigid wall, which stops particles from both sides.
+class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleWall : public vtkParticleSetup {
+ public:
+  static vtkParticleWall* New();
+  vtkTypeMacro(vtkParticleWall, vtkParticleSetup);
+  vtkParticleWall(const vtkParticleWall&) = delete;
+  void operator=(const vtkParticleWall&) = delete;
+
+  /// Coulomb's coefficient; 0 or more. The default is 0.3.
+  vtkSetMacro(Friction, double);
+  vtkGetMacro(Friction, double);
+
+  /// Whether material that touches the wall moves with it. The default is off.
+  vtkSetMacro(Sticky, bool);
+  vtkGetMacro(Sticky, bool);
+
+  /// Times the schedule.
+  vtkSetVector3Macro(Velocity, double);
+  vtkGetVector3Macro(Velocity, double);
+
+  /// In radians for each unit of time, about Pivot, times the schedule.
+  vtkSetVector3Macro(AngularVelocity, double);
+  vtkGetVector3Macro(AngularVelocity, double);
+
+  /// Travels with Velocity. The default is the origin.
+  vtkSetVector3Macro(Pivot, double);
+  vtkGetVector3Macro(Pivot, double);
+
+ protected:
+  vtkParticleWall() = default;
+  ~vtkParticleWall() override = default;
+
+#ifndef __VTK_WRAP__
+  void Describe(pm::SetupEntry& entry) override;
+#endif
+
+ private:
+  double Friction = 0.3;
+  bool Sticky = false;
+  double Velocity[3] = {0, 0, 0};
+  double AngularVelocity[3] = {0, 0, 0};
+  double Pivot[3] = {0, 0, 0};
+};
+
+#endif

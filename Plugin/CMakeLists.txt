@@ -1,0 +1,18 @@
+paraview_add_plugin(ParticleMechanics
+  VERSION "${PROJECT_VERSION}"
+  REQUIRED_ON_CLIENT
+  REQUIRED_ON_SERVER
+  MODULES ParticleMechanics::Filters
+  MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module"
+  SERVER_MANAGER_XML
+    Materials.xml
+    Regions.xml
+    Solver.xml
+    ParticleBody.xml
+    ParticleSupport.xml
+    ParticleLoad.xml
+    ParticleWall.xml
+    DEMSolver.xml
+    MPMSolver.xml
+    DeflectionCurve.xml
+  XML_DOCUMENTATION OFF)

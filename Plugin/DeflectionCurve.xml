@@ -1,0 +1,54 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="filters">
+    <SourceProxy name="DeflectionCurve" label="Deflection Curve" class="vtkDeflectionCurve">
+      <Documentation short_help="Tabulate deflection along a line.">
+        Samples displacement along a line of the undeformed body, and gives deflection, slope
+        and curvature. Samples outside the body are left out.
+      </Documentation>
+      <InputProperty name="Input" command="SetInputConnection">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkDataSet"/>
+          <DataType value="vtkCompositeDataSet"/>
+        </DataTypeDomain>
+        <Documentation>
+          A solver's particles, or other points at their current positions with the array
+          Displacement.
+        </Documentation>
+      </InputProperty>
+      <DoubleVectorProperty name="Point1" command="SetPoint1" number_of_elements="3"
+          default_values="0 0 0">
+        <Documentation>
+          The line's start (m). If it equals Point2, the line is the body's long axis.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Point2" command="SetPoint2" number_of_elements="3"
+          default_values="0 0 0">
+        <Documentation>
+          The line's end (m).
+        </Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="Resolution" command="SetResolution" number_of_elements="1"
+          default_values="100">
+        <Documentation>
+          The number of intervals.
+        </Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="Direction" command="SetDirection" number_of_elements="3"
+          default_values="0 0 0" panel_visibility="advanced">
+        <Documentation>
+          Of positive deflection. (0, 0, 0) takes the way across the line in which the body moves
+          most.
+        </Documentation>
+      </DoubleVectorProperty>
+      <Hints>
+        <ShowInMenu category="Particle Mechanics"/>
+        <View type="XYChartView"/>
+        <Plotable/>
+      </Hints>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>

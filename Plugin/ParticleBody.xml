@@ -1,0 +1,64 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="filters">
+    <SourceProxy name="ParticleBody" label="Particle Body" class="vtkParticleBody">
+      <Documentation short_help="Give geometry a material.">
+        Makes its input a body of some material. A point array that is named like a parameter,
+        or Velocity, overrides it locally.
+      </Documentation>
+      <InputProperty name="Input" command="SetInputConnection">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkDataSet"/>
+          <DataType value="vtkCompositeDataSet"/>
+        </DataTypeDomain>
+        <Documentation>
+          A planar polygon or closed outline (2D); a closed surface, volume mesh or image mask
+          (3D); or bare points, which are the particles themselves.
+        </Documentation>
+      </InputProperty>
+      <ProxyProperty name="Material" command="SetMaterial">
+        <ProxyListDomain name="proxy_list">
+          <Group name="particle_materials" default="Elastic"/>
+        </ProxyListDomain>
+        <Documentation>
+          What the body is made of.
+        </Documentation>
+      </ProxyProperty>
+      <DoubleVectorProperty name="Thickness" command="SetThickness" number_of_elements="1"
+          default_values="1">
+        <Documentation>
+          Of a 2D body (m).
+        </Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="PlaneState" command="SetPlaneState" number_of_elements="1"
+          default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Stress"/>
+          <Entry value="1" text="Strain"/>
+        </EnumerationDomain>
+        <Documentation>
+          Whether a 2D body is a plate that is free to thin (Stress), or a section of something
+          long (Strain). A liquid is always a section.
+        </Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="InitialVelocity" command="SetInitialVelocity"
+          number_of_elements="3" default_values="0 0 0">
+        <Documentation>
+          At time 0 (m/s).
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="InitialAngularVelocity" command="SetInitialAngularVelocity"
+          number_of_elements="3" default_values="0 0 0">
+        <Documentation>
+          At time 0, about the centre of mass (rad/s).
+        </Documentation>
+      </DoubleVectorProperty>
+      <Hints>
+        <ShowInMenu category="Particle Mechanics"/>
+      </Hints>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>

@@ -1,0 +1,55 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="filters">
+    <SourceProxy name="ParticleSupport" label="Particle Support" class="vtkParticleSupport">
+      <Documentation short_help="Hold part of a body.">
+        Holds the material in a region, still or on a prescribed path. Its reaction is in the
+        History of the solver.
+      </Documentation>
+      <InputProperty name="Input" command="SetInputConnection">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkDataSet"/>
+          <DataType value="vtkCompositeDataSet"/>
+        </DataTypeDomain>
+        <Documentation>
+          A body, or a group of bodies.
+        </Documentation>
+      </InputProperty>
+      <ProxyProperty name="Region" command="SetRegion">
+        <ProxyListDomain name="proxy_list">
+          <Group name="particle_regions" default="Box"/>
+        </ProxyListDomain>
+        <Documentation>
+          The part of the undeformed body to hold. A region that touches a face includes that
+          face.
+        </Documentation>
+      </ProxyProperty>
+      <IntVectorProperty name="FixedAxes" command="SetFixedAxes" number_of_elements="3"
+          default_values="1 1 1">
+        <Documentation>
+          Whether x, y and z are held (1) or free (0).
+        </Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="Displacement" command="SetDisplacement"
+          number_of_elements="3" default_values="0 0 0">
+        <Documentation>
+          Of the held material along the fixed axes (m), times the schedule.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Schedule" command="AddScheduleValue"
+          clean_command="ClearSchedule" repeat_command="1" number_of_elements="0"
+          number_of_elements_per_command="1">
+        <Documentation>
+          Time, factor, time, factor, and so on; linear between the pairs and constant beyond
+          them. It scales Displacement. If empty, it rises from 0 at time 0 to 1 at time 1.
+        </Documentation>
+      </DoubleVectorProperty>
+      <Hints>
+        <ShowInMenu category="Particle Mechanics"/>
+      </Hints>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>

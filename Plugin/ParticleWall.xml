@@ -1,0 +1,66 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="filters">
+    <SourceProxy name="ParticleWall" label="Particle Wall" class="vtkParticleWall">
+      <Documentation short_help="Make a surface a wall.">
+        Makes its input a rigid wall that stops particles from both sides, for MPM Solver. A Box
+        is a container.
+      </Documentation>
+      <InputProperty name="Input" command="SetInputConnection">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkDataSet"/>
+          <DataType value="vtkCompositeDataSet"/>
+        </DataTypeDomain>
+        <Documentation>
+          Any surface, open or closed. In a 2D run: lines or polygons in the plane, or a surface
+          that the plane cuts.
+        </Documentation>
+      </InputProperty>
+      <DoubleVectorProperty name="Friction" command="SetFriction" number_of_elements="1"
+          default_values="0.3">
+        <Documentation>
+          Coulomb's coefficient; 0 lets material slip.
+        </Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="Sticky" command="SetSticky" number_of_elements="1"
+          default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Whether material that touches the wall moves with it.
+        </Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="Velocity" command="SetVelocity" number_of_elements="3"
+          default_values="0 0 0">
+        <Documentation>
+          Of the wall (m/s).
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="AngularVelocity" command="SetAngularVelocity"
+          number_of_elements="3" default_values="0 0 0">
+        <Documentation>
+          About Pivot (rad/s).
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Pivot" command="SetPivot" number_of_elements="3"
+          default_values="0 0 0">
+        <Documentation>
+          The point (m) about which the wall turns. It travels with Velocity.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Schedule" command="AddScheduleValue"
+          clean_command="ClearSchedule" repeat_command="1" number_of_elements="0"
+          number_of_elements_per_command="1">
+        <Documentation>
+          Time, factor, time, factor, and so on; linear between the pairs and constant beyond
+          them. It scales both velocities. If empty, it is 1.
+        </Documentation>
+      </DoubleVectorProperty>
+      <Hints>
+        <ShowInMenu category="Particle Mechanics"/>
+      </Hints>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>

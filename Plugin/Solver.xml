@@ -1,0 +1,61 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="particle_bases">
+    <SourceProxy name="Solver">
+      <InputProperty name="Input" command="AddInputConnection" clean_command="RemoveAllInputs"
+          multiple_input="1">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkDataSet"/>
+          <DataType value="vtkCompositeDataSet"/>
+        </DataTypeDomain>
+        <Documentation>
+          Bodies and walls, in any order. Geometry that is neither is one elastic body.
+        </Documentation>
+      </InputProperty>
+      <DoubleVectorProperty name="Gravity" command="SetGravity" number_of_elements="3"
+          default_values="0 -9.81 0">
+        <Documentation>
+          Acts on all bodies (m/s²).
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="EndTime" command="SetEndTime" number_of_elements="1"
+          default_values="1">
+        <Documentation>
+          Of the last frame (s). Raising it keeps the frames computed.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="FrameInterval" command="SetFrameInterval"
+          number_of_elements="1" default_values="0.01">
+        <Documentation>
+          The time between frames (s).
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="TimeStep" command="SetTimeStep" number_of_elements="1"
+          default_values="0" panel_visibility="advanced">
+        <Documentation>
+          The longest step (s). 0 picks a stable one from the stiffest material and the fastest
+          particle.
+        </Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="NumberOfThreads" command="SetNumberOfThreads"
+          number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <Documentation>
+          0 uses all cores. The frames do not depend on it.
+        </Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="CacheSize" command="SetCacheSize" number_of_elements="1"
+          default_values="2048" panel_visibility="advanced">
+        <Documentation>
+          Memory for frames and checkpoints (MiB). Frames that do not fit are computed again when
+          asked for.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="TimestepValues" repeatable="1" information_only="1">
+        <TimeStepsInformationHelper/>
+      </DoubleVectorProperty>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>
