@@ -43,7 +43,7 @@ class Group {
     auto move = makeVec<Floats, D>([&](int a) { return step * velocity_[a]; });
     if (task_.walls.count > 0) {
       const Floats mass = select(laneNumbers(0) < count_, load(layout.massRow()), Floats(0.0));
-      stopParticles(task_.walls, position_, mass, move, velocity_);
+      stopParticles(task_.walls, position_, step, mass, move, velocity_);
     }
     for (int a = 0; a < D; ++a) {
       const Floats travel = load(layout.travelRow() + a) + move[a];
@@ -70,9 +70,11 @@ class Group {
             makeVec<Floats, D>([&](int a) { return mass * velocity_[a]; }),
             makeMat<Floats, D>(
                 [&](int a, int b) { return mass * (rate_(a, b) - push * kirchhoff(a, b)); }));
-    if (nearWall(task_.walls, position_)) {
-      scatter(task_.moments, count_, position_, mass,
-              makeVec<Floats, D>([](int) { return Floats(0.0); }), scaledIdentity<Floats, D>(mass));
+    if (const Floats::Mask touches = touchesWall(task_.walls, position_); Floats::any(touches)) {
+      const Floats weight = select(touches, mass, Floats(0.0));
+      scatter(task_.moments, count_, position_, weight,
+              makeVec<Floats, D>([](int) { return Floats(0.0); }),
+              scaledIdentity<Floats, D>(weight));
     }
   }
 

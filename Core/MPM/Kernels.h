@@ -98,7 +98,7 @@ struct RunTask {
   int loadCount;
 
   WallSpan walls;
-  float* moments;  ///< Near walls: a tile for Σ mass·(node − particle).
+  float* moments;  ///< A tile for Σ mass·(node − particle), over the particles that touch a wall.
 };
 
 /// The largest values among particles.

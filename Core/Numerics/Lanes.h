@@ -63,13 +63,16 @@ using Doubles = Lanes<double>;
 
 /// 1/√x to rounding, for x within the range of a float; a third of the cost of sqrt and divide.
 inline Doubles inverseSqrt(Doubles x) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  // The estimate y is good to 11 bits, so four terms of the series for (1 − e)^−½ finish it.
   const hn::Rebind<float, Doubles::Tag> narrow;
-  Doubles y =
+  const Doubles y =
       hn::PromoteTo(Doubles::Tag(), hn::ApproximateReciprocalSqrt(hn::DemoteTo(narrow, x.raw)));
-  Doubles error = 1.0 - x * y * y;
-  y += y * error * (0.5 + 0.375 * error);
-  error = 1.0 - x * y * y;
-  return y + 0.5 * y * error;
+  const Doubles e = 1.0 - x * (y * y);
+  return y + y * e * (1.0 / 2 + 3.0 / 8 * e + e * e * (5.0 / 16 + 35.0 / 128 * e));
+#else
+  return 1.0 / sqrt(x);
+#endif
 }
 
 }  // namespace pm::HWY_NAMESPACE

@@ -46,7 +46,7 @@ Stretch<T, D> stretchOf(const Mat<T, D>& b) {
     const T second = T(0.5) * (first * first - trace(fullSquared));
     // tr V is the largest root of a quartic; Newton's method descends to it from this bound.
     T stretchSum = sqrt(first + T(2.0) * sqrt(T(3.0) * max(second, T(0.0))));
-    for (int iteration = 0; iteration < 3; ++iteration) {
+    for (int iteration = 0; iteration < 4; ++iteration) {
       const T pairs = T(0.5) * (stretchSum * stretchSum - first);
       stretchSum -= (pairs * pairs - second - T(2.0) * stretchSum * volume) /
                     (T(2.0) * (pairs * stretchSum - volume));
