@@ -5,6 +5,7 @@
 #include "Core/Numerics/Tensor.h"
 
 // Each particle sums its own bonds, so every bond is computed twice and nothing is shared.
+// Vectors of lanes are not const here: GCC 12 would keep them in memory, which is much slower.
 namespace pm::PM_KERNEL_SET {
 namespace {
 
@@ -43,7 +44,7 @@ Vec<Doubles, D> loadVector(const double* const* components, int id) {
 
 template <int D>
 Span<D> spanOf(const SlotLanes& bond, const StepData& data, const Vec<Doubles, D>& position) {
-  const auto way =
+  auto way =
       makeVec<Doubles, D>([&](int a) { return bond.neighbours(data.position[a]) - position[a]; });
   // An empty lane may point at the particle itself.
   const Doubles squaredLength = max(dot(way, way), Doubles(1e-37));
@@ -66,7 +67,7 @@ template <int D>
 HWY_FLATTEN void computePressure(const StepData& shared, int firstGroup, int endGroup) {
   const StepData data = shared;  // Vector stores may alias anything but a local.
   for (int id = firstGroup * groupSize; id < endGroup * groupSize; id += Doubles::count) {
-    const auto position = loadVector<D>(data.position, id);
+    auto position = loadVector<D>(data.position, id);
     Doubles swelling = 0.0;
     forEachSlot(data, id, [&](const SlotLanes& bond) {
       if (bond.slot.area != 0) {
@@ -83,11 +84,11 @@ HWY_FLATTEN double step(const StepData& shared, int firstGroup, int endGroup) {
   Doubles fastest = 0.0;
   Doubles speedSum = 0.0;
   for (int id = firstGroup * groupSize; id < endGroup * groupSize; id += Doubles::count) {
-    const auto position = loadVector<D>(data.position, id);
+    auto position = loadVector<D>(data.position, id);
     auto velocity = loadVector<D>(data.velocity, id);
     auto force = makeVec<Doubles, D>([](int) { return Doubles(0.0); });
     forEachSlot(data, id, [&](const SlotLanes& bond) {
-      const Span<D> span = spanOf(bond, data, position);
+      Span<D> span = spanOf(bond, data, position);
       Doubles tension = dem::springTension(bond.coefficient(bond.slot.stiffness), span.extension);
       if constexpr (WithPressure) {
         tension += bond.coefficient(bond.slot.area) *

@@ -14,6 +14,9 @@ constexpr double mostStepsInFrame = 1e8;
 // Motion that cuts the step to less than this is thousands of times the speed of sound.
 constexpr double leastShareOfStiffnessStep = 1e-4;
 
+// That is in order where there is next to no stiffness, as long as a frame stays this cheap.
+constexpr double mostStepsForDust = 1e5;
+
 }  // namespace
 
 Simulation::Simulation(Model model, const RunSettings& settings)
@@ -46,12 +49,11 @@ Simulation::Step Simulation::planStep(double now, double end) const {
   const double longest = typedStep_ > 0 ? typedStep_ : limits.motion;
   // The slack keeps rounding from adding a step when TimeStep divides the frame.
   const double count = std::ceil((end - now) / longest * (1 - 1e-12) - 1e-6);
-  const bool tooMany = count > mostStepsInFrame;
   if (typedStep_ == 0 && !(limits.motion > leastShareOfStiffnessStep * limits.stiffness) &&
-      !(std::isinf(limits.stiffness) && !tooMany)) {
+      !(count <= mostStepsForDust)) {
     reportDivergence();
   }
-  if (tooMany) {
+  if (count > mostStepsInFrame) {
     throw Error(std::setprecision(3), "One frame would take ", count, " steps of ", longest,
                 ", and the limit is ", mostStepsInFrame, ". Lower FrameInterval, or ",
                 typedStep_ > 0 ? "raise TimeStep."
