@@ -6,6 +6,8 @@
 #include <vtkNew.h>
 #include <vtkStringArray.h>
 
+#include <algorithm>
+
 #include "Core/Model/Error.h"
 
 namespace pm {
@@ -18,6 +20,15 @@ vtkStringArray* arrayOf(vtkDataObject* data) {
   vtkFieldData* fields = data->GetFieldData();
   return fields == nullptr ? nullptr
                            : vtkStringArray::SafeDownCast(fields->GetAbstractArray(arrayName));
+}
+
+// How many levels of declarations lie below a composite's own.
+int levelOf(vtkDataObject* data) {  // NOLINT(misc-no-recursion)
+  int level = 0;
+  for (vtkDataObject* block : blocksOf(data)) {
+    level = std::max(level, levelOf(block) + (arrayOf(block) != nullptr ? 1 : 0));
+  }
+  return level;
 }
 
 double numberAt(const Declaration& object, const char* name) {
@@ -72,13 +83,17 @@ std::vector<Declaration> declarationsOf(vtkDataObject* data) {
       throw Error("The set-up has format version ", declaration["Version"].dump(),
                   ", and this release reads up to ", formatVersion, ". Update ParticleMechanics.");
     }
-    declarations.push_back(std::move(declaration));
+    // A group comes with a copy of its first block's field data, which is not about the group.
+    if (declaration.value("Level", 0) >= levelOf(data)) {
+      declarations.push_back(std::move(declaration));
+    }
   }
   return declarations;
 }
 
 void declare(vtkDataObject* data, Declaration declaration) {
   declaration["Version"] = formatVersion;
+  declaration["Level"] = levelOf(data);
   vtkNew<vtkStringArray> array;
   if (vtkStringArray* earlier = arrayOf(data)) {
     array->DeepCopy(earlier);
@@ -105,15 +120,7 @@ std::vector<vtkDataObject*> blocksOf(vtkDataObject* data) {
   return blocks;
 }
 
-bool blocksHaveDeclarations(vtkDataObject* data) {
-  std::vector<vtkDataObject*> pending = blocksOf(data);
-  while (!pending.empty() && arrayOf(pending.back()) == nullptr) {
-    const std::vector<vtkDataObject*> deeper = blocksOf(pending.back());
-    pending.pop_back();
-    pending.insert(pending.end(), deeper.begin(), deeper.end());
-  }
-  return !pending.empty();
-}
+bool blocksHaveDeclarations(vtkDataObject* data) { return levelOf(data) > 0; }
 
 Body readBody(const Declaration& declaration) {
   Body body;

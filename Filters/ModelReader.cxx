@@ -25,7 +25,7 @@ class ModelReader {
     if (!last("Wall").is_null()) {
       walls_.emplace_back(data);
       wallDeclarations_.push_back(last("Wall"));
-    } else if (last("Body").is_null() && blocksHaveDeclarations(data)) {
+    } else if (blocksHaveDeclarations(data)) {
       for (vtkDataObject* block : blocksOf(data)) {
         collect(block);
       }

@@ -44,6 +44,14 @@ double vtkParticleSolver::GetCacheInUse() {
   return timeline ? static_cast<double>(timeline->bytesHeld()) / mebibyte : 0;
 }
 
+int vtkParticleSolver::ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
+                                            vtkInformationVector* outputs, int port,
+                                            vtkMTimeType* time) {
+  // The flag would stay set, and the pipeline would take the frame on show for the one asked for.
+  this->SetAbortExecute(0);
+  return this->Superclass::ComputePipelineMTime(request, inputs, outputs, port, time);
+}
+
 int vtkParticleSolver::FillInputPortInformation(int /*port*/, vtkInformation* info) {
   info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkDataSet");
   info->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkCompositeDataSet");
@@ -183,9 +191,6 @@ void vtkParticleSolver::Show(int frame, vtkInformationVector* outputs) {
 
 int vtkParticleSolver::RequestData(vtkInformation* request, vtkInformationVector** inputs,
                                    vtkInformationVector* outputs) {
-  // An abort would otherwise stay set. The setter is passed over, since it marks the filter
-  // modified.
-  this->AbortExecute = 0;
   const int port = std::max(request->Get(Pipeline::FROM_OUTPUT_PORT()), 0);
   vtkInformation* asked = outputs->GetInformationObject(port);
   double time =

@@ -51,6 +51,9 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   /// The MiB that frames and checkpoints take now.
   double GetCacheInUse();
 
+  int ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
+                           vtkInformationVector* outputs, int port, vtkMTimeType* time) override;
+
  protected:
   vtkParticleSolver();
   ~vtkParticleSolver() override;
