@@ -1,0 +1,85 @@
+#include <benchmark/benchmark.h>
+
+#include "Testing/Core/Scenes.h"
+
+// Time for each particle-step in Core, on moving material, for each kernel set and thread count.
+namespace pm::test {
+namespace {
+
+struct Case {
+  std::string name;
+  std::function<std::unique_ptr<Simulation>(const RunSettings&)> start;
+  double timeStep;
+  int stepsInFrame;
+};
+
+Model spinning(const Vector3& size, const Material& material, double rate) {
+  Body body = solidBody(boxFacets(Vector3::Zero(), size), material);
+  body.angularVelocity.z() = rate;
+  return modelOf(size.z() == 0 ? 2 : 3, {body});
+}
+
+Case lattice(const std::string& name, const Model& model, double spacing, double timeStep,
+             int steps) {
+  return {name,
+          [=](const RunSettings& run) {
+            return dem::simulate(model, {run, spacing});
+          },
+          timeStep, steps};
+}
+
+Case points(const std::string& name, const Model& model, double cellSize, double timeStep,
+            int steps) {
+  return {name,
+          [=](const RunSettings& run) {
+            return mpm::simulate(model, {run, cellSize});
+          },
+          timeStep, steps};
+}
+
+std::vector<Case> cases() {
+  const Vector3 cube = Vector3::Ones();
+  const Vector3 sheet(1, std::sqrt(3.0) / 2, 0);
+  const Material rubber = elastic(1e6, 0.3, 1000);
+  return {lattice("ClassroomBeam", classroomBeam(), 0, 0.002, 1000),
+          lattice("Springs2D/1e4", spinning(sheet, springs(1000, 0.01), 0.01), 1e-2, 1e-3, 1000),
+          lattice("Springs2D/1e6", spinning(sheet, springs(1000, 0.01), 0.01), 1e-3, 1e-3, 100),
+          lattice("ElasticLattice3D/1e5", spinning(cube, rubber, 2), 1.0 / 45, 2e-4, 100),
+          points("ThreeBlocks", threeBlocks(), 1.0 / 128, 1e-4, 20),
+          points("Elastic3D/1e6", spinning(cube, rubber, 2), 0.02, 2e-4, 50),
+          points("Snow3D/1e6", spinning(cube, snow(), 2), 0.02, 2e-4, 50)};
+}
+
+void measure(benchmark::State& state, const Case& timed, const KernelSet* kernels) {
+  RunSettings run{timed.timeStep, static_cast<int>(state.range(0))};
+  run.kernels = kernels;
+  const auto simulation = timed.start(run);
+  const auto count = static_cast<double>(simulation->frame().positions.cols());
+  for ([[maybe_unused]] const auto iteration : state) {
+    simulation->advanceTo(simulation->time() + timed.stepsInFrame * timed.timeStep);
+  }
+  state.counters["particle_step"] = {
+      count * timed.stepsInFrame,
+      benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
+}
+
+}  // namespace
+}  // namespace pm::test
+
+int main(int argc, char** argv) {
+  for (const auto& timed : pm::test::cases()) {
+    for (const pm::KernelSet& kernels : pm::supportedKernelSets()) {
+      // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it
+      // registers.
+      benchmark::RegisterBenchmark((timed.name + "/" + kernels.name).c_str(), pm::test::measure,
+                                   timed, &kernels)
+          ->ArgName("threads")
+          ->Arg(1)
+          ->Arg(2)
+          ->UseRealTime()
+          ->Unit(benchmark::kMillisecond);
+    }
+  }
+  benchmark::Initialize(&argc, argv);
+  benchmark::RunSpecifiedBenchmarks();
+}

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "Core/DEM/Solver.h"
+#include "Core/MPM/Solver.h"
+
+// Shapes, materials and models that tests and benchmarks share.
+namespace pm::test {
+
+/// A box's 12 triangles, or its 4 sides if it is flat in z.
+std::vector<Facet> boxFacets(const Vector3& low, const Vector3& high);
+std::vector<Facet> polygonFacets(const Points& corners);
+std::vector<Facet> transformed(std::vector<Facet> facets, const Eigen::Affine3d& transform);
+
+Material elastic(double youngsModulus, double poissonsRatio, double density);
+Material springs(double stiffness, double particleMass);
+Material liquid(double bulkModulus, double viscosity, double density);
+Material snow();
+
+Body solidBody(std::vector<Facet> boundary, Material material);
+Body pointBody(Points points, Material material);
+Model modelOf(int dimension, std::vector<Body> bodies);
+
+/// Body 0 where x is at most, or at least, `x`.
+std::vector<Target> upTo(double x);
+std::vector<Target> from(double x);
+
+Field fieldOf(const std::function<Eigen::VectorXd(const Vector3&)>& value);
+
+/// 40 × 7 points with 747 springs, clamped at one end, with 1 N on the other.
+Model classroomBeam();
+
+/// Liquid, jelly and snow in a unit square, from the points of Data/README.md.
+Model threeBlocks(int pointsInBlock = 3000);
+
+dem::Settings demSettings(double spacing, double timeStep = 0);
+mpm::Settings mpmSettings(double cellSize, double timeStep = 0);
+
+Frame frameAt(Simulation& simulation, double time);
+double total(const Frame& frame, const std::string& name);
+Vector3 totalVector(const Frame& frame, const std::string& name);
+const Eigen::MatrixXd& values(const Frame& frame, const std::string& name);
+Vector3 centreOfMass(const Frame& frame, int body = 0);
+
+/// The particle that started nearest to `place`.
+int particleFrom(const Frame& frame, const Vector3& place);
+
+/// The message of the Error that `work` throws, or "no error".
+std::string errorOf(const std::function<void()>& work);
+
+}  // namespace pm::test

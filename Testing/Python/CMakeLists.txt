@@ -1,0 +1,7 @@
+find_program(PVPYTHON pvpython REQUIRED)
+find_program(XVFB_RUN xvfb-run REQUIRED)
+add_test(NAME Python
+  COMMAND "${XVFB_RUN}" -a "${PVPYTHON}" --dr run.py -q -p no:cacheprovider
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+set_tests_properties(Python PROPERTIES
+  ENVIRONMENT "PARTICLEMECHANICS_PLUGIN=$<TARGET_FILE:ParticleMechanics>")

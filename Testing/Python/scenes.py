@@ -1,0 +1,90 @@
+"""Geometry to feed the filters, and their output as NumPy arrays."""
+
+from pathlib import Path
+
+import numpy as np
+from paraview import simple
+from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkPoints
+from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkPolyData
+
+ROOT = Path(__file__).resolve().parents[2]
+NO_GRAVITY = [0, 0, 0]
+
+
+def source_of(data):
+    source = simple.TrivialProducer()
+    source.GetClientSideObject().SetOutput(data)
+    source.UpdatePipeline()
+    return source
+
+
+def points(coordinates, **arrays):
+    data = vtkPolyData()
+    data.SetPoints(vtkPoints())
+    data.GetPoints().SetData(numpy_to_vtk(np.array(coordinates, float), deep=True))
+    for name, values in arrays.items():
+        array = numpy_to_vtk(np.array(values), deep=True)
+        array.SetName(name)
+        data.GetPointData().AddArray(array)
+    return source_of(data)
+
+
+def rectangle(width, height, x=0, y=0, **properties):
+    corners = {"Origin": [x, y, 0], "Point1": [x + width, y, 0], "Point2": [x, y + height, 0]}
+    return simple.Plane(**corners, **properties)
+
+
+def body(geometry, material="Elastic", **parameters):
+    result = simple.ParticleBody(Input=geometry, Material=material)
+    simple.SetProperties(result.Material, **parameters)
+    return result
+
+
+def in_region(setup, kind, **properties):
+    setup.Region = kind
+    simple.SetProperties(setup.Region, **properties)
+    return setup
+
+
+def held_up_to(source, x, **properties):
+    support = simple.ParticleSupport(Input=source, **properties)
+    return in_region(support, "Plane", Origin=[x, 0, 0], Normal=[1, 0, 0])
+
+
+def loaded_from(source, x, **properties):
+    load = simple.ParticleLoad(Input=source, **properties)
+    return in_region(load, "Plane", Origin=[x, 0, 0], Normal=[-1, 0, 0])
+
+
+def arrays(source, time=0, port=0):
+    """The point, cell and row arrays of a port by name, and its Points."""
+    simple.OutputPort(source, port).UpdatePipeline(time)
+    data = source.GetClientSideObject().GetOutputDataObject(port)
+    found = {}
+    for kind in (vtkDataObject.POINT, vtkDataObject.CELL, vtkDataObject.ROW):
+        fields = data.GetAttributes(kind)
+        for i in range(fields.GetNumberOfArrays() if fields else 0):
+            found[fields.GetArrayName(i)] = vtk_to_numpy(fields.GetArray(i)).copy()
+    if data.IsA("vtkPointSet") and data.GetNumberOfPoints() > 0:
+        found["Points"] = vtk_to_numpy(data.GetPoints().GetData()).copy()
+    return found
+
+
+def history(solver, time):
+    return arrays(solver, time, port=1)
+
+
+def starts(particles):
+    return particles["Points"] - particles["Displacement"]
+
+
+def nearest(particles, place):
+    return np.linalg.norm(starts(particles) - place, axis=1).argmin()
+
+
+def assert_same(first, second):
+    assert first
+    assert first.keys() == second.keys()
+    for name in first:
+        np.testing.assert_array_equal(first[name], second[name], err_msg=name)
