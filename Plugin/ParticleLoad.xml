@@ -107,6 +107,9 @@
           them. It scales the load. If empty, it is 1.
         </Documentation>
       </DoubleVectorProperty>
+      <PropertyGroup label="Schedule: time, factor, time, factor">
+        <Property name="Schedule"/>
+      </PropertyGroup>
       <Hints>
         <ShowInMenu category="Particle Mechanics"/>
       </Hints>

@@ -47,6 +47,9 @@
           them. It scales Displacement. If empty, it rises from 0 at time 0 to 1 at time 1.
         </Documentation>
       </DoubleVectorProperty>
+      <PropertyGroup label="Schedule: time, factor, time, factor">
+        <Property name="Schedule"/>
+      </PropertyGroup>
       <Hints>
         <ShowInMenu category="Particle Mechanics"/>
       </Hints>

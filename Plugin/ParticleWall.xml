@@ -58,6 +58,9 @@
           them. It scales both velocities. If empty, it is 1.
         </Documentation>
       </DoubleVectorProperty>
+      <PropertyGroup label="Schedule: time, factor, time, factor">
+        <Property name="Schedule"/>
+      </PropertyGroup>
       <Hints>
         <ShowInMenu category="Particle Mechanics"/>
       </Hints>

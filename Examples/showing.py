@@ -1,0 +1,100 @@
+"""What the examples share: loading the plugin, playing with progress, views and saving."""
+
+import os
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from paraview import simple
+
+BUILT = Path(__file__).resolve().parents[1] / "build/release/lib/ParticleMechanics"
+PLUGIN = Path(os.environ.get("PARTICLEMECHANICS_PLUGIN", BUILT / "ParticleMechanics.so"))
+HEIGHT = 640
+
+simple.LoadPlugin(str(PLUGIN), ns=vars(simple))
+simple._DisableFirstRenderCameraReset()
+
+
+def output_folder() -> Path:
+    folder = Path(sys.argv[1] if len(sys.argv) > 1 else "demo-output")
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def play(solver: Any, title: str, until: float) -> None:
+    """Computes the frames up to a time. Exits if one fails, which pvpython alone would not."""
+    solver.UpdatePipelineInformation()
+    times = [when for when in solver.TimestepValues if when <= until + 1e-9]
+    start = time.monotonic()
+    for frame, when in enumerate(times):
+        solver.UpdatePipeline(when)
+        particles = solver.GetDataInformation().GetNumberOfPoints()
+        if particles == 0:
+            sys.exit(f"\n{title} stopped: see the first error above.")
+        print(
+            f"\r{title}: {particles} particles, frame {frame} of {len(times) - 1},"
+            f" {time.monotonic() - start:.1f} s",
+            end="",
+            flush=True,
+        )
+    print()
+
+
+def render_view() -> Any:
+    view = simple.CreateRenderView()
+    view.OrientationAxesVisibility = False
+    return view
+
+
+def chart_view(table: Any, x: str, y: str, y_range: tuple[float, float]) -> Any:
+    view = simple.CreateView("XYChartView", BottomAxisTitle=x, LeftAxisTitle=y, ShowLegend=False)
+    view.LeftAxisUseCustomRange = True
+    view.LeftAxisRangeMinimum, view.LeftAxisRangeMaximum = y_range
+    simple.Show(table, view, UseIndexForXAxis=False, XArrayName=x, SeriesVisibility=[y])
+    return view
+
+
+def show_coloured(port: Any, view: Any, array: tuple[str, str], limits: tuple[float, float]) -> Any:
+    display = simple.Show(port, view)
+    simple.ColorBy(display, array)
+    colours = simple.GetColorTransferFunction(array[1])
+    colours.RescaleTransferFunction(*limits)
+    colours.AutomaticRescaleRangeMode = "Never"
+    display.SetScalarBarVisibility(view, True)
+    return display
+
+
+def show_particles(solver: Any, view: Any, array: str, limits: tuple[float, float]) -> None:
+    display = show_coloured(solver, view, ("POINTS", array), limits)
+    display.SetRepresentationType("Point Gaussian")
+    display.ScaleByArray, display.SetScaleArray = True, ["POINTS", "Radius"]
+    # A little over the true radius closes the gaps between the spheres.
+    display.UseScaleFunction, display.GaussianRadius = False, 1.4
+
+
+def show_walls(solver: Any, view: Any) -> None:
+    simple.Show(simple.OutputPort(solver, "Walls"), view).SetRepresentationType("Outline")
+
+
+def new_layout(*views: Any) -> Any:
+    layout = simple.CreateLayout()
+    for view in views:
+        simple.AssignViewToLayout(view=view, layout=layout)
+    layout.SetSize(2 * HEIGHT if len(views) > 1 else 3 * HEIGHT // 2, HEIGHT)
+    return layout
+
+
+def save(folder: Path, **scenes: tuple[Any, float]) -> None:
+    """Writes a picture of each scene, given as its layout and a time, and a state file of all."""
+    animation = simple.GetAnimationScene()
+    animation.UpdateAnimationUsingDataTimeSteps()
+    for name, (layout, when) in scenes.items():
+        simple.RenameLayout(name.replace("_", " ").capitalize(), layout)
+        for view in simple.GetViewsInLayout(layout):
+            view.ViewTime = when
+        simple.SaveScreenshot(str(folder / f"{name}.png"), layout)
+        print("Wrote", folder / f"{name}.png")
+    state = folder / f"{next(iter(scenes)) if len(scenes) == 1 else 'demo'}.pvsm"
+    simple.SaveState(str(state))
+    print(f"Wrote {state}. To open it:\n  PV_PLUGIN_PATH='{PLUGIN.parent}' paraview '{state}'")

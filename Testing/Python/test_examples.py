@@ -1,0 +1,59 @@
+"""The examples behind Scripts/demo, each in a pvpython of its own."""
+
+import subprocess
+
+import numpy as np
+import pytest
+from paraview import simple
+from scenes import ROOT, arrays
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkIOImage import vtkPNGReader
+
+
+def run(example, *arguments):
+    command = ["pvpython", "--dr", ROOT / "Examples" / example, *arguments]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def coloured_pixels(picture):
+    reader = vtkPNGReader()
+    reader.SetFileName(str(picture))
+    reader.Update()
+    return (np.ptp(vtk_to_numpy(reader.GetOutput().GetPointData().GetScalars()), axis=1) > 60).sum()
+
+
+def test_demo_writes_pictures_and_a_state_that_replays(tmp_path):
+    result = run("demo.py", tmp_path)
+    assert result.returncode == 0, result.stderr
+    assert coloured_pixels(tmp_path / "classroom_beam.png") > 1000
+    assert coloured_pixels(tmp_path / "three_blocks.png") > 10000
+    simple.LoadState(str(tmp_path / "demo.pvsm"))
+    # The example seeds the reference case from a Plane, and takes the automatic step.
+    tip = arrays(simple.FindSource("DEMSolver1"), 2)["Displacement"][-1]
+    assert tip == pytest.approx([-0.06256, -0.65052, 0], abs=1e-4)
+
+
+def test_a_part_is_dropped_into_the_box(tmp_path):
+    simple.SaveData(str(tmp_path / "my part.stl"), simple.Sphere(Center=[900, 0, 0], Radius=25))
+    result = run("drop_part.py", tmp_path, tmp_path / "my part.stl")
+    assert result.returncode == 0, result.stderr
+    assert "frame 40 of 40" in result.stdout
+    assert coloured_pixels(tmp_path / "part.png") > 10000
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "holds no geometry"),
+        (
+            "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\n"
+            "endloop\nendfacet\nendsolid a\n",
+            "not closed",
+        ),
+    ],
+)
+def test_a_bad_part_fails_with_its_cause(content, message, tmp_path):
+    (tmp_path / "part.stl").write_text(content)
+    result = run("drop_part.py", tmp_path, tmp_path / "part.stl")
+    assert result.returncode == 1
+    assert message in result.stderr
