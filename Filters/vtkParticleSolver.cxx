@@ -107,9 +107,9 @@ int vtkParticleSolver::RequestUpdateExtent(vtkInformation* /*request*/,
   // An input that varies in time is read at its first time, whatever frame is asked for.
   for (int i = 0; i < inputs[0]->GetNumberOfInformationObjects(); ++i) {
     vtkInformation* info = inputs[0]->GetInformationObject(i);
-    const auto key =
+    auto* const key =
         info->Length(Pipeline::TIME_STEPS()) > 0 ? Pipeline::TIME_STEPS() : Pipeline::TIME_RANGE();
-    info->Set(Pipeline::UPDATE_TIME_STEP(), info->Has(key) ? info->Get(key, 0) : 0.0);
+    info->Set(Pipeline::UPDATE_TIME_STEP(), info->Has(key) != 0 ? info->Get(key, 0) : 0.0);
   }
   return 1;
 }
@@ -194,7 +194,7 @@ int vtkParticleSolver::RequestData(vtkInformation* request, vtkInformationVector
   const int port = std::max(request->Get(Pipeline::FROM_OUTPUT_PORT()), 0);
   vtkInformation* asked = outputs->GetInformationObject(port);
   double time =
-      asked->Has(Pipeline::UPDATE_TIME_STEP()) ? asked->Get(Pipeline::UPDATE_TIME_STEP()) : 0;
+      asked->Has(Pipeline::UPDATE_TIME_STEP()) != 0 ? asked->Get(Pipeline::UPDATE_TIME_STEP()) : 0;
   // Returning 0 would leave the filters downstream showing their last result.
   pm::guarded(this, [&] {
     const double nearest =

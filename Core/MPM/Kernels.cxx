@@ -152,7 +152,7 @@ void sumTiles(const float* const* tiles, float* block) {
     for (int i = 0; i < rowLength; i += lanes) {
       sumOver<layout.blocksInTile()>([&](int part) {
         return Floats::load(tiles[part] + layout.rowInTile(part, row) + i);
-      }).store(block + row * rowLength + i);
+      }).store(&block[row * rowLength + i]);
     }
   }
 }
@@ -193,7 +193,7 @@ HWY_FLATTEN float update(const mpm::BlockTask& task) {
     for (int a = 0; a < D; ++a) {
       fastest = max(fastest, abs(velocity[a]));
     }
-    Quads::pack(velocity, mass, task.velocities + 4 * node);
+    Quads::pack(velocity, mass, task.velocities + 4L * node);
   }
   return fastest.largest();
 }

@@ -44,7 +44,10 @@ struct alignas(64) Quads {
 struct alignas(64) PerLane {
   float at[lanes];
 
-  void operator=(Floats values) { values.store(at); }
+  PerLane& operator=(Floats values) {
+    values.store(at);
+    return *this;
+  }
   Floats all(int lane) const { return hn::Set(Floats::Tag(), at[lane]); }
 };
 

@@ -69,8 +69,6 @@ void measure(benchmark::State& state, const Case& timed, const KernelSet* kernel
 int main(int argc, char** argv) {
   for (const auto& timed : pm::test::cases()) {
     for (const pm::KernelSet& kernels : pm::supportedKernelSets()) {
-      // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it
-      // registers.
       benchmark::RegisterBenchmark((timed.name + "/" + kernels.name).c_str(), pm::test::measure,
                                    timed, &kernels)
           ->ArgName("threads")

@@ -37,7 +37,8 @@ print "ENERGY $(ebond)"
 def data_file(case: Lattice) -> str:
     n = case.side
     middle_x, middle_y = (n - 0.5) / 2, (n - 1) * ROW_HEIGHT / 2
-    atoms, velocities, bonds = [], [], []
+    atoms, velocities = [], []
+    bonds: list[str] = []
     for j in range(n):
         for i in range(n):
             atom, x, y = j * n + i + 1, i + j % 2 / 2 - middle_x, j * ROW_HEIGHT - middle_y

@@ -65,7 +65,9 @@ def test_stl_plate_with_a_hole(solver_name, file_type, tmp_path):
     ring = simple.Disk(InnerRadius=40, OuterRadius=150, CircumferentialResolution=48)
     plate = simple.LinearExtrusion(Input=ring, ScaleFactor=12.7, Vector=[0, 0, 1])
     file = str(tmp_path / "Träger 1.STL")
-    simple.SaveData(str(tmp_path / "plate.stl"), simple.Triangulate(Input=plate), FileType=file_type)
+    simple.SaveData(
+        str(tmp_path / "plate.stl"), simple.Triangulate(Input=plate), FileType=file_type
+    )
     (tmp_path / "plate.stl").rename(file)
     particles = arrays(getattr(simple, solver_name)(Input=[simple.OpenDataFile(file)]))
     volume = 12.7 * (polygon_area(48, 150) - polygon_area(48, 40))
