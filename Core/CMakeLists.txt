@@ -3,15 +3,30 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(hwy 1.0 REQUIRED)
 
 add_library(ParticleMechanicsCore STATIC
+  Analysis/BeamSections.cxx
+  Analysis/BeamTheory.cxx
   Analysis/DeflectionCurve.cxx
+  Analysis/ScatteredFit.cxx
+  DEM/BondLaw.cxx
   DEM/BondTable.cxx
-  DEM/Constraints.cxx
   DEM/ElasticLattice.cxx
   DEM/LatticeSites.cxx
+  DEM/LatticeStructure.cxx
   DEM/Measure.cxx
   DEM/Network.cxx
+  DEM/Scene.cxx
   DEM/Solver.cxx
   DEM/SpringLattice.cxx
+  FEA/Constraints.cxx
+  FEA/CurveNodes.cxx
+  FEA/Delaunay.cxx
+  FEA/Domain.cxx
+  FEA/Features.cxx
+  FEA/Mesher.cxx
+  FEA/Sampling.cxx
+  FEA/Scene.cxx
+  FEA/Solver.cxx
+  FEA/Topology.cxx
   MPM/Constraints.cxx
   MPM/Grid.cxx
   MPM/Materials.cxx
@@ -26,6 +41,7 @@ add_library(ParticleMechanicsCore STATIC
   Numerics/BoxTree.cxx
   Numerics/Dispatch.cxx
   Numerics/Parallel.cxx
+  Seeding/Bonding.cxx
   Seeding/CutCells.cxx
   Seeding/Resolution.cxx
   Seeding/Seed.cxx
@@ -33,7 +49,15 @@ add_library(ParticleMechanicsCore STATIC
   Seeding/Solid.cxx
   Seeding/SurfacePatches.cxx
   Simulation/Frame.cxx
-  Simulation/Simulation.cxx)
+  Simulation/NodalConstraints.cxx
+  Simulation/Simulation.cxx
+  Statics/Assembly.cxx
+  Statics/Equilibrium.cxx
+  Statics/Multigrid.cxx
+  Statics/Newton.cxx
+  Statics/RigidMotion.cxx
+  Statics/Stiffness.cxx
+  Statics/Vibration.cxx)
 target_include_directories(ParticleMechanicsCore PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 target_link_libraries(ParticleMechanicsCore PUBLIC Eigen3::Eigen hwy::hwy PRIVATE OpenMP::OpenMP_CXX)
 # Eigen's own threads would make sums depend on the thread count.

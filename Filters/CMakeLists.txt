@@ -1,7 +1,9 @@
 vtk_module_add_module(ParticleMechanics::Filters
   CLASSES
+    vtkCompareWithFEA
     vtkDEMSolver
     vtkDeflectionCurve
+    vtkFEASolver
     vtkMPMSolver
     vtkParticleBody
     vtkParticleLoad
@@ -10,13 +12,23 @@ vtk_module_add_module(ParticleMechanics::Filters
     vtkParticleSolver
     vtkParticleSupport
     vtkParticleWall
+    vtkResultFilter
+    vtkResultsOnGeometry
   SOURCES
     ArraySampler.cxx
+    Comparison.cxx
+    CurveOfResult.cxx
     Declaration.cxx
     Fingerprint.cxx
     FrameOutput.cxx
     ImageMask.cxx
     ModelReader.cxx
+    Result.cxx
+    ResultArrays.cxx
+    ResultOrigin.cxx
+    ResultSampler.cxx
     SeedGeometry.cxx
+    SeedMesh.cxx
+    TableReader.cxx
     Timeline.cxx)
 vtk_module_link(ParticleMechanics::Filters PRIVATE ParticleMechanicsCore)

@@ -134,6 +134,7 @@ Body readBody(const Declaration& declaration) {
   body.thickness = numberAt(declaration, "Thickness");
   body.planeState =
       declaration.at("PlaneState") == "Strain" ? PlaneState::Strain : PlaneState::Stress;
+  body.bondsToTouching = declaration.value("BondToTouching", false);
   body.velocity = vectorAt(declaration, "InitialVelocity");
   body.angularVelocity = vectorAt(declaration, "InitialAngularVelocity");
   return body;

@@ -8,6 +8,7 @@
 #include <vtkPointData.h>
 #include <vtkPoints.h>
 #include <vtkTypeInt32Array.h>
+#include <vtkUnstructuredGrid.h>
 
 #include <algorithm>
 #include <numeric>
@@ -53,15 +54,15 @@ void moveArrays(std::vector<Array>& arrays, const Orientation& orientation, vtkF
   }
 }
 
-vtkSmartPointer<vtkPolyData> polyDataAt(const Eigen::Matrix3Xd& positions,
-                                        const Orientation& orientation) {
+template <class Data>
+vtkSmartPointer<Data> dataAt(const Eigen::Matrix3Xd& positions, const Orientation& orientation) {
   const auto coordinates = newArray<vtkDoubleArray>("Points", positions.cols(), 3);
   for (Eigen::Index i = 0; i < positions.cols(); ++i) {
     Vector3::Map(coordinates->GetPointer(3 * i)) = orientation.pointToWorld(positions.col(i));
   }
   vtkNew<vtkPoints> points;
   points->SetData(coordinates);
-  auto data = vtkSmartPointer<vtkPolyData>::New();
+  auto data = vtkSmartPointer<Data>::New();
   data->SetPoints(points);
   return data;
 }
@@ -85,9 +86,19 @@ vtkSmartPointer<vtkIntArray> integersOf(const char* name, const std::vector<int>
   return array;
 }
 
-vtkSmartPointer<vtkPolyData> particlesOf(Frame& frame, const Orientation& orientation) {
+vtkSmartPointer<vtkPointSet> meshOf(Frame& frame, const Orientation& orientation) {
+  auto mesh = dataAt<vtkUnstructuredGrid>(frame.positions, orientation);
+  mesh->SetCells(
+      orientation.dimension == 2 ? VTK_QUADRATIC_TRIANGLE : VTK_QUADRATIC_TETRA,
+      cellsOf(frame.cells.cols(), static_cast<int>(frame.cells.rows()), frame.cells.data()));
+  mesh->GetPointData()->AddArray(integersOf("BodyId", frame.bodies));
+  moveArrays(frame.particleArrays, orientation, mesh->GetPointData());
+  return mesh;
+}
+
+vtkSmartPointer<vtkPointSet> particlesOf(Frame& frame, const Orientation& orientation) {
   const vtkIdType count = frame.positions.cols();
-  auto particles = polyDataAt(frame.positions, orientation);
+  auto particles = dataAt<vtkPolyData>(frame.positions, orientation);
   particles->SetVerts(cellsOf(count, 1));
   const auto ids = newArray<vtkIdTypeArray>("ParticleId", count);
   std::iota(ids->GetPointer(0), ids->GetPointer(0) + count, 0);
@@ -117,7 +128,7 @@ vtkSmartPointer<vtkPolyData> wallsOf(const Frame& frame, const Model& model,
       ++cell;
     }
   }
-  auto walls = polyDataAt(corners, orientation);
+  auto walls = dataAt<vtkPolyData>(corners, orientation);
   if (count > 0) {
     if (model.dimension == 2) {
       walls->SetLines(cellsOf(count, 2));
@@ -133,14 +144,15 @@ vtkSmartPointer<vtkPolyData> wallsOf(const Frame& frame, const Model& model,
 }  // namespace
 
 FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orientation) {
-  FrameOutput output{particlesOf(frame, orientation), wallsOf(frame, model, orientation),
-                     vtkSmartPointer<vtkPolyData>::New()};
+  FrameOutput output{(frame.cells.size() > 0 ? meshOf : particlesOf)(frame, orientation),
+                     wallsOf(frame, model, orientation), vtkSmartPointer<vtkPolyData>::New()};
   if (!frame.bonds.empty()) {
     output.bonds->SetLines(
         cellsOf(static_cast<vtkIdType>(frame.bonds.size()), 2, frame.bonds.front().data()));
     moveArrays(frame.bondArrays, orientation, output.bonds->GetCellData());
   }
-  for (vtkPolyData* data : {output.particles.Get(), output.walls.Get(), output.bonds.Get()}) {
+  for (vtkPointSet* data :
+       std::array<vtkPointSet*, 3>{output.particles, output.walls, output.bonds}) {
     output.bytes += 1024 * data->GetActualMemorySize();
   }
   // The bonds share the particles' points and arrays, which are counted once.
@@ -149,6 +161,10 @@ FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orienta
     output.bonds->GetPointData()->ShallowCopy(output.particles->GetPointData());
   }
   return output;
+}
+
+vtkSmartPointer<vtkDataArray> arrayOf(const Array& array) {
+  return arrayOf(array.name, array.values.data(), array.values.rows(), array.values.cols(), {});
 }
 
 vtkSmartPointer<vtkTable> tableOf(const std::vector<Array>& arrays, Eigen::Index rows,

@@ -11,7 +11,7 @@ namespace pm {
 
 /// A frame as the solvers' ports show it, in the user's axes.
 struct FrameOutput {
-  vtkSmartPointer<vtkPolyData> particles;
+  vtkSmartPointer<vtkPointSet> particles;  ///< Polydata, or an unstructured grid for a mesh.
   vtkSmartPointer<vtkPolyData> walls;
   vtkSmartPointer<vtkPolyData> bonds;
   std::size_t bytes = 0;
@@ -19,6 +19,9 @@ struct FrameOutput {
 
 /// Frees the frame's arrays as it copies them.
 FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orientation);
+
+/// A VTK array with a tuple for each column.
+vtkSmartPointer<vtkDataArray> arrayOf(const Array& array);
 
 /// A table of the first `rows` columns of each array.
 vtkSmartPointer<vtkTable> tableOf(const std::vector<Array>& arrays, Eigen::Index rows,

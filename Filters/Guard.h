@@ -4,8 +4,16 @@
 
 #include <exception>
 #include <new>
+#include <string>
+#include <vector>
 
 namespace pm {
+
+inline void warn(vtkObject* filter, const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) {
+    vtkWarningWithObjectMacro(filter, << warning);
+  }
+}
 
 /// Runs a filter's work. An exception must not reach ParaView, so it becomes the filter's error,
 /// and the result is false.

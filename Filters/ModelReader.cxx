@@ -74,7 +74,7 @@ class ModelReader {
     body.shape = geometry.asBody(orientation_);
     turn(body.velocity);
     turn(body.angularVelocity);
-    seeds_.push_back(merged(geometry.data()));
+    seeds_.push_back(merged(piecesOf(geometry.data())));
     std::vector<std::string> names = {"Velocity", "Volume"};
     for (const auto& parameter : body.material.parameters) {
       names.push_back(parameter.first);

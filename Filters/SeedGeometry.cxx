@@ -19,6 +19,7 @@
 
 #include "Core/Model/Error.h"
 #include "Filters/ImageMask.h"
+#include "Filters/SeedMesh.h"
 
 namespace pm {
 namespace {
@@ -161,8 +162,7 @@ std::vector<vtkDataSet*> piecesOf(vtkDataObject* data) {
   return pieces;
 }
 
-vtkSmartPointer<vtkDataSet> merged(vtkDataObject* data) {
-  const std::vector<vtkDataSet*> pieces = piecesOf(data);
+vtkSmartPointer<vtkDataSet> merged(const std::vector<vtkDataSet*>& pieces) {
   if (pieces.size() == 1) {
     return pieces.front();
   }
@@ -197,7 +197,6 @@ SeedGeometry::SeedGeometry(vtkDataObject* data) : data_(data), pieces_(piecesOf(
   rounding_ *= 2 * std::numeric_limits<float>::epsilon();
 }
 
-// Triangles and segments on merged points; null for bare points.
 vtkSmartPointer<vtkPolyData> SeedGeometry::surface() const {
   vtkNew<vtkAppendPolyData> append;
   for (vtkDataSet* piece : pieces_) {
@@ -230,6 +229,7 @@ Shape SeedGeometry::asBody(const Orientation& orientation) const {
     if (shape.boundary.empty()) {
       throw Error("The geometry encloses no area. Use a polygon or a closed outline, once.");
     }
+    shape.mesh = meshOf(pieces_, orientation);
     return shape;
   }
   for (vtkDataSet* piece : pieces_) {

@@ -12,8 +12,8 @@ namespace pm {
 /// The data sets in `data` that have points. Throws if there are none.
 std::vector<vtkDataSet*> piecesOf(vtkDataObject* data);
 
-/// Those data sets as one, with the arrays that all of them have.
-vtkSmartPointer<vtkDataSet> merged(vtkDataObject* data);
+/// Data sets as one, with the arrays that all of them have.
+vtkSmartPointer<vtkDataSet> merged(const std::vector<vtkDataSet*>& pieces);
 
 /// Any data set or composite, read as the shape of a body or a wall.
 class SeedGeometry {
@@ -33,9 +33,10 @@ class SeedGeometry {
   /// In 2D: its lines, the outline of its polygons in the plane, or else where the plane cuts it.
   std::vector<Facet> asWall(const Orientation& orientation) const;
 
- private:
+  /// Triangles and segments on merged points; null for bare points.
   vtkSmartPointer<vtkPolyData> surface() const;
 
+ private:
   vtkDataObject* data_;
   std::vector<vtkDataSet*> pieces_;
   Box bounds_;

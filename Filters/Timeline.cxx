@@ -1,6 +1,9 @@
 #include "Filters/Timeline.h"
 
+#include <vtkFieldData.h>
+
 #include "Core/Model/Error.h"
+#include "Filters/ResultOrigin.h"
 
 namespace pm {
 namespace {
@@ -19,8 +22,11 @@ std::size_t bytesOf(const Checkpoint& checkpoint) {
 }  // namespace
 
 Timeline::Timeline(std::unique_ptr<Simulation> simulation, const Orientation& orientation,
-                   double interval)
-    : simulation_(std::move(simulation)), orientation_(orientation), interval_(interval) {
+                   double interval, bool isStatic)
+    : simulation_(std::move(simulation)),
+      orientation_(orientation),
+      interval_(interval),
+      origin_(arrayFor({simulation_->model(), orientation, isStatic})) {
   checkpoints_[0] = simulation_->save();
   record(0);
 }
@@ -91,6 +97,8 @@ void Timeline::record(int frame) {
       values.col(frame) = result.history[i].values;
     }
     FrameOutput output = outputOf(std::move(result), simulation_->model(), orientation_);
+    output.particles->GetFieldData()->AddArray(origin_);
+    output.bonds->GetFieldData()->AddArray(origin_);
     frameBytes_ += output.bytes;
     frames_[frame] = std::move(output);
   }

@@ -17,7 +17,8 @@ class Timeline {
   using Progress = std::function<bool(double)>;
 
   /// Computes frame 0.
-  Timeline(std::unique_ptr<Simulation> simulation, const Orientation& orientation, double interval);
+  Timeline(std::unique_ptr<Simulation> simulation, const Orientation& orientation, double interval,
+           bool isStatic);
 
   /// The budget leaves out the running state, the first checkpoint and the frame on show.
   void configure(int threads, std::size_t budget);
@@ -45,6 +46,7 @@ class Timeline {
   std::unique_ptr<Simulation> simulation_;
   Orientation orientation_;
   double interval_;
+  vtkSmartPointer<vtkAbstractArray> origin_;
   std::size_t budget_ = 0;
 
   /// The last frame that the simulation has passed; none if its state is of no use.

@@ -1,6 +1,9 @@
 #ifndef vtkDEMSolver_h
 #define vtkDEMSolver_h
 
+#include <vtkSmartPointer.h>
+
+#include "vtkParticleParameters.h"
 #include "vtkParticleSolver.h"
 
 /// Runs its inputs as bonded lattices. The ports are Particles, History, Walls and Bonds.
@@ -19,19 +22,36 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkDEMSolver : public vtkParticleSolver {
   vtkSetMacro(BondDamping, double);
   vtkGetMacro(BondDamping, double);
 
+  /// A drag as a fraction of critical for the slowest vibration, from 0 (the default) to 10.
+  vtkSetMacro(GlobalDamping, double);
+  vtkGetMacro(GlobalDamping, double);
+
+  /// Of kind Linear (the default), Cubic, Morse or Table.
+  vtkSetSmartPointerMacro(BondLaw, vtkParticleParameters);
+
+  vtkMTimeType GetMTime() override;
+
  protected:
   vtkDEMSolver() { this->SetNumberOfOutputPorts(BONDS + 1); }
   ~vtkDEMSolver() override = default;
 
 #ifndef __VTK_WRAP__
+  void ReadTables(const std::vector<vtkTable*>& tables) override;
   std::vector<double> PhysicalProperties() const override;
   std::unique_ptr<pm::Simulation> Simulate(pm::Model model,
                                            const pm::RunSettings& run) const override;
 #endif
 
  private:
+  std::string LawKind() const {
+    return this->BondLaw != nullptr ? this->BondLaw->GetKind() : "Linear";
+  }
+
   double Spacing = 0;
   double BondDamping = 0;
+  double GlobalDamping = 0;
+  vtkSmartPointer<vtkParticleParameters> BondLaw;
+  std::vector<double> LawValues;
 };
 
 #endif

@@ -2,13 +2,11 @@
 
 #include <vtkInformation.h>
 #include <vtkObjectFactory.h>
-#include <vtkPointData.h>
 
-#include "Core/Analysis/DeflectionCurve.h"
 #include "Core/Model/Error.h"
+#include "Filters/CurveOfResult.h"
 #include "Filters/FrameOutput.h"
 #include "Filters/Guard.h"
-#include "Filters/SeedGeometry.h"
 
 vtkStandardNewMacro(vtkDeflectionCurve);
 
@@ -18,36 +16,33 @@ int vtkDeflectionCurve::FillInputPortInformation(int /*port*/, vtkInformation* i
   return 1;
 }
 
+int vtkDeflectionCurve::FillOutputPortInformation(int /*port*/, vtkInformation* info) {
+  info->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkTable");
+  return 1;
+}
+
 int vtkDeflectionCurve::RequestData(vtkInformation* /*request*/, vtkInformationVector** inputs,
                                     vtkInformationVector* outputs) {
+  std::vector<std::string> warnings;
   pm::guarded(this, [&] {
-    const vtkSmartPointer<vtkDataSet> body = pm::merged(vtkDataObject::GetData(inputs[0]));
-    vtkDataArray* moved = body->GetPointData()->GetArray("Displacement");
-    if (moved == nullptr || moved->GetNumberOfComponents() != 3) {
-      throw pm::Error(
-          "Input has no point array Displacement with 3 components. Connect a solver's Particles.");
-    }
-    // Mass, unlike Volume, keeps the long axis in one place as the body deforms.
-    vtkDataArray* masses = body->GetPointData()->GetArray("Mass");
-    const vtkIdType count = body->GetNumberOfPoints();
-    pm::Points positions(count);
-    pm::Points displacements(count);
-    Eigen::VectorXd weights(count);
-    for (vtkIdType i = 0; i < count; ++i) {
-      moved->GetTuple(i, displacements[i].data());
-      positions[i] = pm::Vector3(body->GetPoint(i)) - displacements[i];
-      weights[i] = masses != nullptr ? masses->GetComponent(i, 0) : 1;
-      if (!positions[i].allFinite() || !std::isnormal(weights[i]) || weights[i] < 0) {
-        throw pm::Error("Point ", i,
-                        " lacks a finite position, Displacement or positive Mass. Remove such "
-                        "points with Threshold.");
+    vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
+    const pm::Result result =
+        pm::about("Input", [&] { return pm::Result(input, this->Options(), warnings); });
+    pm::CurveLine line{pm::Vector3(this->Point1), pm::Vector3(this->Point2), this->Resolution,
+                       pm::Vector3(this->Direction)};
+    std::vector<pm::Array> curve = pm::curveOf(result, line);
+    if (this->BeamTheory) {
+      const pm::ResultOrigin* origin = pm::originOf(input);
+      if (origin == nullptr || this->GetLengthScale() != 1) {
+        throw pm::Error(
+            "BeamTheory needs the set-up, which only a live solver's output has. Connect one, with "
+            "LengthScale 1.");
       }
+      const double time = input->GetInformation()->Get(vtkDataObject::DATA_TIME_STEP());
+      pm::about("BeamTheory", [&] { pm::addBeamTheory(*origin, line, time, curve); });
     }
-    const std::vector<pm::Array> curve =
-        pm::deflectionCurve(positions, displacements, weights,
-                            {pm::Vector3(this->Point1), pm::Vector3(this->Point2), this->Resolution,
-                             pm::Vector3(this->Direction)});
     vtkTable::GetData(outputs)->ShallowCopy(pm::tableOf(curve, curve.front().values.cols(), {}));
   });
+  pm::warn(this, warnings);
   return 1;
 }

@@ -1,16 +1,14 @@
 #ifndef vtkDeflectionCurve_h
 #define vtkDeflectionCurve_h
 
-#include <vtkTableAlgorithm.h>
-
-#include "ParticleMechanicsFiltersModule.h"
+#include "vtkResultFilter.h"
 
 /// A table of displacement, deflection, slope and curvature along a line of the undeformed body.
-/// The input's points are at their current positions, and have the array Displacement.
-class PARTICLEMECHANICSFILTERS_EXPORT vtkDeflectionCurve : public vtkTableAlgorithm {
+/// The input is a solver's output, or foreign FEA results.
+class PARTICLEMECHANICSFILTERS_EXPORT vtkDeflectionCurve : public vtkResultFilter {
  public:
   static vtkDeflectionCurve* New();
-  vtkTypeMacro(vtkDeflectionCurve, vtkTableAlgorithm);
+  vtkTypeMacro(vtkDeflectionCurve, vtkResultFilter);
   vtkDeflectionCurve(const vtkDeflectionCurve&) = delete;
   void operator=(const vtkDeflectionCurve&) = delete;
 
@@ -30,11 +28,16 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkDeflectionCurve : public vtkTableAlgori
   vtkSetVector3Macro(Direction, double);
   vtkGetVector3Macro(Direction, double);
 
+  /// Adds the columns EulerBernoulli and Timoshenko, for a solver's output; off by default.
+  vtkSetMacro(BeamTheory, bool);
+  vtkGetMacro(BeamTheory, bool);
+
  protected:
   vtkDeflectionCurve() = default;
   ~vtkDeflectionCurve() override = default;
 
   int FillInputPortInformation(int port, vtkInformation* info) override;
+  int FillOutputPortInformation(int port, vtkInformation* info) override;
   int RequestData(vtkInformation* request, vtkInformationVector** inputs,
                   vtkInformationVector* outputs) override;
 
@@ -42,6 +45,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkDeflectionCurve : public vtkTableAlgori
   double Point1[3] = {0, 0, 0};
   double Point2[3] = {0, 0, 0};
   int Resolution = 100;
+  bool BeamTheory = false;
   double Direction[3] = {0, 0, 0};
 };
 

@@ -3,6 +3,7 @@
 #include <vtkObjectFactory.h>
 
 #include "Core/MPM/Solver.h"
+#include "Core/Model/Error.h"
 
 vtkStandardNewMacro(vtkMPMSolver);
 
@@ -12,5 +13,9 @@ std::vector<double> vtkMPMSolver::PhysicalProperties() const {
 
 std::unique_ptr<pm::Simulation> vtkMPMSolver::Simulate(pm::Model model,
                                                        const pm::RunSettings& run) const {
+  if (this->GetAnalysis() != DYNAMIC) {
+    throw pm::Error(
+        "MPM Solver has only Analysis Dynamic. Use DEM Solver or FEA Solver for an equilibrium.");
+  }
   return pm::mpm::simulate(std::move(model), {run, this->CellSize, this->ParticlesPerCell});
 }

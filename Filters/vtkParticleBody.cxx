@@ -15,6 +15,7 @@ void vtkParticleBody::Describe(pm::SetupEntry& entry) {
                        {"Material", entry.parameters},
                        {"Thickness", this->Thickness},
                        {"PlaneState", this->PlaneState == 0 ? "Stress" : "Strain"},
+                       {"BondToTouching", this->BondToTouching},
                        {"InitialVelocity", this->InitialVelocity},
                        {"InitialAngularVelocity", this->InitialAngularVelocity}};
   pm::readBody(entry.declaration);

@@ -30,6 +30,10 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
   vtkSetVector3Macro(InitialAngularVelocity, double);
   vtkGetVector3Macro(InitialAngularVelocity, double);
 
+  /// Whether DEM and FEA glue it to the bodies that it touches at the start; off by default.
+  vtkSetMacro(BondToTouching, bool);
+  vtkGetMacro(BondToTouching, bool);
+
  protected:
   vtkParticleBody() = default;
   ~vtkParticleBody() override = default;
@@ -41,6 +45,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
  private:
   double Thickness = 1;
   int PlaneState = 0;
+  bool BondToTouching = false;
   double InitialVelocity[3] = {0, 0, 0};
   double InitialAngularVelocity[3] = {0, 0, 0};
 };

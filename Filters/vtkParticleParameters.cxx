@@ -15,6 +15,11 @@ void vtkParticleParameters::SetBounds(double xMin, double xMax, double yMin, dou
   this->Set("Bounds", {xMin, xMax, yMin, yMax, zMin, zMax});
 }
 
+void vtkParticleParameters::AddCurveValue(double value) {
+  this->Values["Curve"].push_back(value);
+  this->Modified();
+}
+
 void vtkParticleParameters::Set(const char* name, const std::vector<double>& values) {
   if (name != nullptr && this->Values[name] != values) {
     this->Values[name] = values;

@@ -9,8 +9,8 @@
 
 #include "ParticleMechanicsFiltersModule.h"
 
-/// A material or a region: the name of its kind, and its parameters by name. One class serves
-/// them all, so a new kind needs only its XML.
+/// A material, region or bond law: the name of its kind, and its parameters by name. One class
+/// serves them all, so a new kind needs only its XML.
 class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleParameters : public vtkObject {
  public:
   static vtkParticleParameters* New();
@@ -24,6 +24,10 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleParameters : public vtkObject {
   void SetNumber(const char* name, double value);
   void SetVector(const char* name, double x, double y, double z);
   void SetBounds(double xMin, double xMax, double yMin, double yMax, double zMin, double zMax);
+
+  /// For the kind Table.
+  void AddCurveValue(double value);
+  void ClearCurve() { this->Set("Curve", {}); }
 
   /// For the kind ArrayRange.
   vtkSetStdStringFromCharMacro(ArrayName);

@@ -55,6 +55,7 @@ int vtkParticleSolver::ComputePipelineMTime(vtkInformation* request, vtkInformat
 int vtkParticleSolver::FillInputPortInformation(int /*port*/, vtkInformation* info) {
   info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkDataSet");
   info->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkCompositeDataSet");
+  info->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkTable");
   info->Set(vtkAlgorithm::INPUT_IS_REPEATABLE(), 1);
   info->Set(vtkAlgorithm::INPUT_IS_OPTIONAL(), 1);
   return 1;
@@ -65,7 +66,25 @@ int vtkParticleSolver::FillOutputPortInformation(int port, vtkInformation* info)
   return 1;
 }
 
+void vtkParticleSolver::ReadTables(const std::vector<vtkTable*>& tables) {
+  if (!tables.empty()) {
+    throw pm::Error(
+        "Input holds a table, which only a BondLaw of kind Table reads. Remove it, or turn ",
+        "it into particles with Table To Points.");
+  }
+}
+
+double vtkParticleSolver::Interval() const {
+  return this->Analysis == EQUILIBRIUM ? 1.0 / this->LoadSteps : this->FrameInterval;
+}
+
 int vtkParticleSolver::LastFrame() const {
+  if (this->Analysis == EQUILIBRIUM) {
+    if (this->LoadSteps < 1 || this->LoadSteps > mostFrames) {
+      throw pm::Error("LoadSteps is ", this->LoadSteps, ". It must be from 1 to ", mostFrames, ".");
+    }
+    return this->LoadSteps;
+  }
   if (!(this->FrameInterval > 0) || std::isinf(this->FrameInterval)) {
     throw pm::Error("FrameInterval is ", this->FrameInterval, ". It must be greater than 0.");
   }
@@ -86,7 +105,7 @@ int vtkParticleSolver::RequestInformation(vtkInformation* /*request*/,
   std::vector<double> times = {0};
   try {
     for (int frame = 1, last = this->LastFrame(); frame <= last; ++frame) {
-      times.push_back(frame * this->FrameInterval);
+      times.push_back(frame * this->Interval());
     }
   } catch (const pm::Error&) {
     // RequestData reports it, once.
@@ -125,7 +144,12 @@ void vtkParticleSolver::PrepareTimeline(vtkInformationVector* inputs) {
   Run& current = *this->Current;
   Run wanted;
   std::vector<vtkDataObject*> data;
+  std::vector<vtkTable*> tables;
   for (int i = 0; i < inputs->GetNumberOfInformationObjects(); ++i) {
+    if (vtkTable* table = vtkTable::GetData(inputs, i)) {
+      tables.push_back(table);
+      continue;
+    }
     data.push_back(vtkDataObject::GetData(inputs, i));
     wanted.inputTimes.push_back(std::max(data.back()->GetMTime(), data.back()->GetUpdateTime()));
   }
@@ -135,10 +159,12 @@ void vtkParticleSolver::PrepareTimeline(vtkInformationVector* inputs) {
     std::transform(data.begin(), data.end(), std::back_inserter(wanted.fingerprints),
                    pm::fingerprintOf);
   }
+  this->ReadTables(tables);
   wanted.properties = this->PhysicalProperties();
-  wanted.properties.insert(
-      wanted.properties.end(),
-      {this->Gravity[0], this->Gravity[1], this->Gravity[2], this->FrameInterval, this->TimeStep});
+  wanted.properties.insert(wanted.properties.end(),
+                           {this->Gravity[0], this->Gravity[1], this->Gravity[2], this->Interval(),
+                            static_cast<double>(this->Analysis),
+                            this->Analysis == EQUILIBRIUM ? this->Tolerance : this->TimeStep});
 
   if (current.timeline && wanted.fingerprints == current.fingerprints &&
       wanted.properties == current.properties) {
@@ -149,16 +175,15 @@ void vtkParticleSolver::PrepareTimeline(vtkInformationVector* inputs) {
     current = std::move(wanted);
     pm::RunSettings settings;
     settings.timeStep = this->TimeStep;
+    settings.tolerance = this->Tolerance;
     settings.threads = this->NumberOfThreads;
     settings.memory = shareOfMemory * 1024 *
                       static_cast<double>(vtksys::SystemInformation().GetProcMemoryAvailable());
     std::unique_ptr<pm::Simulation> simulation = this->Simulate(std::move(read.model), settings);
-    read.warnings.insert(read.warnings.end(), simulation->warnings().begin(),
-                         simulation->warnings().end());
-    for (const std::string& warning : read.warnings) {
-      vtkWarningMacro(<< warning);
-    }
-    current.timeline.emplace(std::move(simulation), read.orientation, this->FrameInterval);
+    pm::warn(this, read.warnings);
+    pm::warn(this, simulation->warnings());
+    current.timeline.emplace(std::move(simulation), read.orientation, this->Interval(),
+                             this->Analysis == EQUILIBRIUM);
   }
   current.timeline->configure(this->NumberOfThreads,
                               static_cast<std::size_t>(this->CacheSize * mebibyte));
@@ -198,11 +223,11 @@ int vtkParticleSolver::RequestData(vtkInformation* request, vtkInformationVector
   // Returning 0 would leave the filters downstream showing their last result.
   pm::guarded(this, [&] {
     const double nearest =
-        std::fmin(std::fmax(std::round(time / this->FrameInterval), 0), this->LastFrame());
+        std::fmin(std::fmax(std::round(time / this->Interval()), 0), this->LastFrame());
     this->PrepareTimeline(inputs[0]);
     const int frame = this->Reach(static_cast<int>(nearest));
     this->Show(frame, outputs);
-    time = frame * this->FrameInterval;
+    time = frame * this->Interval();
   });
   for (int i = 0; i < this->GetNumberOfOutputPorts(); ++i) {
     vtkDataObject::GetData(outputs, i)

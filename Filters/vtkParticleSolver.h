@@ -14,6 +14,8 @@ struct RunSettings;
 class Simulation;
 }  // namespace pm
 
+class vtkTable;
+
 /// What the solvers share: the output at a time is a pure function of the inputs and properties.
 /// Frames are computed when asked for, and cached. Bad input gives an error and empty output.
 class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgorithm {
@@ -27,6 +29,20 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   /// The default is (0, −9.81, 0).
   vtkSetVector3Macro(Gravity, double);
   vtkGetVector3Macro(Gravity, double);
+
+  enum Analyses { DYNAMIC, EQUILIBRIUM };
+
+  /// In an equilibrium time is the load factor, and EndTime, FrameInterval and TimeStep are unused.
+  vtkSetClampMacro(Analysis, int, DYNAMIC, EQUILIBRIUM);
+  int GetAnalysis() const { return this->Analysis; }
+
+  /// From a load factor of 0 to 1; the default is 10.
+  vtkSetMacro(LoadSteps, int);
+  vtkGetMacro(LoadSteps, int);
+
+  /// The residual of an equilibrium, from 1e-14 to 0.1; the default is 1e-8.
+  vtkSetMacro(Tolerance, double);
+  vtkGetMacro(Tolerance, double);
 
   /// 0 or more; the default is 1. Changing it keeps what is computed.
   vtkSetMacro(EndTime, double);
@@ -73,15 +89,22 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
 
   virtual std::unique_ptr<pm::Simulation> Simulate(pm::Model model,
                                                    const pm::RunSettings& run) const = 0;
+
+  /// Is given the tables among the inputs, before PhysicalProperties is asked for.
+  virtual void ReadTables(const std::vector<vtkTable*>& tables);
 #endif
 
  private:
+  double Interval() const;
   int LastFrame() const;
   void PrepareTimeline(vtkInformationVector* inputs);
   int Reach(int frame);
   void Show(int frame, vtkInformationVector* outputs);
 
   double Gravity[3] = {0, -9.81, 0};
+  int Analysis = DYNAMIC;
+  int LoadSteps = 10;
+  double Tolerance = 1e-8;
   double EndTime = 1;
   double FrameInterval = 0.01;
   double TimeStep = 0;

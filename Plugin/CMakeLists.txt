@@ -5,8 +5,10 @@ paraview_add_plugin(ParticleMechanics
   MODULES ParticleMechanics::Filters
   MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module"
   SERVER_MANAGER_XML
+    BondLaws.xml
     Materials.xml
     Regions.xml
+    ResultFilter.xml
     Solver.xml
     ParticleBody.xml
     ParticleSupport.xml
@@ -14,5 +16,9 @@ paraview_add_plugin(ParticleMechanics
     ParticleWall.xml
     DEMSolver.xml
     MPMSolver.xml
+    FEASolver.xml
+    DeflectionChart.xml
     DeflectionCurve.xml
+    CompareWithFEA.xml
+    ResultsOnGeometry.xml
   XML_DOCUMENTATION OFF)

@@ -1,6 +1,7 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="DeflectionCurve" label="Deflection Curve" class="vtkDeflectionCurve">
+    <SourceProxy name="DeflectionCurve" label="Deflection Curve" class="vtkDeflectionCurve"
+        base_proxygroup="particle_bases" base_proxyname="ResultFilter">
       <Documentation short_help="Tabulate deflection along a line.">
         Samples displacement along a line of the undeformed body, and gives deflection, slope
         and curvature. Samples outside the body are left out.
@@ -15,8 +16,7 @@
           <DataType value="vtkCompositeDataSet"/>
         </DataTypeDomain>
         <Documentation>
-          A solver's particles, or other points at their current positions with the array
-          Displacement.
+          A solver's output, or FEA results from another program.
         </Documentation>
       </InputProperty>
       <DoubleVectorProperty name="Point1" command="SetPoint1" number_of_elements="3"
@@ -44,9 +44,18 @@
           most.
         </Documentation>
       </DoubleVectorProperty>
+      <IntVectorProperty name="BeamTheory" command="SetBeamTheory"
+          number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Adds the columns EulerBernoulli and Timoshenko: the small, static deflection of a
+          beam with the body's own sections, supports and loads. It needs a solver's output.
+        </Documentation>
+      </IntVectorProperty>
       <Hints>
         <ShowInMenu category="Particle Mechanics"/>
         <View type="XYChartView"/>
+        <Representation view="XYChartView" type="DeflectionChart"/>
         <Plotable/>
       </Hints>
     </SourceProxy>

@@ -1,11 +1,21 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
     <SourceProxy name="MPMSolver" label="MPM Solver" class="vtkMPMSolver"
-        base_proxygroup="particle_bases" base_proxyname="Solver">
+        base_proxygroup="particle_bases" base_proxyname="ParticleSolver">
       <Documentation short_help="Run bodies by the material point method.">
         Fills Elastic, Liquid and Snow bodies with material points, and computes their motion as
         the timeline plays.
       </Documentation>
+      <IntVectorProperty name="Analysis" command="SetAnalysis"
+          number_of_elements="1" default_values="0" override="1" panel_visibility="never">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Dynamic"/>
+          <Entry value="1" text="Equilibrium"/>
+        </EnumerationDomain>
+        <Documentation>
+          Always Dynamic.
+        </Documentation>
+      </IntVectorProperty>
       <DoubleVectorProperty name="CellSize" command="SetCellSize" number_of_elements="1"
           default_values="0">
         <Documentation>

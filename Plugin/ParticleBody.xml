@@ -44,6 +44,14 @@
           long (Strain). A liquid is always a section.
         </Documentation>
       </IntVectorProperty>
+      <IntVectorProperty name="BondToTouching" command="SetBondToTouching"
+          number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Glues this body to the Elastic bodies that it touches at the start, in DEM Solver
+          and FEA Solver.
+        </Documentation>
+      </IntVectorProperty>
       <DoubleVectorProperty name="InitialVelocity" command="SetInitialVelocity"
           number_of_elements="3" default_values="0 0 0">
         <Documentation>

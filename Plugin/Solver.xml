@@ -10,9 +10,11 @@
         <DataTypeDomain name="input_type">
           <DataType value="vtkDataSet"/>
           <DataType value="vtkCompositeDataSet"/>
+          <DataType value="vtkTable"/>
         </DataTypeDomain>
         <Documentation>
-          Bodies and walls, in any order. Geometry that is neither is one elastic body.
+          Bodies and walls, in any order. Geometry that is neither is one elastic body. A table
+          is the curve of DEM Solver's bond law.
         </Documentation>
       </InputProperty>
       <DoubleVectorProperty name="Gravity" command="SetGravity" number_of_elements="3"
@@ -21,23 +23,36 @@
           Acts on all bodies (m/s²).
         </Documentation>
       </DoubleVectorProperty>
-      <DoubleVectorProperty name="EndTime" command="SetEndTime" number_of_elements="1"
-          default_values="1">
+      <IntVectorProperty name="Analysis" command="SetAnalysis"
+          number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Dynamic"/>
+          <Entry value="1" text="Equilibrium"/>
+        </EnumerationDomain>
         <Documentation>
-          Of the last frame (s). Raising it keeps the frames computed.
+          Dynamic gives motion in time. Equilibrium gives settled states, and time is then the
+          load factor, from 0 to 1.
         </Documentation>
-      </DoubleVectorProperty>
-      <DoubleVectorProperty name="FrameInterval" command="SetFrameInterval"
-          number_of_elements="1" default_values="0.01">
+      </IntVectorProperty>
+      <IntVectorProperty name="LoadSteps" command="SetLoadSteps"
+          number_of_elements="1" default_values="10">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Analysis" value="1"/>
+        </Hints>
         <Documentation>
-          The time between frames (s).
+          The number of settled states from no load to full load.
         </Documentation>
-      </DoubleVectorProperty>
-      <DoubleVectorProperty name="TimeStep" command="SetTimeStep" number_of_elements="1"
-          default_values="0" panel_visibility="advanced">
+      </IntVectorProperty>
+      <DoubleVectorProperty name="Tolerance" command="SetTolerance"
+          number_of_elements="1" default_values="1e-8" panel_visibility="advanced">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Analysis" value="1"/>
+        </Hints>
         <Documentation>
-          The longest step (s). 0 picks a stable one from the stiffest material and the fastest
-          particle.
+          The unbalanced forces that may remain, as a share of the loads and reactions.
+          History gives the Residual reached.
         </Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="NumberOfThreads" command="SetNumberOfThreads"
@@ -55,6 +70,40 @@
       </DoubleVectorProperty>
       <DoubleVectorProperty name="TimestepValues" repeatable="1" information_only="1">
         <TimeStepsInformationHelper/>
+      </DoubleVectorProperty>
+    </SourceProxy>
+    <SourceProxy name="ParticleSolver"
+        base_proxygroup="particle_bases" base_proxyname="Solver">
+      <DoubleVectorProperty name="EndTime" command="SetEndTime"
+          number_of_elements="1" default_values="1">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Analysis" value="0"/>
+        </Hints>
+        <Documentation>
+          Of the last frame (s). Raising it keeps the frames computed.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="FrameInterval" command="SetFrameInterval"
+          number_of_elements="1" default_values="0.01">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Analysis" value="0"/>
+        </Hints>
+        <Documentation>
+          The time between frames (s).
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="TimeStep" command="SetTimeStep"
+          number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Analysis" value="0"/>
+        </Hints>
+        <Documentation>
+          The longest step (s). 0 picks a stable one from the stiffest material and the
+          fastest particle.
+        </Documentation>
       </DoubleVectorProperty>
     </SourceProxy>
   </ProxyGroup>

@@ -25,10 +25,20 @@ void setToLongAxis(const Points& points, const Eigen::VectorXd& weights, CurveLi
   const Eigen::Map<const Eigen::Matrix3Xd> positions(points.front().data(), 3, weights.size());
   const Vector3 centre = positions * weights / weights.sum();
   const Eigen::Matrix3Xd offsets = positions.colwise() - centre;
-  const Vector3 axis = mainAxis(offsets * weights.asDiagonal() * offsets.transpose());
+  Vector3 axis = mainAxis(offsets * weights.asDiagonal() * offsets.transpose());
+  // The stagger of a lattice, or the grain of a mesh, tilts an axis that is meant to be x, y or z.
+  axis = (axis.array().abs() < 0.005).select(0, axis).normalized();
   const Eigen::RowVectorXd along = axis.transpose() * offsets;
   line.start = centre + along.minCoeff() * axis;
   line.end = centre + along.maxCoeff() * axis;
+}
+
+// For a body that has not moved: in its plane, if it is flat.
+Vector3 acrossBody(const Points& points, const Vector3& along) {
+  int thinnest = 0;
+  boundsOf(points).sizes().reverse().minCoeff(&thinnest);
+  const Vector3 across = Vector3::Unit(2 - thinnest).cross(along);
+  return across.norm() > 0.1 ? mainAxis(across * across.transpose()) : along.unitOrthogonal();
 }
 
 // The displacement, and its first and second derivative along the line, as columns.
@@ -45,12 +55,13 @@ class Sampler {
     neighbours_ = dimension == 3 ? 100 : dimension == 2 ? 36 : 8;
   }
 
-  std::optional<Sample> at(const Vector3& point) const {
+  bool isAmongPoints(const Vector3& point) const {
+    const auto [distance, nearest] = tree_.nearest(point, 1).front();
+    return distance <= tree_.nearest(positions_[nearest], 3).back().distance;
+  }
+
+  Sample at(const Vector3& point) const {
     const auto near = tree_.nearest(point, neighbours_);
-    const auto aroundNearest = tree_.nearest(positions_[near.front().item], 3);
-    if (near.front().distance > aroundNearest.back().distance) {
-      return std::nullopt;
-    }
     const double radius = 1.05 * near.back().distance;
     const auto count = static_cast<Eigen::Index>(near.size());
     Eigen::MatrixX3d offsets(count, 3);
@@ -120,7 +131,8 @@ class Sampler {
 }  // namespace
 
 std::vector<Array> deflectionCurve(const Points& restPositions, const Points& displacements,
-                                   const Eigen::VectorXd& weights, CurveLine line) {
+                                   const Eigen::VectorXd& weights, CurveLine& line,
+                                   const Interpolation& interpolation) {
   if (line.intervals < 1 || line.intervals > mostIntervals) {
     throw Error("Resolution is ", line.intervals, ". It must be from 1 to ", mostIntervals, ".");
   }
@@ -142,10 +154,13 @@ std::vector<Array> deflectionCurve(const Points& restPositions, const Points& di
   Matrix3 sway = Matrix3::Zero();
   for (int i = 0; i <= line.intervals; ++i) {
     const double distance = length * i / line.intervals;
-    if (const auto sample = sampler.at(line.start + distance * along)) {
+    const Vector3 place = line.start + distance * along;
+    const std::optional<Vector3> known = interpolation ? interpolation(place) : std::nullopt;
+    if (interpolation ? known.has_value() : sampler.isAmongPoints(place)) {
       distances.push_back(distance);
-      samples.push_back(*sample);
-      const Vector3 across = sample->col(0) - along.dot(sample->col(0)) * along;
+      Sample& sample = samples.emplace_back(sampler.at(place));
+      sample.col(0) = known.value_or(sample.col(0));
+      const Vector3 across = sample.col(0) - along.dot(sample.col(0)) * along;
       sway += across * across.transpose();
     }
   }
@@ -155,8 +170,9 @@ std::vector<Array> deflectionCurve(const Points& restPositions, const Points& di
   }
 
   const Vector3 direction = !line.direction.isZero(0) ? line.direction.stableNormalized()
-                            : sway.isZero(0)          ? along.unitOrthogonal()
+                            : sway.isZero(0)          ? acrossBody(restPositions, along)
                                                       : mainAxis(sway);
+  line.direction = direction;
   const auto count = static_cast<Eigen::Index>(samples.size());
   Eigen::MatrixXd positions(3, count);
   Eigen::MatrixXd moves(3, count);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "Core/Simulation/Frame.h"
 
 namespace pm {
@@ -15,10 +17,15 @@ struct CurveLine {
   Vector3 direction = Vector3::Zero();
 };
 
+/// The displacement at a place, or nothing outside the body.
+using Interpolation = std::function<std::optional<Vector3>(const Vector3&)>;
+
 /// Samples displacements, known at scattered points, along a line. Returns Distance, Position,
-/// Displacement, Deflection, Slope and Curvature for the samples that lie in the body.
-/// `weights` (masses, or all 1) place the long axis.
+/// Displacement, Deflection, Slope and Curvature for the samples that lie in the body, and fills in
+/// what `line` left open. `weights` (masses, or all 1) place the long axis. A mesh brings its own
+/// `interpolation`, and the points then give only slope and curvature.
 std::vector<Array> deflectionCurve(const Points& restPositions, const Points& displacements,
-                                   const Eigen::VectorXd& weights, CurveLine line);
+                                   const Eigen::VectorXd& weights, CurveLine& line,
+                                   const Interpolation& interpolation = {});
 
 }  // namespace pm

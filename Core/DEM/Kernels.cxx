@@ -1,6 +1,5 @@
 #include "Core/DEM/Kernels.h"
 
-#include "Core/DEM/BondLaw.h"
 #include "Core/Numerics/Lanes.h"
 #include "Core/Numerics/Tensor.h"
 
@@ -34,7 +33,9 @@ template <int D>
 struct Span {
   Vec<Doubles, D> way;
   Doubles inverseLength;
-  Doubles extension;
+  Doubles extension;  ///< That of a linear bond with the same energy.
+  Doubles slope;
+  Doubles stiffening;
 };
 
 template <int D>
@@ -42,15 +43,20 @@ Vec<Doubles, D> loadVector(const double* const* components, int id) {
   return makeVec<Doubles, D>([&](int a) { return Doubles::load(components[a] + id); });
 }
 
-template <int D>
+template <bool Nonlinear, int D>
 Span<D> spanOf(const SlotLanes& bond, const StepData& data, const Vec<Doubles, D>& position) {
   auto way =
       makeVec<Doubles, D>([&](int a) { return bond.neighbours(data.position[a]) - position[a]; });
   // An empty lane may point at the particle itself.
   const Doubles squaredLength = max(dot(way, way), Doubles(1e-37));
   const Doubles inverseLength = inverseSqrt(squaredLength);
-  return {way, inverseLength,
-          squaredLength * inverseLength - bond.coefficient(bond.slot.restLength)};
+  const Doubles restLength = bond.coefficient(bond.slot.restLength);
+  const Doubles extension = squaredLength * inverseLength - restLength;
+  if constexpr (Nonlinear) {
+    auto law = data.law.at(select(restLength > 0.0, extension / restLength, Doubles(0.0)));
+    return {way, inverseLength, law.strain * restLength, law.slope, law.stiffness};
+  }
+  return {way, inverseLength, extension, 1.0, 1.0};
 }
 
 template <class Visit>
@@ -63,7 +69,7 @@ void forEachSlot(const StepData& data, int id, const Visit& visit) {
   }
 }
 
-template <int D>
+template <int D, bool Nonlinear>
 HWY_FLATTEN void computePressure(const StepData& shared, int firstGroup, int endGroup) {
   const StepData data = shared;  // Vector stores may alias anything but a local.
   for (int id = firstGroup * groupSize; id < endGroup * groupSize; id += Doubles::count) {
@@ -71,28 +77,34 @@ HWY_FLATTEN void computePressure(const StepData& shared, int firstGroup, int end
     Doubles swelling = 0.0;
     forEachSlot(data, id, [&](const SlotLanes& bond) {
       if (bond.slot.area != 0) {
-        swelling += bond.coefficient(bond.slot.area) * spanOf(bond, data, position).extension;
+        swelling +=
+            bond.coefficient(bond.slot.area) * spanOf<Nonlinear>(bond, data, position).extension;
       }
     });
     (swelling * Doubles::load(data.dilationStiffness + id)).store(data.pressure + id);
   }
 }
 
-template <int D, bool WithPressure, bool Damped>
-HWY_FLATTEN double step(const StepData& shared, int firstGroup, int endGroup) {
+template <int D, bool WithPressure, bool Damped, bool Nonlinear = false>
+HWY_FLATTEN dem::Extremes step(const StepData& shared, int firstGroup, int endGroup) {
   const StepData data = shared;
   Doubles fastest = 0.0;
   Doubles speedSum = 0.0;
+  Doubles stiffest = 1.0;
   for (int id = firstGroup * groupSize; id < endGroup * groupSize; id += Doubles::count) {
     auto position = loadVector<D>(data.position, id);
     auto velocity = loadVector<D>(data.velocity, id);
     auto force = makeVec<Doubles, D>([](int) { return Doubles(0.0); });
     forEachSlot(data, id, [&](const SlotLanes& bond) {
-      Span<D> span = spanOf(bond, data, position);
-      Doubles tension = dem::springTension(bond.coefficient(bond.slot.stiffness), span.extension);
+      Span<D> span = spanOf<Nonlinear>(bond, data, position);
+      Doubles tension = bond.coefficient(bond.slot.stiffness) * span.extension;
       if constexpr (WithPressure) {
         tension += bond.coefficient(bond.slot.area) *
                    (Doubles::load(data.pressure + id) + bond.neighbours(data.pressure));
+      }
+      if constexpr (Nonlinear) {
+        tension *= span.slope;
+        stiffest = max(stiffest, span.stiffening);
       }
       if constexpr (Damped) {
         const Doubles parting = sumOver<D>(
@@ -108,24 +120,26 @@ HWY_FLATTEN double step(const StepData& shared, int firstGroup, int endGroup) {
     const Doubles inverseMass = Doubles::load(data.inverseMass + id);
     const Doubles kick = select(inverseMass > 0.0, Doubles(data.kick), Doubles(0.0));
     for (int a = 0; a < D; ++a) {
-      velocity[a] += kick * (force[a] * inverseMass + data.gravity[a]);
+      velocity[a] = data.retained * velocity[a] + kick * (force[a] * inverseMass + data.gravity[a]);
       velocity[a].store(data.nextVelocity[a] + id);
       (position[a] + data.drift * velocity[a]).store(data.nextPosition[a] + id);
     }
     fastest = max(fastest, dot(velocity, velocity));
     speedSum += dot(velocity, velocity);
   }
-  return fastest.largest() + 0 * speedSum.sum();
+  return {fastest.largest() + 0 * speedSum.sum(), stiffest.largest()};
 }
 
 }  // namespace
 
 const dem::Kernels& demKernels() {
   static constexpr dem::Kernels kernels = {
-      {computePressure<2>, computePressure<3>},
+      {{computePressure<2, false>, computePressure<2, true>},
+       {computePressure<3, false>, computePressure<3, true>}},
       {{{step<2, false, false>, step<2, false, true>}, {step<2, true, false>, step<2, true, true>}},
        {{step<3, false, false>, step<3, false, true>},
-        {step<3, true, false>, step<3, true, true>}}}};
+        {step<3, true, false>, step<3, true, true>}}},
+      {step<2, true, true, true>, step<3, true, true, true>}};
   return kernels;
 }
 

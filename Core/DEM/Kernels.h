@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "Core/DEM/BondLaw.h"
+
 // What the vectorised DEM loops see: plain data, the same for every instruction set.
 namespace pm::dem {
 
@@ -32,6 +34,7 @@ struct BondView {
 /// Arrays are indexed by id, and readable for a group beyond each end.
 struct StepData {
   BondView bonds;
+  BondCurve law;
   const double* inverseMass;
   const double* dilationStiffness;
   double* pressure;
@@ -40,18 +43,25 @@ struct StepData {
   double* nextPosition[3];
   double* nextVelocity[3];
   double gravity[3];
-  double kick;   ///< The time from the last half step to the next.
-  double drift;  ///< The step.
+  double retained;  ///< The share of its velocity that global damping leaves to a particle.
+  double kick;      ///< The time from the last half step to the next, less what that damping takes.
+  double drift;     ///< The step.
 };
 
 using PressureKernel = void (*)(const StepData&, int firstGroup, int endGroup);
 
-/// Returns the largest squared speed, or NaN if there is a speed that is not finite.
-using StepKernel = double (*)(const StepData&, int firstGroup, int endGroup);
+/// The largest values among particles and bonds.
+struct Extremes {
+  double squaredSpeed;  ///< NaN if there is a speed that is not finite.
+  double stiffening;    ///< A bond's stiffness over its linear one; at least 1.
+};
+
+using StepKernel = Extremes (*)(const StepData&, int firstGroup, int endGroup);
 
 struct Kernels {
-  PressureKernel pressure[2];  ///< By dimension − 2.
-  StepKernel step[2][2][2];    ///< By dimension − 2, whether with pressure, whether damped.
+  PressureKernel pressure[2][2];  ///< By dimension − 2, and whether the law is nonlinear.
+  StepKernel step[2][2][2];       ///< For linear bonds: by dimension − 2, with pressure, damped.
+  StepKernel nonlinearStep[2];    ///< With pressure, and damped.
 };
 
 }  // namespace pm::dem

@@ -13,11 +13,11 @@ bool rowOrder(const Eigen::Vector3i& a, const Eigen::Vector3i& b) {
 
 // With origin and step on a common binary grid every site is exact. Like bonds then have the very
 // same length, which lets the bond table store it once.
-Tiling tilingFor(const Solid& solid, double spacing) {
-  const Box& bounds = solid.bounds();
+Tiling tilingFor(const Seed& seed, double spacing) {
+  const Box& bounds = seed.latticeBounds;
   const double reach = bounds.min().cwiseAbs().cwiseMax(bounds.max().cwiseAbs()).maxCoeff();
   const double quantum = std::ldexp(1.0, std::ilogb(reach + 2 * spacing) - 51);
-  const bool flat = solid.dimension() == 2;
+  const bool flat = seed.solid->dimension() == 2;
   const Vector3 step = spacing * (flat ? Vector3(0.5, std::sqrt(3.0) / 2, 1) : Vector3::Ones());
   return {(bounds.min() / quantum).array().floor() * quantum,
           (step / quantum).array().round() * quantum, flat};
@@ -27,7 +27,7 @@ Tiling tilingFor(const Solid& solid, double spacing) {
 
 LatticeSites::LatticeSites(const Seed& seed, double spacing, int threads)
     : spacing_(spacing),
-      tiling_(tilingFor(*seed.solid, spacing)),
+      tiling_(tilingFor(seed, spacing)),
       cellVolume_(seed.depth * tiling_.step.head(seed.solid->dimension()).prod()),
       cells_(seed.cut(tiling_, threads)) {
   // The cells are in row order, so each corner's sites arrive nearly sorted.

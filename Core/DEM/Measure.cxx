@@ -1,6 +1,5 @@
 #include "Core/DEM/Measure.h"
 
-#include "Core/DEM/BondLaw.h"
 #include "Core/Numerics/Parallel.h"
 #include "Core/Numerics/Stretch.h"
 
@@ -11,34 +10,43 @@ Measure::Measure(const Network& network, const Points& displacements, const Poin
     : network_(network),
       displacements_(displacements),
       dimension_(dimension),
+      law_(network.law.curve()),
       strains_(1, network.bonds.size()),
       tensions_(1, network.bonds.size()),
       swellings_(network.particles.count()) {
   const int bondCount = static_cast<int>(network.bonds.size());
   parallelForEach(bondCount, threads, [&](int index) {
-    const Bond& bond = network.bonds[index];
-    const Vector3 rest = restWay(bond.first, bond.second);
-    const Vector3 change = displacements[bond.second] - displacements[bond.first];
-    strains_(index) = change.dot(2 * rest + change) /
-                      (bond.restLength * (bond.restLength + (rest + change).norm()));
+    strains_(index) = network.strainOf(network.bonds[index], displacements);
   });
-  parallelForEach(network.particles.count(), threads, [&](int particle) {
-    network.forEachBond(particle, [&](int index, int /*other*/) {
-      const Bond& bond = network.bonds[index];
-      swellings_[particle] += bond.area * bond.restLength * strains_(index);
-    });
-  });
-  const auto pressure = [&](int particle) {
-    return network.dilationStiffness(particle) * swellings_[particle];
-  };
+  parallelForEach(network.particles.count(), threads,
+                  [&](int particle) { swellings_[particle] = swellingOf(particle, law_); });
   parallelForEach(bondCount, threads, [&](int index) {
     const Bond& bond = network.bonds[index];
-    const double parting = (velocities[bond.second] - velocities[bond.first])
-                               .dot(way(bond.first, bond.second).normalized());
-    tensions_(index) = springTension(bond.stiffness, bond.restLength * strains_(index)) +
-                       bond.area * (pressure(bond.first) + pressure(bond.second)) +
-                       network.dashpot(bond) * parting;
+    tensions_(index) =
+        elasticTension(index, law_,
+                       network.dilationStiffness(bond.first) * swellings_[bond.first] +
+                           network.dilationStiffness(bond.second) * swellings_[bond.second]);
+    if (network.dampingRatio > 0) {
+      tensions_(index) +=
+          network.dashpot(bond) * (velocities[bond.second] - velocities[bond.first])
+                                      .dot(way(bond.first, bond.second).normalized());
+    }
   });
+}
+
+double Measure::swellingOf(int particle, const BondCurve& law) const {
+  double swelling = 0;
+  network_.forEachBond(particle, [&](int index, int /*other*/) {
+    const Bond& bond = network_.bonds[index];
+    swelling += bond.area * bond.restLength * law.at(strains_(index)).strain;
+  });
+  return swelling;
+}
+
+double Measure::elasticTension(int index, const BondCurve& law, double pressures) const {
+  const Bond& bond = network_.bonds[index];
+  const LawValue<double> value = law.at(strains_(index));
+  return value.slope * (bond.stiffness * bond.restLength * value.strain + bond.area * pressures);
 }
 
 Vector3 Measure::restWay(int from, int to) const {
@@ -62,7 +70,8 @@ double Measure::energyOf(int particle) const {
   double energy = network_.dilationStiffness(particle) * swelling * swelling / 2;
   network_.forEachBond(particle, [&](int index, int /*other*/) {
     const Bond& bond = network_.bonds[index];
-    energy += springEnergy(bond.stiffness, bond.restLength * strains_(index)) / 2;
+    const double extension = bond.restLength * law_.at(strains_(index)).strain;
+    energy += bond.stiffness * extension * extension / 4;
   });
   return energy;
 }
@@ -97,6 +106,16 @@ void Measure::fitStrain(int particle, ParticleState& state) const {
   state.volumeRatio = (1 + stretch.dilation) * thickness;
 }
 
+template <class Tension>
+Matrix3 Measure::virialOf(int particle, const Tension& tensionOf) const {
+  Matrix3 virial = Matrix3::Zero();
+  network_.forEachBond(particle, [&](int bond, int other) {
+    const Vector3 along = way(particle, other);
+    virial += tensionOf(bond) / 2 * along * along.normalized().transpose();
+  });
+  return virial / network_.particles.volumes[particle];
+}
+
 ParticleState Measure::stateOf(int particle) const {
   ParticleState state;
   state.displacement = displacements_[particle];
@@ -115,12 +134,17 @@ ParticleState Measure::stateOf(int particle) const {
     if (dimension_ == 2) {
       state.stress(2, 2) = moduli.thicknessStress * dilation;
     }
+    if (!network_.law.isLinear()) {
+      // Hooke's law has given the stress of linear bonds; this is what the law adds to theirs.
+      const double both = 2 * network_.dilationStiffness(particle);
+      const double linear = swellingOf(particle, {});
+      state.stress += virialOf(particle, [&](int bond) {
+        return elasticTension(bond, law_, both * swellings_[particle]) -
+               elasticTension(bond, {}, both * linear);
+      });
+    }
   } else {
-    network_.forEachBond(particle, [&](int bond, int other) {
-      const Vector3 along = way(particle, other);
-      state.stress += tensions_(bond) / 2 * along * along.normalized().transpose();
-    });
-    state.stress /= network_.particles.volumes[particle];
+    state.stress = virialOf(particle, [&](int bond) { return tensions_(bond); });
   }
   state.stress /= state.volumeRatio;
   return state;

@@ -8,7 +8,7 @@ namespace pm::dem {
 /// The bond forces of a deformed network, and the stress and strain that follow from them.
 class Measure {
  public:
-  /// It refers to its arguments. `velocities` drive the dashpots.
+  /// It refers to its arguments. `velocities` drive the dashpots, if there are any.
   Measure(const Network& network, const Points& displacements, const Points& velocities,
           int dimension, int threads);
 
@@ -28,10 +28,15 @@ class Measure {
   template <int D>
   void fitStrain(int particle, ParticleState& state) const;
   double energyOf(int particle) const;
+  double swellingOf(int particle, const BondCurve& law) const;
+  double elasticTension(int index, const BondCurve& law, double pressures) const;
+  template <class Tension>
+  Matrix3 virialOf(int particle, const Tension& tensionOf) const;
 
   const Network& network_;
   const Points& displacements_;
   int dimension_;
+  BondCurve law_;
   Eigen::MatrixXd strains_;
   Eigen::MatrixXd tensions_;
   std::vector<double> swellings_;

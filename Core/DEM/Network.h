@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/DEM/BondLaw.h"
 #include "Core/DEM/Lattice.h"
 #include "Core/Seeding/Particles.h"
 
@@ -10,6 +11,7 @@ struct Network {
   Particles particles;
   std::vector<Bond> bonds;
   std::vector<Lame> moduli;  ///< For each particle; all 0 for raw springs.
+  BondLaw law;
   double dampingRatio = 0;
 
   /// Particle i's bonds are incident[firstIncident[i]] … incident[firstIncident[i + 1] − 1].
@@ -28,6 +30,14 @@ struct Network {
       const Bond& bond = bonds[incident[i]];
       visit(incident[i], bond.first + bond.second - particle);
     }
+  }
+
+  /// A bond's strain, with no digits lost however small it is.
+  double strainOf(const Bond& bond, const Points& displacements) const {
+    const Vector3 rest = particles.restPositions[bond.second] - particles.restPositions[bond.first];
+    const Vector3 change = displacements[bond.second] - displacements[bond.first];
+    return change.dot(2 * rest + change) /
+           (bond.restLength * (bond.restLength + (rest + change).norm()));
   }
 
   /// A particle's pressure (tension positive) over its Σ area·extension.

@@ -1,14 +1,14 @@
 #include "Core/DEM/Solver.h"
 
 #include <cmath>
-#include <limits>
+#include <map>
 
 #include "Core/DEM/BondTable.h"
-#include "Core/DEM/Constraints.h"
+#include "Core/DEM/LatticeStructure.h"
 #include "Core/DEM/Measure.h"
-#include "Core/Model/Error.h"
 #include "Core/Numerics/Parallel.h"
-#include "Core/Seeding/Resolution.h"
+#include "Core/Statics/Equilibrium.h"
+#include "Core/Statics/Vibration.h"
 
 namespace pm::dem {
 namespace {
@@ -19,18 +19,6 @@ constexpr double mostTravelInBonds = 0.1;
 
 constexpr int groupsInTask = 64;
 constexpr int leastTasksForThread = 4;
-
-LatticeBody latticeOf(const Seed& seed, double spacing, int dimension, int threads) {
-  const std::string& material = seed.body.material.name;
-  if (material == "Elastic") {
-    return elasticLattice(seed, spacing, dimension, threads);
-  }
-  if (material == "Springs") {
-    return springLattice(seed, spacing, dimension, threads);
-  }
-  throw Error("DEM Solver has no material ", material,
-              ". Choose Elastic or Springs, or use MPM Solver.");
-}
 
 // A value for each particle, with a spare group at each end for the kernels' shifted loads.
 class PaddedArray {
@@ -50,50 +38,26 @@ using PaddedVectors = std::array<PaddedArray, 3>;
 class LatticeSimulation final : public Simulation {
  public:
   LatticeSimulation(Model problem, const Settings& settings)
-      : Simulation(std::move(problem), settings), dimension_(model().dimension) {
-    if (!model().walls.empty()) {
-      throw Error("DEM Solver has no contact, so it cannot use a Particle Wall. Remove the wall ",
-                  "from Input, or use MPM Solver.");
+      : Simulation(std::move(problem), settings),
+        dimension_(model().dimension),
+        scene_(std::make_shared<Scene>(model(), settings, threads())),
+        network_(scene_->network),
+        constraints_(scene_->constraints),
+        table_(network_),
+        shortestBond_(scene_->finestSpacing) {
+    for (const std::string& warning : scene_->warnings) {
+      warn(warning);
     }
-    if (!(settings.bondDamping >= 0 && settings.bondDamping <= 10)) {
-      throw Error("BondDamping is ", settings.bondDamping,
-                  ". It must be from 0 to 10, as a fraction of critical.");
+    if (settings.globalDamping > 0) {
+      drag_ = 2 * settings.globalDamping *
+              statics::lowestFrequency(*structureOf(scene_, dimension_), dimension_, threads());
     }
-    network_.dampingRatio = settings.bondDamping;
-    seed(settings);
-    table_ = BondTable(network_);
+    setInitialState();
     findStepLimits();
   }
 
  private:
-  void seed(const Settings& settings) {
-    const std::vector<Seed> seeds = seedsOf(model());
-    const bool flat = dimension_ == 2;
-    const double spacing = chooseSize(settings.spacing, seeds,
-                                      {"Spacing", dimension_, 1, flat ? 4000.0 : 10000.0,
-                                       flat ? 1100.0 : 2000.0, settings.memory});
-    std::vector<SeededBody> bodies;
-    std::vector<Eigen::Matrix3Xd> velocities;
-    for (const Seed& bodySeed : seeds) {
-      const int index = static_cast<int>(bodies.size());
-      about(text("Body ", index), [&] {
-        LatticeBody body = latticeOf(bodySeed, spacing, dimension_, threads());
-        if (body.bonds.empty() && body.particles.count() > 1) {
-          warn(text("Body ", index, " has no bonds. Raise BondCutoff to its points' spacing."));
-        }
-        network_.append(body, index);
-        velocities.push_back(
-            initialVelocities(bodySeed.body, body.particles.positions, body.particles.masses));
-        shortestBond_ = std::min(shortestBond_, body.particles.spacing);
-        bodies.push_back(std::move(body.particles));
-      });
-    }
-    network_.link();
-    constraints_ = Constraints(model(), seeds, bodies, network_.particles);
-    setInitialState(velocities);
-  }
-
-  void setInitialState(const std::vector<Eigen::Matrix3Xd>& velocities) {
+  void setInitialState() {
     const Particles& particles = network_.particles;
     groups_ = (particles.count() + groupSize - 1) / groupSize;
     for (PaddedVectors* vectors : {&position_, &velocity_, &nextPosition_, &nextVelocity_}) {
@@ -110,19 +74,18 @@ class LatticeSimulation final : public Simulation {
     const double unit = std::ldexp(4.0, std::ilogb(bounds.diagonal().norm() + shortestBond_));
     origin_ = (bounds.center() / unit).array().round() * unit;
 
-    int id = 0;
-    for (const Eigen::Matrix3Xd& body : velocities) {
-      for (Eigen::Index i = 0; i < body.cols(); ++i, ++id) {
-        for (int axis = 0; axis < dimension_; ++axis) {
-          position_[axis][id] = restCoordinate(id, axis);
-          velocity_[axis][id] = body(axis, i);
-        }
-        squaredSpeed_ = std::max(squaredSpeed_, body.col(i).squaredNorm());
-        inverseMass_[id] = 1 / particles.masses[id];
-        dilationStiffness_[id] = network_.dilationStiffness(id);
-        withPressure_ = withPressure_ || dilationStiffness_[id] != 0;
+    for (int id = 0; id < particles.count(); ++id) {
+      for (int axis = 0; axis < dimension_; ++axis) {
+        position_[axis][id] = restCoordinate(id, axis);
+        velocity_[axis][id] = scene_->velocities[id][axis];
       }
+      extremes_.squaredSpeed =
+          std::max(extremes_.squaredSpeed, scene_->velocities[id].squaredNorm());
+      inverseMass_[id] = 1 / particles.masses[id];
+      dilationStiffness_[id] = network_.dilationStiffness(id);
+      withPressure_ = withPressure_ || dilationStiffness_[id] != 0;
     }
+    joinTies(velocity_);
     for (const Hold& hold : constraints_.holds) {
       velocity_[hold.axis][hold.particle] = 0;
     }
@@ -141,15 +104,18 @@ class LatticeSimulation final : public Simulation {
   }
 
   StepLimits stepLimits() const override {
-    const double travel = mostTravelInBonds * shortestBond_;
+    // A nonlinear law can turn stiff within a step, so it gets less travel.
+    const double travel = mostTravelInBonds * shortestBond_ / (network_.law.isLinear() ? 1 : 10);
     const double stiffness = shareOfStableStep * stableStep_;
-    return {stiffness, std::min({stiffness, travel / std::sqrt(squaredSpeed_),
+    return {stiffness, std::min({stiffness / std::sqrt(extremes_.stiffening),
+                                 travel / std::sqrt(extremes_.squaredSpeed),
                                  std::sqrt(travel / acceleration_)})};
   }
 
   Step step(double end) override {
     const Step step = planStep(time(), end);
-    const bool damped = network_.dampingRatio > 0;
+    const bool linear = network_.law.isLinear();
+    const bool damped = network_.dampingRatio > 0 || !linear;
     const StepData data = stepData(step, damped);
     const Kernels& lattice = kernels().dem;
     const int tasks = (groups_ + groupsInTask - 1) / groupsInTask;
@@ -158,13 +124,16 @@ class LatticeSimulation final : public Simulation {
 
     if (withPressure_) {
       parallelFor(tasks, team, [&](int task) {
-        lattice.pressure[dimension_ - 2](data, task * groupsInTask, endGroup(task));
+        lattice.pressure[dimension_ - 2][linear ? 0 : 1](data, task * groupsInTask, endGroup(task));
       });
     }
-    const StepKernel kernel = lattice.step[dimension_ - 2][withPressure_ ? 1 : 0][damped ? 1 : 0];
-    squaredSpeeds_.resize(tasks);
+    const StepKernel kernel =
+        linear ? lattice.step[dimension_ - 2][withPressure_ ? 1 : 0][damped ? 1 : 0]
+               : lattice.nonlinearStep[dimension_ - 2];
+    taskExtremes_.resize(2, tasks);
     parallelFor(tasks, team, [&](int task) {
-      squaredSpeeds_[task] = kernel(data, task * groupsInTask, endGroup(task));
+      const Extremes found = kernel(data, task * groupsInTask, endGroup(task));
+      taskExtremes_.col(task) << found.squaredSpeed, found.stiffening;
       constrain(data, step, task * groupsInTask * groupSize, endGroup(task) * groupSize);
     });
     std::swap(position_, nextPosition_);
@@ -172,9 +141,13 @@ class LatticeSimulation final : public Simulation {
       std::swap(velocity_, nextVelocity_);
     }
 
+    joinTies(position_);
+    joinTies(velocity_);
+
     // Below the stable step any speed is sound: it may be that of a whole body in flight.
-    squaredSpeed_ = squaredSpeeds_.maxCoeff<Eigen::PropagateNaN>();
-    const double travel = std::sqrt(squaredSpeed_) * step.size / shortestBond_;
+    extremes_ = {taskExtremes_.row(0).maxCoeff<Eigen::PropagateNaN>(),
+                 taskExtremes_.row(1).maxCoeff()};
+    const double travel = std::sqrt(extremes_.squaredSpeed) * step.size / shortestBond_;
     if (!(travel < (step.size > stableStep_ ? 1 : 1e3))) {
       reportDivergence();
     }
@@ -184,6 +157,7 @@ class LatticeSimulation final : public Simulation {
   StepData stepData(const Step& step, bool damped) {
     StepData data{};
     data.bonds = table_.view();
+    data.law = network_.law.curve();
     data.inverseMass = inverseMass_.data();
     data.dilationStiffness = dilationStiffness_.data();
     data.pressure = pressure_.data();
@@ -195,9 +169,36 @@ class LatticeSimulation final : public Simulation {
       data.nextVelocity[axis] = (damped ? nextVelocity_ : velocity_)[axis].data();
       data.gravity[axis] = model().gravity[axis];
     }
-    data.kick = (lastStep() + step.size) / 2;
+    // The drag acts on the velocity between the half steps, which is stable for any step.
+    const double resistance = 1 + drag_ * lastStep() / 2;
+    data.retained = (1 - drag_ * step.size / 2) / resistance;
+    data.kick = (lastStep() + step.size) / 2 / resistance;
     data.drift = step.size;
     return data;
+  }
+
+  // Each tied particle has moved under its own forces; their mean is the motion of them as one.
+  template <class Value>
+  Vector3 meanOver(const std::vector<int>& tie, const Value& valueOf) const {
+    const Vector3 first = valueOf(tie.front());
+    Vector3 sum = Vector3::Zero();
+    double mass = 0;
+    for (const int id : tie) {
+      sum += network_.particles.masses[id] * (valueOf(id) - first);
+      mass += network_.particles.masses[id];
+    }
+    return first + sum / mass;
+  }
+
+  void joinTies(PaddedVectors& vectors) const {
+    for (const std::vector<int>& tie : constraints_.ties) {
+      const Vector3 mean = meanOver(tie, [&](int id) { return at(vectors, id); });
+      for (const int id : tie) {
+        for (int axis = 0; axis < dimension_; ++axis) {
+          vectors[axis][id] = mean[axis];
+        }
+      }
+    }
   }
 
   // Adds loads and supports to what the kernel wrote for these particles.
@@ -220,9 +221,8 @@ class LatticeSimulation final : public Simulation {
 
   Vector3 accelerationBy(const Push& push) const {
     const Load& load = model().loads[push.load];
-    return load.schedule.factor(time()) *
-           (load.actsOnSurface() ? Vector3(push.force * inverseMass_[push.particle])
-                                 : load.accelerationAt(origin_ + at(position_, push.particle)));
+    return load.schedule.factor(time()) * inverseMass_[push.particle] *
+           push.forceAt(load, origin_ + at(position_, push.particle));
   }
 
   double restCoordinate(int id, int axis) const {
@@ -254,8 +254,16 @@ class LatticeSimulation final : public Simulation {
       reactions[hold.support][hold.axis] -=
           particles.masses[hold.particle] * accelerationOf(hold.particle)[hold.axis];
     }
+    std::map<int, Vector3> tiedAccelerations;
+    for (const std::vector<int>& tie : constraints_.ties) {
+      for (const int id : tie) {
+        tiedAccelerations[id] = meanOver(tie, accelerationOf);
+      }
+    }
     Frame frame = describeParticles(particles, model().gravity, threads(), [&](int id) {
-      Vector3 acceleration = accelerationOf(id);
+      Vector3 acceleration =
+          tiedAccelerations.count(id) != 0 ? tiedAccelerations.at(id) : accelerationOf(id);
+      acceleration = (acceleration - drag_ * velocities[id]) / (1 + drag_ * lastStep() / 2);
       forParticles(constraints_.holds, id, id + 1,
                    [&](const Hold& hold) { acceleration[hold.axis] = 0; });
       ParticleState state = measure.stateOf(id);
@@ -267,7 +275,7 @@ class LatticeSimulation final : public Simulation {
   }
 
   void transferState(Archive& archive) override {
-    archive(squaredSpeed_);
+    archive(extremes_);
     for (int axis = 0; axis < dimension_; ++axis) {
       archive(position_[axis].values);
       archive(velocity_[axis].values);
@@ -275,31 +283,38 @@ class LatticeSimulation final : public Simulation {
   }
 
   int dimension_;
-  Network network_;
-  Constraints constraints_;
+  std::shared_ptr<const Scene> scene_;
+  const Network& network_;
+  const NodalConstraints& constraints_;
   BondTable table_;
+  double shortestBond_;
+  double drag_ = 0;
   int groups_ = 0;
   bool withPressure_ = false;
   Vector3 origin_;
   PaddedArray inverseMass_;
   PaddedArray dilationStiffness_;
   double stableStep_ = 0;
-  double shortestBond_ = std::numeric_limits<double>::infinity();
   double acceleration_ = 0;
 
   PaddedVectors position_;
   PaddedVectors velocity_;
-  double squaredSpeed_ = 0;
+  Extremes extremes_{0, 1};
 
   PaddedVectors nextPosition_;
   PaddedVectors nextVelocity_;
   PaddedArray pressure_;
-  Eigen::VectorXd squaredSpeeds_;
+  Eigen::Matrix2Xd taskExtremes_;
 };
 
 }  // namespace
 
 std::unique_ptr<Simulation> simulate(Model model, const Settings& settings) {
+  if (settings.equilibrium) {
+    return statics::settle(std::move(model), settings, [&](const Model& checked, int threads) {
+      return structureOf(std::make_shared<Scene>(checked, settings, threads), checked.dimension);
+    });
+  }
   return std::make_unique<LatticeSimulation>(std::move(model), settings);
 }
 

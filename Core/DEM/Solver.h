@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "Core/DEM/BondLaw.h"
 #include "Core/Simulation/Simulation.h"
 
 namespace pm::dem {
@@ -12,9 +13,15 @@ struct Settings : RunSettings {
   /// Each bond's dashpot, as a fraction of critical for that bond alone. It calms ringing from
   /// particle to particle, and hardly touches a slow swing of the whole body.
   double bondDamping = 0;
+  /// A drag on every particle, as a fraction of critical for the model's slowest vibration.
+  /// 1 settles it soonest. It slows a falling or spinning body too.
+  double globalDamping = 0;
+  BondLaw law = {};
+  /// Gives settled states, with time as the load factor, in place of motion.
+  bool equilibrium = false;
 };
 
-/// Seeds the model as bonded lattices, to be stepped by half-step (velocity) Verlet.
+/// Seeds the model as bonded lattices, to be stepped by half-step (velocity) Verlet or settled.
 /// Throws an Error for a model or settings that it cannot run.
 std::unique_ptr<Simulation> simulate(Model model, const Settings& settings);
 

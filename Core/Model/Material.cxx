@@ -32,6 +32,7 @@ const Range& rangeOf(const std::string& name) {
       {"Density", positive},
       {"Friction", notNegative},
       {"Hardening", notNegative},
+      {"LengthScale", positive},
       {"MaximumHardening", {[](double x) { return x >= 1 && x <= 1e6; }, "from 1 to 1e6"}},
       {"MinimumHardening", {[](double x) { return x >= 0 && x <= 1; }, "from 0 to 1"}},
       {"ParticleMass", notNegative},

@@ -14,11 +14,21 @@
 // A 2D model lies in the plane z = 0.
 namespace pm {
 
+/// Triangles or tetrahedra, a column each, with nodes in VTK's order: the corners, and then for
+/// quadratic cells the middles of the edges 01, 12, 20, 03, 13, 23.
+struct SimplexMesh {
+  Points nodes;
+  Eigen::MatrixXi cells;
+};
+
 /// Either the closed boundary of a solid, with facets facing any way, or bare points.
 struct Shape {
   std::vector<Facet> boundary;
   Points points;
   double rounding = 0;  ///< How far a coordinate may be from the value that was meant.
+
+  /// The user's own mesh of the solid, if there is one. It is made only if a solver asks.
+  std::function<SimplexMesh()> mesh = {};
 
   bool isBarePoints() const { return boundary.empty(); }
 };
@@ -33,6 +43,8 @@ struct Body {
   PlaneState planeState = PlaneState::Stress;
   Vector3 velocity = Vector3::Zero();
   Vector3 angularVelocity = Vector3::Zero();  ///< Radians per time, about the centre of mass.
+
+  bool bondsToTouching = false;  ///< Glues it to the bodies that it touches at the start.
 
   /// Overrides, by the name of a material parameter, "Velocity", or (bare points) "Volume".
   std::map<std::string, Field> fields;
@@ -70,6 +82,11 @@ struct Load {
   Schedule schedule;
 
   bool actsOnSurface() const { return type == LoadType::Force || type == LoadType::Pressure; }
+
+  /// In an equilibrium, where time is the load factor, a load without a schedule grows with it.
+  double staticFactor(double time) const {
+    return schedule.isGiven() ? schedule.factor(time) : time;
+  }
 
   /// For the types that act on mass, before the schedule.
   Vector3 accelerationAt(const Vector3& point) const;

@@ -8,7 +8,7 @@ namespace pm {
 class Schedule {
  public:
   /// The constant 1.
-  Schedule() : Schedule(std::vector<double>{0, 1}) {}
+  Schedule() : Schedule(std::vector<double>{0, 1}) { isGiven_ = false; }
 
   /// From time, factor, time, factor, … A repeated time makes a jump.
   explicit Schedule(const std::vector<double>& pairs);
@@ -22,6 +22,7 @@ class Schedule {
   double peak() const;
 
   bool jumps() const;
+  bool isGiven() const { return isGiven_; }
 
  private:
   double area(double time) const;
@@ -29,6 +30,7 @@ class Schedule {
   std::vector<double> times_;
   std::vector<double> factors_;
   std::vector<double> areas_;
+  bool isGiven_ = true;
 };
 
 }  // namespace pm

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Geometry>
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -28,6 +29,15 @@ inline Vector3 areaVector(const Facet& facet, int dimension) {
 inline Vector3 centreOf(const Facet& facet, int dimension) {
   return dimension == 2 ? Vector3((facet[0] + facet[1]) / 2)
                         : Vector3((facet[0] + facet[1] + facet[2]) / 3);
+}
+
+inline Facet longestEdgeFirst(Facet triangle) {
+  int longest = 0;
+  Vector3((triangle[1] - triangle[0]).squaredNorm(), (triangle[2] - triangle[1]).squaredNorm(),
+          (triangle[0] - triangle[2]).squaredNorm())
+      .maxCoeff(&longest);
+  std::rotate(triangle.begin(), triangle.begin() + longest, triangle.end());
+  return triangle;
 }
 
 /// `small` in the upper left corner, and `last` on the rest of the diagonal.

@@ -53,6 +53,7 @@ struct Lanes {
   friend Lanes sqrt(Lanes a) { return hn::Sqrt(a.raw); }
   friend Lanes floor(Lanes a) { return hn::Floor(a.raw); }
   friend Lanes exp(Lanes a) { return hn::Exp(Tag(), a.raw); }
+  friend Lanes expm1(Lanes a) { return hn::Expm1(Tag(), a.raw); }
   friend Lanes select(Mask condition, Lanes yes, Lanes no) {
     return hn::IfThenElse(condition, yes.raw, no.raw);
   }

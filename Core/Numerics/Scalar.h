@@ -7,6 +7,7 @@ namespace pm {
 
 using std::abs;
 using std::exp;
+using std::expm1;
 using std::sqrt;
 
 inline double min(double a, double b) { return b < a ? b : a; }

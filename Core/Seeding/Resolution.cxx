@@ -56,9 +56,9 @@ double automaticSpacing(const std::vector<Seed>& seeds, const ResolutionRule& ru
   const auto spacingFor = [&](double count) {
     return std::pow(volume / count, 1.0 / rule.dimension);
   };
-  const double size =
-      rule.sizePerSpacing * std::clamp(thinnest / 4, spacingFor(10 * rule.wantedParticles),
-                                       spacingFor(rule.wantedParticles));
+  const double size = rule.sizePerSpacing * std::clamp(thinnest / rule.wantedAcross,
+                                                       spacingFor(10 * rule.wantedParticles),
+                                                       spacingFor(rule.wantedParticles));
   const double fitted = shortestSide < size ? size : shortestSide / std::round(shortestSide / size);
   // Bare points coarser than the grid would fall apart.
   return std::max(fitted / rule.sizePerSpacing, pointSpacing == infinity ? 0 : pointSpacing);
@@ -90,8 +90,8 @@ double chooseSize(double typed, const std::vector<Seed>& seeds, const Resolution
   }
   constexpr double gibibyte = 1 << 30;
   throw Error(std::setprecision(3), rule.property, " ", size, " would make about ", countAt(size),
-              " particles and need ", countAt(size) * rule.bytesPerParticle / gibibyte,
-              " GiB of memory, but there is room for ", allowed, " particles. ",
+              " ", rule.counted, " and need ", countAt(size) * rule.bytesPerParticle / gibibyte,
+              " GiB of memory, but there is room for ", allowed, " ", rule.counted, ". ",
               fitting < 1e15
                   ? text("Set ", rule.property, " to ", roundUpToTwoDigits(fitting), " or more.")
                   : "Use fewer seed points.");

@@ -12,6 +12,8 @@ struct ResolutionRule {
   double wantedParticles;   ///< What the automatic size aims at.
   double bytesPerParticle;  ///< At the peak: while seeding, or with one frame of output.
   double memory;            ///< The bytes that the run may take.
+  const char* counted = "particles";
+  double wantedAcross = 4;  ///< Spacings through the thinnest body, if the count allows.
 };
 
 /// The size to run with: `typed`, or for 0 one that resolves the thinnest body at a moderate count.

@@ -61,6 +61,7 @@ Seed::Seed(const Body& seedBody, int dimension)
     return;
   }
   solid.emplace(body.shape.boundary, dimension);
+  latticeBounds = solid->bounds();
   if (!(solid->roughVolume() > 1e-7 * solid->surfaceArea() * solid->bounds().diagonal().norm())) {
     throw Error("The geometry encloses no ", dimension == 2 ? "area" : "volume",
                 ". Use a closed outline or surface, once, with some room inside.");

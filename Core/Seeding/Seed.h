@@ -40,6 +40,9 @@ struct Seed {
   double depth;                ///< Turns a 2D measure into a 3D one: the thickness, or 1 in 3D.
   std::optional<Solid> solid;  ///< None for bare points.
 
+  /// A lattice starts at the low corner of these: the solid's own, or those of its bonded group.
+  Box latticeBounds;
+
   /// Bare points: the distance between neighbours (0 for a lone point), and the area or volume
   /// that each fills.
   double pointSpacing = 0;

@@ -80,27 +80,20 @@ std::vector<int> Selector::particlesOf(const Load& load) const {
 
 std::vector<ParticleForce> Selector::forcesOf(const Load& load) const {
   const Selection selection = select(load.targets);
-  double area = 0;
+  std::vector<SurfacePatch> patches;
+  patches.reserve(selection.surface.size());
   for (const SurfaceGrip& grip : selection.surface) {
-    area += grip.patch.area;
+    patches.push_back(grip.patch);
   }
-  if (load.type == LoadType::Pressure && area == 0) {
-    throw Error("Pressure needs a face, and its Region holds none (bare points have no faces). ",
-                "Move the Region onto a face, or use Type Force.");
-  }
+  const Points onPatches = forcesOn(patches, load);
 
   std::map<int, Vector3> forces;
   const auto add = [&](int particle, const Vector3& force) {
     forces.try_emplace(particle, Vector3::Zero()).first->second += force;
   };
-  for (const SurfaceGrip& grip : selection.surface) {
-    const double part =
-        area > 0 ? grip.patch.area / area : 1 / static_cast<double>(selection.surface.size());
-    const Vector3 force = load.type == LoadType::Pressure
-                              ? Vector3(-load.pressure * grip.patch.area * grip.patch.normal)
-                              : Vector3(load.force * part);
-    for (const Share& share : grip.shares) {
-      add(share.particle, share.weight * force);
+  for (std::size_t i = 0; i < patches.size(); ++i) {
+    for (const Share& share : selection.surface[i].shares) {
+      add(share.particle, share.weight * onPatches[i]);
     }
   }
   if (selection.surface.empty()) {

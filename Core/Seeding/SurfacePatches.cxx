@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "Core/Model/Error.h"
+
 namespace pm {
 namespace {
 
@@ -54,7 +56,7 @@ class PatchFinder {
   void divide(const Facet& whole) {
     std::vector<Facet> pieces = {whole};
     while (!pieces.empty()) {
-      const Facet piece = longestEdgeFirst(pieces.back());
+      const Facet piece = dimension_ == 2 ? pieces.back() : longestEdgeFirst(pieces.back());
       pieces.pop_back();
       const double size = (piece[1] - piece[0]).norm();
       const Vector3 centre = centreOf(piece, dimension_);
@@ -71,17 +73,6 @@ class PatchFinder {
         pieces.push_back({end, middle, dimension_ == 2 ? middle : piece[2]});
       }
     }
-  }
-
-  Facet longestEdgeFirst(Facet facet) const {
-    if (dimension_ == 3) {
-      int longest = 0;
-      Vector3((facet[1] - facet[0]).squaredNorm(), (facet[2] - facet[1]).squaredNorm(),
-              (facet[0] - facet[2]).squaredNorm())
-          .maxCoeff(&longest);
-      std::rotate(facet.begin(), facet.begin() + longest, facet.end());
-    }
-    return facet;
   }
 
   void keep(const Facet& piece, const Vector3& centre) {
@@ -111,6 +102,25 @@ class PatchFinder {
 std::vector<SurfacePatch> surfaceIn(const Solid& solid, const Region& region, double tolerance,
                                     double spacing) {
   return PatchFinder(solid, region, tolerance, spacing).find();
+}
+
+Points forcesOn(const std::vector<SurfacePatch>& patches, const Load& load) {
+  double area = 0;
+  for (const SurfacePatch& patch : patches) {
+    area += patch.area;
+  }
+  if (load.type == LoadType::Pressure && area == 0) {
+    throw Error("Pressure needs a face, and its Region holds none (bare points have no faces). ",
+                "Move the Region onto a face, or use Type Force.");
+  }
+  Points forces;
+  for (const SurfacePatch& patch : patches) {
+    const double part = area > 0 ? patch.area / area : 1 / static_cast<double>(patches.size());
+    forces.push_back(load.type == LoadType::Pressure
+                         ? Vector3(-load.pressure * patch.area * patch.normal)
+                         : Vector3(load.force * part));
+  }
+  return forces;
 }
 
 }  // namespace pm

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/Model/Region.h"
+#include "Core/Model/Model.h"
 #include "Core/Seeding/Solid.h"
 
 namespace pm {
@@ -14,5 +14,8 @@ struct SurfacePatch {
 /// The solid's surface within `tolerance` of `region`, in pieces well under `spacing` across.
 std::vector<SurfacePatch> surfaceIn(const Solid& solid, const Region& region, double tolerance,
                                     double spacing);
+
+/// Each patch's part of a force or pressure. Patches that all lack area share a force alike.
+Points forcesOn(const std::vector<SurfacePatch>& patches, const Load& load);
 
 }  // namespace pm

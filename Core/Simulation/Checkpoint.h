@@ -30,9 +30,7 @@ class Archive {
     copy(values.data(), values.size());
   }
 
- private:
-  Archive(Checkpoint* target, const Checkpoint* source) : target_(target), source_(source) {}
-
+  /// For values whose count never changes.
   template <class T>
   void copy(T* values, std::size_t count) {
     static_assert(std::is_trivially_destructible_v<T>);
@@ -44,6 +42,9 @@ class Archive {
       target_->emplace_back(bytes, bytes + count * sizeof(T));
     }
   }
+
+ private:
+  Archive(Checkpoint* target, const Checkpoint* source) : target_(target), source_(source) {}
 
   Checkpoint* target_;
   const Checkpoint* source_;

@@ -25,6 +25,7 @@ struct Frame {
   std::vector<Array> particleArrays;
   std::vector<std::array<int, 2>> bonds;
   std::vector<Array> bondArrays;
+  Eigen::MatrixXi cells;  ///< Of a mesh, whose nodes are the particles; as in SimplexMesh.
   std::vector<Vector3> wallForces;  ///< On each wall, as the mean since the frame before.
   std::vector<Array> history;       ///< One column each.
 

@@ -17,6 +17,8 @@ struct RunSettings {
   double memory = 8e9;
   /// By default the fastest that this CPU runs. Sets differ in rounding only.
   const KernelSet* kernels = &supportedKernelSets().front();
+  /// For an equilibrium: the unbalanced forces that may remain, over the loads and reactions.
+  double tolerance = 1e-8;
 };
 
 /// A model being stepped through time. Its frames depend only on the model, the settings and the

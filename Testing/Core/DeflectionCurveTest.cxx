@@ -8,7 +8,7 @@ namespace pm::test {
 namespace {
 
 std::vector<Array> curveOf(const Points& points, const std::function<Vector3(const Vector3&)>& move,
-                           const CurveLine& line) {
+                           CurveLine line) {
   Points displacements(points.size());
   std::transform(points.begin(), points.end(), displacements.begin(), move);
   return deflectionCurve(points, displacements,

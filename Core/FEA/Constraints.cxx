@@ -1,0 +1,219 @@
+#include "Core/FEA/Constraints.h"
+
+#include <map>
+
+#include "Core/FEA/Element.h"
+#include "Core/FEA/Topology.h"
+#include "Core/Model/Error.h"
+#include "Core/Seeding/SurfacePatches.h"
+
+namespace pm::fea {
+namespace {
+
+// Barycentric coordinates on a face, and then the weight.
+using Rule = std::vector<Eigen::Vector4d>;
+
+// Gauss's 3 points on a side, and Dunavant's 6 on a triangle.
+Rule exactRule(int dimension) {
+  if (dimension == 2) {
+    const double end = (1 - std::sqrt(0.6)) / 2;
+    return {{end, 1 - end, 0, 5.0 / 18}, {0.5, 0.5, 0, 8.0 / 18}, {1 - end, end, 0, 5.0 / 18}};
+  }
+  Rule rule;
+  for (const auto& [far, weight] : {std::pair(0.445948490915965, 0.223381589678011),
+                                    std::pair(0.091576213509771, 0.109951743655322)}) {
+    for (int corner = 0; corner < 3; ++corner) {
+      rule.emplace_back(far, far, far, weight)[corner] = 1 - 2 * far;
+    }
+  }
+  return rule;
+}
+
+// For a face that a region's border crosses.
+Rule fineRule(int dimension) {
+  constexpr int count = 89;
+  Rule rule;
+  for (int i = 0; i < count; ++i) {
+    const Eigen::Vector2d square = spreadPoint(i, count);
+    const double first = dimension == 2 ? square.x() : 1 - std::sqrt(square.x());
+    const double third = dimension == 2 ? 0 : (1 - first) * square.y();
+    rule.emplace_back(first, 1 - first - third, third, 1.0 / count);
+  }
+  return rule;
+}
+
+template <int D>
+class Placer {
+ public:
+  explicit Placer(const Scene& scene)
+      : scene_(scene), mesh_(scene.mesh), faces_(boundaryFaces(mesh_.cells, scene.bodies, D)) {}
+
+  // Those in the regions; for a region too small to have one, those nearest to it.
+  std::vector<int> nodesIn(const std::vector<Target>& targets) const {
+    std::vector<int> nodes;
+    for (const Target& target : targets) {
+      const std::size_t before = nodes.size();
+      Points own;
+      const int first = static_cast<int>(
+          std::find(scene_.nodeBodies.begin(), scene_.nodeBodies.end(), target.body) -
+          scene_.nodeBodies.begin());
+      for (int node = first;
+           node < static_cast<int>(mesh_.nodes.size()) && scene_.nodeBodies[node] == target.body;
+           ++node) {
+        own.push_back(mesh_.nodes[node]);
+        if (holds(target, own.back())) {
+          nodes.push_back(node);
+        }
+      }
+      if (nodes.size() == before) {
+        const Seed& seed = scene_.seeds[target.body];
+        const BoxTree tree(own);
+        for (const SurfacePatch& patch :
+             surfaceIn(*seed.solid, target.region, seed.body.shape.rounding, scene_.elementSize)) {
+          nodes.push_back(first + tree.nearest(patch.centre, 1).front().item);
+        }
+      }
+    }
+    if (nodes.empty()) {
+      throw Error(
+          "Its Region selects nothing. Move or enlarge it until it touches the body, or lower "
+          "ElementSize.");
+    }
+    return nodes;
+  }
+
+  std::vector<Push> pushesOf(const Load& load) const {
+    Shares shares;
+    if (load.actsOnSurface()) {
+      for (const Target& target : load.targets) {
+        addSurface(target, shares);
+      }
+    }
+    if (load.type == LoadType::Pressure && shares.empty()) {
+      throw Error(
+          "Pressure needs a face, and its Region holds none. Move the Region onto a face, or use "
+          "Type Force.");
+    }
+    if (shares.empty()) {
+      for (const Target& target : load.targets) {
+        addVolume(target, !load.actsOnSurface(), shares);
+      }
+    }
+    if (shares.empty() && !load.actsOnSurface()) {
+      throw Error(
+          "Its Region selects nothing. Enlarge it until it holds part of the body, or lower "
+          "ElementSize.");
+    }
+    if (shares.empty()) {
+      for (const int node : nodesIn(load.targets)) {
+        shares[node].amount += 1;
+      }
+    }
+    double total = 0;
+    for (const auto& entry : shares) {
+      total += entry.second.amount;
+    }
+    std::vector<Push> pushes;
+    for (const auto& [node, share] : shares) {
+      pushes.push_back({node,
+                        load.type == LoadType::Pressure
+                            ? Vector3(-load.pressure * share.area)
+                            : Vector3(share.amount / total * load.force),
+                        share.amount});
+    }
+    return pushes;
+  }
+
+ private:
+  using Place = typename Element<D>::Place;
+
+  // A node's part of the area, volume or mass, and of the outward area vector.
+  struct Share {
+    double amount = 0;
+    Vector3 area = Vector3::Zero();
+  };
+  using Shares = std::map<int, Share>;
+
+  bool holds(const Target& target, const Vector3& point) const {
+    return target.region(point) <= scene_.model.bodies[target.body].shape.rounding;
+  }
+
+  static void spread(const Element<D>& element, const Place& place, const Share& share,
+                     Shares& shares) {
+    const auto shape = Element<D>::shapeAt(place);
+    for (int i = 0; i < Element<D>::nodeCount; ++i) {
+      if (shape[i] != 0) {
+        shares[element.node(i)].amount += shape[i] * share.amount;
+        shares[element.node(i)].area += shape[i] * share.area;
+      }
+    }
+  }
+
+  void addSurface(const Target& target, Shares& shares) const {
+    const Rule exact = exactRule(D);
+    const Rule fine = fineRule(D);
+    for (const Face& face : faces_) {
+      if (scene_.bodies[face.cell] != target.body) {
+        continue;
+      }
+      const Element<D> element(mesh_, face.cell);
+      const Vector3& corner = mesh_.nodes[element.node((face.opposite + 1) % (D + 1))];
+      bool isWhole = true;
+      double size = 0;
+      for (int i = 0; i < Element<D>::nodeCount; ++i) {
+        if (Element<D>::placeOf(i)[face.opposite] == 0) {
+          isWhole = isWhole && holds(target, mesh_.nodes[element.node(i)]);
+          size = std::max(size, (mesh_.nodes[element.node(i)] - corner).norm());
+        }
+      }
+      if (!isWhole && target.region(corner) > size) {
+        continue;
+      }
+      for (const Eigen::Vector4d& point : isWhole ? exact : fine) {
+        Place place = Place::Zero();
+        for (int i = 0; i < D; ++i) {
+          place[(face.opposite + 1 + i) % (D + 1)] = point[i];
+        }
+        if (isWhole || holds(target, element.positionAt(place))) {
+          Vector3 area = Vector3::Zero();
+          area.head<D>() =
+              point.w() * scene_.depthOf(face.cell) * element.at(place).faces.col(face.opposite);
+          spread(element, place, {area.norm(), area}, shares);
+        }
+      }
+    }
+  }
+
+  void addVolume(const Target& target, bool byMass, Shares& shares) const {
+    for (int cell = 0; cell < mesh_.cells.cols(); ++cell) {
+      const Element<D> element(mesh_, cell);
+      for (int point = 0; point <= D && scene_.bodies[cell] == target.body; ++point) {
+        const Place place = Element<D>::gaussPoint(point);
+        if (holds(target, element.positionAt(place))) {
+          const double volume = scene_.depthOf(cell) * element.at(place).volume / (D + 1);
+          spread(element, place, {byMass ? scene_.densities[cell] * volume : volume}, shares);
+        }
+      }
+    }
+  }
+
+  const Scene& scene_;
+  const SimplexMesh& mesh_;
+  std::vector<Face> faces_;
+};
+
+template <int D>
+NodalConstraints place(const Scene& scene) {
+  const Placer<D> placer(scene);
+  return {scene.model, scene.ties,
+          [&](const Support& support) { return placer.nodesIn(support.targets); },
+          [&](const Load& load) { return placer.pushesOf(load); }};
+}
+
+}  // namespace
+
+NodalConstraints constraintsOf(const Scene& scene) {
+  return scene.model.dimension == 2 ? place<2>(scene) : place<3>(scene);
+}
+
+}  // namespace pm::fea

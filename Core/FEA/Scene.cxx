@@ -1,0 +1,163 @@
+#include "Core/FEA/Scene.h"
+
+#include <algorithm>
+
+#include "Core/FEA/Element.h"
+#include "Core/FEA/Mesher.h"
+#include "Core/FEA/Topology.h"
+#include "Core/Model/Error.h"
+#include "Core/Seeding/Bonding.h"
+#include "Core/Seeding/Resolution.h"
+
+namespace pm::fea {
+namespace {
+
+constexpr int fewElements = 100;
+
+// For each corner node, with its middle nodes, cells and matrices.
+constexpr double bytesPerCorner(int dimension) { return dimension == 2 ? 9000 : 60000; }
+
+void requireElasticSolid(const Seed& seed) {
+  if (seed.body.material.name != "Elastic") {
+    throw Error("FEA Solver has no material ", seed.body.material.name,
+                ". Choose Elastic, or use another solver.");
+  }
+  if (!seed.solid) {
+    throw Error(
+        "FEA Solver cannot mesh bare points. Give it a polygon, a closed surface or a volume "
+        "mesh.");
+  }
+}
+
+LabelledMesh ownMesh(const Shape& shape, int body, int dimension, double mostCorners) {
+  SimplexMesh mesh = shape.mesh();
+  if (static_cast<double>(mesh.cells.cols()) > mostCorners * (dimension == 2 ? 2 : 6)) {
+    throw Error("Its ", mesh.cells.cols(),
+                " elements need more memory than there is. Set ElementSize to mesh it anew.");
+  }
+  if (mesh.cells.rows() == dimension + 1) {
+    addMiddleNodes(
+        mesh, [&](int a, int b) -> Vector3 { return (mesh.nodes[a] + mesh.nodes[b]) / 2; },
+        dimension);
+  }
+  const std::vector<int> mirrored =
+      dimension == 2 ? std::vector{0, 2, 1, 5, 4, 3} : std::vector{0, 2, 1, 3, 6, 5, 4, 7, 9, 8};
+  for (Eigen::Index cell = 0; cell < mesh.cells.cols(); ++cell) {
+    if (qualityOf(mesh, cell, dimension) < 0) {
+      mesh.cells.col(cell) = Eigen::VectorXi(mesh.cells(mirrored, cell));
+    }
+    if (!(qualityOf(mesh, cell, dimension) > 1e-9 && evennessOf(mesh, cell, dimension) > -0.05)) {
+      throw Error(
+          "Element ", cell,
+          " of its mesh is flat or folded. Mend the mesh, or set ElementSize to mesh it anew.");
+    }
+  }
+  std::vector<int> bodies(mesh.cells.cols(), body);
+  return {std::move(mesh), std::move(bodies)};
+}
+
+// Sorted along the longest side, cells that share nodes are near each other in memory.
+std::vector<int> cellsOfBody(const LabelledMesh& source, int body) {
+  const SimplexMesh& mesh = source.mesh;
+  int axis = 0;
+  boundsOf(mesh.nodes).sizes().maxCoeff(&axis);
+  std::vector<int> cells;
+  for (int cell = 0; cell < mesh.cells.cols(); ++cell) {
+    if (source.bodies[cell] == body) {
+      cells.push_back(cell);
+    }
+  }
+  std::stable_sort(cells.begin(), cells.end(), [&](int a, int b) {
+    return mesh.nodes[mesh.cells(0, a)][axis] < mesh.nodes[mesh.cells(0, b)][axis];
+  });
+  return cells;
+}
+
+// `copies` gathers, for each node of the source, the nodes that stand for it.
+void append(const LabelledMesh& source, int body, Ties& copies, Scene& scene) {
+  const std::vector<int> cells = cellsOfBody(source, body);
+  if (cells.empty()) {
+    throw Error(
+        "It has no elements: it is too thin, or lies within another body. Lower ElementSize.");
+  }
+  SimplexMesh& mesh = scene.mesh;
+  const int firstNode = static_cast<int>(mesh.nodes.size());
+  Eigen::Index next = mesh.cells.cols();
+  mesh.cells.conservativeResize(source.mesh.cells.rows(),
+                                next + static_cast<Eigen::Index>(cells.size()));
+  const int corners = scene.model.dimension + 1;
+  Points centres;
+  for (const int cell : cells) {
+    Vector3& centre = centres.emplace_back(Vector3::Zero());
+    for (int i = 0; i < mesh.cells.rows(); ++i) {
+      const int node = source.mesh.cells(i, cell);
+      if (copies[node].empty() || copies[node].back() < firstNode) {
+        copies[node].push_back(static_cast<int>(mesh.nodes.size()));
+        mesh.nodes.push_back(source.mesh.nodes[node]);
+      }
+      mesh.cells(i, next) = copies[node].back();
+      centre += (i < corners ? 1.0 / corners : 0) * source.mesh.nodes[node];
+    }
+    ++next;
+  }
+  scene.nodeBodies.resize(mesh.nodes.size(), body);
+  scene.bodies.resize(next, body);
+
+  const Body& material = scene.model.bodies[body];
+  const Eigen::ArrayXd youngs = parameterAt(material, "YoungsModulus", centres);
+  const Eigen::ArrayXd poissons = parameterAt(material, "PoissonsRatio", centres);
+  const Eigen::ArrayXd densities = parameterAt(material, "Density", centres);
+  for (Eigen::Index i = 0; i < youngs.size(); ++i) {
+    scene.moduli.push_back(
+        lameOf(youngs[i], poissons[i], scene.model.dimension, material.planeState));
+    scene.densities.push_back(densities[i]);
+  }
+}
+
+}  // namespace
+
+Scene::Scene(const Model& problem, const Settings& settings, int threads)
+    : model(problem), seeds(seedsOf(model)) {
+  if (!model.walls.empty()) {
+    throw Error(
+        "FEA Solver has no contact, so it cannot use a Particle Wall. Remove the wall from Input.");
+  }
+  for (std::size_t body = 0; body < seeds.size(); ++body) {
+    about(text("Body ", body), [&] { requireElasticSolid(seeds[body]); });
+  }
+  const int dimension = model.dimension;
+  const double mostCorners = std::min(settings.memory / bytesPerCorner(dimension), 5e6);
+  elementSize = chooseSize(
+      settings.elementSize, seeds,
+      {"ElementSize", dimension, 1, dimension == 2 ? 2500.0 : 800.0, 2 * bytesPerCorner(dimension),
+       settings.memory, "corner nodes", dimension == 2 ? 4.0 : 1.5});
+
+  for (const std::vector<int>& group :
+       bondedGroups(seeds.size(), seamsOf(seeds, elementSize, warnings))) {
+    const int first = group.front();
+    const Shape& shape = model.bodies[first].shape;
+    const bool keepsMesh = group.size() == 1 && settings.elementSize == 0 && shape.mesh;
+    const LabelledMesh source = about(text("Body ", first), [&] {
+      return keepsMesh ? ownMesh(shape, first, dimension, mostCorners)
+                       : meshOf(Domain(model, seeds, group, elementSize), mostCorners, threads);
+    });
+    if (keepsMesh && source.mesh.cells.cols() < fewElements) {
+      warnings.push_back(text("Body ", first, " is solved on its own mesh of only ",
+                              source.mesh.cells.cols(),
+                              " elements. Set ElementSize to mesh it anew."));
+    }
+    if (source.flaws > 0) {
+      warnings.push_back(text("The mesh of body ", first, " cuts across fine detail in ",
+                              source.flaws, " places. Look at it, and lower ElementSize from ",
+                              elementSize, " if they matter."));
+    }
+    Ties copies(source.mesh.nodes.size());
+    for (const int body : group) {
+      about(text("Body ", body), [&] { append(source, body, copies, *this); });
+    }
+    std::copy_if(copies.begin(), copies.end(), std::back_inserter(ties),
+                 [](const std::vector<int>& tie) { return tie.size() > 1; });
+  }
+}
+
+}  // namespace pm::fea

@@ -1,0 +1,172 @@
+#include "Core/FEA/Solver.h"
+
+#include <limits>
+
+#include "Core/FEA/Constraints.h"
+#include "Core/FEA/Element.h"
+#include "Core/FEA/Hooke.h"
+#include "Core/Statics/Equilibrium.h"
+
+namespace pm::fea {
+namespace {
+
+template <int D>
+class MeshStructure final : public statics::Structure {
+ public:
+  MeshStructure(const Model& model, const Settings& settings, int threads)
+      : scene_(model, settings, threads),
+        constraints_(constraintsOf(scene_)),
+        isLinear_(!settings.largeDeflection) {
+    warnings = scene_.warnings;
+    nodes_.restPositions = scene_.mesh.nodes;
+    nodes_.bodies = scene_.nodeBodies;
+    for (std::vector<double>* values :
+         {&nodes_.masses, &nodes_.volumes, &nodes_.radii, &weighedMasses_}) {
+      values->resize(nodes_.count());
+    }
+    for (int cell = 0; cell < elementCount(); ++cell) {
+      addMassOf(cell);
+    }
+  }
+
+ private:
+  static constexpr int nodeCount = Element<D>::nodeCount;
+  using Matrix = typename Element<D>::Matrix;
+
+  const Particles& nodes() const override { return nodes_; }
+  const NodalConstraints& constraints() const override { return constraints_; }
+  const std::vector<double>& weighedMasses() const override { return weighedMasses_; }
+  bool isLinear() const override { return isLinear_; }
+  int elementCount() const override { return static_cast<int>(scene_.bodies.size()); }
+
+  // Gravity needs the shape functions' shares, of which some are negative; output gets even ones.
+  void addMassOf(int cell) {
+    const Element<D> element(scene_.mesh, cell);
+    for (int point = 0; point <= D; ++point) {
+      const double volume =
+          scene_.depthOf(cell) * element.at(Element<D>::gaussPoint(point)).volume / (D + 1);
+      const double mass = scene_.densities[cell] * volume;
+      const auto shape = Element<D>::shapeAt(Element<D>::gaussPoint(point));
+      for (int i = 0; i < nodeCount; ++i) {
+        nodes_.volumes[element.node(i)] += volume / nodeCount;
+        nodes_.masses[element.node(i)] += mass / nodeCount;
+        weighedMasses_[element.node(i)] += mass * shape[i];
+      }
+    }
+  }
+
+  std::vector<std::array<int, 2>> parents() const override {
+    std::vector<std::array<int, 2>> parents(nodes_.count());
+    for (const auto& cell : scene_.mesh.cells.colwise()) {
+      for (int i = 0; i < nodeCount; ++i) {
+        const auto [a, b] = i <= D ? std::array{i, i} : edgeCorners[i - D - 1];
+        parents[cell[i]] = {cell[a], cell[b]};
+      }
+    }
+    return parents;
+  }
+
+  void listNodes(int cell, std::vector<int>& list) const override {
+    list.assign(scene_.mesh.cells.col(cell).begin(), scene_.mesh.cells.col(cell).end());
+  }
+
+  // Calls visit(Gauss point, the shape functions' gradients, its volume, its material).
+  template <class Visit>
+  void forEachPoint(int cell, const Points& displacements, const Visit& visit) const {
+    const Element<D> element(scene_.mesh, cell);
+    const auto moved = element.relative(displacements);
+    for (int point = 0; point <= D; ++point) {
+      const auto local = element.at(Element<D>::gaussPoint(point));
+      visit(
+          point, local.gradients, scene_.depthOf(cell) * local.volume / (D + 1),
+          Hooke<D>(scene_.moduli[cell], moved.lazyProduct(local.gradients.transpose()), isLinear_));
+    }
+  }
+
+  void respond(int cell, const Points& displacements, statics::Response& response) const override {
+    using NodeVectors = typename Element<D>::NodeVectors;
+    forEachPoint(
+        cell, displacements,
+        [&](int, const NodeVectors& gradients, double volume, const Hooke<D>& law) {
+          response.energy += law.deformation.determinant() > 0
+                                 ? volume * law.energy()
+                                 : std::numeric_limits<double>::infinity();
+          const NodeVectors stressed = (volume * law.stress).lazyProduct(gradients);
+          NodeVectors::Map(response.gradient.data()) += law.deformation.lazyProduct(stressed);
+          if (response.tangent.size() == 0) {
+            return;
+          }
+          const NodeVectors turned = law.deformation.lazyProduct(gradients);
+          const double mu = volume * law.moduli.mu;
+          const double lambda = volume * law.moduli.lambda;
+          const Matrix stretch = mu * law.deformation * law.deformation.transpose();
+          for (Eigen::Index b = 0; b < nodeCount; ++b) {
+            for (Eigen::Index a = 0; a < nodeCount; ++a) {
+              const Matrix outer = turned.col(a) * turned.col(b).transpose();
+              Matrix block = lambda * outer + mu * outer.transpose() +
+                             gradients.col(a).dot(gradients.col(b)) * stretch;
+              block.diagonal().array() += isLinear_ ? 0 : gradients.col(a).dot(stressed.col(b));
+              response.tangent.block<D, D>(D * a, D * b) += block;
+            }
+          }
+        });
+  }
+
+  // Each element's linear trend through its Gauss points, averaged at the nodes by volume.
+  Frame describe(const Points& displacements, const Vector3& gravity, int threads) const override {
+    std::vector<ParticleState> states(nodes_.count());
+    for (int cell = 0; cell < elementCount(); ++cell) {
+      double volume = 0;
+      std::array<ParticleState, D + 1> atPoints;
+      forEachPoint(cell, displacements,
+                   [&](int point, const auto&, double share, const Hooke<D>& law) {
+                     atPoints[point] = law.state();
+                     volume += share;
+                     states[scene_.mesh.cells(0, cell)].elasticEnergy += share * law.energy();
+                   });
+      for (int i = 0; i < nodeCount; ++i) {
+        const int node = scene_.mesh.cells(i, cell);
+        const double share = volume / nodeCount / nodes_.volumes[node];
+        const typename Element<D>::Place trend =
+            (Element<D>::placeOf(i).array() - Element<D>::gaussFar) /
+            (Element<D>::gaussNear - Element<D>::gaussFar);
+        for (int point = 0; point <= D; ++point) {
+          states[node].stress += share * trend[point] * atPoints[point].stress;
+          states[node].strain += share * trend[point] * atPoints[point].strain;
+          states[node].volumeRatio += share / (D + 1) * (atPoints[point].volumeRatio - 1);
+        }
+        states[node].displacement = displacements[node];
+      }
+    }
+    Frame frame =
+        describeParticles(nodes_, gravity, threads, [&](int node) { return states[node]; });
+    std::vector<Array>& arrays = frame.particleArrays;
+    const auto isOfParticles = [](const Array& array) {
+      return array.name == "Velocity" || array.name == "Radius";
+    };
+    arrays.erase(std::remove_if(arrays.begin(), arrays.end(), isOfParticles), arrays.end());
+    frame.cells = scene_.mesh.cells;
+    return frame;
+  }
+
+  Scene scene_;
+  NodalConstraints constraints_;
+  bool isLinear_;
+  Particles nodes_;
+  std::vector<double> weighedMasses_;
+};
+
+}  // namespace
+
+std::unique_ptr<Simulation> simulate(Model model, const Settings& settings) {
+  return statics::settle(
+      std::move(model), settings,
+      [&](const Model& checked, int threads) -> std::unique_ptr<statics::Structure> {
+        if (checked.dimension == 2) {
+          return std::make_unique<MeshStructure<2>>(checked, settings, threads);
+        }
+        return std::make_unique<MeshStructure<3>>(checked, settings, threads);
+      });
+}
+
+}  // namespace pm::fea

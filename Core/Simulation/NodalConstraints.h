@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+
+#include "Core/Model/Model.h"
+
+namespace pm {
+
+/// One axis of one particle (or node of a mesh) that a support holds.
+struct Hold {
+  int particle;
+  int axis;
+  int support;
+};
+
+/// One load on one particle.
+struct Push {
+  int particle;
+  Vector3 force;  ///< For a load on a surface.
+  double mass;    ///< For a load on mass, which is evaluated as the particle moves.
+  int load = 0;
+
+  /// Before the load's schedule.
+  Vector3 forceAt(const Load& source, const Vector3& position) const {
+    return source.actsOnSurface() ? force : Vector3(mass * source.accelerationAt(position));
+  }
+};
+
+/// Sets of particles that lie in one place and move as one, where bonded bodies meet.
+using Ties = std::vector<std::vector<int>>;
+
+/// The model's supports and loads on particles or nodes, each list in order of particle.
+struct NodalConstraints {
+  NodalConstraints() = default;
+  NodalConstraints(const Model& model, Ties tied,
+                   const std::function<std::vector<int>(const Support&)>& heldBy,
+                   const std::function<std::vector<Push>(const Load&)>& pushesOf);
+
+  std::vector<Hold> holds;
+  std::vector<Push> pushes;
+  Ties ties;
+};
+
+/// Calls `visit` on the entries of such a list for the particles from `first` to before `end`.
+template <class Entry, class Visit>
+void forParticles(const std::vector<Entry>& entries, int first, int end, const Visit& visit) {
+  auto entry = std::partition_point(entries.begin(), entries.end(),
+                                    [&](const Entry& other) { return other.particle < first; });
+  for (; entry != entries.end() && entry->particle < end; ++entry) {
+    visit(*entry);
+  }
+}
+
+}  // namespace pm

@@ -1,0 +1,136 @@
+#include "Filters/ResultSampler.h"
+
+#include <vtkCellTypes.h>
+#include <vtkIdList.h>
+
+#include <algorithm>
+
+namespace pm {
+namespace {
+
+bool hasShapeFunctions(int type) {
+  return type != VTK_POLYGON && type != VTK_TRIANGLE_STRIP && type != VTK_POLYHEDRON &&
+         type != VTK_CONVEX_POINT_SET && type != VTK_QUADRATIC_POLYGON;
+}
+
+// Triangles, tetrahedra and wedges have their centre low along the axes that form a simplex.
+Vector3 clampedToCell(const Vector3& parametric, const Vector3& centre) {
+  Vector3 clamped = parametric.cwiseMax(0).cwiseMin(1);
+  const int simplexAxes = centre.x() > 0.35 ? 0 : centre.z() == centre.x() ? 3 : 2;
+  clamped.head(simplexAxes) /= std::max(clamped.head(simplexAxes).sum(), 1.0);
+  return clamped;
+}
+
+}  // namespace
+
+Vector3 ResultSampler::Sample::of(const Points& values) const {
+  Vector3 sum = Vector3::Zero();
+  for (const Share& share : shares) {
+    sum += share.weight * values[share.particle];
+  }
+  return sum;
+}
+
+Eigen::VectorXd ResultSampler::Sample::of(const Quantity& quantity) const {
+  if (quantity.onCells) {
+    return quantity.values.col(cell);
+  }
+  Eigen::VectorXd sum = Eigen::VectorXd::Zero(quantity.values.rows());
+  for (const Share& share : shares) {
+    sum += share.weight * quantity.values.col(share.particle);
+  }
+  return sum;
+}
+
+ResultSampler::ResultSampler(const Result& result) : result_(result) {
+  vtkDataSet* data = result.data;
+  std::vector<Facet> extents;
+  bool isMesh = result.cellDimension >= 2;
+  vtkNew<vtkIdList> ids;
+  for (vtkIdType cell = 0; isMesh && cell < data->GetNumberOfCells(); ++cell) {
+    if (vtkCellTypes::GetDimension(data->GetCellType(cell)) == result.cellDimension) {
+      isMesh = hasShapeFunctions(data->GetCellType(cell));
+      data->GetCellPoints(cell, ids);
+      Box bounds;
+      for (const vtkIdType point : *ids) {
+        bounds.extend(result.restPositions[point]);
+      }
+      cells_.push_back(cell);
+      extents.push_back(segment(bounds.min(), bounds.max()));
+    }
+  }
+  if (isMesh) {
+    tree_.emplace(extents);
+  } else {
+    fit_.emplace(result.restPositions);
+  }
+}
+
+ResultSampler::Sample ResultSampler::at(const Vector3& place) {
+  if (fit_) {
+    Sample sample{fit_->sharesAt(place)};
+    const int nearest = sample.shares.front().particle;
+    sample.distance = std::max((fit_->points()[nearest] - place).norm() - fit_->spacing(), 0.0);
+    vtkNew<vtkIdList> around;
+    result_.data->GetPointCells(nearest, around);
+    sample.cell = around->GetNumberOfIds() > 0 ? around->GetId(0) : 0;
+    return sample;
+  }
+  Sample best = inCell(cells_[tree_->nearest(place, 1).front().item], place);
+  for (const int item :
+       tree_->within(place, std::min(best.distance, tree_->nearest(place, 8).back().distance))) {
+    if (best.distance == 0) {
+      break;
+    }
+    Sample sample = inCell(cells_[item], place);
+    if (sample.distance < best.distance) {
+      best = std::move(sample);
+    }
+  }
+  return best;
+}
+
+// VTK's own search works on the displaced points, splits some curved cells into flat ones, and does
+// not reach outside a cell.
+ResultSampler::Sample ResultSampler::inCell(vtkIdType id, const Vector3& place) {
+  result_.data->GetCell(id, cell_);
+  const vtkIdType count = cell_->GetNumberOfPoints();
+  Eigen::Matrix3Xd nodes(3, count);
+  for (int i = 0; i < count; ++i) {
+    nodes.col(i) = result_.restPositions[cell_->GetPointId(i)] - place;
+  }
+  Vector3 centre;
+  cell_->GetParametricCenter(centre.data());
+  Vector3 parametric = centre;
+  Eigen::VectorXd weights(count);
+  Eigen::MatrixX3d slopes = Eigen::MatrixX3d::Zero(count, 3);
+  Vector3 rest = Vector3::Zero();
+  Vector3 miss = Vector3::Zero();
+  double size = 0;
+  for (int round = 0; round < 12; ++round) {
+    cell_->InterpolateFunctions(parametric.data(), weights.data());
+    cell_->InterpolateDerivs(parametric.data(), slopes.data());
+    Matrix3 jacobian = nodes.lazyProduct(slopes);
+    if (result_.cellDimension == 2) {
+      jacobian.col(2) = jacobian.col(0).cross(jacobian.col(1)).normalized();
+    }
+    miss = nodes * weights;
+    size = jacobian.col(0).norm();
+    rest = -jacobian.inverse() * miss;
+    rest = rest.allFinite() ? rest : Vector3::Zero();
+    rest.z() *= result_.cellDimension - 2;
+    const Vector3 next = clampedToCell(parametric + rest, centre);
+    if ((next - parametric).norm() < 1e-9) {
+      break;
+    }
+    parametric = next;
+  }
+  weights += slopes * rest;
+  Sample sample{{}, id, miss.norm() < 1e-7 * size ? 0 : miss.norm()};
+  for (int i = 0; i < count; ++i) {
+    sample.shares.push_back({static_cast<int>(cell_->GetPointId(i)), weights[i]});
+  }
+  return sample;
+}
+
+}  // namespace pm

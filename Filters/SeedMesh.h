@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vtkDataSet.h>
+
+#include "Core/Model/Model.h"
+#include "Filters/Orientation.h"
+
+namespace pm {
+
+/// For Shape::mesh: the pieces' own cells as triangles or tetrahedra. Empty unless they are a
+/// volume mesh or, in 2D, quadratic cells; plain polygons only outline a shape.
+std::function<SimplexMesh()> meshOf(const std::vector<vtkDataSet*>& pieces,
+                                    const Orientation& orientation);
+
+}  // namespace pm

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vtkTable.h>
+
+#include <Eigen/Core>
+#include <string>
+
+namespace pm {
+
+/// How to find one column of a curve.
+struct ColumnRule {
+  std::string meaning;
+  std::string pattern;  ///< Of its usual names, in lower case and without a unit in brackets.
+  std::string chosen;   ///< The user's choice, if any.
+  std::string chooser;  ///< The property or filter with which to choose.
+};
+
+struct TableCurve {
+  Eigen::Matrix2Xd points;  ///< In rising order of the first row.
+  std::string name;         ///< Of the second column.
+};
+
+/// Takes the columns by name; of just two, in their order. Rows that are blank are left out.
+/// Throws if they are ambiguous, or hold something other than numbers.
+TableCurve readCurve(vtkTable* table, const ColumnRule& x, const ColumnRule& y);
+
+std::string lowerCase(const std::string& name);
+
+}  // namespace pm

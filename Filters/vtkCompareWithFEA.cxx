@@ -1,0 +1,192 @@
+#include "vtkCompareWithFEA.h"
+
+#include <vtkAppendFilter.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+#include <vtkPointData.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkStringArray.h>
+#include <vtkUnstructuredGrid.h>
+
+#include <algorithm>
+
+#include "Core/Model/Error.h"
+#include "Filters/Comparison.h"
+#include "Filters/CurveOfResult.h"
+#include "Filters/FrameOutput.h"
+#include "Filters/Guard.h"
+
+namespace {
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+enum Inputs { INPUT, REFERENCE };
+enum Outputs { FIELDS, SUMMARY };
+
+// `time` itself for a source without steps.
+double nearestStep(vtkInformation* source, double time) {
+  const double* steps = source->Get(Pipeline::TIME_STEPS());
+  const int count = source->Length(Pipeline::TIME_STEPS());
+  const auto isNearer = [&](double a, double b) { return std::abs(a - time) < std::abs(b - time); };
+  return count > 0 ? *std::min_element(steps, steps + count, isNearer) : time;
+}
+
+double askedTime(vtkInformation* request, vtkInformationVector* outputs) {
+  const int port = std::max(request->Get(Pipeline::FROM_OUTPUT_PORT()), 0);
+  return outputs->GetInformationObject(port)->Get(Pipeline::UPDATE_TIME_STEP());
+}
+
+vtkSmartPointer<vtkTable> summaryOf(const pm::Comparison& comparison, double referenceTime) {
+  const auto count = static_cast<Eigen::Index>(comparison.summary.size());
+  vtkNew<vtkStringArray> quantities;
+  vtkNew<vtkStringArray> sources;
+  quantities->SetName("Quantity");
+  sources->SetName("ReferenceArray");
+  Eigen::MatrixXd numbers(8, count);
+  for (const pm::Discrepancy& row : comparison.summary) {
+    numbers.col(quantities->InsertNextValue(row.quantity)) << row.relativeL2, row.largest,
+        row.relativeLargest, row.place, comparison.coverage, referenceTime;
+    sources->InsertNextValue(row.referenceArray);
+  }
+  auto table = vtkSmartPointer<vtkTable>::New();
+  table->AddColumn(quantities);
+  for (const pm::Array& column : std::vector<pm::Array>{{"RelativeL2Error", numbers.row(0)},
+                                                        {"LargestError", numbers.row(1)},
+                                                        {"RelativeLargestError", numbers.row(2)},
+                                                        {"Position", numbers.middleRows(3, 3)},
+                                                        {"Coverage", numbers.row(6)},
+                                                        {"ReferenceTime", numbers.row(7)}}) {
+    table->AddColumn(pm::arrayOf(column));
+  }
+  table->AddColumn(sources);
+  return table;
+}
+
+// Returns what the arrays of the comparison belong on.
+vtkSmartPointer<vtkDataObject> compare(vtkDataObject* input, vtkDataObject* reference,
+                                       const pm::ComparisonOptions& options,
+                                       pm::Comparison& comparison,
+                                       std::vector<std::string>& warnings) {
+  auto* table = vtkTable::SafeDownCast(reference);
+  vtkSmartPointer<vtkTable> curve = vtkTable::SafeDownCast(input);
+  if (curve != nullptr && table == nullptr) {
+    throw pm::Error(
+        "Input is a table, and Reference is not. Apply Deflection Curve to both, or to neither.");
+  }
+  if (curve == nullptr) {
+    const pm::Result result = pm::about("Input", [&] { return pm::Result(input, {}, warnings); });
+    if (table == nullptr) {
+      comparison = pm::compareFields(result, reference, options, warnings);
+      if (vtkDataSet::SafeDownCast(input) != nullptr) {
+        return input;
+      }
+      vtkNew<vtkAppendFilter> asGrid;
+      asGrid->AddInputData(result.data);
+      asGrid->Update();
+      return asGrid->GetOutput();
+    }
+    pm::CurveLine line;
+    const std::vector<pm::Array> columns = pm::curveOf(result, line);
+    curve = pm::tableOf(columns, columns.front().values.cols(), {});
+  }
+  comparison = pm::compareCurves(curve, table, options, warnings);
+  return curve;
+}
+
+}  // namespace
+
+vtkStandardNewMacro(vtkCompareWithFEA);
+
+vtkCompareWithFEA::vtkCompareWithFEA() {
+  this->SetNumberOfInputPorts(2);
+  this->SetNumberOfOutputPorts(2);
+}
+
+int vtkCompareWithFEA::FillInputPortInformation(int /*port*/, vtkInformation* info) {
+  for (const char* type : {"vtkDataSet", "vtkCompositeDataSet", "vtkTable"}) {
+    info->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), type);
+  }
+  return 1;
+}
+
+int vtkCompareWithFEA::FillOutputPortInformation(int port, vtkInformation* info) {
+  info->Set(vtkDataObject::DATA_TYPE_NAME(), port == SUMMARY ? "vtkTable" : "vtkDataObject");
+  return 1;
+}
+
+int vtkCompareWithFEA::RequestDataObject(vtkInformation* /*request*/, vtkInformationVector** inputs,
+                                         vtkInformationVector* outputs) {
+  vtkDataSet* input = vtkDataSet::GetData(inputs[INPUT]);
+  const int type = vtkTable::GetData(inputs[REFERENCE]) != nullptr ? VTK_TABLE
+                   : input != nullptr                              ? input->GetDataObjectType()
+                                                                   : VTK_UNSTRUCTURED_GRID;
+  return vtkDataObjectAlgorithm::SetOutputDataObject(type, outputs->GetInformationObject(FIELDS),
+                                                     true)
+             ? 1
+             : 0;
+}
+
+double vtkCompareWithFEA::WantedTime(double inputTime, vtkInformation* reference) const {
+  const int count = reference->Length(Pipeline::TIME_STEPS());
+  if (this->ReferenceStep == LAST) {
+    return count > 0 ? reference->Get(Pipeline::TIME_STEPS(), count - 1) : 0;
+  }
+  return this->ReferenceStep == GIVEN_TIME ? this->ReferenceTime : inputTime;
+}
+
+int vtkCompareWithFEA::RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
+                                           vtkInformationVector* outputs) {
+  vtkInformation* reference = inputs[REFERENCE]->GetInformationObject(0);
+  const double time =
+      nearestStep(inputs[INPUT]->GetInformationObject(0), askedTime(request, outputs));
+  reference->Set(Pipeline::UPDATE_TIME_STEP(),
+                 nearestStep(reference, this->WantedTime(time, reference)));
+  if (reference->Has(Pipeline::WHOLE_EXTENT()) != 0) {
+    reference->Set(Pipeline::UPDATE_EXTENT(), reference->Get(Pipeline::WHOLE_EXTENT()), 6);
+  }
+  return 1;
+}
+
+int vtkCompareWithFEA::RequestData(vtkInformation* request, vtkInformationVector** inputs,
+                                   vtkInformationVector* outputs) {
+  std::vector<std::string> warnings;
+  pm::guarded(this, [&] {
+    vtkDataObject* input = vtkDataObject::GetData(inputs[INPUT]);
+    vtkDataObject* reference = vtkDataObject::GetData(inputs[REFERENCE]);
+    vtkInformation* steps = inputs[REFERENCE]->GetInformationObject(0);
+    const double wanted = this->WantedTime(
+        nearestStep(inputs[INPUT]->GetInformationObject(0), askedTime(request, outputs)), steps);
+    pm::checkParameter("ReferenceTime", wanted);
+    const double taken = nearestStep(steps, wanted);
+    const pm::ResultOrigin* own = pm::originOf(input);
+    const pm::ResultOrigin* other = pm::originOf(reference);
+    if (steps->Length(Pipeline::TIME_STEPS()) > 1 &&
+        std::abs(taken - wanted) > 1e-6 * std::abs(wanted)) {
+      warnings.push_back(pm::text("Reference has no step at time ", wanted, ", so that at ", taken,
+                                  " is used. Choose one with ReferenceStep."));
+    } else if (this->ReferenceStep == SAME_TIME && own != nullptr && other != nullptr &&
+               own->isStatic != other->isStatic) {
+      warnings.emplace_back(
+          "One side's time is a load factor, and the other's is not. Set ReferenceStep to Last, or "
+          "to Given Time.");
+    }
+
+    pm::Comparison comparison;
+    const auto subject = compare(
+        input, reference,
+        {this->Options(), this->StressArray, static_cast<pm::StressOrder>(this->StressOrder),
+         this->StressScale, this->DistanceColumn},
+        comparison, warnings);
+    vtkDataObject* output = vtkDataObject::GetData(outputs, FIELDS);
+    output->ShallowCopy(subject);
+    for (const pm::Array& array : comparison.arrays) {
+      output
+          ->GetAttributes(output->IsA("vtkTable") != 0 ? vtkDataObject::ROW : vtkDataObject::POINT)
+          ->AddArray(pm::arrayOf(array));
+    }
+    vtkTable::GetData(outputs, SUMMARY)->ShallowCopy(summaryOf(comparison, taken));
+  });
+  pm::warn(this, warnings);
+  return 1;
+}

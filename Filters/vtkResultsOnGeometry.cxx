@@ -1,0 +1,137 @@
+#include "vtkResultsOnGeometry.h"
+
+#include <vtkAdaptiveSubdivisionFilter.h>
+#include <vtkCellData.h>
+#include <vtkContourTriangulator.h>
+#include <vtkInformation.h>
+#include <vtkObjectFactory.h>
+#include <vtkPointData.h>
+
+#include <algorithm>
+
+#include "Core/Analysis/ScatteredFit.h"
+#include "Core/Model/Error.h"
+#include "Filters/Guard.h"
+#include "Filters/Result.h"
+#include "Filters/SeedGeometry.h"
+
+namespace {
+
+constexpr double mostTriangles = 1e6;
+
+vtkSmartPointer<vtkPolyData> facesOf(const pm::SeedGeometry& geometry) {
+  vtkSmartPointer<vtkPolyData> surface = geometry.surface();
+  if (surface != nullptr && surface->GetNumberOfPolys() == 0) {
+    vtkNew<vtkContourTriangulator> fill;
+    fill->SetInputData(surface);
+    fill->Update();
+    surface = fill->GetOutput();
+  }
+  if (surface == nullptr || surface->GetNumberOfPolys() == 0) {
+    throw pm::Error("It has no faces. Connect the polygon, surface or mesh that seeded the body.");
+  }
+  return surface;
+}
+
+vtkSmartPointer<vtkPolyData> refined(vtkPolyData* surface, double edge) {
+  vtkNew<vtkAdaptiveSubdivisionFilter> split;
+  split->SetInputData(surface);
+  split->SetMaximumEdgeLength(std::max(edge, surface->GetLength() / 1000));
+  split->SetMaximumTriangleArea(VTK_DOUBLE_MAX);
+  split->SetMaximumNumberOfTriangles(mostTriangles);
+  split->SetOutputPointsPrecision(vtkAlgorithm::DOUBLE_PRECISION);
+  split->Update();
+  return split->GetOutput();
+}
+
+// `shares` are of the source's points, for each point of the target.
+void carryArrays(vtkPointData* source, const std::vector<std::vector<pm::Share>>& shares,
+                 vtkPointData* target) {
+  for (int index = 0; index < source->GetNumberOfArrays(); ++index) {
+    vtkDataArray* from = source->GetArray(index);
+    if (from == nullptr) {
+      continue;
+    }
+    const auto to = vtk::TakeSmartPointer(from->NewInstance());
+    const int components = from->GetNumberOfComponents();
+    to->SetName(from->GetName());
+    to->SetNumberOfComponents(components);
+    const bool isLabel = from->GetDataType() != VTK_DOUBLE && from->GetDataType() != VTK_FLOAT;
+    const bool isSize = components == 1 && from->GetRange()[0] >= 0;
+    for (const std::vector<pm::Share>& around : shares) {
+      const vtkIdType point = to->InsertNextTuple(around.front().particle, from);
+      for (int component = 0; component < components && !isLabel; ++component) {
+        double value = 0;
+        for (const pm::Share& share : around) {
+          value += share.weight * from->GetComponent(share.particle, component);
+        }
+        to->SetComponent(point, component, isSize ? std::max(value, 0.0) : value);
+      }
+    }
+    target->AddArray(to);
+  }
+}
+
+}  // namespace
+
+vtkStandardNewMacro(vtkResultsOnGeometry);
+
+int vtkResultsOnGeometry::FillInputPortInformation(int /*port*/, vtkInformation* info) {
+  info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkDataSet");
+  info->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkCompositeDataSet");
+  return 1;
+}
+
+int vtkResultsOnGeometry::RequestData(vtkInformation* /*request*/, vtkInformationVector** inputs,
+                                      vtkInformationVector* outputs) {
+  std::vector<std::string> warnings;
+  pm::guarded(this, [&] {
+    const pm::Result result = pm::about(
+        "Input", [&] { return pm::Result(vtkDataObject::GetData(inputs[0]), {}, warnings); });
+    vtkDataArray* bodies = result.data->GetPointData()->GetArray("BodyId");
+    std::vector<int> ids;
+    pm::Points places;
+    for (int id = 0; id < static_cast<int>(result.restPositions.size()); ++id) {
+      if (this->BodyId < 0 || (bodies != nullptr && bodies->GetComponent(id, 0) == this->BodyId)) {
+        ids.push_back(id);
+        places.push_back(result.restPositions[id]);
+      }
+    }
+    if (ids.empty()) {
+      throw pm::Error("BodyId is ", this->BodyId,
+                      ", and Input has no such body. Set it to -1 for all.");
+    }
+    const pm::ScatteredFit fit(std::move(places));
+    auto surface = pm::about(
+        "Geometry", [&] { return facesOf(pm::SeedGeometry(vtkDataObject::GetData(inputs[1]))); });
+    surface = this->Refine ? refined(surface, 2 * fit.spacing()) : surface;
+
+    vtkNew<vtkPoints> moved;
+    moved->SetDataTypeToDouble();
+    std::vector<std::vector<pm::Share>> shares;
+    for (vtkIdType point = 0; point < surface->GetNumberOfPoints(); ++point) {
+      pm::Vector3 place(surface->GetPoint(point));
+      shares.push_back(fit.sharesAt(place));
+      if ((fit.points()[shares.back().front().particle] - place).norm() > 4 * fit.spacing()) {
+        throw pm::Error("Geometry has a point at (", place.x(), ", ", place.y(), ", ", place.z(),
+                        "), far from the undeformed body. Connect the geometry that seeded it, and "
+                        "check BodyId.");
+      }
+      for (pm::Share& share : shares.back()) {
+        share.particle = ids[share.particle];
+        place += share.weight * result.displacements[share.particle];
+      }
+      moved->InsertNextPoint(place.data());
+    }
+    vtkPolyData* output = vtkPolyData::GetData(outputs);
+    output->ShallowCopy(surface);
+    output->SetPoints(moved);
+    // The normals no longer fit, and the set-up is not that of this shape.
+    output->GetPointData()->SetNormals(nullptr);
+    output->GetCellData()->SetNormals(nullptr);
+    output->GetFieldData()->Initialize();
+    carryArrays(result.data->GetPointData(), shares, output->GetPointData());
+  });
+  pm::warn(this, warnings);
+  return 1;
+}
