@@ -17,6 +17,7 @@ add_library(ParticleMechanicsCore STATIC
   DEM/Scene.cxx
   DEM/Solver.cxx
   DEM/SpringLattice.cxx
+  DEM/StandIns.cxx
   FEA/Constraints.cxx
   FEA/CurveNodes.cxx
   FEA/Delaunay.cxx

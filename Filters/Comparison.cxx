@@ -97,8 +97,11 @@ void checkSizes(const Box& input, const Box& reference, double slack, double len
   const double ratio = input.diagonal().norm() / reference.diagonal().norm();
   const bool isAlike = (input.sizes().normalized() - reference.sizes().normalized()).norm() < 0.15;
   if (isAlike && (ratio > 5 || ratio < 0.2)) {
+    const double decade = std::pow(10, std::round(std::log10(ratio)));
     throw Error(std::setprecision(2), "Reference has the shape of Input at another size: it spans ",
-                extentOf(reference), ". Set LengthScale to about ", lengthScale * ratio, ".");
+                extentOf(reference), ". Set LengthScale to about ",
+                std::abs(ratio / decade - 1) < 0.2 ? lengthScale * decade : lengthScale * ratio,
+                ".");
   }
   if (reference.diagonal().norm() > 1.2 * input.diagonal().norm() + 2 * slack) {
     warnings.push_back(text("Reference spans ", extentOf(reference),
@@ -106,11 +109,13 @@ void checkSizes(const Box& input, const Box& reference, double slack, double len
   }
 }
 
-void checkOrder(const Quantity& own, const Eigen::MatrixXd& sampled, const std::string& name) {
-  const double asRead = (own.values.bottomRows(2) - sampled.bottomRows(2)).squaredNorm();
+void checkOrder(const Eigen::MatrixXd& own, const Eigen::MatrixXd& sampled,
+                const std::string& name) {
+  const double asRead = (own.bottomRows(2) - sampled.bottomRows(2)).squaredNorm();
   const double swapped =
-      (own.values.bottomRows(2) - sampled.bottomRows(2).colwise().reverse()).squaredNorm();
-  if (swapped < asRead / 2 && asRead > 1e-6 * sampled.squaredNorm()) {
+      (own.bottomRows(2) - sampled.bottomRows(2).colwise().reverse()).squaredNorm();
+  const bool agreesInSign = own.topRows(4).cwiseProduct(sampled.topRows(4)).sum() >= 0;
+  if (agreesInSign && swapped < asRead / 2 && asRead > 1e-6 * sampled.squaredNorm()) {
     throw Error("The components of ", name,
                 " have no names, and fit Input better as XZ YZ (Abaqus's order) than as YZ XZ. Set "
                 "StressOrder.");
@@ -180,7 +185,7 @@ Comparison compareFields(const Result& input, vtkDataObject* referenceData,
              Eigen::Matrix3Xd::Map(input.displacements[0].data(), 3, count), moves);
   if (withStress) {
     if (!stress.isOrderKnown) {
-      checkOrder(ownStress, stresses, stress.name);
+      checkOrder(ownStress.values * covered.asDiagonal(), stresses, stress.name);
     }
     scorer.add("Stress", stress.name, ownStress.values, stresses);
     scorer.add("VonMisesStress", stress.name, vonMisesOf(ownStress.values), vonMisesOf(stresses));

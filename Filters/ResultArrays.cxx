@@ -26,7 +26,7 @@ const Kind displacement{
     "displacement",
     "DisplacementArray",
     3,
-    std::regex("(.+?)[_ .:]?([xyz123])"),
+    std::regex("(?!.*[xyz123]{2}$)(.+?)[_ .:]?([xyz123])"),
     std::regex("u|disp_?|displ|displacements?|.*depl"),
     std::regex(".*(normal|veloc|accel|force|moment|coord|stress|strain|error).*|rf|v|a")};
 const Kind stress{"stress",

@@ -4,6 +4,7 @@
 #include <vtkIdList.h>
 
 #include <algorithm>
+#include <limits>
 
 namespace pm {
 namespace {
@@ -21,12 +22,29 @@ Vector3 clampedToCell(const Vector3& parametric, const Vector3& centre) {
   return clamped;
 }
 
+// In a skewed cell the clamped point is not the nearest. This slides it towards the cell's nodes.
+Vector3 nearestInCell(Vector3 parametric, const Matrix3& jacobian, Vector3 miss,
+                      const Eigen::Ref<Eigen::Matrix3Xd>& nodes) {
+  for (int round = 0; round < 3; ++round) {
+    for (const auto& node : nodes.colwise()) {
+      const Vector3 way = jacobian * (node - parametric);
+      const double share =
+          way.isZero(0) ? 0 : std::clamp(-miss.dot(way) / way.squaredNorm(), 0.0, 1.0);
+      parametric += share * (node - parametric);
+      miss += share * way;
+    }
+  }
+  return parametric;
+}
+
 }  // namespace
 
 Vector3 ResultSampler::Sample::of(const Points& values) const {
   Vector3 sum = Vector3::Zero();
-  for (const Share& share : shares) {
-    sum += share.weight * values[share.particle];
+  for (const std::vector<Share>* part : {&shares, &beyond}) {
+    for (const Share& share : *part) {
+      sum += share.weight * values[share.particle];
+    }
   }
   return sum;
 }
@@ -76,14 +94,13 @@ ResultSampler::Sample ResultSampler::at(const Vector3& place) {
     sample.cell = around->GetNumberOfIds() > 0 ? around->GetId(0) : 0;
     return sample;
   }
-  Sample best = inCell(cells_[tree_->nearest(place, 1).front().item], place);
-  for (const int item :
-       tree_->within(place, std::min(best.distance, tree_->nearest(place, 8).back().distance))) {
-    if (best.distance == 0) {
+  Sample best{{}, {}, -1, std::numeric_limits<double>::infinity()};
+  for (const auto& [distance, item] : tree_->nearest(place, 48)) {
+    if (distance >= best.distance) {
       break;
     }
     Sample sample = inCell(cells_[item], place);
-    if (sample.distance < best.distance) {
+    if (best.cell < 0 || sample.distance < best.distance) {
       best = std::move(sample);
     }
   }
@@ -104,31 +121,37 @@ ResultSampler::Sample ResultSampler::inCell(vtkIdType id, const Vector3& place) 
   Vector3 parametric = centre;
   Eigen::VectorXd weights(count);
   Eigen::MatrixX3d slopes = Eigen::MatrixX3d::Zero(count, 3);
-  Vector3 rest = Vector3::Zero();
-  Vector3 miss = Vector3::Zero();
-  double size = 0;
-  for (int round = 0; round < 12; ++round) {
-    cell_->InterpolateFunctions(parametric.data(), weights.data());
-    cell_->InterpolateDerivs(parametric.data(), slopes.data());
-    Matrix3 jacobian = nodes.lazyProduct(slopes);
+  Matrix3 jacobian;
+  Vector3 miss;
+  const auto stepFrom = [&](Vector3 from) -> Vector3 {
+    cell_->InterpolateFunctions(from.data(), weights.data());
+    cell_->InterpolateDerivs(from.data(), slopes.data());
+    jacobian = nodes.lazyProduct(slopes);
     if (result_.cellDimension == 2) {
       jacobian.col(2) = jacobian.col(0).cross(jacobian.col(1)).normalized();
     }
     miss = nodes * weights;
-    size = jacobian.col(0).norm();
-    rest = -jacobian.inverse() * miss;
-    rest = rest.allFinite() ? rest : Vector3::Zero();
-    rest.z() *= result_.cellDimension - 2;
-    const Vector3 next = clampedToCell(parametric + rest, centre);
+    const Vector3 step =
+        -(jacobian.inverse() * miss).cwiseProduct(Vector3(1, 1, result_.cellDimension - 2));
+    return step.allFinite() ? step : Vector3::Zero();
+  };
+  Vector3 step = stepFrom(parametric);
+  for (int round = 0; round < 8; ++round) {
+    const Vector3 next = clampedToCell(parametric + step, centre);
     if ((next - parametric).norm() < 1e-9) {
       break;
     }
-    parametric = next;
+    step = stepFrom(parametric = next);
   }
-  weights += slopes * rest;
-  Sample sample{{}, id, miss.norm() < 1e-7 * size ? 0 : miss.norm()};
+  if (step.norm() > 1e-7) {
+    const Eigen::Map<Eigen::Matrix3Xd> corners(cell_->GetParametricCoords(), 3, count);
+    step = stepFrom(nearestInCell(parametric, jacobian, miss, corners));
+  }
+  Sample sample{{}, {}, id, miss.norm() < 1e-7 * jacobian.col(0).norm() ? 0 : miss.norm()};
   for (int i = 0; i < count; ++i) {
-    sample.shares.push_back({static_cast<int>(cell_->GetPointId(i)), weights[i]});
+    const auto point = static_cast<int>(cell_->GetPointId(i));
+    sample.shares.push_back({point, weights[i]});
+    sample.beyond.push_back({point, slopes.row(i).dot(step)});
   }
   return sample;
 }

@@ -11,7 +11,7 @@
 namespace pm {
 
 /// Interpolates a result at places of its undeformed body: in a mesh by the cells' own shape
-/// functions, which are continued linearly outside it, and among particles by a fit.
+/// functions, and among particles by a fit.
 class ResultSampler {
  public:
   /// It refers to `result`.
@@ -19,9 +19,11 @@ class ResultSampler {
 
   struct Sample {
     std::vector<Share> shares;
+    std::vector<Share> beyond = {};  ///< Outside a mesh: what continuing it linearly adds.
     vtkIdType cell = -1;
     double distance = 0;  ///< From the body.
 
+    /// Displacement is smooth enough to continue outside a mesh. Stress is taken at its surface.
     Vector3 of(const Points& values) const;
     Eigen::VectorXd of(const Quantity& quantity) const;
   };

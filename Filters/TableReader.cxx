@@ -64,15 +64,15 @@ TableCurve readCurve(vtkTable* table, const ColumnRule& x, const ColumnRule& y) 
       names += text(names.empty() ? "\"" : ", \"", nameOf(columns.back()), "\"");
     }
   }
+  bool isNumber = false;
+  vtkVariant(columns.empty() ? "" : nameOf(columns[0])).ToDouble(&isNumber);
+  if (isNumber) {
+    throw Error("The table's columns are named ", names, ". Turn off the reader's Have Headers.");
+  }
   if (columns.size() < 2) {
     throw Error("The table has ", columns.empty() ? "no columns" : "only the column " + names,
                 ". Set the reader's Field Delimiter Characters, and remove any title above the "
                 "column names.");
-  }
-  bool isNumber = false;
-  vtkVariant(nameOf(columns[0])).ToDouble(&isNumber);
-  if (isNumber) {
-    throw Error("The table's columns are named ", names, ". Turn off the reader's Have Headers.");
   }
   std::array<vtkAbstractArray*, 2> pair = {findColumn(columns, x), findColumn(columns, y)};
   for (int i = 0; i < 2; ++i) {

@@ -17,7 +17,8 @@
 
 namespace {
 
-constexpr double mostTriangles = 1e6;
+// VTK's subdivision slows with the square of the count.
+constexpr double mostEdgesAlong = 300;
 
 vtkSmartPointer<vtkPolyData> facesOf(const pm::SeedGeometry& geometry) {
   vtkSmartPointer<vtkPolyData> surface = geometry.surface();
@@ -33,12 +34,22 @@ vtkSmartPointer<vtkPolyData> facesOf(const pm::SeedGeometry& geometry) {
   return surface;
 }
 
+void requireOnBody(vtkPolyData* surface, const pm::ScatteredFit& fit) {
+  for (vtkIdType point = 0; point < surface->GetNumberOfPoints(); ++point) {
+    const pm::Vector3 place(surface->GetPoint(point));
+    if ((fit.points()[fit.sharesAt(place).front().particle] - place).norm() > 4 * fit.spacing()) {
+      throw pm::Error("Geometry has a point at (", place.x(), ", ", place.y(), ", ", place.z(),
+                      "), far from the undeformed body. Connect the geometry that seeded it, and "
+                      "check BodyId.");
+    }
+  }
+}
+
 vtkSmartPointer<vtkPolyData> refined(vtkPolyData* surface, double edge) {
   vtkNew<vtkAdaptiveSubdivisionFilter> split;
   split->SetInputData(surface);
-  split->SetMaximumEdgeLength(std::max(edge, surface->GetLength() / 1000));
+  split->SetMaximumEdgeLength(std::max(edge, surface->GetLength() / mostEdgesAlong));
   split->SetMaximumTriangleArea(VTK_DOUBLE_MAX);
-  split->SetMaximumNumberOfTriangles(mostTriangles);
   split->SetOutputPointsPrecision(vtkAlgorithm::DOUBLE_PRECISION);
   split->Update();
   return split->GetOutput();
@@ -104,6 +115,7 @@ int vtkResultsOnGeometry::RequestData(vtkInformation* /*request*/, vtkInformatio
     const pm::ScatteredFit fit(std::move(places));
     auto surface = pm::about(
         "Geometry", [&] { return facesOf(pm::SeedGeometry(vtkDataObject::GetData(inputs[1]))); });
+    requireOnBody(surface, fit);
     surface = this->Refine ? refined(surface, 2 * fit.spacing()) : surface;
 
     vtkNew<vtkPoints> moved;
@@ -112,11 +124,6 @@ int vtkResultsOnGeometry::RequestData(vtkInformation* /*request*/, vtkInformatio
     for (vtkIdType point = 0; point < surface->GetNumberOfPoints(); ++point) {
       pm::Vector3 place(surface->GetPoint(point));
       shares.push_back(fit.sharesAt(place));
-      if ((fit.points()[shares.back().front().particle] - place).norm() > 4 * fit.spacing()) {
-        throw pm::Error("Geometry has a point at (", place.x(), ", ", place.y(), ", ", place.z(),
-                        "), far from the undeformed body. Connect the geometry that seeded it, and "
-                        "check BodyId.");
-      }
       for (pm::Share& share : shares.back()) {
         share.particle = ids[share.particle];
         place += share.weight * result.displacements[share.particle];

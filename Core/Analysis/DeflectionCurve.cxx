@@ -25,9 +25,11 @@ void setToLongAxis(const Points& points, const Eigen::VectorXd& weights, CurveLi
   const Eigen::Map<const Eigen::Matrix3Xd> positions(points.front().data(), 3, weights.size());
   const Vector3 centre = positions * weights / weights.sum();
   const Eigen::Matrix3Xd offsets = positions.colwise() - centre;
-  Vector3 axis = mainAxis(offsets * weights.asDiagonal() * offsets.transpose());
+  const Matrix3 spread = offsets * weights.asDiagonal() * offsets.transpose();
+  Vector3 axis = mainAxis(spread);
   // The stagger of a lattice, or the grain of a mesh, tilts an axis that is meant to be x, y or z.
-  axis = (axis.array().abs() < 0.005).select(0, axis).normalized();
+  const double stoutness = std::sqrt(std::max(spread.trace() / axis.dot(spread * axis) - 1, 0.0));
+  axis = (axis.array().abs() < 0.04 * stoutness).select(0, axis).normalized();
   const Eigen::RowVectorXd along = axis.transpose() * offsets;
   line.start = centre + along.minCoeff() * axis;
   line.end = centre + along.maxCoeff() * axis;

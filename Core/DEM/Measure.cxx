@@ -81,12 +81,19 @@ void Measure::fitStrain(int particle, ParticleState& state) const {
   using Matrix = Eigen::Matrix<double, D, D>;
   Matrix shape = Matrix::Zero();
   Matrix change = Matrix::Zero();
-  network_.forEachBond(particle, [&](int bond, int other) {
-    const Eigen::Matrix<double, 1, D> weighted =
-        network_.bonds[bond].stiffness * restWay(particle, other).head<D>();
-    shape += restWay(particle, other).head<D>() * weighted;
-    change += (displacements_[other] - displacements_[particle]).head<D>() * weighted;
-  });
+  const auto include = [&](int centre) {
+    network_.forEachBond(centre, [&](int bond, int other) {
+      const Eigen::Matrix<double, 1, D> weighted =
+          network_.bonds[bond].stiffness * restWay(centre, other).head<D>();
+      shape += restWay(centre, other).head<D>() * weighted;
+      change += (displacements_[other] - displacements_[centre]).head<D>() * weighted;
+    });
+  };
+  if (const auto found = network_.standIns.find(particle); found != network_.standIns.end()) {
+    std::for_each(found->second.begin(), found->second.end(), include);
+  } else {
+    include(particle);
+  }
   const double scale = shape.trace();
   if (!((shape / scale).determinant() > 1e-9)) {
     // The bonds span too few directions, as in a chain: report the strain along them.

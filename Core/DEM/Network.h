@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "Core/DEM/BondLaw.h"
 #include "Core/DEM/Lattice.h"
 #include "Core/Seeding/Particles.h"
@@ -17,6 +19,9 @@ struct Network {
   /// Particle i's bonds are incident[firstIncident[i]] … incident[firstIncident[i + 1] − 1].
   std::vector<int> firstIncident;
   std::vector<int> incident;
+
+  /// For some particles at the surface: those nearby whose bonds give their strain instead.
+  std::map<int, std::vector<int>> standIns;
 
   void append(const LatticeBody& body, int bodyIndex);
 

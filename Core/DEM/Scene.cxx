@@ -1,5 +1,6 @@
 #include "Core/DEM/Scene.h"
 
+#include "Core/DEM/StandIns.h"
 #include "Core/Model/Error.h"
 #include "Core/Numerics/DisjointSets.h"
 #include "Core/Seeding/Bonding.h"
@@ -73,9 +74,12 @@ Ties tiesOf(const std::vector<Seam>& seams, const std::vector<SeededBody>& bodie
   return tied.sets(2);
 }
 
-// The particles in the region, and of each cell on a held face the corners nearest to that face.
-std::vector<int> heldParticles(const Selection& selection, const Particles& particles,
-                               const std::vector<SeededBody>& bodies) {
+// The particles in the region, and of each cell on a held face the corners nearest to that face,
+// as far as the region reaches along it.
+std::vector<int> heldParticles(const Support& support, const Selector& selector,
+                               const Particles& particles, const std::vector<SeededBody>& bodies,
+                               std::vector<int>& outside) {
+  const Selection selection = selector.select(support.targets);
   std::vector<int> held = selection.inside;
   for (const SurfaceGrip& grip : selection.surface) {
     const auto depth = [&](const Share& share) {
@@ -84,12 +88,29 @@ std::vector<int> heldParticles(const Selection& selection, const Particles& part
     const Share& outermost =
         *std::min_element(grip.shares.begin(), grip.shares.end(),
                           [&](const Share& a, const Share& b) { return depth(a) < depth(b); });
-    const double spacing = bodies[particles.bodies[outermost.particle]].spacing;
+    const int body = particles.bodies[outermost.particle];
+    const double reach = faceHoldDepth * bodies[body].spacing;
     for (const Share& share : grip.shares) {
-      if (depth(share) <= std::max(faceHoldDepth * spacing, depth(outermost))) {
+      const Vector3 foot =
+          particles.restPositions[share.particle] + depth(share) * grip.patch.normal;
+      const auto isNear = [&](const Target& target) {
+        return target.body == body && target.region(foot) <= reach / 2;
+      };
+      if (depth(share) <= std::max(reach, depth(outermost)) &&
+          std::any_of(support.targets.begin(), support.targets.end(), isNear)) {
         held.push_back(share.particle);
+        if (depth(share) < -reach / 4) {
+          outside.push_back(share.particle);
+        }
       }
     }
+  }
+  if (held.empty()) {
+    // The region is smaller than a cell.
+    const std::vector<Share>& shares = selection.surface[selection.surface.size() / 2].shares;
+    held = {std::max_element(shares.begin(), shares.end(), [](const Share& a, const Share& b) {
+              return a.weight < b.weight;
+            })->particle};
   }
   return held;
 }
@@ -145,12 +166,14 @@ Scene::Scene(const Model& model, const Settings& settings, int threads) {
 
   const Particles& particles = network.particles;
   const Selector selector(seeds, bodies);
+  std::vector<int> heldOutside;
   constraints = NodalConstraints(
       model, tiesOf(seams, bodies, particles),
       [&](const Support& support) {
-        return heldParticles(selector.select(support.targets), particles, bodies);
+        return heldParticles(support, selector, particles, bodies, heldOutside);
       },
       [&](const Load& load) { return pushesOf(load, selector, particles); });
+  network.standIns = findStandIns(network, heldOutside);
 }
 
 }  // namespace pm::dem

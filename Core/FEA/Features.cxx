@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
+#include <utility>
 
 namespace pm::fea {
 namespace {
@@ -48,7 +50,27 @@ Features::Features(const Domain& domain) : dimension_(domain.dimension()), size_
     addCurves(dimension_ == 2 ? outline : sharpEdges(facets, points), points);
   }
   if (!finePlaces_.empty()) {
+    keepFinest();
     fineTree_.emplace(finePlaces_);
+  }
+}
+
+// A finely divided curve asks for the same size many times over.
+void Features::keepFinest() {
+  const Points places = std::exchange(finePlaces_, {});
+  const std::vector<double> sizes = std::exchange(fineSizes_, {});
+  std::vector<int> order(places.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return sizes[a] < sizes[b]; });
+  const BoxTree tree(places);
+  std::vector<bool> isCovered(places.size());
+  for (const int i : order) {
+    if (!isCovered[i]) {
+      askSize(places[i], sizes[i]);
+      for (const int other : tree.within(places[i], sizes[i] / 2)) {
+        isCovered[other] = true;
+      }
+    }
   }
 }
 
@@ -144,7 +166,7 @@ void Features::addCurves(const std::vector<Edge>& edges, const Points& points) {
 double Features::sizeAt(const Vector3& place) const {
   double size = size_;
   if (fineTree_) {
-    for (const auto& [distance, item] : fineTree_->nearest(place, 6)) {
+    for (const auto& [distance, item] : fineTree_->nearest(place, 3)) {
       size = std::min(size, fineSizes_[item] + growth(dimension_) * distance);
     }
   }

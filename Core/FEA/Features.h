@@ -30,6 +30,7 @@ class Features {
   void addCurves(const std::vector<Edge>& edges, const Points& points);
   bool isSharp(double bend, double shorterSide) const;
   void askSize(const Vector3& place, double size);
+  void keepFinest();
 
   int dimension_;
   double size_;

@@ -17,7 +17,7 @@ namespace {
 
 using Edge = std::pair<int, int>;
 
-constexpr int mostRefinements = 12;
+constexpr int mostRefinements = 20;
 constexpr int mostPasses = 60;
 constexpr double flatQuality = 1e-6;
 
@@ -77,15 +77,22 @@ class Mesher {
       weights[node] = weightShares_[node] * 0.2 * gaps_[node] * gaps_[node];
     }
     mesh_.cells = delaunay(mesh_.nodes, weights, dimension_);
+    allEdges_ = edgesOfCells();
     bodies_.resize(mesh_.cells.cols());
-    parallelForEach(static_cast<int>(bodies_.size()), threads_, [&](int cell) {
-      Vector3 centre = Vector3::Zero();
-      for (const int node : mesh_.cells.col(cell)) {
-        centre += mesh_.nodes[node] / (dimension_ + 1);
-      }
-      bodies_[cell] = domain_.bodyAt(centre);
-    });
+    parallelForEach(static_cast<int>(bodies_.size()), threads_,
+                    [&](int cell) { bodies_[cell] = bodyOf(cell); });
     keepCells([&](int cell) { return bodies_[cell] >= 0; });
+  }
+
+  int bodyOf(int cell) const {
+    Vector3 centre = Vector3::Zero();
+    for (const int node : mesh_.cells.col(cell)) {
+      if (samples_[node].isOutside) {
+        return -1;
+      }
+      centre += mesh_.nodes[node] / (dimension_ + 1);
+    }
+    return domain_.bodyAt(centre);
   }
 
   void keepCells(const std::function<bool(int)>& isKept) {
@@ -106,12 +113,11 @@ class Mesher {
   // Returns whether it changed anything.
   bool improve(int pass) {
     const std::size_t before = samples_.size();
-    const std::vector<Edge> edges = edgesOfCells();
     flaws_ = 0;
     mayRefine_ = refinements_ < mostRefinements;
-    recoverSegments(edges);
+    recoverSegments(edgesOfCells());
     if (samples_.size() == before && dimension_ == 3) {
-      recoverFaces(edges);
+      recoverFaces();
     }
     refinements_ += samples_.size() > before ? 1 : 0;
     return (dimension_ == 3 && reweighSlivers(pass)) || samples_.size() > before;
@@ -139,13 +145,31 @@ class Mesher {
       }
       ++flaws_;
       if (mayRefine_) {
-        const int node = static_cast<int>(samples_.size());
-        const double middle = (whole.start + whole.end) / 2;
-        add({whole.middle(), Vector3::Zero(), middle - whole.start});
-        segments_[i] = {{whole.nodes[0], node}, whole.curve, whole.start, middle};
-        segments_.push_back({{node, whole.nodes[1]}, whole.curve, middle, whole.end});
+        split(i, 0.5);
       }
     }
+  }
+
+  void split(std::size_t index, double share) {
+    const Segment whole = segments_[index];
+    const int node = static_cast<int>(samples_.size());
+    const double cut = whole.start + share * (whole.end - whole.start);
+    add({whole.curve->at(cut)});
+    segments_[index] = {{whole.nodes[0], node}, whole.curve, whole.start, cut};
+    segments_.push_back({{node, whole.nodes[1]}, whole.curve, cut, whole.end});
+  }
+
+  void addOnSurface(const Sample& sample) {
+    for (std::size_t i = 0; i < segments_.size(); ++i) {
+      const Facet chord =
+          segment(mesh_.nodes[segments_[i].nodes[0]], mesh_.nodes[segments_[i].nodes[1]]);
+      const Vector3 foot = nearestOn(chord, sample.position);
+      if ((foot - sample.position).norm() < sample.size / 256) {
+        split(i, (foot - chord[0]).norm() / (chord[1] - chord[0]).norm());
+        return;
+      }
+    }
+    add(sample);
   }
 
   // Where a face of the mesh strays from the surface.
@@ -174,22 +198,34 @@ class Mesher {
       const Vector3 normal = areaVector(facet, 3).normalized();
       const double share = normal.dot(facet[0] - from) / normal.dot(way);
       const Vector3 crossing = from + share * way;
-      if (std::abs(normal.dot(way)) > 0.5 * way.norm() && share > slack && share < 1 - slack &&
+      if (std::abs(normal.dot(way)) > 0.3 * way.norm() && share > slack && share < 1 - slack &&
           (nearestOn(facet, crossing) - crossing).norm() < 1e-6 * way.norm()) {
-        return Sample{nearestOn(facet, from + std::round(share) * way),
-                      domain_.outwardNormal(index), way.norm()};
+        const Vector3 start =
+            std::abs(share - 0.5) > 0.3 ? Vector3(from + std::round(share) * way) : crossing;
+        return Sample{nearestOn(facet, start), domain_.outwardNormal(index),
+                      std::min(way.norm(), domain_.size())};
       }
     }
     return std::nullopt;
   }
 
-  void recoverFaces(const std::vector<Edge>& edges) {
+  void recoverFaces() {
+    std::vector<Edge> edges;
+    std::set_difference(allEdges_.begin(), allEdges_.end(), soundEdges_.begin(), soundEdges_.end(),
+                        std::back_inserter(edges));
     const std::vector<Face> faces = boundaryFaces(mesh_.cells, bodies_, dimension_);
     const int faceCount = static_cast<int>(faces.size());
     std::vector<std::optional<Sample>> mends(faces.size() + edges.size());
     parallelForEach(static_cast<int>(mends.size()), threads_, [&](int i) {
       mends[i] = i < faceCount ? mendFor(faces[i]) : mendFor(edges[i - faceCount]);
     });
+    const auto checked = static_cast<std::ptrdiff_t>(soundEdges_.size());
+    for (std::size_t i = 0; i < edges.size(); ++i) {
+      if (!mends[faces.size() + i]) {
+        soundEdges_.push_back(edges[i]);
+      }
+    }
+    std::inplace_merge(soundEdges_.begin(), soundEdges_.begin() + checked, soundEdges_.end());
     const auto firstNew = static_cast<std::ptrdiff_t>(samples_.size());
     for (const std::optional<Sample>& mend : mends) {
       if (!mend) {
@@ -200,13 +236,13 @@ class Mesher {
         return other.sharesSideWith(*mend) &&
                (other.position - mend->position).norm() < reach * mend->size;
       };
-      const std::vector<int> near = tree_->within(mend->position, mend->size / 16);
+      const std::vector<int> near = tree_->within(mend->position, mend->size / 128);
       if (mayRefine_ &&
           std::none_of(near.begin(), near.end(),
                        [&](int node) { return crowds(samples_[node], 1); }) &&
           std::none_of(samples_.begin() + firstNew, samples_.end(),
                        [&](const Sample& other) { return crowds(other, 0.3); })) {
-        add(*mend);
+        addOnSurface(*mend);
       }
     }
   }
@@ -285,6 +321,8 @@ class Mesher {
   std::vector<double> weightShares_;
   std::vector<double> gaps_;  ///< From each node to the nearest other.
   std::optional<BoxTree> tree_;
+  std::vector<Edge> allEdges_;    ///< Those outside the shape too.
+  std::vector<Edge> soundEdges_;  ///< Known not to cross the surface.
 
   SimplexMesh mesh_;
   std::vector<int> bodies_;

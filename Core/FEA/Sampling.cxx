@@ -12,6 +12,10 @@ namespace {
 constexpr double leastGap = 0.72;
 constexpr double leastClearance = 0.42;
 
+// Nothing mends a border that the cells miss, so its nodes are closer, and others keep further off.
+constexpr double borderGap = 0.5;
+constexpr double borderClearance = 0.6;
+
 // Candidates, in the order in which they are offered a place.
 struct Candidates {
   std::vector<Sample> onBorders;
@@ -40,6 +44,10 @@ class Sampler {
     choose(inside(), {}, [&](const Sample& sample) {
       return !domain_.isNearSurface(sample.position, leastClearance * sample.size) &&
              domain_.bodyAt(sample.position) >= 0;
+    });
+    choose(outside(), {}, [&](const Sample& sample) {
+      return !domain_.isNearSurface(sample.position, sample.size / 2) &&
+             domain_.bodyAt(sample.position) < 0;
     });
     return std::move(samples_);
   }
@@ -74,9 +82,9 @@ class Sampler {
             weights[1] * (piece[1] - piece[0]) + weights[2] * (piece[2] - piece[0]);
         const Sample sample = sampleAt(piece[0] + offset / weights.sum(), normal);
         const double length = (piece[1] - piece[0]).norm();
-        // Halving a needle along its length makes ever more needles; one width of them is enough.
+        // Halving a needle makes ever more needles, so the thinnest are left whole by lot.
         if (length > 0.45 * sample.size &&
-            areaVector(piece, 3).norm() > 1e-3 * sample.size * sample.size * uniform()) {
+            areaVector(piece, 3).norm() > 0.03 * sample.size * sample.size * uniform()) {
           const Vector3 middle = (piece[0] + piece[1]) / 2;
           pieces.insert(pieces.end(), {{piece[0], middle, piece[2]}, {piece[1], middle, piece[2]}});
         } else {
@@ -133,6 +141,18 @@ class Sampler {
     return candidates;
   }
 
+  // Twice as far apart as the nodes under them.
+  Candidates outside() const {
+    Candidates candidates;
+    for (const Sample& sample : samples_) {
+      if (!sample.normal.isZero(0)) {
+        candidates.others.push_back({sample.position + 1.3 * sample.size * sample.normal,
+                                     Vector3::Zero(), 2 * sample.size, true});
+      }
+    }
+    return candidates;
+  }
+
   // Takes each allowed candidate that no node so far crowds.
   void choose(Candidates candidates, const std::vector<Sample>& lines,
               const std::function<bool(const Sample&)>& isAllowed) {
@@ -158,15 +178,16 @@ class Sampler {
         }
       }
     };
-    crowd(samples_, leastGap);
+    crowd(samples_, borderGap);
     crowd(lines, leastClearance);
     for (std::size_t i = 0; i < all.size(); ++i) {
       if (i == candidates.onBorders.size()) {
-        crowd(candidates.onBorders, leastClearance);
+        crowd(samples_, leastGap);
+        crowd(candidates.onBorders, borderClearance);
       }
       if (!isCrowded[i] && isAllowed(all[i])) {
         samples_.push_back(all[i]);
-        crowd({all[i]}, leastGap);
+        crowd({all[i]}, i < candidates.onBorders.size() ? borderGap : leastGap);
       }
     }
   }

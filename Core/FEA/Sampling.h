@@ -12,11 +12,14 @@ struct Sample {
   Vector3 normal = Vector3::Zero();
   double size = 0;
 
+  bool isOutside = false;  ///< It is there to keep flat cells from covering a convex face.
+
   bool sharesSideWith(const Sample& other) const { return normal.dot(other.normal) > -0.5; }
 };
 
 /// Nodes about a size apart, at random but the same each time: those of the curves, then on the
-/// faces, then inside. Random places keep cells from being flat, and the mesh from having a grain.
+/// faces, inside, and outside. Random places keep cells from being flat, and the mesh from having a
+/// grain.
 std::vector<Sample> sampleDomain(const Domain& domain, const Features& features,
                                  const CurveNodes& curves);
 

@@ -112,21 +112,23 @@ class MeshStructure final : public statics::Structure {
         });
   }
 
-  // Each element's linear trend through its Gauss points, averaged at the nodes by volume.
+  // Each element's linear trend through its Gauss points, averaged at the nodes.
   Frame describe(const Points& displacements, const Vector3& gravity, int threads) const override {
     std::vector<ParticleState> states(nodes_.count());
+    std::vector<int> cellsAt(nodes_.count());
+    for (const int node : scene_.mesh.cells.reshaped()) {
+      ++cellsAt[node];
+    }
     for (int cell = 0; cell < elementCount(); ++cell) {
-      double volume = 0;
       std::array<ParticleState, D + 1> atPoints;
       forEachPoint(cell, displacements,
                    [&](int point, const auto&, double share, const Hooke<D>& law) {
                      atPoints[point] = law.state();
-                     volume += share;
                      states[scene_.mesh.cells(0, cell)].elasticEnergy += share * law.energy();
                    });
       for (int i = 0; i < nodeCount; ++i) {
         const int node = scene_.mesh.cells(i, cell);
-        const double share = volume / nodeCount / nodes_.volumes[node];
+        const double share = 1.0 / cellsAt[node];
         const typename Element<D>::Place trend =
             (Element<D>::placeOf(i).array() - Element<D>::gaussFar) /
             (Element<D>::gaussNear - Element<D>::gaussFar);

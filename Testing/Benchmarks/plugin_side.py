@@ -4,12 +4,12 @@ import sys
 import time
 from typing import Any
 
-from cases import CASES, Block, Lattice
+from cases import CASES, ROW_HEIGHT, Block, Lattice
 from paraview import simple
 
 
 def lattice_solver(case: Lattice) -> Any:
-    width, height = case.side - 0.5, (case.side - 1) * 3**0.5 / 2
+    width, height = case.side - 0.5, (case.side - 1) * ROW_HEIGHT
     sheet = simple.Plane(Origin=[0, 0, 0], Point1=[width, 0, 0], Point2=[0, height, 0])
     body = simple.ParticleBody(
         Input=sheet, Material="Springs", InitialAngularVelocity=[0, 0, case.spin]
@@ -29,6 +29,7 @@ def block_solver(case: Block) -> Any:
 def main() -> None:
     simple.LoadPlugin(sys.argv[1], ns=vars(simple))
     case = CASES[sys.argv[2]]
+    assert isinstance(case, Lattice | Block)
     solver = lattice_solver(case) if isinstance(case, Lattice) else block_solver(case)
     solver.Gravity, solver.NumberOfThreads = [0, 0, 0], int(sys.argv[3])
     solver.TimeStep = case.step

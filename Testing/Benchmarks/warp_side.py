@@ -6,7 +6,7 @@ import numpy as np
 import warp as wp
 from cases import Block, Timing
 
-wp.config.quiet = True
+wp.config.log_level = wp.LOG_WARNING
 wp.set_module_options({"enable_backward": False, "fast_math": True})
 
 CRITICAL_COMPRESSION = wp.constant(0.025)

@@ -2,10 +2,13 @@ add_library(TestScenes STATIC Scenes.cxx)
 target_link_libraries(TestScenes PUBLIC ParticleMechanicsCore)
 
 add_executable(CoreTests
+  BondLawTest.cxx
   DeflectionCurveTest.cxx
+  EquilibriumTest.cxx
   LatticeTest.cxx
   LawTest.cxx
   MaterialPointTest.cxx
+  MeshTest.cxx
   SeedingTest.cxx
   SimulationTest.cxx
   WallTest.cxx)

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <random>
 
+#include "Core/DEM/LatticeStructure.h"
+#include "Core/Statics/Vibration.h"
 #include "Testing/Core/Scenes.h"
 
 namespace pm::test {
@@ -28,17 +30,25 @@ TEST(Lattice, DoesNotDependOnTheOrderOfThePoints) {
   EXPECT_NEAR(values(frame, "Displacement")(1, particleFrom(frame, beamTip)), -0.6505186269, 1e-8);
 }
 
-// The equilibrium is from Newton's method.
-TEST(Lattice, DampedClassroomBeamSettlesAtItsEquilibrium) {
-  dem::Settings settings;
-  settings.bondDamping = 10;
-  const Frame frame = frameAt(*dem::simulate(classroomBeam(), settings), 800);
-  const Vector3 moved = values(frame, "Displacement").col(particleFrom(frame, beamTip));
-  EXPECT_NEAR(moved.x(), -0.11853048, 1e-6);
-  EXPECT_NEAR(moved.y(), -0.79377901, 1e-6);
-  EXPECT_NEAR(findArray(frame.bondArrays, "BondStrain").minCoeff(), -0.087915, 1e-6);
-  EXPECT_NEAR(findArray(frame.bondArrays, "BondForce").maxCoeff(), 1000 * 0.05 * 0.089795, 5e-5);
-  EXPECT_LT((totalVector(frame, "Support0Reaction") - Vector3(0, 1, 0)).norm(), 1e-5);
+// The equilibrium is from an independent Newton's method.
+TEST(Lattice, ClassroomBeamHasItsEquilibriumAndSettlesThere) {
+  dem::Settings damped;
+  damped.globalDamping = 1;
+  for (const Frame& frame : {frameAt(*dem::simulate(classroomBeam(), equilibriumSettings(0)), 1),
+                             frameAt(*dem::simulate(classroomBeam(), damped), 60)}) {
+    const Vector3 moved = values(frame, "Displacement").col(particleFrom(frame, beamTip));
+    EXPECT_NEAR(moved.x(), -0.11853048, 1e-6);
+    EXPECT_NEAR(moved.y(), -0.79377901, 1e-6);
+    EXPECT_NEAR(findArray(frame.bondArrays, "BondStrain").minCoeff(), -0.087915, 1e-6);
+    EXPECT_NEAR(findArray(frame.bondArrays, "BondForce").maxCoeff(), 1000 * 0.05 * 0.089795, 5e-5);
+    EXPECT_LT((totalVector(frame, "Support0Reaction") - Vector3(0, 1, 0)).norm(), 1e-5);
+  }
+}
+
+TEST(Lattice, ClassroomBeamHasItsLowestFrequency) {
+  const auto scene = std::make_shared<dem::Scene>(classroomBeam(), dem::Settings(), 1);
+  EXPECT_NEAR(statics::lowestFrequency(*dem::structureOf(scene, 2), 2, 1) / (2 * M_PI), 0.10595,
+              1e-5);
 }
 
 // The beam's highest mode ends the stable range at 0.00494 s.
@@ -51,17 +61,20 @@ TEST(Lattice, AutomaticStepIsStableAndNotWasteful) {
       testing::HasSubstr("lower TimeStep"));
 }
 
-TEST(Lattice, BondDampingIsAFractionOfCritical) {
+// Two masses on one spring have one mode, so the two kinds of damping are the same.
+TEST(Lattice, DampingIsAFractionOfCritical) {
   constexpr double ratio = 0.1;
   Model model = modelOf(2, {pointBody({{0, 0, 0}, {1, 0, 0}}, springs(50, 1))});
   model.bodies[0].fields["Velocity"] =
       fieldOf([](const Vector3& x) { return Vector3(x.x() - 0.5, 0, 0); });
-  dem::Settings settings = demSettings(0, 1e-5);
-  settings.bondDamping = ratio;
-  const double frequency = 10 * std::sqrt(1 - ratio * ratio);
-  const Frame frame = frameAt(*dem::simulate(model, settings), 0.8);
-  EXPECT_NEAR(findArray(frame.bondArrays, "BondStrain")(0),
-              std::exp(-ratio * 10 * 0.8) * std::sin(frequency * 0.8) / frequency, 1e-5);
+  for (const auto damping : {&dem::Settings::bondDamping, &dem::Settings::globalDamping}) {
+    dem::Settings settings = demSettings(0, 1e-5);
+    settings.*damping = ratio;
+    const double frequency = 10 * std::sqrt(1 - ratio * ratio);
+    const Frame frame = frameAt(*dem::simulate(model, settings), 0.8);
+    EXPECT_NEAR(findArray(frame.bondArrays, "BondStrain")(0),
+                std::exp(-ratio * 10 * 0.8) * std::sin(frequency * 0.8) / frequency, 1e-5);
+  }
 }
 
 struct Pull {

@@ -149,6 +149,16 @@ Model threeBlocks(int pointsInBlock) {
 dem::Settings demSettings(double spacing, double timeStep) { return {{timeStep}, spacing}; }
 mpm::Settings mpmSettings(double cellSize, double timeStep) { return {{timeStep}, cellSize}; }
 
+dem::Settings equilibriumSettings(double spacing) {
+  dem::Settings settings = demSettings(spacing);
+  settings.equilibrium = true;
+  return settings;
+}
+
+fea::Settings feaSettings(double elementSize, bool largeDeflection) {
+  return {{}, elementSize, largeDeflection};
+}
+
 Frame frameAt(Simulation& simulation, double time) {
   simulation.advanceTo(time);
   return simulation.frame();

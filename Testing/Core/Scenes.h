@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Core/DEM/Solver.h"
+#include "Core/FEA/Solver.h"
 #include "Core/MPM/Solver.h"
 
 // Shapes, materials and models that tests and benchmarks share.
@@ -34,6 +35,9 @@ Model threeBlocks(int pointsInBlock = 3000);
 
 dem::Settings demSettings(double spacing, double timeStep = 0);
 mpm::Settings mpmSettings(double cellSize, double timeStep = 0);
+
+dem::Settings equilibriumSettings(double spacing);
+fea::Settings feaSettings(double elementSize, bool largeDeflection = true);
 
 Frame frameAt(Simulation& simulation, double time);
 double total(const Frame& frame, const std::string& name);

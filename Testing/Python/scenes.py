@@ -65,7 +65,12 @@ def arrays(source, time=0, port=0):
     for kind in (vtkDataObject.POINT, vtkDataObject.CELL, vtkDataObject.ROW):
         fields = data.GetAttributes(kind)
         for i in range(fields.GetNumberOfArrays() if fields else 0):
-            found[fields.GetArrayName(i)] = vtk_to_numpy(fields.GetArray(i)).copy()
+            array = fields.GetAbstractArray(i)
+            found[array.GetName()] = (
+                vtk_to_numpy(array).copy()
+                if array.IsNumeric()
+                else [array.GetValue(row) for row in range(array.GetNumberOfValues())]
+            )
     if data.IsA("vtkPointSet") and data.GetNumberOfPoints() > 0:
         found["Points"] = vtk_to_numpy(data.GetPoints().GetData()).copy()
     return found
@@ -88,3 +93,24 @@ def assert_same(first, second):
     assert first.keys() == second.keys()
     for name in first:
         np.testing.assert_array_equal(first[name], second[name], err_msg=name)
+
+
+def cantilever(force, length=2, depth=0.3, **material):
+    beam = body(rectangle(length, depth), **material)
+    beam.Thickness = 0.01
+    return loaded_from(held_up_to(beam, 0), length, Force=[0, -force, 0])
+
+
+def settled(solver_name, inputs, spacing, gravity=NO_GRAVITY, steps=1):
+    """DEM at a spacing, or FEA at its automatic size."""
+    shared = {"Input": inputs, "Gravity": gravity, "LoadSteps": steps}
+    if solver_name == "FEASolver":
+        return simple.FEASolver(**shared)
+    return simple.DEMSolver(Analysis="Equilibrium", Spacing=spacing, **shared)
+
+
+def summary(comparison, time=1):
+    """The rows of Compare With FEA's summary, by quantity."""
+    columns = arrays(comparison, time, port=1)
+    names = columns.pop("Quantity", [])
+    return {name: {key: columns[key][i] for key in columns} for i, name in enumerate(names)}

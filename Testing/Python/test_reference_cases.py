@@ -93,7 +93,7 @@ def test_free_spin_keeps_mass_and_momenta(solver_name):
         assert np.abs(rows[name] - rows[name][0]).max() < 1e-4 * np.linalg.norm(rows[name][0])
 
 
-def test_steel_cantilever_deflects_as_in_calculix():
+def test_slowly_loaded_steel_cantilever_deflects_as_in_calculix():
     beam = body(rectangle(2, 0.3), YoungsModulus=210e9, PoissonsRatio=0.3, Density=7850)
     beam.Thickness = 0.01
     # A smooth rise over many periods of the first mode leaves the beam at rest.
