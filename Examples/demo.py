@@ -4,4 +4,4 @@ from classroom_beam import classroom_beam
 from showing import output_folder, save
 from three_blocks import three_blocks
 
-save(output_folder(), classroom_beam=classroom_beam(), three_blocks=three_blocks())
+save(output_folder(), "demo", classroom_beam=classroom_beam(), three_blocks=three_blocks())

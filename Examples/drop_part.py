@@ -43,4 +43,4 @@ def drop_part(file: Path) -> tuple[Any, float]:
 
 
 if __name__ == "__main__":
-    save(output_folder(), part=drop_part(Path(sys.argv[2])))
+    save(output_folder(), "part", part=drop_part(Path(sys.argv[2])))

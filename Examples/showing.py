@@ -11,6 +11,7 @@ from paraview import simple
 BUILT = Path(__file__).resolve().parents[1] / "build/release/lib/ParticleMechanics"
 PLUGIN = Path(os.environ.get("PARTICLEMECHANICS_PLUGIN", BUILT / "ParticleMechanics.so"))
 HEIGHT = 640
+LINE_COLOURS = ["0.1 0.4 0.8", "0.9 0.35 0.1", "0.4 0.4 0.4"]
 
 simple.LoadPlugin(str(PLUGIN), ns=vars(simple))
 simple._DisableFirstRenderCameraReset()
@@ -33,7 +34,7 @@ def play(solver: Any, title: str, until: float) -> None:
         if particles == 0:
             sys.exit(f"\n{title} stopped: see the first error above.")
         print(
-            f"\r{title}: {particles} particles, frame {frame} of {len(times) - 1},"
+            f"\r{title}: {particles} points, frame {frame} of {len(times) - 1},"
             f" {time.monotonic() - start:.1f} s",
             end="",
             flush=True,
@@ -47,12 +48,20 @@ def render_view() -> Any:
     return view
 
 
-def chart_view(table: Any, x: str, y: str, y_range: tuple[float, float]) -> Any:
-    view = simple.CreateView("XYChartView", BottomAxisTitle=x, LeftAxisTitle=y, ShowLegend=False)
-    view.LeftAxisUseCustomRange = True
+def chart_view(x_title: str, y_title: str, y_range: tuple[float, float]) -> Any:
+    view = simple.CreateView("XYChartView", BottomAxisTitle=x_title, LeftAxisTitle=y_title)
+    view.LeftAxisUseCustomRange, view.LegendFontSize = True, 16
     view.LeftAxisRangeMinimum, view.LeftAxisRangeMaximum = y_range
-    simple.Show(table, view, UseIndexForXAxis=False, XArrayName=x, SeriesVisibility=[y])
     return view
+
+
+def plot(view: Any, table: Any, x: str, y: str, label: str) -> Any:
+    """Adds a line in the next colour; the second is dashed, so that the first shows under it."""
+    index = len(view.Representations)
+    display = simple.Show(table, view, UseIndexForXAxis=False, XArrayName=x, SeriesVisibility=[y])
+    display.SeriesLabel, display.SeriesColor = [y, label], [y, *LINE_COLOURS[index].split()]
+    display.SeriesLineThickness, display.SeriesLineStyle = [y, "3"], [y, "2" if index == 1 else "1"]
+    return display
 
 
 def show_coloured(port: Any, view: Any, array: tuple[str, str], limits: tuple[float, float]) -> Any:
@@ -85,7 +94,7 @@ def new_layout(*views: Any) -> Any:
     return layout
 
 
-def save(folder: Path, **scenes: tuple[Any, float]) -> None:
+def save(folder: Path, state_name: str, **scenes: tuple[Any, float]) -> None:
     """Writes a picture of each scene, given as its layout and a time, and a state file of all."""
     animation = simple.GetAnimationScene()
     animation.UpdateAnimationUsingDataTimeSteps()
@@ -95,6 +104,6 @@ def save(folder: Path, **scenes: tuple[Any, float]) -> None:
             view.ViewTime = when
         simple.SaveScreenshot(str(folder / f"{name}.png"), layout)
         print("Wrote", folder / f"{name}.png")
-    state = folder / f"{next(iter(scenes)) if len(scenes) == 1 else 'demo'}.pvsm"
+    state = folder / f"{state_name}.pvsm"
     simple.SaveState(str(state))
     print(f"Wrote {state}. To open it:\n  PV_PLUGIN_PATH='{PLUGIN.parent}' paraview '{state}'")

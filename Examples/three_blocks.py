@@ -48,4 +48,4 @@ def three_blocks() -> tuple[Any, float]:
 
 
 if __name__ == "__main__":
-    save(output_folder(), three_blocks=three_blocks())
+    save(output_folder(), "three_blocks", three_blocks=three_blocks())

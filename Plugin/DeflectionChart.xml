@@ -17,12 +17,13 @@
           </RequiredProperties>
         </ChartSeriesListDomain>
       </StringVectorProperty>
+      <!-- Single components are left out: ParaView keeps this list only if it has to add to it. -->
       <StringVectorProperty name="SeriesVisibility" command="SetSeriesVisibility" override="1"
           clean_command="ClearSeriesVisibilities" repeat_command="1" element_types="2 0"
-          number_of_elements_per_command="2" number_of_elements="8" no_custom_default="1"
+          number_of_elements_per_command="2" number_of_elements="22"
           default_values_delimiter=";"
-          default_values="Deflection;1;ReferenceDeflection;1;EulerBernoulli;1;Timoshenko;1">
-        <ChartSeriesSelectionDomain name="array_list" default_mode="value" default_value="0">
+          default_values="Deflection;1;ReferenceDeflection;1;EulerBernoulli;1;Timoshenko;1;Distance;0;Slope;0;Curvature;0;Covered;0;DeflectionError;0;Position_Magnitude;0;Displacement_Magnitude;0">
+        <ChartSeriesSelectionDomain name="array_list" default_mode="visibility">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
             <Property name="AttributeType" function="FieldDataSelection"/>

@@ -47,8 +47,8 @@ variable tip equal xcm(end,y)
 variable gap equal abs(v_tip/({tip})-1)
 fix stop all halt 100 v_gap < 0.001 error continue
 thermo_modify norm no
-min_style {style}
-min_modify {tuning}
+min_style cg
+min_modify line quadratic dmax 1
 minimize 0 0 10000000 100000000
 print "RESULT $(v_tip)"
 """
@@ -96,16 +96,12 @@ def time_motion(case: Lattice, ranks: int) -> Timing:
     return run(data_file(case.side, case.side, case.spin), script, ranks)
 
 
-def time_settling(
-    case: Beam, ranks: int, tip: float, style: str = "cg", tuning: str = "line quadratic dmax 1"
-) -> Timing:
+def time_settling(case: Beam, ranks: int, tip: float) -> Timing:
     script = SET_UP.format(processors="* 1 1") + SETTLING.format(
         count=case.rows * case.columns,
         columns=case.columns,
         force=-1 / (case.rows * case.stiffness * case.spacing),
         tip=tip / case.spacing,
-        style=style,
-        tuning=tuning,
     )
     timing = run(data_file(case.columns, case.rows, 0), script, ranks)
     return Timing(timing.seconds, timing.result * case.spacing)

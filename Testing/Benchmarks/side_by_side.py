@@ -49,7 +49,8 @@ def compare(name: str, threads: int, rounds: int) -> str:
         theirs.append(scale * peer.seconds)
     ratios = [peer / own for own, peer in zip(ours, theirs, strict=True)]
     return (
-        f"| {name} | {threads} | {median(ours):.1f} {unit} | {peer_name} | {median(theirs):.1f} {unit} "
+        f"| {name} | {threads} | {median(ours):.1f} {unit} | {peer_name} "
+        f"| {median(theirs):.1f} {unit} "
         f"| {median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f}) |"
     )
 

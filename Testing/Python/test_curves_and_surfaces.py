@@ -88,9 +88,8 @@ def test_the_curve_opens_as_deflection_against_distance():
     view = simple.CreateView("XYChartView")
     chart = simple.Show(curve, view)
     assert (chart.UseIndexForXAxis, chart.XArrayName) == (0, "Distance")
-    series = list(chart.SeriesVisibility)
-    shown = {name for name, flag in zip(series[::2], series[1::2], strict=True) if flag == "1"}
-    assert shown & set(arrays(curve)) == {"Deflection"}
+    assert set(chart.SeriesVisibility) <= {"Deflection", "ReferenceDeflection", "EulerBernoulli", "Timoshenko"}
+    assert "Deflection" in chart.SeriesVisibility
     simple.Delete(view)
 
 

@@ -28,9 +28,21 @@ def test_demo_writes_pictures_and_a_state_that_replays(tmp_path):
     assert coloured_pixels(tmp_path / "classroom_beam.png") > 1000
     assert coloured_pixels(tmp_path / "three_blocks.png") > 10000
     simple.LoadState(str(tmp_path / "demo.pvsm"))
-    # The example seeds the reference case from a Plane, and takes the automatic step.
-    tip = arrays(simple.FindSource("DEMSolver1"), 2)["Displacement"][-1]
-    assert tip == pytest.approx([-0.06256, -0.65052, 0], abs=1e-4)
+    # The example seeds the reference case from a Plane, and damps it to its equilibrium.
+    tip = arrays(simple.FindSource("DEMSolver1"), 20)["Displacement"][-1]
+    assert tip == pytest.approx([-0.11853, -0.79378, 0], abs=1e-3)
+    curves = [arrays(simple.FindSource(f"DeflectionCurve{i}"), 20)["Deflection"] for i in (1, 2)]
+    assert curves[0] == pytest.approx(curves[1], abs=0.03 * 0.79)
+
+
+def test_beam_and_fea_draws_both_charts(tmp_path):
+    result = run("beam_and_fea.py", tmp_path)
+    assert result.returncode == 0, result.stderr
+    assert coloured_pixels(tmp_path / "three_curves.png") > 1000
+    assert coloured_pixels(tmp_path / "convergence.png") > 1000
+    errors = np.loadtxt(tmp_path / "convergence.csv", delimiter=",", skiprows=1)[:, 1:]
+    assert (np.diff(errors[:, 1]) < 0).all()
+    assert (errors[-1] < errors[0] / 4).all()
 
 
 def test_a_part_is_dropped_into_the_box(tmp_path):
