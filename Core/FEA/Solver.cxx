@@ -1,6 +1,6 @@
 #include "Core/FEA/Solver.h"
 
-#include <limits>
+#include <algorithm>
 
 #include "Core/FEA/Constraints.h"
 #include "Core/FEA/Element.h"
@@ -83,14 +83,29 @@ class MeshStructure final : public statics::Structure {
     }
   }
 
+  // `gradients` are by the deformed position.
+  static void addCrushing(const typename Element<D>::NodeVectors& gradients, double volume,
+                          const Hooke<D>& law, statics::Response& response) {
+    response.gradient -= volume * law.crushPressure() * gradients.reshaped();
+    for (Eigen::Index b = 0; b < response.tangent.cols() / D; ++b) {
+      for (Eigen::Index a = 0; a < nodeCount; ++a) {
+        const Matrix outer = volume * gradients.col(a) * gradients.col(b).transpose();
+        response.tangent.block<D, D>(D * a, D * b) +=
+            law.crushStiffness() * outer + law.crushPressure() * outer.transpose();
+      }
+    }
+  }
+
   void respond(int cell, const Points& displacements, statics::Response& response) const override {
     using NodeVectors = typename Element<D>::NodeVectors;
     forEachPoint(
         cell, displacements,
         [&](int, const NodeVectors& gradients, double volume, const Hooke<D>& law) {
-          response.energy += law.deformation.determinant() > 0
-                                 ? volume * law.energy()
-                                 : std::numeric_limits<double>::infinity();
+          response.energy += volume * law.energy();
+          if (law.crush > 0) {
+            addCrushing(law.deformation.inverse().transpose().lazyProduct(gradients), volume, law,
+                        response);
+          }
           const NodeVectors stressed = (volume * law.stress).lazyProduct(gradients);
           NodeVectors::Map(response.gradient.data()) += law.deformation.lazyProduct(stressed);
           if (response.tangent.size() == 0) {

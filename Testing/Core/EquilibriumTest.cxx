@@ -93,6 +93,17 @@ TEST_P(Equilibrium, ALargeTurnInOneStepEndsWhereManyStepsDo) {
                   .isApprox(values(frameAt(*run, 1), "Displacement"), 1e-6));
 }
 
+TEST_P(Equilibrium, AVerySoftBeamHangsFromItsClamp) {
+  Model model = cantilever({4, 0.1, 0}, elastic(1e6, 0.3, 1000), Vector3::Zero());
+  model.gravity = {0, -10, 0};
+  const Frame frame = frameAt(*start(model, 0.0125), 1);
+  EXPECT_NEAR(totalVector(frame, "Support0Reaction").y(), 4000, 1);
+  // The free end hangs nearly plumb, whatever the material does at the clamp.
+  const Vector3 lastMetre =
+      Vector3::UnitX() + displacementAt(frame, {4, 0.05, 0}) - displacementAt(frame, {3, 0.05, 0});
+  EXPECT_LT(lastMetre.y(), -0.95);
+}
+
 TEST_P(Equilibrium, APrescribedDisplacementFollowsItsScheduleAndIsUndone) {
   Model model = cantilever({1, 0.2, 0}, elastic(2e11, 0, 1), Vector3::Zero());
   Support& grip = model.supports.emplace_back();

@@ -115,7 +115,7 @@ def test_a_run_that_diverges_keeps_its_frames_and_says_what_to_change(solver_nam
 
 def test_deflection_curve_needs_displacements_and_a_line_in_the_body(messages):
     assert arrays(simple.DeflectionCurve(Input=simple.Box())) == {}
-    assert "no point array Displacement" in messages()
+    assert "no displacement array" in messages()
     solver = simple.DEMSolver(Input=[rectangle(1, 1)])
     assert arrays(simple.DeflectionCurve(Input=solver, Point1=[5, 5, 0], Point2=[6, 5, 0])) == {}
     assert "Point1" in messages()

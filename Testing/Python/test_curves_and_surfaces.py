@@ -88,7 +88,12 @@ def test_the_curve_opens_as_deflection_against_distance():
     view = simple.CreateView("XYChartView")
     chart = simple.Show(curve, view)
     assert (chart.UseIndexForXAxis, chart.XArrayName) == (0, "Distance")
-    assert set(chart.SeriesVisibility) <= {"Deflection", "ReferenceDeflection", "EulerBernoulli", "Timoshenko"}
+    assert set(chart.SeriesVisibility) <= {
+        "Deflection",
+        "ReferenceDeflection",
+        "EulerBernoulli",
+        "Timoshenko",
+    }
     assert "Deflection" in chart.SeriesVisibility
     simple.Delete(view)
 
