@@ -15,6 +15,11 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 add_compile_options(-Wall -Wextra)
 
+# Eigen's templates take most of the time to compile and lint, so a target's files share them.
+function(compile_in_batches target size)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${size})
+endfunction()
+
 include(GNUInstallDirs)
 add_subdirectory(Core)
 

@@ -59,6 +59,7 @@ add_library(ParticleMechanicsCore STATIC
   Statics/RigidMotion.cxx
   Statics/Stiffness.cxx
   Statics/Vibration.cxx)
+compile_in_batches(ParticleMechanicsCore 12)
 target_include_directories(ParticleMechanicsCore PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 target_link_libraries(ParticleMechanicsCore PUBLIC Eigen3::Eigen hwy::hwy PRIVATE OpenMP::OpenMP_CXX)
 # Eigen's own threads would make sums depend on the thread count.

@@ -32,3 +32,4 @@ vtk_module_add_module(ParticleMechanics::Filters
     TableReader.cxx
     Timeline.cxx)
 vtk_module_link(ParticleMechanics::Filters PRIVATE ParticleMechanicsCore)
+compile_in_batches(Filters 12)

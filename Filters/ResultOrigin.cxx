@@ -8,7 +8,7 @@
 namespace pm {
 namespace {
 
-constexpr const char* arrayName = "TimeIsLoadFactor";
+constexpr const char* carrierName = "TimeIsLoadFactor";
 
 struct Holder : vtkObject {
   explicit Holder(ResultOrigin held) : origin(std::move(held)) { this->InitializeObjectBase(); }
@@ -24,14 +24,14 @@ vtkInformationObjectBaseKey* originKey() {
 
 vtkSmartPointer<vtkAbstractArray> arrayFor(ResultOrigin origin) {
   auto array = vtkSmartPointer<vtkIntArray>::New();
-  array->SetName(arrayName);
+  array->SetName(carrierName);
   array->InsertNextValue(origin.isStatic ? 1 : 0);
   array->GetInformation()->Set(originKey(), vtk::TakeSmartPointer(new Holder(std::move(origin))));
   return array;
 }
 
 const ResultOrigin* originOf(vtkDataObject* data) {
-  vtkAbstractArray* array = data->GetFieldData()->GetAbstractArray(arrayName);
+  vtkAbstractArray* array = data->GetFieldData()->GetAbstractArray(carrierName);
   auto* holder =
       array != nullptr ? dynamic_cast<Holder*>(array->GetInformation()->Get(originKey())) : nullptr;
   return holder != nullptr ? &holder->origin : nullptr;

@@ -16,12 +16,13 @@ target_link_libraries(CoreTests PRIVATE TestScenes GTest::gmock GTest::gtest_mai
 target_compile_definitions(CoreTests PRIVATE DATA_FOLDER="${PROJECT_SOURCE_DIR}/Data")
 # The tests' own code is not worth the time that optimising it takes.
 target_compile_options(CoreTests PRIVATE -O1)
+compile_in_batches(CoreTests 10)
 add_test(NAME Core COMMAND CoreTests)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   find_program(QEMU qemu-x86_64 REQUIRED)
   foreach(cpu IN ITEMS qemu64 Haswell)
     add_test(NAME OlderCPU.${cpu} COMMAND "${QEMU}" -cpu ${cpu} $<TARGET_FILE:CoreTests>
-      --gtest_filter=*EveryKernelSet*)
+      --gtest_filter=*EveryKernelSetGives*)
   endforeach()
 endif()
