@@ -38,6 +38,9 @@ Eigen::VectorXd massesOf(const Result& result) {
 }  // namespace
 
 std::vector<Array> curveOf(const Result& result, CurveLine& line) {
+  if (result.cellDimension < 2) {
+    return deflectionCurve(result.restPositions, result.displacements, massesOf(result), line);
+  }
   ResultSampler sampler(result);
   // A line along a curved face passes just outside the cells.
   const double slack = 1e-3 * boundsOf(result.restPositions).diagonal().norm();

@@ -5,6 +5,7 @@
 #include <vtkIdList.h>
 #include <vtkPointData.h>
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "Core/Model/Error.h"
@@ -23,14 +24,12 @@ int dimensionOf(vtkDataSet* data) {
 
 // Side sets and node sets come as blocks of their own, often without the arrays.
 vtkSmartPointer<vtkDataSet> mainBlocks(vtkDataObject* source, int& dimension) {
-  const std::vector<vtkDataSet*> pieces = piecesOf(source);
-  for (vtkDataSet* piece : pieces) {
-    dimension = std::max(dimension, dimensionOf(piece));
+  std::map<int, std::vector<vtkDataSet*>> byDimension;
+  for (vtkDataSet* piece : piecesOf(source)) {
+    byDimension[dimensionOf(piece)].push_back(piece);
   }
-  std::vector<vtkDataSet*> kept;
-  std::copy_if(pieces.begin(), pieces.end(), std::back_inserter(kept),
-               [&](vtkDataSet* piece) { return dimensionOf(piece) == dimension; });
-  return merged(kept);
+  dimension = byDimension.rbegin()->first;
+  return merged(byDimension.rbegin()->second);
 }
 
 Eigen::MatrixXd averagedOnPoints(vtkDataSet* data, const Eigen::MatrixXd& onCells) {

@@ -1,10 +1,12 @@
 #include "Filters/ResultSampler.h"
 
-#include <vtkCellTypes.h>
+#include <vtkCellType.h>
 #include <vtkIdList.h>
 
 #include <algorithm>
 #include <limits>
+
+#include "Filters/SeedMesh.h"
 
 namespace pm {
 namespace {
@@ -62,26 +64,27 @@ Eigen::VectorXd ResultSampler::Sample::of(const Quantity& quantity) const {
 
 ResultSampler::ResultSampler(const Result& result) : result_(result) {
   vtkDataSet* data = result.data;
-  std::vector<Facet> extents;
-  bool isMesh = result.cellDimension >= 2;
-  vtkNew<vtkIdList> ids;
-  for (vtkIdType cell = 0; isMesh && cell < data->GetNumberOfCells(); ++cell) {
-    if (vtkCellTypes::GetDimension(data->GetCellType(cell)) == result.cellDimension) {
-      isMesh = hasShapeFunctions(data->GetCellType(cell));
-      data->GetCellPoints(cell, ids);
-      Box bounds;
-      for (const vtkIdType point : *ids) {
-        bounds.extend(result.restPositions[point]);
-      }
-      cells_.push_back(cell);
-      extents.push_back(segment(bounds.min(), bounds.max()));
-    }
+  if (result.cellDimension >= 2) {
+    cells_ = cellsOfDimension(data, result.cellDimension);
   }
-  if (isMesh) {
-    tree_.emplace(extents);
-  } else {
+  const auto interpolates = [&](vtkIdType cell) {
+    return hasShapeFunctions(data->GetCellType(cell));
+  };
+  if (cells_.empty() || !std::all_of(cells_.begin(), cells_.end(), interpolates)) {
     fit_.emplace(result.restPositions);
+    return;
   }
+  std::vector<Facet> extents;
+  vtkNew<vtkIdList> ids;
+  for (const vtkIdType cell : cells_) {
+    data->GetCellPoints(cell, ids);
+    Box bounds;
+    for (const vtkIdType point : *ids) {
+      bounds.extend(result.restPositions[point]);
+    }
+    extents.push_back(segment(bounds.min(), bounds.max()));
+  }
+  tree_.emplace(extents);
 }
 
 ResultSampler::Sample ResultSampler::at(const Vector3& place) {

@@ -12,16 +12,6 @@
 namespace pm {
 namespace {
 
-std::vector<vtkIdType> cellsOfDimension(vtkDataSet* data, int dimension) {
-  std::vector<vtkIdType> cells;
-  for (vtkIdType cell = 0; cell < data->GetNumberOfCells(); ++cell) {
-    if (vtkCellTypes::GetDimension(data->GetCellType(cell)) == dimension) {
-      cells.push_back(cell);
-    }
-  }
-  return cells;
-}
-
 SimplexMesh simplicesOf(vtkSmartPointer<vtkUnstructuredGrid> grid, const Orientation& orientation) {
   const int dimension = orientation.dimension;
   std::vector<vtkIdType> cells = cellsOfDimension(grid, dimension);
@@ -48,6 +38,16 @@ SimplexMesh simplicesOf(vtkSmartPointer<vtkUnstructuredGrid> grid, const Orienta
 }
 
 }  // namespace
+
+std::vector<vtkIdType> cellsOfDimension(vtkDataSet* data, int dimension) {
+  std::vector<vtkIdType> cells;
+  for (vtkIdType cell = 0; cell < data->GetNumberOfCells(); ++cell) {
+    if (vtkCellTypes::GetDimension(data->GetCellType(cell)) == dimension) {
+      cells.push_back(cell);
+    }
+  }
+  return cells;
+}
 
 std::function<SimplexMesh()> meshOf(const std::vector<vtkDataSet*>& pieces,
                                     const Orientation& orientation) {

@@ -7,6 +7,8 @@
 
 namespace pm {
 
+std::vector<vtkIdType> cellsOfDimension(vtkDataSet* data, int dimension);
+
 /// For Shape::mesh: the pieces' own cells as triangles or tetrahedra. Empty unless they are a
 /// volume mesh or, in 2D, quadratic cells; plain polygons only outline a shape.
 std::function<SimplexMesh()> meshOf(const std::vector<vtkDataSet*>& pieces,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "Core/Seeding/Seed.h"
 
 namespace pm {
@@ -28,9 +30,10 @@ class BeamSections {
     double depth = 0;
   };
 
-  /// In slices from the start of the beam.
+  /// In slices from the start of the beam, and not beyond its ends.
   double stationOf(const Vector3& place) const {
-    return (frame_.row(0).dot(place) - tiling_.origin.x()) / sliceLength();
+    return std::clamp<double>((frame_.row(0).dot(place) - tiling_.origin.x()) / sliceLength(), 0,
+                              sliceCount);
   }
   double sliceLength() const { return tiling_.step.x(); }
 

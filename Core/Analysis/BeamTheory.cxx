@@ -54,7 +54,7 @@ class Beam {
 
  private:
   std::pair<Eigen::Index, double> sliceAt(const Vector3& place) const {
-    const double station = std::clamp<double>(sections_.stationOf(place), 0, slices);
+    const double station = sections_.stationOf(place);
     const int slice = std::min(static_cast<int>(station), slices - 1);
     return {slice, station - slice};
   }
@@ -122,8 +122,7 @@ class Beam {
     }
     Eigen::AlignedBox2d extent;
     for (const Vector3& place : places) {
-      extent.extend(Eigen::Vector2d(std::clamp<double>(sections_.stationOf(place), 0, slices),
-                                    place.dot(query_.across)));
+      extent.extend(Eigen::Vector2d(sections_.stationOf(place), place.dot(query_.across)));
     }
     if (places.empty()) {
       return;
@@ -134,8 +133,8 @@ class Beam {
     const bool clamps = fixed.dot(query_.along.cwiseAbs2()) > 0.5 && extent.sizes().y() > depth / 4;
     const bool isPin = !clamps && extent.sizes().x() * sections_.sliceLength() < depth / 2;
     for (const Vector3& place : places) {
-      const auto node = static_cast<int>(std::lround(
-          isPin ? extent.center().x() : std::clamp<double>(sections_.stationOf(place), 0, slices)));
+      const auto node =
+          static_cast<int>(std::lround(isPin ? extent.center().x() : sections_.stationOf(place)));
       if (fixed.dot(query_.across.cwiseAbs2()) > 0.5) {
         held_[2 * node] = support.displacementAt(query_.time).dot(query_.across);
       }

@@ -256,8 +256,9 @@ class LatticeSimulation final : public Simulation {
     }
     std::map<int, Vector3> tiedAccelerations;
     for (const std::vector<int>& tie : constraints_.ties) {
+      const Vector3 mean = meanOver(tie, accelerationOf);
       for (const int id : tie) {
-        tiedAccelerations[id] = meanOver(tie, accelerationOf);
+        tiedAccelerations[id] = mean;
       }
     }
     Frame frame = describeParticles(particles, model().gravity, threads(), [&](int id) {

@@ -77,7 +77,9 @@ class Mesher {
       weights[node] = weightShares_[node] * 0.2 * gaps_[node] * gaps_[node];
     }
     mesh_.cells = delaunay(mesh_.nodes, weights, dimension_);
-    allEdges_ = edgesOfCells();
+    if (dimension_ == 3) {
+      allEdges_ = edgesOfCells();
+    }
     bodies_.resize(mesh_.cells.cols());
     parallelForEach(static_cast<int>(bodies_.size()), threads_,
                     [&](int cell) { bodies_[cell] = bodyOf(cell); });
@@ -321,7 +323,7 @@ class Mesher {
   std::vector<double> weightShares_;
   std::vector<double> gaps_;  ///< From each node to the nearest other.
   std::optional<BoxTree> tree_;
-  std::vector<Edge> allEdges_;    ///< Those outside the shape too.
+  std::vector<Edge> allEdges_;    ///< In 3D; those outside the shape too.
   std::vector<Edge> soundEdges_;  ///< Known not to cross the surface.
 
   SimplexMesh mesh_;

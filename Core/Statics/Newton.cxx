@@ -69,8 +69,8 @@ typename Newton<D>::Outcome Newton<D>::iterate(
 template <int D>
 std::optional<Eigen::VectorXd> Newton<D>::solve(const Eigen::VectorXd& forces, double reduction,
                                                 double target) {
-  for (shift_ = 0;
-       shift_<1e3; shift_ = shift_> 0 ? 10 * shift_ : std::max(lastShift_ / 10, 1e-13)) {
+  const double firstShift = std::max(lastShift_ / 10, 1e-13);
+  for (shift_ = 0; shift_ < 1e3; shift_ = shift_ == 0 ? firstShift : 10 * shift_) {
     if (stiffness_->prepare(shift_)) {
       if (auto direction = stiffness_->solve(forces, reduction, target)) {
         lastShift_ = shift_ > 0 ? shift_ : lastShift_;

@@ -33,7 +33,7 @@ Vector3 displacementAt(const Frame& frame, const Vector3& place) {
   return values(frame, "Displacement").col(particleFrom(frame, place));
 }
 
-// Gravity and the supports' reactions must balance, in moment too, whatever the shape.
+// Gravity and the supports' reactions must balance, whatever the shape.
 TEST_P(Equilibrium, RandomBodiesBalanceTheirLoads) {
   std::mt19937 random(1);
   std::uniform_real_distribution<double> uniform(-1, 1);
