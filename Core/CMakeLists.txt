@@ -9,15 +9,35 @@ add_library(ParticleMechanicsCore STATIC
   Analysis/ScatteredFit.cxx
   DEM/BondLaw.cxx
   DEM/BondTable.cxx
+  DEM/ClumpShape.cxx
+  DEM/Clumps.cxx
+  DEM/Constraints.cxx
+  DEM/Contact/ContactLaw.cxx
+  DEM/Contact/Crowd.cxx
+  DEM/Contact/Liquid.cxx
+  DEM/Contact/NeighbourGrid.cxx
+  DEM/Contact/PairContacts.cxx
+  DEM/Contact/WallForces.cxx
+  DEM/Contact/WallMesh.cxx
+  DEM/Contact/WallTouches.cxx
   DEM/ElasticLattice.cxx
+  DEM/Fracture.cxx
+  DEM/Inserter.cxx
   DEM/LatticeSites.cxx
   DEM/LatticeStructure.cxx
+  DEM/Lattices.cxx
+  DEM/LooseBody.cxx
   DEM/Measure.cxx
   DEM/Network.cxx
+  DEM/Packing.cxx
+  DEM/Population.cxx
+  DEM/Report.cxx
   DEM/Scene.cxx
   DEM/Solver.cxx
   DEM/SpringLattice.cxx
   DEM/StandIns.cxx
+  DEM/StepRule.cxx
+  DEM/Surfaces.cxx
   FEA/Constraints.cxx
   FEA/CurveNodes.cxx
   FEA/Delaunay.cxx

@@ -53,7 +53,7 @@ void readSchedule(const Declaration& declaration, Schedule& schedule) {
 }
 
 // As ParaView's box widget places it: scaled, turned about y, x and z, then moved.
-Region readBox(const Declaration& box) {
+std::pair<Box, Eigen::Isometry3d> readBox(const Declaration& box) {
   const Vector3 length = vectorAt(box, "Length");
   const bool scalesBounds = numberAt(box, "UseReferenceBounds") != 0;
   Box extent(scalesBounds ? Vector3(vectorAt(box, "Bounds", 0, 2).cwiseProduct(length))
@@ -61,10 +61,38 @@ Region readBox(const Declaration& box) {
   extent.extend(scalesBounds ? Vector3(vectorAt(box, "Bounds", 1, 2).cwiseProduct(length))
                              : length);
   const Vector3 angles = vectorAt(box, "Rotation") * M_PI / 180;
-  return boxRegion(extent, Eigen::Translation3d(vectorAt(box, "Position")) *
-                               Eigen::AngleAxisd(angles.z(), Vector3::UnitZ()) *
-                               Eigen::AngleAxisd(angles.x(), Vector3::UnitX()) *
-                               Eigen::AngleAxisd(angles.y(), Vector3::UnitY()));
+  return {extent, Eigen::Translation3d(vectorAt(box, "Position")) *
+                      Eigen::AngleAxisd(angles.z(), Vector3::UnitZ()) *
+                      Eigen::AngleAxisd(angles.x(), Vector3::UnitX()) *
+                      Eigen::AngleAxisd(angles.y(), Vector3::UnitY())};
+}
+
+Insertion readInsertion(const Declaration& declaration) {
+  Insertion insertion;
+  insertion.copies = declaration.value("Copies", 0);
+  insertion.seed = declaration.value("RandomSeed", insertion.seed);
+  check(insertion);
+  if (insertion.copies == 0) {
+    return insertion;
+  }
+  insertion.rate = numberAt(declaration, "InsertionRate");
+  insertion.start = numberAt(declaration, "InsertionStart");
+  insertion.turns = declaration.at("RandomRotation");
+  about("InsertionRegion", [&] {
+    const Declaration& region = declaration.at("InsertionRegion");
+    insertion.isRound = region.is_object() && region.at("Kind") == "Sphere";
+    if (insertion.isRound) {
+      insertion.placement = Eigen::Translation3d(vectorAt(region, "Center")) *
+                            Eigen::Scaling(numberAt(region, "Radius"));
+    } else if (region.is_object() && region.at("Kind") == "Box") {
+      const auto [extent, placement] = readBox(region);
+      insertion.placement = placement * Eigen::Translation3d(extent.center()) *
+                            Eigen::Scaling(Vector3(extent.sizes() / 2));
+    } else {
+      throw Error("Copies need a region. Choose Box or Sphere.");
+    }
+  });
+  return insertion;
 }
 
 }  // namespace
@@ -137,6 +165,7 @@ Body readBody(const Declaration& declaration) {
   body.bondsToTouching = declaration.value("BondToTouching", false);
   body.velocity = vectorAt(declaration, "InitialVelocity");
   body.angularVelocity = vectorAt(declaration, "InitialAngularVelocity");
+  body.insertion = readInsertion(declaration);
   return body;
 }
 
@@ -177,6 +206,9 @@ Wall readWall(const Declaration& declaration) {
   Wall wall;
   wall.friction = numberAt(declaration, "Friction");
   wall.sticky = declaration.at("Sticky");
+  wall.restitution =
+      declaration.contains("Restitution") ? numberAt(declaration, "Restitution") : wall.restitution;
+  wall.outlet = declaration.value("Outlet", false);
   wall.velocity = vectorAt(declaration, "Velocity");
   wall.angularVelocity = vectorAt(declaration, "AngularVelocity");
   wall.pivot = vectorAt(declaration, "Pivot");
@@ -189,7 +221,8 @@ Region readRegion(const Declaration& declaration) {
   const std::string kind = region.at("Kind");
   return about("Region", [&]() -> Region {
     if (kind == "Box") {
-      return readBox(region);
+      const auto [extent, placement] = readBox(region);
+      return boxRegion(extent, placement);
     }
     if (kind == "Sphere") {
       return sphereRegion(vectorAt(region, "Center"), numberAt(region, "Radius"));

@@ -48,8 +48,14 @@ vtkSmartPointer<vtkDoubleArray> arrayOf(const std::string& name, const double* v
 
 void moveArrays(std::vector<Array>& arrays, const Orientation& orientation, vtkFieldData* target) {
   for (Array& array : arrays) {
-    target->AddArray(arrayOf(array.name, array.values.data(), array.values.rows(),
-                             array.values.cols(), orientation));
+    if (array.holdsIds) {
+      const auto ids = newArray<vtkIntArray>(array.name, array.values.size());
+      Eigen::RowVectorXi::Map(ids->GetPointer(0), array.values.size()) = array.values.cast<int>();
+      target->AddArray(ids);
+    } else {
+      target->AddArray(arrayOf(array.name, array.values.data(), array.values.rows(),
+                               array.values.cols(), orientation));
+    }
     array.values.resize(0, 0);
   }
 }
@@ -102,6 +108,7 @@ vtkSmartPointer<vtkPointSet> particlesOf(Frame& frame, const Orientation& orient
   particles->SetVerts(cellsOf(count, 1));
   const auto ids = newArray<vtkIdTypeArray>("ParticleId", count);
   std::iota(ids->GetPointer(0), ids->GetPointer(0) + count, 0);
+  std::copy(frame.ids.begin(), frame.ids.end(), ids->GetPointer(0));
   particles->GetPointData()->AddArray(ids);
   particles->GetPointData()->AddArray(integersOf("BodyId", frame.bodies));
   moveArrays(frame.particleArrays, orientation, particles->GetPointData());
@@ -141,25 +148,31 @@ vtkSmartPointer<vtkPolyData> wallsOf(const Frame& frame, const Model& model,
   return walls;
 }
 
+// The lines share the particles' points and arrays, which `bytes` has counted already.
+vtkSmartPointer<vtkPolyData> linesOf(const std::vector<std::array<int, 2>>& ends,
+                                     std::vector<Array>& arrays, vtkPointSet* particles,
+                                     std::size_t& bytes) {
+  auto lines = vtkSmartPointer<vtkPolyData>::New();
+  if (!ends.empty()) {
+    lines->SetLines(cellsOf(static_cast<vtkIdType>(ends.size()), 2, ends.front().data()));
+    moveArrays(arrays, {}, lines->GetCellData());
+    bytes += 1024 * lines->GetActualMemorySize();
+    lines->SetPoints(particles->GetPoints());
+    lines->GetPointData()->ShallowCopy(particles->GetPointData());
+  }
+  return lines;
+}
+
 }  // namespace
 
 FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orientation) {
-  FrameOutput output{(frame.cells.size() > 0 ? meshOf : particlesOf)(frame, orientation),
-                     wallsOf(frame, model, orientation), vtkSmartPointer<vtkPolyData>::New()};
-  if (!frame.bonds.empty()) {
-    output.bonds->SetLines(
-        cellsOf(static_cast<vtkIdType>(frame.bonds.size()), 2, frame.bonds.front().data()));
-    moveArrays(frame.bondArrays, orientation, output.bonds->GetCellData());
-  }
-  for (vtkPointSet* data :
-       std::array<vtkPointSet*, 3>{output.particles, output.walls, output.bonds}) {
-    output.bytes += 1024 * data->GetActualMemorySize();
-  }
-  // The bonds share the particles' points and arrays, which are counted once.
-  if (!frame.bonds.empty()) {
-    output.bonds->SetPoints(output.particles->GetPoints());
-    output.bonds->GetPointData()->ShallowCopy(output.particles->GetPointData());
-  }
+  FrameOutput output;
+  output.particles = (frame.cells.size() > 0 ? meshOf : particlesOf)(frame, orientation);
+  output.walls = wallsOf(frame, model, orientation);
+  output.bytes =
+      1024 * (output.particles->GetActualMemorySize() + output.walls->GetActualMemorySize());
+  output.bonds = linesOf(frame.bonds, frame.bondArrays, output.particles, output.bytes);
+  output.contacts = linesOf(frame.contacts, frame.contactArrays, output.particles, output.bytes);
   return output;
 }
 

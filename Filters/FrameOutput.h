@@ -14,6 +14,7 @@ struct FrameOutput {
   vtkSmartPointer<vtkPointSet> particles;  ///< Polydata, or an unstructured grid for a mesh.
   vtkSmartPointer<vtkPolyData> walls;
   vtkSmartPointer<vtkPolyData> bonds;
+  vtkSmartPointer<vtkPolyData> contacts;
   std::size_t bytes = 0;
 };
 

@@ -41,7 +41,7 @@ class ModelReader {
   }
 
   OrientedModel build(const Vector3& gravity) {
-    orientation_ = orientationOf(bodies_);
+    orientation_ = findOrientation();
     model_.dimension = orientation_.dimension;
     model_.gravity = orientation_.vectorToModel(gravity);
     for (std::size_t i = 0; i < bodies_.size(); ++i) {
@@ -57,7 +57,8 @@ class ModelReader {
         about(text("Load ", model_.loads.size()), [&] { addLoad(action); });
       }
     }
-    return {std::move(model_), orientation_, repeatedBodies()};
+    std::vector<std::string> warnings = repeatedBodies();
+    return {std::move(model_), orientation_, std::move(warnings)};
   }
 
  private:
@@ -67,6 +68,25 @@ class ModelReader {
     int endBody;
   };
 
+  // A lone point has no plane of its own; if it is copied, its region tells.
+  Orientation findOrientation() const {
+    Box bounds;
+    Vector3 rounding = Vector3::Zero();
+    for (std::size_t i = 0; i < bodies_.size(); ++i) {
+      const Declaration& declaration = bodyDeclarations_[i];
+      const Insertion insertion =
+          declaration.is_null()
+              ? Insertion()
+              : about(text("Body ", i), [&] { return readBody(declaration).insertion; });
+      const bool isCopiedPoint = insertion.copies > 0 && bodies_[i].bounds().sizes().isZero(0);
+      bounds.extend(isCopiedPoint
+                        ? Box(-Vector3::Ones(), Vector3::Ones()).transformed(insertion.placement)
+                        : bodies_[i].bounds());
+      rounding = rounding.cwiseMax(bodies_[i].rounding());
+    }
+    return orientationOf(bounds, rounding);
+  }
+
   void turn(Vector3& vector) const { vector = orientation_.vectorToModel(vector); }
 
   void addBody(const SeedGeometry& geometry, const Declaration& declaration) {
@@ -74,6 +94,9 @@ class ModelReader {
     body.shape = geometry.asBody(orientation_);
     turn(body.velocity);
     turn(body.angularVelocity);
+    for (auto column : body.insertion.placement.affine().colwise()) {
+      column = orientation_.vectorToModel(column);
+    }
     seeds_.push_back(merged(piecesOf(geometry.data())));
     std::vector<std::string> names = {"Velocity", "Volume"};
     for (const auto& parameter : body.material.parameters) {
@@ -147,7 +170,8 @@ class ModelReader {
   std::vector<std::string> repeatedBodies() const {
     for (std::size_t i = 0; i < bodies_.size(); ++i) {
       for (std::size_t j = 0; j < i; ++j) {
-        if (bodies_[i].bounds().min() == bodies_[j].bounds().min() &&
+        if (model_.bodies[i].insertion.copies + model_.bodies[j].insertion.copies == 0 &&
+            bodies_[i].bounds().min() == bodies_[j].bounds().min() &&
             bodies_[i].bounds().max() == bodies_[j].bounds().max()) {
           return {text("Bodies ", j, " and ", i, " fill the same place. If they are meant as one, ",
                        "chain its supports and loads, and connect only the last of them.")};

@@ -274,16 +274,10 @@ std::vector<Facet> SeedGeometry::asWall(const Orientation& orientation) const {
   return facetsOf(wall, segments, orientation);
 }
 
-Orientation orientationOf(const std::vector<SeedGeometry>& bodies) {
-  Box bounds;
-  Vector3 rounding = Vector3::Zero();
-  for (const SeedGeometry& body : bodies) {
-    bounds.extend(body.bounds());
-    rounding = rounding.cwiseMax(body.rounding());
-  }
+Orientation orientationOf(const Box& bounds, const Vector3& rounding) {
   // A row of points lies in two planes; prefer the one in which the default gravity acts.
   for (const int axis : {2, 0, 1}) {
-    if (!bodies.empty() && bounds.sizes()[axis] <= rounding[axis]) {
+    if (!bounds.isEmpty() && bounds.sizes()[axis] <= rounding[axis]) {
       return {2, axis, bounds.center()[axis]};
     }
   }

@@ -43,7 +43,7 @@ class SeedGeometry {
   Vector3 rounding_;
 };
 
-/// 2D if all bodies lie in one axis-aligned plane.
-Orientation orientationOf(const std::vector<SeedGeometry>& bodies);
+/// 2D if the bounds of all bodies lie in one axis-aligned plane, up to their rounding.
+Orientation orientationOf(const Box& bounds, const Vector3& rounding);
 
 }  // namespace pm

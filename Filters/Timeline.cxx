@@ -36,6 +36,13 @@ void Timeline::configure(int threads, std::size_t budget) {
   budget_ = budget;
 }
 
+std::vector<std::string> Timeline::newWarnings() {
+  const std::vector<std::string>& all = simulation_->warnings();
+  const auto first = all.begin() + warningsGiven_;
+  warningsGiven_ = all.end() - all.begin();
+  return {first, all.end()};
+}
+
 int Timeline::reach(int frame, const Progress& progress) {
   if (failure_ && frame >= failure_->frame) {
     throw Error(failure_->message);

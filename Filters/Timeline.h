@@ -31,6 +31,9 @@ class Timeline {
   const FrameOutput& output(int frame) const { return frames_.at(frame); }
   vtkSmartPointer<vtkTable> historyUpTo(int frame) const;
 
+  /// Those that the simulation has added since the last call.
+  std::vector<std::string> newWarnings();
+
   std::size_t bytesHeld() const { return frameBytes_ + checkpointBytes_; }
 
  private:
@@ -48,6 +51,7 @@ class Timeline {
   double interval_;
   vtkSmartPointer<vtkAbstractArray> origin_;
   std::size_t budget_ = 0;
+  std::ptrdiff_t warningsGiven_ = 0;
 
   /// The last frame that the simulation has passed; none if its state is of no use.
   std::optional<int> liveFrame_;

@@ -54,7 +54,8 @@ std::vector<double> vtkDEMSolver::PhysicalProperties() const {
   std::vector<double> values = this->LawValues;
   const std::string kind = this->LawKind();
   values.insert(values.end(), kind.begin(), kind.end());
-  values.insert(values.end(), {this->Spacing, this->BondDamping, this->GlobalDamping});
+  values.insert(values.end(), {this->Spacing, this->BondDamping, this->GlobalDamping,
+                               static_cast<double>(this->ContactLaw)});
   return values;
 }
 
@@ -64,5 +65,5 @@ std::unique_ptr<pm::Simulation> vtkDEMSolver::Simulate(pm::Model model,
       std::move(model),
       {run, this->Spacing, this->BondDamping, this->GlobalDamping,
        pm::about("BondLaw", [&] { return lawOf(this->LawKind(), this->LawValues); }),
-       this->GetAnalysis() == EQUILIBRIUM});
+       this->GetAnalysis() == EQUILIBRIUM, this->ContactLaw == 1});
 }

@@ -6,7 +6,8 @@
 #include "vtkParticleParameters.h"
 #include "vtkParticleSolver.h"
 
-/// Runs its inputs as bonded lattices. The ports are Particles, History, Walls and Bonds.
+/// Runs its inputs as discrete particles. The ports are Particles, History, Walls, Bonds and
+/// Contacts.
 class PARTICLEMECHANICSFILTERS_EXPORT vtkDEMSolver : public vtkParticleSolver {
  public:
   static vtkDEMSolver* New();
@@ -29,10 +30,14 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkDEMSolver : public vtkParticleSolver {
   /// Of kind Linear (the default), Cubic, Morse or Table.
   vtkSetSmartPointerMacro(BondLaw, vtkParticleParameters);
 
+  /// Of rigid bodies and sand in 3D: 0 for Hertz's (the default), 1 for a linear one.
+  vtkSetMacro(ContactLaw, int);
+  vtkGetMacro(ContactLaw, int);
+
   vtkMTimeType GetMTime() override;
 
  protected:
-  vtkDEMSolver() { this->SetNumberOfOutputPorts(BONDS + 1); }
+  vtkDEMSolver() { this->SetNumberOfOutputPorts(CONTACTS + 1); }
   ~vtkDEMSolver() override = default;
 
 #ifndef __VTK_WRAP__
@@ -50,6 +55,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkDEMSolver : public vtkParticleSolver {
   double Spacing = 0;
   double BondDamping = 0;
   double GlobalDamping = 0;
+  int ContactLaw = 0;
   vtkSmartPointer<vtkParticleParameters> BondLaw;
   std::vector<double> LawValues;
 };

@@ -6,6 +6,11 @@
 
 vtkStandardNewMacro(vtkParticleBody);
 
+vtkMTimeType vtkParticleBody::GetMTime() {
+  return std::max(this->Superclass::GetMTime(),
+                  this->InsertionRegion != nullptr ? this->InsertionRegion->GetMTime() : 0);
+}
+
 void vtkParticleBody::Describe(pm::SetupEntry& entry) {
   if (entry.parameters.is_null()) {
     entry.parameters = pm::defaultMaterial().parameters;
@@ -17,6 +22,14 @@ void vtkParticleBody::Describe(pm::SetupEntry& entry) {
                        {"PlaneState", this->PlaneState == 0 ? "Stress" : "Strain"},
                        {"BondToTouching", this->BondToTouching},
                        {"InitialVelocity", this->InitialVelocity},
-                       {"InitialAngularVelocity", this->InitialAngularVelocity}};
+                       {"InitialAngularVelocity", this->InitialAngularVelocity},
+                       {"Copies", this->Copies},
+                       {"RandomSeed", this->RandomSeed}};
+  if (this->Copies > 0) {
+    entry.declaration.update({{"InsertionRate", this->InsertionRate},
+                              {"InsertionStart", this->InsertionStart},
+                              {"InsertionRegion", pm::declarationOf(this->InsertionRegion)},
+                              {"RandomRotation", this->RandomRotation}});
+  }
   pm::readBody(entry.declaration);
 }

@@ -34,6 +34,31 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
   vtkSetMacro(BondToTouching, bool);
   vtkGetMacro(BondToTouching, bool);
 
+  /// How many copies DEM inserts at random places. 0, the default, is the body where it is.
+  vtkSetMacro(Copies, int);
+  vtkGetMacro(Copies, int);
+
+  /// Copies in a unit of time; 0, the default, is all at once.
+  vtkSetMacro(InsertionRate, double);
+  vtkGetMacro(InsertionRate, double);
+
+  /// The time of the first copy; 0 by default.
+  vtkSetMacro(InsertionStart, double);
+  vtkGetMacro(InsertionStart, double);
+
+  /// Of kind Box or Sphere; it holds the centres of the copies.
+  vtkSetSmartPointerMacro(InsertionRegion, vtkParticleParameters);
+
+  /// Whether copies are turned at random; on by default.
+  vtkSetMacro(RandomRotation, bool);
+  vtkGetMacro(RandomRotation, bool);
+
+  /// For random places, turns and sizes; 1 by default.
+  vtkSetMacro(RandomSeed, int);
+  vtkGetMacro(RandomSeed, int);
+
+  vtkMTimeType GetMTime() override;
+
  protected:
   vtkParticleBody() = default;
   ~vtkParticleBody() override = default;
@@ -48,6 +73,12 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
   bool BondToTouching = false;
   double InitialVelocity[3] = {0, 0, 0};
   double InitialAngularVelocity[3] = {0, 0, 0};
+  int Copies = 0;
+  double InsertionRate = 0;
+  double InsertionStart = 0;
+  vtkSmartPointer<vtkParticleParameters> InsertionRegion;
+  bool RandomRotation = true;
+  int RandomSeed = 1;
 };
 
 #endif

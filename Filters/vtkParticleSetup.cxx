@@ -11,20 +11,6 @@
 
 namespace {
 
-pm::Declaration describe(vtkParticleParameters* parameters) {
-  pm::Declaration object;
-  if (parameters != nullptr) {
-    object["Kind"] = parameters->GetKind();
-    for (const auto& [name, values] : parameters->GetValues()) {
-      object[name] = values.size() == 1 ? pm::Declaration(values[0]) : pm::Declaration(values);
-    }
-    if (*parameters->GetArrayName() != 0) {
-      object["ArrayName"] = parameters->GetArrayName();
-    }
-  }
-  return object;
-}
-
 void requireFit(vtkDataObject* input, const pm::Declaration& declaration) {
   const bool isWall = pm::declares(declaration, "Wall");
   for (const pm::Declaration& earlier : pm::declarationsOf(input)) {
@@ -76,7 +62,7 @@ int vtkParticleSetup::RequestData(vtkInformation* /*request*/, vtkInformationVec
   vtkDataObject* output = vtkDataObject::GetData(outputs);
   // Returning 0 would leave the filters downstream showing their last result.
   pm::guarded(this, [&] {
-    pm::SetupEntry entry{{}, describe(this->Parameters), this->Schedule};
+    pm::SetupEntry entry{{}, pm::declarationOf(this->Parameters), this->Schedule};
     this->Describe(entry);
     pm::piecesOf(input);
     requireFit(input, entry.declaration);

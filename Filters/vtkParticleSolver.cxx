@@ -181,9 +181,9 @@ void vtkParticleSolver::PrepareTimeline(vtkInformationVector* inputs) {
                       static_cast<double>(vtksys::SystemInformation().GetProcMemoryAvailable());
     std::unique_ptr<pm::Simulation> simulation = this->Simulate(std::move(read.model), settings);
     pm::warn(this, read.warnings);
-    pm::warn(this, simulation->warnings());
     current.timeline.emplace(std::move(simulation), read.orientation, this->Interval(),
                              this->Analysis == EQUILIBRIUM);
+    pm::warn(this, current.timeline->newWarnings());
   }
   current.timeline->configure(this->NumberOfThreads,
                               static_cast<std::size_t>(this->CacheSize * mebibyte));
@@ -207,8 +207,8 @@ void vtkParticleSolver::Show(int frame, vtkInformationVector* outputs) {
   const pm::Timeline& timeline = *this->Current->timeline;
   const pm::FrameOutput& output = timeline.output(frame);
   const vtkSmartPointer<vtkTable> history = timeline.historyUpTo(frame);
-  const std::array<vtkDataObject*, 4> ports = {output.particles, history, output.walls,
-                                               output.bonds};
+  const std::array<vtkDataObject*, 5> ports = {output.particles, history, output.walls,
+                                               output.bonds, output.contacts};
   for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port) {
     vtkDataObject::GetData(outputs, port)->ShallowCopy(ports[port]);
   }
@@ -226,6 +226,7 @@ int vtkParticleSolver::RequestData(vtkInformation* request, vtkInformationVector
         std::fmin(std::fmax(std::round(time / this->Interval()), 0), this->LastFrame());
     this->PrepareTimeline(inputs[0]);
     const int frame = this->Reach(static_cast<int>(nearest));
+    pm::warn(this, this->Current->timeline->newWarnings());
     this->Show(frame, outputs);
     time = frame * this->Interval();
   });

@@ -24,7 +24,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   vtkParticleSolver(const vtkParticleSolver&) = delete;
   void operator=(const vtkParticleSolver&) = delete;
 
-  enum Ports { PARTICLES, HISTORY, WALLS, BONDS };
+  enum Ports { PARTICLES, HISTORY, WALLS, BONDS, CONTACTS };
 
   /// The default is (0, −9.81, 0).
   vtkSetVector3Macro(Gravity, double);

@@ -9,6 +9,8 @@ vtkStandardNewMacro(vtkParticleWall);
 void vtkParticleWall::Describe(pm::SetupEntry& entry) {
   entry.declaration = {{"Declares", "Wall"},
                        {"Friction", this->Friction},
+                       {"Restitution", this->Restitution},
+                       {"Outlet", this->Outlet},
                        {"Sticky", this->Sticky},
                        {"Velocity", this->Velocity},
                        {"AngularVelocity", this->AngularVelocity},

@@ -15,6 +15,14 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleWall : public vtkParticleSetup 
   vtkSetMacro(Friction, double);
   vtkGetMacro(Friction, double);
 
+  /// For DEM, from 0 to 1. The default, 1, leaves it to the material.
+  vtkSetMacro(Restitution, double);
+  vtkGetMacro(Restitution, double);
+
+  /// For DEM: whether it removes what touches it. The default is off.
+  vtkSetMacro(Outlet, bool);
+  vtkGetMacro(Outlet, bool);
+
   /// Whether material that touches the wall moves with it. The default is off.
   vtkSetMacro(Sticky, bool);
   vtkGetMacro(Sticky, bool);
@@ -41,6 +49,8 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleWall : public vtkParticleSetup 
 
  private:
   double Friction = 0.3;
+  double Restitution = 1;
+  bool Outlet = false;
   bool Sticky = false;
   double Velocity[3] = {0, 0, 0};
   double AngularVelocity[3] = {0, 0, 0};

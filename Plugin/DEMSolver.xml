@@ -2,14 +2,15 @@
   <ProxyGroup name="filters">
     <SourceProxy name="DEMSolver" label="DEM Solver" class="vtkDEMSolver"
         base_proxygroup="particle_bases" base_proxyname="ParticleSolver">
-      <Documentation short_help="Run bodies as bonded lattices.">
-        Fills Elastic and Springs bodies with bonded particles, and computes their motion,
-        or their equilibrium, as the timeline plays.
+      <Documentation short_help="Run bodies as discrete particles.">
+        Fills bodies with particles that are bonded, loose or liquid, and computes their motion
+        and collisions, or the equilibrium of elastic ones, as the timeline plays.
       </Documentation>
       <DoubleVectorProperty name="Spacing" command="SetSpacing"
           number_of_elements="1" default_values="0">
         <Documentation>
-          Between lattice sites (m); 0 is automatic. Bare points keep their own.
+          Between the particles of lattices, liquid and sand (m); 0 is automatic. Bare points
+          keep their own.
         </Documentation>
       </DoubleVectorProperty>
       <ProxyProperty name="BondLaw" command="SetBondLaw">
@@ -43,10 +44,26 @@
           vibration. 1 settles it soonest. It slows a falling or spinning body too.
         </Documentation>
       </DoubleVectorProperty>
+      <IntVectorProperty name="ContactLaw" command="SetContactLaw" number_of_elements="1"
+          default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Hertz"/>
+          <Entry value="1" text="Linear"/>
+        </EnumerationDomain>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Analysis" value="0"/>
+        </Hints>
+        <Documentation>
+          How the force on a Rigid or Sand particle grows with its overlap in 3D. In 2D, and for
+          other materials, it is always linear.
+        </Documentation>
+      </IntVectorProperty>
       <OutputPort name="Particles" index="0"/>
       <OutputPort name="History" index="1"/>
       <OutputPort name="Walls" index="2"/>
       <OutputPort name="Bonds" index="3"/>
+      <OutputPort name="Contacts" index="4"/>
       <Hints>
         <ShowInMenu category="Particle Mechanics"/>
         <View type="None" port="1"/>

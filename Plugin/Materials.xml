@@ -25,6 +25,19 @@
           Poisson's ratio, below 0.5. DEM Solver needs 0 or more.
         </Documentation>
       </DoubleVectorProperty>
+      <DoubleVectorProperty name="Friction" command="SetNumber" number_of_elements="1"
+          default_values="0.5" initial_string="Friction">
+        <Documentation>
+          Coulomb's coefficient, in DEM Solver. Of two that touch, the lower counts.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Restitution" command="SetNumber" number_of_elements="1"
+          default_values="0.5" initial_string="Restitution">
+        <Documentation>
+          The share of its speed that a particle keeps in a head-on bounce, in DEM Solver. Of
+          two that touch, the lower counts.
+        </Documentation>
+      </DoubleVectorProperty>
     </Proxy>
     <Proxy name="Springs" class="vtkParticleParameters">
       <Documentation>
@@ -57,9 +70,188 @@
         </Documentation>
       </DoubleVectorProperty>
     </Proxy>
+    <Proxy name="Brittle" class="vtkParticleParameters">
+      <Documentation>
+        An elastic solid that cracks, for DEM Solver.
+      </Documentation>
+      <StringVectorProperty name="Kind" command="SetKind" number_of_elements="1"
+          default_values="Brittle" panel_visibility="never"/>
+      <DoubleVectorProperty name="Density" command="SetNumber" number_of_elements="1"
+          default_values="1000" initial_string="Density">
+        <Documentation>
+          Mass of a unit volume (kg/m³).
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="YoungsModulus" command="SetNumber" number_of_elements="1"
+          default_values="1e7" initial_string="YoungsModulus">
+        <Documentation>
+          Young's modulus (Pa). A stiffer material needs a shorter step.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="PoissonsRatio" command="SetNumber" number_of_elements="1"
+          default_values="0.25" initial_string="PoissonsRatio">
+        <Documentation>
+          Poisson's ratio, from 0 to below 0.5.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="TensileStrength" command="SetNumber" number_of_elements="1"
+          default_values="1e5" initial_string="TensileStrength">
+        <Documentation>
+          The stress at which it breaks in a plain pull (Pa).
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="FractureEnergy" command="SetNumber" number_of_elements="1"
+          default_values="0" initial_string="FractureEnergy">
+        <Documentation>
+          The energy that a unit area of crack takes (J/m²). Above 0 it replaces Tensile
+          Strength; use it for a body with a notch or crack.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Friction" command="SetNumber" number_of_elements="1"
+          default_values="0.5" initial_string="Friction">
+        <Documentation>
+          Coulomb's coefficient, in DEM Solver. Of two that touch, the lower counts.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Restitution" command="SetNumber" number_of_elements="1"
+          default_values="0.5" initial_string="Restitution">
+        <Documentation>
+          The share of its speed that a particle keeps in a head-on bounce, in DEM Solver. Of
+          two that touch, the lower counts.
+        </Documentation>
+      </DoubleVectorProperty>
+    </Proxy>
+    <Proxy name="Rigid" class="vtkParticleParameters">
+      <Documentation>
+        A body that keeps its shape, for DEM Solver. A sphere or circle is one particle, any
+        other shape a clump of them, and bare points are a sphere each.
+      </Documentation>
+      <StringVectorProperty name="Kind" command="SetKind" number_of_elements="1"
+          default_values="Rigid" panel_visibility="never"/>
+      <DoubleVectorProperty name="Density" command="SetNumber" number_of_elements="1"
+          default_values="1000" initial_string="Density">
+        <Documentation>
+          Mass of a unit volume (kg/m³).
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="YoungsModulus" command="SetNumber" number_of_elements="1"
+          default_values="1e7" initial_string="YoungsModulus">
+        <Documentation>
+          Sets the stiffness of contacts (Pa). A stiffer material needs a shorter step;
+          LargestOverlap in History tells whether it is stiff enough.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="PoissonsRatio" command="SetNumber" number_of_elements="1"
+          default_values="0.3" initial_string="PoissonsRatio">
+        <Documentation>
+          Poisson's ratio, below 0.5.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Friction" command="SetNumber" number_of_elements="1"
+          default_values="0.5" initial_string="Friction">
+        <Documentation>
+          Coulomb's coefficient, in DEM Solver. Of two that touch, the lower counts.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Restitution" command="SetNumber" number_of_elements="1"
+          default_values="0.5" initial_string="Restitution">
+        <Documentation>
+          The share of its speed that a particle keeps in a head-on bounce, in DEM Solver. Of
+          two that touch, the lower counts.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="RollingFriction" command="SetNumber" number_of_elements="1"
+          default_values="0" initial_string="RollingFriction">
+        <Documentation>
+          The largest torque against rolling, over the normal force times the reduced radius.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Cohesion" command="SetNumber" number_of_elements="1"
+          default_values="0" initial_string="Cohesion">
+        <Documentation>
+          The pull between two particles that touch, over the cross-section of the smaller (Pa).
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Radius" command="SetNumber" number_of_elements="1"
+          default_values="0" initial_string="Radius">
+        <Documentation>
+          Of the spheres at bare points (m). 0 is half the points' spacing.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="SizeRatio" command="SetNumber" number_of_elements="1"
+          default_values="1" initial_string="SizeRatio">
+        <Documentation>
+          The largest size over the smallest, among copies or the spheres at bare points. The
+          given size is the largest, and all sizes between are equally likely.
+        </Documentation>
+      </DoubleVectorProperty>
+    </Proxy>
+    <Proxy name="Sand" class="vtkParticleParameters">
+      <Documentation>
+        Loose grains that fill the shape, for DEM Solver.
+      </Documentation>
+      <StringVectorProperty name="Kind" command="SetKind" number_of_elements="1"
+          default_values="Sand" panel_visibility="never"/>
+      <DoubleVectorProperty name="Density" command="SetNumber" number_of_elements="1"
+          default_values="1600" initial_string="Density">
+        <Documentation>
+          Mass of a unit volume of the shape, pores included (kg/m³).
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="YoungsModulus" command="SetNumber" number_of_elements="1"
+          default_values="1e7" initial_string="YoungsModulus">
+        <Documentation>
+          Sets the stiffness of contacts (Pa). A stiffer material needs a shorter step;
+          LargestOverlap in History tells whether it is stiff enough.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="PoissonsRatio" command="SetNumber" number_of_elements="1"
+          default_values="0.3" initial_string="PoissonsRatio">
+        <Documentation>
+          Poisson's ratio, below 0.5.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="FrictionAngle" command="SetNumber" number_of_elements="1"
+          default_values="30" initial_string="FrictionAngle">
+        <Documentation>
+          Between two grains (degrees). The slope of a heap also depends on Rolling Friction.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Restitution" command="SetNumber" number_of_elements="1"
+          default_values="0.3" initial_string="Restitution">
+        <Documentation>
+          The share of its speed that a particle keeps in a head-on bounce, in DEM Solver. Of
+          two that touch, the lower counts.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="RollingFriction" command="SetNumber" number_of_elements="1"
+          default_values="0.2" initial_string="RollingFriction">
+        <Documentation>
+          The largest torque against rolling, over the normal force times the reduced radius.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Cohesion" command="SetNumber" number_of_elements="1"
+          default_values="0" initial_string="Cohesion">
+        <Documentation>
+          The pull between two particles that touch, over the cross-section of the smaller (Pa).
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="GrainSize" command="SetNumber" number_of_elements="1"
+          default_values="0" initial_string="GrainSize">
+        <Documentation>
+          The diameter of the largest grains (m). 0 is the solver's Spacing.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="SizeRatio" command="SetNumber" number_of_elements="1"
+          default_values="1.25" initial_string="SizeRatio">
+        <Documentation>
+          The largest diameter over the smallest. Equal grains stay in a crystal.
+        </Documentation>
+      </DoubleVectorProperty>
+    </Proxy>
     <Proxy name="Liquid" class="vtkParticleParameters">
       <Documentation>
-        A weakly compressible Newtonian liquid, for MPM Solver.
+        A weakly compressible Newtonian liquid.
       </Documentation>
       <StringVectorProperty name="Kind" command="SetKind" number_of_elements="1"
           default_values="Liquid" panel_visibility="never"/>

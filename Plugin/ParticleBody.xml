@@ -48,14 +48,14 @@
           number_of_elements="1" default_values="0">
         <BooleanDomain name="bool"/>
         <Documentation>
-          Glues this body to the Elastic bodies that it touches at the start, in DEM Solver
-          and FEA Solver.
+          Glues this body to the Elastic or Brittle bodies that it touches at the start, in DEM
+          Solver and FEA Solver.
         </Documentation>
       </IntVectorProperty>
       <DoubleVectorProperty name="InitialVelocity" command="SetInitialVelocity"
           number_of_elements="3" default_values="0 0 0">
         <Documentation>
-          At time 0 (m/s).
+          At time 0, or for a copy as it enters (m/s).
         </Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="InitialAngularVelocity" command="SetInitialAngularVelocity"
@@ -64,6 +64,63 @@
           At time 0, about the centre of mass (rad/s).
         </Documentation>
       </DoubleVectorProperty>
+      <IntVectorProperty name="Copies" command="SetCopies" number_of_elements="1"
+          default_values="0">
+        <Documentation>
+          How many copies DEM Solver inserts at random places, in place of the body itself. 0 is
+          the body, where it is.
+        </Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="InsertionRate" command="SetInsertionRate" number_of_elements="1"
+          default_values="0">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Copies" value="0" inverse="1"/>
+        </Hints>
+        <Documentation>
+          Copies in a unit of time (1/s); 0 is all at once. A copy that finds no room waits.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="InsertionStart" command="SetInsertionStart" number_of_elements="1"
+          default_values="0">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Copies" value="0" inverse="1"/>
+        </Hints>
+        <Documentation>
+          The time of the first copy (s).
+        </Documentation>
+      </DoubleVectorProperty>
+      <ProxyProperty name="InsertionRegion" command="SetInsertionRegion">
+        <ProxyListDomain name="proxy_list">
+          <Proxy group="particle_regions" name="Box"/>
+          <Proxy group="particle_regions" name="Sphere"/>
+        </ProxyListDomain>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Copies" value="0" inverse="1"/>
+        </Hints>
+        <Documentation>
+          Holds the centres of the copies.
+        </Documentation>
+      </ProxyProperty>
+      <IntVectorProperty name="RandomRotation" command="SetRandomRotation" number_of_elements="1"
+          default_values="1">
+        <BooleanDomain name="bool"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Copies" value="0" inverse="1"/>
+        </Hints>
+        <Documentation>
+          Whether each copy is turned at random.
+        </Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="RandomSeed" command="SetRandomSeed" number_of_elements="1"
+          default_values="1">
+        <Documentation>
+          Another number gives other random places, turns and sizes.
+        </Documentation>
+      </IntVectorProperty>
       <Hints>
         <ShowInMenu category="Particle Mechanics"/>
       </Hints>

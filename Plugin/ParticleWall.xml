@@ -2,8 +2,7 @@
   <ProxyGroup name="filters">
     <SourceProxy name="ParticleWall" label="Particle Wall" class="vtkParticleWall">
       <Documentation short_help="Make a surface a wall.">
-        Makes its input a rigid wall that stops particles from both sides, for MPM Solver. A Box
-        is a container.
+        Makes its input a rigid wall that stops particles from both sides. A Box is a container.
       </Documentation>
       <InputProperty name="Input" command="SetInputConnection">
         <ProxyGroupDomain name="groups">
@@ -25,11 +24,26 @@
           Coulomb's coefficient; 0 lets material slip.
         </Documentation>
       </DoubleVectorProperty>
+      <DoubleVectorProperty name="Restitution" command="SetRestitution" number_of_elements="1"
+          default_values="1">
+        <Documentation>
+          The share of its speed that a particle keeps in a head-on bounce, in DEM Solver. The
+          lower of this and the material's counts.
+        </Documentation>
+      </DoubleVectorProperty>
       <IntVectorProperty name="Sticky" command="SetSticky" number_of_elements="1"
           default_values="0">
         <BooleanDomain name="bool"/>
         <Documentation>
           Whether material that touches the wall moves with it.
+        </Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Outlet" command="SetOutlet" number_of_elements="1"
+          default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Whether it removes the grain, body or fragment that touches it, in DEM Solver. History
+          counts them.
         </Documentation>
       </IntVectorProperty>
       <DoubleVectorProperty name="Velocity" command="SetVelocity" number_of_elements="3"

@@ -52,7 +52,7 @@ class TableBuilder {
  private:
   template <class Visit>
   void forEachLink(int first, const Visit& visit) const {
-    for (int id = first; id < std::min(first + groupSize, network_.particles.count()); ++id) {
+    for (int id = first; id < std::min(first + groupSize, network_.siteEnd()); ++id) {
       std::size_t rank = 0;
       network_.forEachBond(id, [&](int bond, int other) {
         visit(id - first, rank++, Link{bond, other});
@@ -102,9 +102,34 @@ class TableBuilder {
 
 BondTable::BondTable(const Network& network) : firstSlots{0} {
   TableBuilder builder(network, *this);
-  for (int first = 0; first < network.particles.count(); first += groupSize) {
+  for (int first = 0; first < network.siteEnd(); first += groupSize) {
     builder.addGroup(first);
     firstSlots.push_back(static_cast<int>(slots.size()));
+  }
+  sharedCoefficients = coefficients.size();
+}
+
+void BondTable::cut(const Bond& bond) {
+  for (const auto& [from, to] : {std::pair(bond.first, bond.second), {bond.second, bond.first}}) {
+    const int lane = from % groupSize;
+    for (int i = firstSlots[from / groupSize]; i < firstSlots[from / groupSize + 1]; ++i) {
+      BondSlot& slot = slots[i];
+      const std::int64_t neighbour = slot.neighbourList < 0
+                                         ? slot.firstNeighbour + lane
+                                         : neighbourLists[slot.neighbourList + lane];
+      for (std::uint32_t* pack : {&slot.stiffness, &slot.restLength, &slot.area, &slot.dashpot}) {
+        if (neighbour != to || coefficients[*pack + lane] == 0) {
+          continue;
+        }
+        if (*pack < sharedCoefficients) {
+          const std::size_t own = coefficients.size();
+          coefficients.resize(own + groupSize);
+          std::copy_n(&coefficients[*pack], groupSize, &coefficients[own]);
+          *pack = static_cast<std::uint32_t>(own);
+        }
+        coefficients[*pack + lane] = 0;
+      }
+    }
   }
 }
 

@@ -15,10 +15,13 @@ struct BondTable {
     return {firstSlots.data(), slots.data(), coefficients.data(), neighbourLists.data()};
   }
 
+  void cut(const Bond& bond);
+
   std::vector<int> firstSlots;
   std::vector<BondSlot> slots;
   AlignedVector<double> coefficients;
   std::vector<std::int64_t> neighbourLists;
+  std::size_t sharedCoefficients = 0;  ///< Those beyond belong to one slot each.
 };
 
 }  // namespace pm::dem

@@ -80,8 +80,8 @@ class BondSums {
   std::vector<Bond> bonds_;
 };
 
-LatticeBody fillSolid(const Seed& seed, double spacing, int dimension, int threads) {
-  const auto sites = std::make_shared<LatticeSites>(seed, spacing, threads);
+LatticeBody fillSolid(const Seed& seed, double spacing, bool compact, int dimension, int threads) {
+  const auto sites = std::make_shared<LatticeSites>(seed, spacing, threads, compact);
   LatticeBody body{sites->particles(), {}, {}};
   SeededBody& particles = body.particles;
   particles.cornersAt = [sites](const Vector3& point, const Vector3& outward) {
@@ -137,8 +137,10 @@ LatticeBody bondPoints(const Seed& seed, double spacing, int dimension, int thre
 
 }  // namespace
 
-LatticeBody elasticLattice(const Seed& seed, double spacing, int dimension, int threads) {
-  return (seed.solid ? fillSolid : bondPoints)(seed, spacing, dimension, threads);
+LatticeBody elasticLattice(const Seed& seed, double spacing, bool compact, int dimension,
+                           int threads) {
+  return seed.solid ? fillSolid(seed, spacing, compact, dimension, threads)
+                    : bondPoints(seed, spacing, dimension, threads);
 }
 
 }  // namespace pm::dem

@@ -91,10 +91,12 @@ HWY_FLATTEN dem::Extremes step(const StepData& shared, int firstGroup, int endGr
   Doubles fastest = 0.0;
   Doubles speedSum = 0.0;
   Doubles stiffest = 1.0;
+  Doubles lostPower = 0.0;
   for (int id = firstGroup * groupSize; id < endGroup * groupSize; id += Doubles::count) {
     auto position = loadVector<D>(data.position, id);
     auto velocity = loadVector<D>(data.velocity, id);
     auto force = makeVec<Doubles, D>([](int) { return Doubles(0.0); });
+    auto drag = force;
     forEachSlot(data, id, [&](const SlotLanes& bond) {
       Span<D> span = spanOf<Nonlinear>(bond, data, position);
       Doubles tension = bond.coefficient(bond.slot.stiffness) * span.extension;
@@ -109,7 +111,11 @@ HWY_FLATTEN dem::Extremes step(const StepData& shared, int firstGroup, int endGr
       if constexpr (Damped) {
         const Doubles parting = sumOver<D>(
             [&](int a) { return (bond.neighbours(data.velocity[a]) - velocity[a]) * span.way[a]; });
-        tension += bond.coefficient(bond.slot.dashpot) * parting * span.inverseLength;
+        const Doubles resistance =
+            bond.coefficient(bond.slot.dashpot) * parting * span.inverseLength * span.inverseLength;
+        for (int a = 0; a < D; ++a) {
+          drag[a] += resistance * span.way[a];
+        }
       }
       for (int a = 0; a < D; ++a) {
         force[a] += tension * span.inverseLength * span.way[a];
@@ -120,14 +126,42 @@ HWY_FLATTEN dem::Extremes step(const StepData& shared, int firstGroup, int endGr
     const Doubles inverseMass = Doubles::load(data.inverseMass + id);
     const Doubles kick = select(inverseMass > 0.0, Doubles(data.kick), Doubles(0.0));
     for (int a = 0; a < D; ++a) {
-      velocity[a] = data.retained * velocity[a] + kick * (force[a] * inverseMass + data.gravity[a]);
+      const Doubles before = velocity[a];
+      if constexpr (Damped) {
+        force[a] += drag[a];
+      }
+      velocity[a] = data.retained * before + kick * (force[a] * inverseMass + data.gravity[a]);
+      if constexpr (Damped) {
+        lostPower -= drag[a] * (before + velocity[a]);
+      }
       velocity[a].store(data.nextVelocity[a] + id);
       (position[a] + data.drift * velocity[a]).store(data.nextPosition[a] + id);
     }
     fastest = max(fastest, dot(velocity, velocity));
     speedSum += dot(velocity, velocity);
   }
-  return {fastest.largest() + 0 * speedSum.sum(), stiffest.largest()};
+  return {fastest.largest() + 0 * speedSum.sum(), stiffest.largest(), lostPower.sum() / 2};
+}
+
+template <int D>
+HWY_FLATTEN bool findOverload(const StepData& shared, const double* limits, double share,
+                              int firstGroup, int endGroup) {
+  const StepData data = shared;
+  Doubles worst = 0.0;
+  for (int id = firstGroup * groupSize; id < endGroup * groupSize; id += Doubles::count) {
+    auto position = loadVector<D>(data.position, id);
+    const Doubles stretch = 1.0 + share * Doubles::load(limits + id);
+    Doubles excess = 0.0;
+    forEachSlot(data, id, [&](const SlotLanes& bond) {
+      auto way = makeVec<Doubles, D>(
+          [&](int a) { return bond.neighbours(data.position[a]) - position[a]; });
+      const Doubles longest = stretch * bond.coefficient(bond.slot.restLength);
+      excess = select(longest > 0.0, max(excess, dot(way, way) - longest * longest), excess);
+    });
+    excess.store(data.pressure + id);
+    worst = max(worst, excess);
+  }
+  return worst.largest() > 0;
 }
 
 }  // namespace
@@ -139,7 +173,8 @@ const dem::Kernels& demKernels() {
       {{{step<2, false, false>, step<2, false, true>}, {step<2, true, false>, step<2, true, true>}},
        {{step<3, false, false>, step<3, false, true>},
         {step<3, true, false>, step<3, true, true>}}},
-      {step<2, true, true, true>, step<3, true, true, true>}};
+      {step<2, true, true, true>, step<3, true, true, true>},
+      {findOverload<2>, findOverload<3>}};
   return kernels;
 }
 

@@ -50,18 +50,25 @@ struct StepData {
 
 using PressureKernel = void (*)(const StepData&, int firstGroup, int endGroup);
 
-/// The largest values among particles and bonds.
+/// The largest values among particles and bonds, and what their dashpots took.
 struct Extremes {
   double squaredSpeed;  ///< NaN if there is a speed that is not finite.
   double stiffening;    ///< A bond's stiffness over its linear one; at least 1.
+  double lostPower = 0;
 };
 
 using StepKernel = Extremes (*)(const StepData&, int firstGroup, int endGroup);
+
+/// Writes to `pressure` a value above 0 for each particle that has a bond stretched past `share` of
+/// its limit of strain, and returns whether there is one.
+using OverloadKernel = bool (*)(const StepData&, const double* limits, double share, int firstGroup,
+                                int endGroup);
 
 struct Kernels {
   PressureKernel pressure[2][2];  ///< By dimension − 2, and whether the law is nonlinear.
   StepKernel step[2][2][2];       ///< For linear bonds: by dimension − 2, with pressure, damped.
   StepKernel nonlinearStep[2];    ///< With pressure, and damped.
+  OverloadKernel overload[2];
 };
 
 }  // namespace pm::dem

@@ -24,8 +24,10 @@ struct LatticeBody {
   std::vector<Lame> moduli;  ///< For each particle; empty for raw springs.
 };
 
-/// `Elastic`: a triangular or cubic lattice with the typed moduli.
-LatticeBody elasticLattice(const Seed& seed, double spacing, int dimension, int threads);
+/// `Elastic` and `Brittle`: a triangular or cubic lattice with the typed moduli. A `compact` one
+/// has no cells that lie mostly outside the solid, and so suits collisions.
+LatticeBody elasticLattice(const Seed& seed, double spacing, bool compact, int dimension,
+                           int threads);
 
 /// `Springs`: equal springs between the particles that lie within a cut-off.
 LatticeBody springLattice(const Seed& seed, double spacing, int dimension, int threads);

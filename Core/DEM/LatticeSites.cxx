@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <tuple>
+#include <utility>
 
 namespace pm::dem {
 namespace {
@@ -23,13 +24,52 @@ Tiling tilingFor(const Seed& seed, double spacing) {
           (step / quantum).array().round() * quantum, flat};
 }
 
+void absorbSlivers(std::vector<CutCell>& cells, bool triangular) {
+  constexpr double leastShare = 0.4;
+  const Eigen::Vector3i reach(triangular ? 2 : 1, 1, triangular ? 0 : 1);
+  std::vector<std::pair<const CutCell*, const CutCell*>> gifts;
+  for (const CutCell& cell : cells) {
+    const CutCell* heir = nullptr;
+    const auto distanceTo = [&](const CutCell& other) {
+      return (other.centroid - cell.centroid).squaredNorm();
+    };
+    for (int z = -reach.z(); z <= reach.z() && cell.share < leastShare; ++z) {
+      for (int y = -reach.y(); y <= reach.y(); ++y) {
+        const Eigen::Vector3i first = cell.index + Eigen::Vector3i(-reach.x(), y, z);
+        const Eigen::Vector3i last = cell.index + Eigen::Vector3i(reach.x(), y, z);
+        auto other = std::partition_point(cells.begin(), cells.end(), [&](const CutCell& trial) {
+          return rowOrder(trial.index, first);
+        });
+        for (; other != cells.end() && !rowOrder(last, other->index); ++other) {
+          if (other->share >= leastShare &&
+              (heir == nullptr || distanceTo(*other) < distanceTo(*heir))) {
+            heir = &*other;
+          }
+        }
+      }
+    }
+    if (heir != nullptr) {
+      gifts.emplace_back(&cell, heir);
+    }
+  }
+  for (const auto& [sliver, heir] : gifts) {
+    cells[heir - cells.data()].share += std::exchange(cells[sliver - cells.data()].share, 0);
+  }
+  cells.erase(
+      std::remove_if(cells.begin(), cells.end(), [](auto& cell) { return cell.share == 0; }),
+      cells.end());
+}
+
 }  // namespace
 
-LatticeSites::LatticeSites(const Seed& seed, double spacing, int threads)
+LatticeSites::LatticeSites(const Seed& seed, double spacing, int threads, bool compact)
     : spacing_(spacing),
       tiling_(tilingFor(seed, spacing)),
       cellVolume_(seed.depth * tiling_.step.head(seed.solid->dimension()).prod()),
       cells_(seed.cut(tiling_, threads)) {
+  if (compact) {
+    absorbSlivers(cells_, tiling_.triangular);
+  }
   // The cells are in row order, so each corner's sites arrive nearly sorted.
   for (int corner = 0; corner < cornerCount(); ++corner) {
     for (const CutCell& cell : cells_) {

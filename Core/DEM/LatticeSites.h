@@ -8,7 +8,8 @@ namespace pm::dem {
 /// the boundary cuts counts by its share inside, so a corner may lie just outside the solid.
 class LatticeSites {
  public:
-  LatticeSites(const Seed& seed, double spacing, int threads);
+  /// If `compact`, a cell that lies mostly outside gives its share to a fuller neighbour.
+  LatticeSites(const Seed& seed, double spacing, int threads, bool compact = false);
 
   const std::vector<CutCell>& cells() const { return cells_; }
   int cornerCount() const { return tiling_.triangular ? 3 : 8; }

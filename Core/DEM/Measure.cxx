@@ -13,12 +13,12 @@ Measure::Measure(const Network& network, const Points& displacements, const Poin
       law_(network.law.curve()),
       strains_(1, network.bonds.size()),
       tensions_(1, network.bonds.size()),
-      swellings_(network.particles.count()) {
+      swellings_(network.siteEnd()) {
   const int bondCount = static_cast<int>(network.bonds.size());
   parallelForEach(bondCount, threads, [&](int index) {
     strains_(index) = network.strainOf(network.bonds[index], displacements);
   });
-  parallelForEach(network.particles.count(), threads,
+  parallelForEach(network.siteEnd(), threads,
                   [&](int particle) { swellings_[particle] = swellingOf(particle, law_); });
   parallelForEach(bondCount, threads, [&](int index) {
     const Bond& bond = network.bonds[index];
@@ -95,6 +95,9 @@ void Measure::fitStrain(int particle, ParticleState& state) const {
     include(particle);
   }
   const double scale = shape.trace();
+  if (scale == 0) {
+    return;
+  }
   if (!((shape / scale).determinant() > 1e-9)) {
     // The bonds span too few directions, as in a chain: report the strain along them.
     network_.forEachBond(particle, [&](int index, int other) {
@@ -123,6 +126,14 @@ Matrix3 Measure::virialOf(int particle, const Tension& tensionOf) const {
   return virial / network_.particles.volumes[particle];
 }
 
+bool Measure::followsHooke(int particle) const {
+  bool isWhole = network_.moduli[particle].mu > 0;
+  network_.forEachBond(particle, [&](int bond, int /*other*/) {
+    isWhole = isWhole && network_.bonds[bond].stiffness > 0;
+  });
+  return isWhole;
+}
+
 ParticleState Measure::stateOf(int particle) const {
   ParticleState state;
   state.displacement = displacements_[particle];
@@ -134,7 +145,7 @@ ParticleState Measure::stateOf(int particle) const {
   }
 
   const Lame& moduli = network_.moduli[particle];
-  if (moduli.mu > 0) {
+  if (followsHooke(particle)) {
     const double dilation = state.strain.diagonal().head(dimension_).sum();
     state.stress = (2 * moduli.mu * state.strain + moduli.lambda * dilation * Matrix3::Identity()) *
                    (Matrix3::Identity() + state.strain);
@@ -152,16 +163,27 @@ ParticleState Measure::stateOf(int particle) const {
     }
   } else {
     state.stress = virialOf(particle, [&](int bond) { return tensions_(bond); });
+    // The few bonds that are left in a crack can fold flat.
+    state.volumeRatio = moduli.mu > 0 ? 1 : state.volumeRatio;
   }
   state.stress /= state.volumeRatio;
   return state;
 }
 
-void Measure::describeBonds(Frame& frame) {
+void Measure::describeBonds(Frame& frame, const std::vector<int>& indices) {
   frame.bonds.reserve(network_.bonds.size());
-  for (const Bond& bond : network_.bonds) {
-    frame.bonds.push_back({bond.first, bond.second});
+  const auto indexOf = [&](int id) { return indices.empty() ? id : indices[id]; };
+  Eigen::Index shown = 0;
+  for (Eigen::Index i = 0; i < strains_.size(); ++i) {
+    const Bond& bond = network_.bonds[i];
+    if (bond.stiffness > 0 && indexOf(bond.first) >= 0) {
+      frame.bonds.push_back({indexOf(bond.first), indexOf(bond.second)});
+      strains_(shown) = strains_(i);
+      tensions_(shown++) = tensions_(i);
+    }
   }
+  strains_.conservativeResize(1, shown);
+  tensions_.conservativeResize(1, shown);
   frame.bondArrays.push_back({"BondStrain", std::move(strains_)});
   frame.bondArrays.push_back({"BondForce", std::move(tensions_)});
 }

@@ -15,12 +15,16 @@ class Measure {
   /// The sum of a particle's bond forces.
   Vector3 forceOn(int particle) const;
 
-  /// All but the velocity. An `Elastic` particle gets its stress from the strain that fits its
-  /// bonds best, which is exact at a boundary too; raw springs get the virial of their forces.
+  /// Whether a particle gets its stress from the strain that fits its bonds best, which is exact at
+  /// a boundary too. Raw springs, and sites with a broken bond, get the virial of their forces.
+  bool followsHooke(int particle) const;
+
+  /// All but the velocity.
   ParticleState stateOf(int particle) const;
 
-  /// Moves the bonds and their arrays into `frame`. Call it last.
-  void describeBonds(Frame& frame);
+  /// Moves the whole bonds and their arrays into `frame`. Call it last. `indices` gives by id the
+  /// place of each particle in the frame, or −1; it is empty if none is missing.
+  void describeBonds(Frame& frame, const std::vector<int>& indices = {});
 
  private:
   Vector3 restWay(int from, int to) const;

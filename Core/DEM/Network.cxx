@@ -24,6 +24,7 @@ double largestEigenvalue(const Matrix3& matrix) {
 void Network::append(const LatticeBody& body, int bodyIndex) {
   const int firstId = particles.count();
   particles.append(body.particles, bodyIndex);
+  moduli.resize(firstId);
   moduli.insert(moduli.end(), body.moduli.begin(), body.moduli.end());
   moduli.resize(particles.count());
   for (Bond bond : body.bonds) {
@@ -57,8 +58,8 @@ double Network::dashpot(const Bond& bond) const {
   return 2 * dampingRatio * std::sqrt(bond.stiffness * reducedMass);
 }
 
-double Network::stableStep(int threads) const {
-  const int count = particles.count();
+Network::StableStep Network::stableStep(int threads) const {
+  const int count = siteEnd();
   const auto direction = [&](int from, int to) {
     return Vector3((particles.restPositions[to] - particles.restPositions[from]).normalized());
   };
@@ -89,7 +90,8 @@ double Network::stableStep(int threads) const {
     const double squaredFrequency = largestEigenvalue(stiffness) / particles.masses[i];
     steps[i] = 2 / (std::sqrt(squaredFrequency + decay * decay) + decay);
   });
-  return *std::min_element(steps.begin(), steps.end());
+  const auto least = std::min_element(steps.begin(), steps.end());
+  return {*least, static_cast<int>(least - steps.begin())};
 }
 
 }  // namespace pm::dem

@@ -8,11 +8,12 @@
 
 namespace pm::dem {
 
-/// The bonded particles of all bodies, numbered together. It does not change during a run.
+/// The particles of all bodies, numbered together, and their bonds. A broken bond has neither
+/// stiffness nor area.
 struct Network {
   Particles particles;
   std::vector<Bond> bonds;
-  std::vector<Lame> moduli;  ///< For each particle; all 0 for raw springs.
+  std::vector<Lame> moduli;  ///< Up to the last site of a lattice; all 0 for raw springs.
   BondLaw law;
   double dampingRatio = 0;
 
@@ -24,6 +25,9 @@ struct Network {
   std::map<int, std::vector<int>> standIns;
 
   void append(const LatticeBody& body, int bodyIndex);
+
+  /// No particle from this id on belongs to a lattice.
+  int siteEnd() const { return static_cast<int>(moduli.size()); }
 
   /// Call once, after the last append.
   void link();
@@ -55,9 +59,14 @@ struct Network {
   /// The dashpot that gives the bond, alone between its two masses, the damping ratio.
   double dashpot(const Bond& bond) const;
 
+  struct StableStep {
+    double step;
+    int particle;
+  };
+
   /// A step at which half-step Verlet is stable for small strain. It is a proven bound (by
   /// Gershgorin's theorem), and within 2% of the true limit on a triangular lattice of springs.
-  double stableStep(int threads) const;
+  StableStep stableStep(int threads) const;
 };
 
 }  // namespace pm::dem

@@ -1,11 +1,10 @@
 #include "Core/DEM/Scene.h"
 
-#include "Core/DEM/StandIns.h"
+#include "Core/DEM/Constraints.h"
+#include "Core/DEM/LooseBody.h"
 #include "Core/Model/Error.h"
-#include "Core/Numerics/DisjointSets.h"
 #include "Core/Seeding/Bonding.h"
 #include "Core/Seeding/Resolution.h"
-#include "Core/Seeding/Selector.h"
 
 namespace pm::dem {
 namespace {
@@ -16,24 +15,47 @@ void checkDamping(const char* property, double ratio) {
   }
 }
 
+Role roleOf(const Seed& seed) {
+  const std::string& material = seed.body.material.name;
+  if (material == "Elastic" || material == "Brittle" || material == "Springs") {
+    return Role::Site;
+  }
+  if (material == "Liquid") {
+    return Role::Drop;
+  }
+  if (material != "Rigid" && material != "Sand") {
+    throw Error("DEM Solver has no material ", material,
+                ". Choose Elastic, Springs, Brittle, Rigid, Sand or Liquid, or use MPM Solver.");
+  }
+  return material == "Rigid" && seed.solid && !ballOf(seed) ? Role::Member : Role::Grain;
+}
+
+void checkForEquilibrium(const Model& model) {
+  refuseTraffic(model, "Equilibrium");
+  if (!model.walls.empty()) {
+    throw Error("Equilibrium has no contact, so it cannot use a Particle Wall. Remove the wall ",
+                "from Input, or set Analysis to Dynamic.");
+  }
+  for (std::size_t i = 0; i < model.bodies.size(); ++i) {
+    const std::string& material = model.bodies[i].material.name;
+    if (material != "Elastic" && material != "Springs") {
+      throw Error("Body ", i, ": Equilibrium has no material ", material,
+                  ". Choose Elastic or Springs, or set Analysis to Dynamic.");
+    }
+  }
+}
+
 double spacingFor(const std::vector<Seed>& seeds, int dimension, const Settings& settings) {
   const bool flat = dimension == 2;
   const bool needsMatrix = settings.equilibrium || settings.globalDamping > 0;
   const double bytes = needsMatrix ? (flat ? 4000 : 11000) : (flat ? 1100 : 2000);
-  return chooseSize(settings.spacing, seeds,
-                    {"Spacing", dimension, 1, flat ? 4000.0 : 10000.0, bytes, settings.memory});
-}
-
-LatticeBody latticeOf(const Seed& seed, double spacing, int dimension, int threads) {
-  const std::string& material = seed.body.material.name;
-  if (material == "Elastic") {
-    return elasticLattice(seed, spacing, dimension, threads);
-  }
-  if (material == "Springs") {
-    return springLattice(seed, spacing, dimension, threads);
-  }
-  throw Error("DEM Solver has no material ", material,
-              ". Choose Elastic or Springs, or use MPM Solver.");
+  std::vector<Seed> filled;
+  std::copy_if(seeds.begin(), seeds.end(), std::back_inserter(filled), takesSpacing);
+  return filled.empty() && settings.spacing == 0
+             ? 0
+             : chooseSize(
+                   settings.spacing, filled,
+                   {"Spacing", dimension, 1, flat ? 4000.0 : 10000.0, bytes, settings.memory});
 }
 
 void shareLattices(std::vector<Seed>& seeds, const std::vector<Seam>& seams) {
@@ -48,132 +70,151 @@ void shareLattices(std::vector<Seed>& seeds, const std::vector<Seam>& seams) {
   }
 }
 
-// Bonded bodies lie on one lattice, and each has a particle at the sites around their seam.
-Ties tiesOf(const std::vector<Seam>& seams, const std::vector<SeededBody>& bodies,
-            const Particles& particles) {
-  if (seams.empty()) {
-    return {};
+class SceneBuilder {
+ public:
+  SceneBuilder(Scene& scene, const Model& model, const Settings& settings, int threads)
+      : scene_(scene),
+        model_(model),
+        settings_(settings),
+        threads_(threads),
+        seeds_(seedsOf(model)) {}
+
+  void build() {
+    bool compact = !model_.walls.empty();
+    for (const Seed& seed : seeds_) {
+      Part& part = scene_.parts.emplace_back();
+      part.role = about(text("Body ", scene_.parts.size() - 1), [&] { return roleOf(seed); });
+      part.copies = seed.copies();
+      part.isInserted = seed.body.insertion.copies > 0;
+      compact = compact || part.role != Role::Site || part.isInserted || isBrittle(seed);
+    }
+    spacing_ = spacingFor(seeds_, model_.dimension, settings_);
+    const std::vector<Seam> seams = seamsOf(seeds_, spacing_, scene_.warnings);
+    shareLattices(seeds_, seams);
+    for (int index = 0; index < static_cast<int>(seeds_.size()); ++index) {
+      about(text("Body ", index), [&] { addBody(index, compact); });
+    }
+    for (const std::vector<int>& group : bondedGroups(seeds_.size(), seams)) {
+      for (const int body : group) {
+        scene_.parts[body].firstPiece = scene_.parts[group.front()].firstId;
+      }
+    }
+    scene_.network.link();
+    addConstraints(scene_, model_, seeds_, bodies_, seams);
   }
-  const auto firstId = [&](int body) {
-    const auto first = particles.bodies.begin();
-    return static_cast<int>(std::lower_bound(first, particles.bodies.end(), body) - first);
-  };
-  DisjointSets tied(particles.count());
-  for (const Seam& seam : seams) {
-    const SeededBody& body = bodies[seam.body];
-    const BoxTree others(bodies[seam.other].positions);
-    for (const SurfacePatch& patch : seam.patches) {
-      for (const Share& corner : body.cornersAt(patch.centre, patch.normal)) {
-        for (const int other :
-             others.within(body.positions[corner.particle], 0.01 * body.spacing)) {
-          tied.join(firstId(seam.body) + corner.particle, firstId(seam.other) + other);
+
+ private:
+  static bool isBrittle(const Seed& seed) { return seed.body.material.name == "Brittle"; }
+
+  void addBody(int index, bool compact) {
+    const Seed& seed = seeds_[index];
+    Part& part = scene_.parts[index];
+    part.firstId = scene_.network.particles.count();
+    SeededBody body = part.role == Role::Site ? addLattice(index, compact) : addLoose(index);
+    part.size = body.count();
+    part.spacing = body.spacing;
+    part.velocities = initialVelocities(seed.body, body.positions, body.masses);
+    part.centre = body.centreOfMass();
+    if (part.isInserted) {
+      part.places = body.positions;
+    }
+    bodies_.push_back(std::move(body));
+  }
+
+  SeededBody addLattice(int index, bool compact) {
+    const Seed& seed = seeds_[index];
+    Part& part = scene_.parts[index];
+    const int dimension = model_.dimension;
+    LatticeBody body = seed.body.material.name == "Springs"
+                           ? springLattice(seed, spacing_, dimension, threads_)
+                           : elasticLattice(seed, spacing_, compact, dimension, threads_);
+    if (body.bonds.empty() && body.particles.count() > 1) {
+      scene_.warnings.push_back(
+          text("Body ", index, " has no bonds. Raise BondCutoff to its points' spacing."));
+    }
+    const std::vector<Strength> strengths =
+        isBrittle(seed) ? strengthsOf(seed.body, body, dimension) : std::vector<Strength>();
+    for (int copy = 0; copy < part.copies; ++copy) {
+      if (!strengths.empty()) {
+        scene_.strengths.resize(scene_.network.particles.count());
+        scene_.strengths.insert(scene_.strengths.end(), strengths.begin(), strengths.end());
+      }
+      scene_.network.append(body, index);
+    }
+    const SeededBody& particles = body.particles;
+    scene_.finestSpacing = std::min(scene_.finestSpacing, particles.spacing);
+    if (!settings_.equilibrium) {
+      part.surfaces = scene_.surfaces.ofLattice(seed, body, dimension);
+    }
+    if (!model_.walls.empty() && !part.isInserted) {
+      scene_.inward.resize(part.firstId + particles.count(), Vector3::Zero());
+      for (int i = 0; i < particles.count(); ++i) {
+        scene_.inward[part.firstId + i] = particles.places()[i] - particles.positions[i];
+      }
+    }
+    return std::move(body.particles);
+  }
+
+  SeededBody addLoose(int index) {
+    const Seed& seed = seeds_[index];
+    Part& part = scene_.parts[index];
+    const int dimension = model_.dimension;
+    Random random(seed.body.insertion.seed, index, Random::Sizes);
+    LooseBody body =
+        looseBody(seed, part.role, {spacing_, dimension, settings_.memory, threads_}, random);
+    Particles& particles = scene_.network.particles;
+    checkRoom(particles.count() + 1.0 * part.copies * body.particles.count());
+    part.surfaces =
+        scene_.surfaces.ofLoose(seed, body.particles, dimension, settings_.linearContact);
+    part.inertia = body.inertia;
+    for (int copy = 0; copy < part.copies; ++copy) {
+      const int first = particles.count();
+      particles.append(body.particles, index);
+      if (part.isInserted && body.copySizeRatio > 1) {
+        const double scale = random.size(body.copySizeRatio);
+        part.scales.push_back(scale);
+        for (int id = first; id < particles.count(); ++id) {
+          particles.radii[id] *= scale;
+          particles.volumes[id] *= std::pow(scale, dimension);
+          particles.masses[id] *= std::pow(scale, dimension);
         }
       }
     }
+    return std::move(body.particles);
   }
-  return tied.sets(2);
-}
 
-// The particles in the region, and of each cell on a held face the corners nearest to that face,
-// as far as the region reaches along it.
-std::vector<int> heldParticles(const Support& support, const Selector& selector,
-                               const Particles& particles, const std::vector<SeededBody>& bodies,
-                               std::vector<int>& outside) {
-  const Selection selection = selector.select(support.targets);
-  std::vector<int> held = selection.inside;
-  for (const SurfaceGrip& grip : selection.surface) {
-    const auto depth = [&](const Share& share) {
-      return grip.patch.normal.dot(grip.patch.centre - particles.restPositions[share.particle]);
-    };
-    const Share& outermost =
-        *std::min_element(grip.shares.begin(), grip.shares.end(),
-                          [&](const Share& a, const Share& b) { return depth(a) < depth(b); });
-    const int body = particles.bodies[outermost.particle];
-    const double reach = faceHoldDepth * bodies[body].spacing;
-    for (const Share& share : grip.shares) {
-      const Vector3 foot =
-          particles.restPositions[share.particle] + depth(share) * grip.patch.normal;
-      const auto isNear = [&](const Target& target) {
-        return target.body == body && target.region(foot) <= reach / 2;
-      };
-      if (depth(share) <= std::max(reach, depth(outermost)) &&
-          std::any_of(support.targets.begin(), support.targets.end(), isNear)) {
-        held.push_back(share.particle);
-        if (depth(share) < -reach / 4) {
-          outside.push_back(share.particle);
-        }
-      }
+  void checkRoom(double count) const {
+    const double allowed = std::min(settings_.memory / bytesPerLooseParticle, 1e8);
+    if (count > allowed) {
+      throw Error("It would bring the run to ", count, " particles, but there is room for ",
+                  std::floor(allowed), ". Lower Copies, or use fewer seed points.");
     }
   }
-  if (held.empty()) {
-    // The region is smaller than a cell.
-    const std::vector<Share>& shares = selection.surface[selection.surface.size() / 2].shares;
-    held = {std::max_element(shares.begin(), shares.end(), [](const Share& a, const Share& b) {
-              return a.weight < b.weight;
-            })->particle};
-  }
-  return held;
-}
 
-std::vector<Push> pushesOf(const Load& load, const Selector& selector, const Particles& particles) {
-  std::vector<Push> pushes;
-  if (load.actsOnSurface()) {
-    for (const ParticleForce& share : selector.forcesOf(load)) {
-      pushes.push_back({share.particle, share.force, 0});
-    }
-  } else {
-    for (const int particle : selector.particlesOf(load)) {
-      pushes.push_back({particle, Vector3::Zero(), particles.masses[particle]});
-    }
-  }
-  return pushes;
-}
+  Scene& scene_;
+  const Model& model_;
+  const Settings& settings_;
+  int threads_;
+  std::vector<Seed> seeds_;
+  double spacing_ = 0;
+  std::vector<SeededBody> bodies_;
+};
 
 }  // namespace
 
 Scene::Scene(const Model& model, const Settings& settings, int threads) {
-  if (!model.walls.empty()) {
-    throw Error("DEM Solver has no contact, so it cannot use a Particle Wall. Remove the wall ",
-                "from Input, or use MPM Solver.");
-  }
   checkDamping("BondDamping", settings.bondDamping);
   checkDamping("GlobalDamping", settings.globalDamping);
+  if (settings.equilibrium) {
+    checkForEquilibrium(model);
+  }
   network.dampingRatio = settings.equilibrium ? 0 : settings.bondDamping;
   network.law = settings.law;
-
-  std::vector<Seed> seeds = seedsOf(model);
-  const double spacing = spacingFor(seeds, model.dimension, settings);
-  const std::vector<Seam> seams = seamsOf(seeds, spacing, warnings);
-  shareLattices(seeds, seams);
-  std::vector<SeededBody> bodies;
-  for (const Seed& seed : seeds) {
-    const int index = static_cast<int>(bodies.size());
-    about(text("Body ", index), [&] {
-      LatticeBody body = latticeOf(seed, spacing, model.dimension, threads);
-      if (body.bonds.empty() && body.particles.count() > 1) {
-        warnings.push_back(
-            text("Body ", index, " has no bonds. Raise BondCutoff to its points' spacing."));
-      }
-      network.append(body, index);
-      const Eigen::Matrix3Xd starting =
-          initialVelocities(seed.body, body.particles.positions, body.particles.masses);
-      velocities.insert(velocities.end(), starting.colwise().begin(), starting.colwise().end());
-      finestSpacing = std::min(finestSpacing, body.particles.spacing);
-      bodies.push_back(std::move(body.particles));
-    });
+  SceneBuilder(*this, model, settings, threads).build();
+  if (settings.globalDamping > 0 && !settings.equilibrium && !(hasOnlyLattices() && !hasCopies())) {
+    throw Error("GlobalDamping is tuned to the vibration of bonded bodies, and cannot act on ",
+                "loose material or Copies. Set it to 0, and use BondDamping and Restitution.");
   }
-  network.link();
-
-  const Particles& particles = network.particles;
-  const Selector selector(seeds, bodies);
-  std::vector<int> heldOutside;
-  constraints = NodalConstraints(
-      model, tiesOf(seams, bodies, particles),
-      [&](const Support& support) {
-        return heldParticles(support, selector, particles, bodies, heldOutside);
-      },
-      [&](const Load& load) { return pushesOf(load, selector, particles); });
-  network.standIns = findStandIns(network, heldOutside);
 }
 
 }  // namespace pm::dem

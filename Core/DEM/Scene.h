@@ -2,21 +2,70 @@
 
 #include <limits>
 
-#include "Core/DEM/Network.h"
+#include "Core/DEM/Contact/Sphere.h"
+#include "Core/DEM/Fracture.h"
 #include "Core/DEM/Solver.h"
+#include "Core/DEM/Surfaces.h"
 #include "Core/Simulation/NodalConstraints.h"
 
 namespace pm::dem {
 
-/// A model as bonded particles, before anything moves.
+/// One body of the model. Its copies follow each other in the ids.
+struct Part {
+  Role role = Role::Site;
+  int firstId = 0;
+  int size = 0;  ///< Of one copy.
+  int copies = 1;
+  int firstPiece = 0;  ///< Bodies that are bonded to each other share it.
+  bool isInserted = false;
+  bool isFree = true;  ///< No support or load could bring it back from a fall.
+  double spacing = 0;
+
+  /// Of the body as it was given.
+  Vector3 centre = Vector3::Zero();
+  Matrix3 inertia = Matrix3::Zero();  ///< Of a clump, over its mass.
+  Points places;                      ///< If it is inserted.
+  Eigen::Matrix3Xd velocities;
+  std::vector<int> surfaces;  ///< −1 for a site that does not collide.
+
+  std::vector<double> scales;  ///< Of each copy; empty if they are all 1.
+
+  int endId() const { return firstId + size * copies; }
+  double scaleOf(int copy) const { return scales.empty() ? 1 : scales[copy]; }
+};
+
+/// A model as particles. A run changes it in two ways: it places copies, and breaks bonds.
 struct Scene {
   /// Throws an Error for a model or settings that DEM cannot run.
   Scene(const Model& model, const Settings& settings, int threads);
 
+  const Part& partOf(int id) const { return parts[network.particles.bodies[id]]; }
+
+  bool has(Role role) const {
+    return std::any_of(parts.begin(), parts.end(), [&](auto& part) { return part.role == role; });
+  }
+  bool hasOnlyLattices() const {
+    return !has(Role::Grain) && !has(Role::Drop) && !has(Role::Member);
+  }
+  bool hasCopies() const {
+    return std::any_of(parts.begin(), parts.end(), [](auto& part) { return part.isInserted; });
+  }
+
+  /// With which a particle collides.
+  double contactRadius(int id) const {
+    const Part& part = partOf(id);
+    const double radius = network.particles.radii[id];
+    return part.role == Role::Site ? std::clamp(radius, part.spacing / 4, part.spacing / 2)
+                                   : radius;
+  }
+
   Network network;
   NodalConstraints constraints;
-  Points velocities;
-  double finestSpacing = std::numeric_limits<double>::infinity();
+  std::vector<Part> parts;
+  Surfaces surfaces;
+  std::vector<Strength> strengths;  ///< By id, up to the last brittle site.
+  Points inward;                    ///< See WallTouches.
+  double finestSpacing = std::numeric_limits<double>::infinity();  ///< Of the lattices.
   std::vector<std::string> warnings;
 };
 

@@ -19,9 +19,11 @@ struct Settings : RunSettings {
   BondLaw law = {};
   /// Gives settled states, with time as the load factor, in place of motion.
   bool equilibrium = false;
+  /// Rigid bodies and sand press on each other by a linear law, in place of Hertz's.
+  bool linearContact = false;
 };
 
-/// Seeds the model as bonded lattices, to be stepped by half-step (velocity) Verlet or settled.
+/// Seeds the model as particles, to be stepped by half-step (velocity) Verlet or settled.
 /// Throws an Error for a model or settings that it cannot run.
 std::unique_ptr<Simulation> simulate(Model model, const Settings& settings);
 

@@ -18,23 +18,6 @@ std::vector<Facet> facetsOf(const std::vector<Seed>& seeds, const std::vector<in
 
 }  // namespace
 
-Vector3 nearestOn(const Facet& facet, const Vector3& place) {
-  const Vector3 normal = areaVector(facet, 3).normalized();
-  bool isAbove = normal.squaredNorm() > 0.5;
-  Vector3 nearest = facet[0];
-  for (int corner = 0; corner < 3; ++corner) {
-    const Vector3 edge = facet[(corner + 1) % 3] - facet[corner];
-    const Vector3 way = place - facet[corner];
-    isAbove = isAbove && edge.cross(way).dot(normal) >= 0;
-    const double share =
-        edge.isZero(0) ? 0 : std::clamp(way.dot(edge) / edge.squaredNorm(), 0.0, 1.0);
-    if ((way - share * edge).squaredNorm() < (place - nearest).squaredNorm()) {
-      nearest = facet[corner] + share * edge;
-    }
-  }
-  return isAbove ? Vector3(place - normal.dot(place - facet[0]) * normal) : nearest;
-}
-
 Domain::Domain(const Model& model, const std::vector<Seed>& seeds, std::vector<int> bodies,
                double size)
     : seeds_(seeds),

@@ -4,9 +4,6 @@
 
 namespace pm::fea {
 
-/// The point of a triangle or segment that is nearest to a place.
-Vector3 nearestOn(const Facet& facet, const Vector3& place);
-
 /// The solids that get one mesh: a body, or several that are bonded.
 class Domain {
  public:

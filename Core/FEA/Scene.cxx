@@ -122,6 +122,7 @@ Scene::Scene(const Model& problem, const Settings& settings, int threads)
     throw Error(
         "FEA Solver has no contact, so it cannot use a Particle Wall. Remove the wall from Input.");
   }
+  refuseTraffic(model, "FEA Solver");
   for (std::size_t body = 0; body < seeds.size(); ++body) {
     about(text("Body ", body), [&] { requireElasticSolid(seeds[body]); });
   }

@@ -46,6 +46,7 @@ double particlesAlongCell(int perCell, int dimension) {
 }  // namespace
 
 Scene::Scene(const Model& model, const Settings& settings, int threads) {
+  refuseTraffic(model, "MPM Solver");
   const int dimension = model.dimension;
   const std::vector<Seed> seeds = seedsOf(model);
   const double alongCell = particlesAlongCell(settings.particlesPerCell, dimension);

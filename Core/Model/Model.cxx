@@ -16,6 +16,7 @@ void checkBody(const Body& body) {
     throw Error("The geometry is empty. Connect a source that has points.");
   }
   check(body.material);
+  check(body.insertion);
   checkParameter("Thickness", body.thickness);
   checkVector("InitialVelocity", body.velocity);
   checkVector("InitialAngularVelocity", body.angularVelocity);
@@ -23,6 +24,7 @@ void checkBody(const Body& body) {
 
 void checkWall(const Wall& wall) {
   checkParameter("Friction", wall.friction);
+  checkParameter("Restitution", wall.restitution);
   checkVector("Velocity", wall.velocity);
   checkVector("AngularVelocity", wall.angularVelocity);
 }
@@ -81,6 +83,12 @@ void check(const Material& material) {
   }
 }
 
+void check(const Insertion& insertion) {
+  checkParameter("Copies", insertion.copies);
+  checkParameter("InsertionRate", insertion.rate);
+  checkParameter("InsertionStart", insertion.start);
+}
+
 void check(const Support& support) {
   checkVector("Displacement", support.displacement);
   if (support.fixedAxes == std::array{false, false, false}) {
@@ -119,6 +127,21 @@ void check(const Model& model) {
   checkEach<Support>("Support", model.supports, check);
   checkEach<Load>("Load", model.loads, check);
   checkEach("Wall", model.walls, checkWall);
+}
+
+void refuseTraffic(const Model& model, const char* solver) {
+  for (std::size_t i = 0; i < model.bodies.size(); ++i) {
+    if (model.bodies[i].insertion.copies > 0) {
+      throw Error("Body ", i, ": ", solver, " does not insert copies. Set Copies to 0, or use a ",
+                  "dynamic run of DEM Solver.");
+    }
+  }
+  for (std::size_t i = 0; i < model.walls.size(); ++i) {
+    if (model.walls[i].outlet) {
+      throw Error("Wall ", i, ": ", solver, " has no outlets. Turn Outlet off, or use a dynamic ",
+                  "run of DEM Solver.");
+    }
+  }
 }
 
 std::vector<std::string> confineToPlane(Model& model) {
@@ -178,6 +201,13 @@ Eigen::ArrayXd parameterAt(const Body& body, const std::string& name, const Poin
   }
   return Eigen::ArrayXd::Constant(static_cast<Eigen::Index>(places.size()),
                                   body.material.parameter(name));
+}
+
+Eigen::ArrayXd parameterAt(const Body& body, const std::string& name, const Points& places,
+                           double fallback) {
+  return body.material.parameters.count(name) + body.fields.count(name) != 0
+             ? parameterAt(body, name, places)
+             : Eigen::ArrayXd::Constant(static_cast<Eigen::Index>(places.size()), fallback);
 }
 
 Eigen::Matrix3Xd initialVelocities(const Body& body, const Points& places,

@@ -36,6 +36,20 @@ struct Shape {
 /// Values that vary over a body: given places in it, returns a column for each.
 using Field = std::function<Eigen::MatrixXd(const Points&)>;
 
+/// Copies of a body that enter the run at random places.
+struct Insertion {
+  int copies = 0;   ///< 0: the body itself, where it is.
+  double rate = 0;  ///< Copies in a unit of time; 0 for all at once.
+  double start = 0;
+
+  /// Maps the cube from −1 to 1, or the ball in it, to the region that holds the copies' centres.
+  Eigen::Affine3d placement = Eigen::Affine3d::Identity();
+  bool isRound = false;
+
+  int seed = 1;  ///< Also for random sizes.
+  bool turns = true;
+};
+
 struct Body {
   Shape shape;
   Material material = defaultMaterial();
@@ -45,6 +59,8 @@ struct Body {
   Vector3 angularVelocity = Vector3::Zero();  ///< Radians per time, about the centre of mass.
 
   bool bondsToTouching = false;  ///< Glues it to the bodies that it touches at the start.
+
+  Insertion insertion;
 
   /// Overrides, by the name of a material parameter, "Velocity", or (bare points) "Volume".
   std::map<std::string, Field> fields;
@@ -97,7 +113,9 @@ struct Load {
 struct Wall {
   std::vector<Facet> facets;
   double friction = 0;
+  double restitution = 1;
   bool sticky = false;
+  bool outlet = false;  ///< Removes what touches it, and stops nothing.
   Vector3 velocity = Vector3::Zero();
   Vector3 angularVelocity = Vector3::Zero();  ///< Radians per time, about `pivot`.
   Vector3 pivot = Vector3::Zero();            ///< Travels with `velocity`.
@@ -119,9 +137,13 @@ struct Model {
 
 /// Each throws an Error for values that no solver could use.
 void check(const Material& material);
+void check(const Insertion& insertion);
 void check(const Support& support);
 void check(const Load& load);
 void check(const Model& model);
+
+/// Throws for inserted copies and outlets, which `solver` does not have.
+void refuseTraffic(const Model& model, const char* solver);
 
 /// Drops from a 2D model the parts of its vectors that leave the plane, with a warning for each.
 std::vector<std::string> confineToPlane(Model& model);
@@ -131,6 +153,10 @@ Box boundsOfBodies(const Model& model);
 
 /// The body's parameter at each place: its field of that name, or else the material's value.
 Eigen::ArrayXd parameterAt(const Body& body, const std::string& name, const Points& places);
+
+/// The same for a parameter that a material may lack.
+Eigen::ArrayXd parameterAt(const Body& body, const std::string& name, const Points& places,
+                           double fallback);
 
 /// The starting velocity of each of a body's particles, as columns.
 Eigen::Matrix3Xd initialVelocities(const Body& body, const Points& places,

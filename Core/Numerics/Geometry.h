@@ -31,6 +31,24 @@ inline Vector3 centreOf(const Facet& facet, int dimension) {
                         : Vector3((facet[0] + facet[1] + facet[2]) / 3);
 }
 
+/// The point of a triangle or segment that is nearest to a place.
+inline Vector3 nearestOn(const Facet& facet, const Vector3& place) {
+  const Vector3 normal = areaVector(facet, 3).normalized();
+  bool isAbove = normal.squaredNorm() > 0.5;
+  Vector3 nearest = facet[0];
+  for (int corner = 0; corner < 3; ++corner) {
+    const Vector3 edge = facet[(corner + 1) % 3] - facet[corner];
+    const Vector3 way = place - facet[corner];
+    isAbove = isAbove && edge.cross(way).dot(normal) >= 0;
+    const double share =
+        edge.isZero(0) ? 0 : std::clamp(way.dot(edge) / edge.squaredNorm(), 0.0, 1.0);
+    if ((way - share * edge).squaredNorm() < (place - nearest).squaredNorm()) {
+      nearest = facet[corner] + share * edge;
+    }
+  }
+  return isAbove ? Vector3(place - normal.dot(place - facet[0]) * normal) : nearest;
+}
+
 inline Facet longestEdgeFirst(Facet triangle) {
   int longest = 0;
   Vector3((triangle[1] - triangle[0]).squaredNorm(), (triangle[2] - triangle[1]).squaredNorm(),

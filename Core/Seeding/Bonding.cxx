@@ -8,7 +8,11 @@
 namespace pm {
 namespace {
 
-bool canBond(const Seed& seed) { return seed.solid && seed.body.material.name == "Elastic"; }
+bool canBond(const Seed& seed) {
+  const std::string& material = seed.body.material.name;
+  return seed.solid && (material == "Elastic" || material == "Brittle") &&
+         seed.body.insertion.copies == 0;
+}
 
 std::vector<SurfacePatch> patchesAgainst(const Seed& seed, const Seed& other, double spacing) {
   const double gap =
@@ -35,9 +39,10 @@ std::vector<Seam> seamsOf(const std::vector<Seed>& seeds, double spacing,
   for (int body = 0; body < count; ++body) {
     const bool bonds = seeds[body].body.bondsToTouching;
     if (bonds && !canBond(seeds[body])) {
-      throw Error("Body ", body,
-                  ": BondToTouching needs an Elastic body with a shape. Turn it off, ",
-                  "or append the points to those of the other body.");
+      throw Error(
+          "Body ", body,
+          ": BondToTouching needs an Elastic body with a shape, or a Brittle one, and no Copies. ",
+          "Turn it off, ", "or append the points to those of the other body.");
     }
     for (int other = 0; other < count && canBond(seeds[body]); ++other) {
       if (other != body && canBond(seeds[other]) && (bonds || seeds[other].body.bondsToTouching)) {

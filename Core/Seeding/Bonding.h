@@ -16,7 +16,7 @@ struct Seam {
 };
 
 /// The seams of the bodies that bond to those they touch, in patches well under `spacing` across.
-/// Throws for such a body that is not an Elastic solid, and warns of one that touches nothing.
+/// Throws for such a body that is not a bonded solid, and warns of one that touches nothing.
 std::vector<Seam> seamsOf(const std::vector<Seed>& seeds, double spacing,
                           std::vector<std::string>& warnings);
 

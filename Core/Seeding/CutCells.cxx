@@ -107,4 +107,25 @@ std::vector<CutCell> cutCells(const Solid& solid, const Tiling& tiling, int thre
   return cells;
 }
 
+Tiling fineTiling(const Solid& solid) {
+  const int dimension = solid.dimension();
+  const Vector3 sizes = solid.bounds().sizes();
+  const double size =
+      std::max(std::pow(solid.roughVolume() / 2e4, 1.0 / dimension), sizes.maxCoeff() / 500);
+  Tiling tiling{solid.bounds().min(), Vector3::Constant(size)};
+  for (int axis = 0; axis < dimension; ++axis) {
+    tiling.step[axis] = sizes[axis] / std::ceil(sizes[axis] / size);
+  }
+  return tiling;
+}
+
+double volumeOf(const Solid& solid, int threads) {
+  const Tiling tiling = fineTiling(solid);
+  double cells = 0;
+  for (const CutCell& cell : cutCells(solid, tiling, threads)) {
+    cells += cell.share;
+  }
+  return cells * tiling.step.head(solid.dimension()).prod();
+}
+
 }  // namespace pm

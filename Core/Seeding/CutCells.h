@@ -31,4 +31,10 @@ struct CutCell {
 /// origin must not lie above the solid's lower bounds.
 std::vector<CutCell> cutCells(const Solid& solid, const Tiling& tiling, int threads);
 
+/// Boxes that fit the solid's bounds, and are small enough to take its moments from.
+Tiling fineTiling(const Solid& solid);
+
+/// To about 1e-4. In 2D, the area.
+double volumeOf(const Solid& solid, int threads);
+
 }  // namespace pm

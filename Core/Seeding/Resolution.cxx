@@ -19,7 +19,7 @@ double estimateCount(const std::vector<Seed>& seeds, double spacing, int dimensi
   double count = 0;
   for (const Seed& seed : seeds) {
     if (!seed.solid) {
-      count += static_cast<double>(seed.body.shape.points.size());
+      count += static_cast<double>(seed.body.shape.points.size()) * seed.copies();
       continue;
     }
     const Solid& solid = *seed.solid;
@@ -27,7 +27,8 @@ double estimateCount(const std::vector<Seed>& seeds, double spacing, int dimensi
         (solid.roughVolume() + spacing * solid.surfaceArea() / 2) / std::pow(spacing, dimension);
     // Seeding visits each row of the bounds, which a thin diagonal body leaves mostly empty.
     const Vector3 rows = solid.bounds().sizes() / spacing;
-    count += std::max({filled, rows.y() * rows.z(), rows.maxCoeff()});
+    count +=
+        std::max({std::max(filled, 1.0) * seed.copies(), rows.y() * rows.z(), rows.maxCoeff()});
   }
   return count;
 }
@@ -39,7 +40,7 @@ double automaticSpacing(const std::vector<Seed>& seeds, const ResolutionRule& ru
   double pointSpacing = infinity;
   for (const Seed& seed : seeds) {
     if (seed.solid) {
-      volume += seed.solid->roughVolume();
+      volume += seed.solid->roughVolume() * seed.copies();
       thinnest = std::min(thinnest, 2 * seed.solid->roughVolume() / seed.solid->surfaceArea());
       shortestSide =
           std::min(shortestSide, seed.solid->bounds().sizes().head(rule.dimension).minCoeff());
@@ -94,7 +95,7 @@ double chooseSize(double typed, const std::vector<Seed>& seeds, const Resolution
               " GiB of memory, but there is room for ", allowed, " ", rule.counted, ". ",
               fitting < 1e15
                   ? text("Set ", rule.property, " to ", roundUpToTwoDigits(fitting), " or more.")
-                  : "Use fewer seed points.");
+                  : "Use fewer seed points or Copies.");
 }
 
 }  // namespace pm

@@ -29,6 +29,10 @@ struct SeededBody {
   std::function<std::vector<Share>(const Vector3&, const Vector3&)> cornersAt;
 
   int count() const { return static_cast<int>(positions.size()); }
+  Vector3 centreOfMass() const {
+    return Eigen::Matrix3Xd::Map(positions.front().data(), 3, count()) * masses.matrix() /
+           masses.sum();
+  }
   const Points& places() const { return insidePlaces.empty() ? positions : insidePlaces; }
 };
 
@@ -47,6 +51,8 @@ struct Seed {
   /// that each fills.
   double pointSpacing = 0;
   double pointCell = 0;
+
+  int copies() const { return std::max(body.insertion.copies, 1); }
 
   /// The tiles that hold the solid. Throws if there are none, or if they miss part of it.
   std::vector<CutCell> cut(const Tiling& tiling, int threads) const;

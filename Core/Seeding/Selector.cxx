@@ -10,7 +10,7 @@ namespace pm {
 Selector::Selector(const std::vector<Seed>& seeds, const std::vector<SeededBody>& bodies)
     : seeds_(seeds), bodies_(bodies), firstIds_{0} {
   for (const SeededBody& body : bodies) {
-    firstIds_.push_back(firstIds_.back() + body.count());
+    firstIds_.push_back(firstIds_.back() + body.count() * seeds[firstIds_.size() - 1].copies());
   }
 }
 

@@ -26,7 +26,8 @@ struct ParticleForce {
   Vector3 force;
 };
 
-/// Turns the regions of supports and loads into particles, for any solver.
+/// Turns the regions of supports and loads into particles, for any solver: of a body with
+/// copies, into those of the first.
 /// Each method throws if its regions select nothing.
 class Selector {
  public:

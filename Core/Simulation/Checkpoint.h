@@ -30,6 +30,16 @@ class Archive {
     copy(values.data(), values.size());
   }
 
+  template <class T>
+  void nested(std::vector<std::vector<T>>& lists) {
+    std::size_t count = lists.size();
+    (*this)(count);
+    lists.resize(count);
+    for (std::vector<T>& list : lists) {
+      (*this)(list);
+    }
+  }
+
   /// For values whose count never changes.
   template <class T>
   void copy(T* values, std::size_t count) {

@@ -36,13 +36,13 @@ struct Totals {
   }
 };
 
-Eigen::MatrixXd single(double value) { return Eigen::MatrixXd::Constant(1, 1, value); }
-
 Eigen::MatrixXd row(const std::vector<double>& values) {
   return Eigen::RowVectorXd::Map(values.data(), static_cast<Eigen::Index>(values.size()));
 }
 
 }  // namespace
+
+Eigen::MatrixXd single(double value) { return Eigen::MatrixXd::Constant(1, 1, value); }
 
 const Eigen::MatrixXd& findArray(const std::vector<Array>& arrays, const std::string& name) {
   for (const Array& array : arrays) {
@@ -58,7 +58,8 @@ bool Frame::isFinite() const {
     return std::all_of(arrays.begin(), arrays.end(),
                        [](const Array& array) { return std::isfinite(array.values.sum()); });
   };
-  return allFinite(particleArrays) && allFinite(bondArrays) && allFinite(history);
+  return allFinite(particleArrays) && allFinite(bondArrays) && allFinite(contactArrays) &&
+         allFinite(history);
 }
 
 Frame describeParticles(const Particles& particles, const Vector3& gravity, int threads,
@@ -90,8 +91,8 @@ Frame describeParticles(const Particles& particles, const Vector3& gravity, int 
       stress.block<6, 1>(0, id) = packed(state.stress);
       equivalent(0, id) = vonMises(state.stress);
       strain.block<6, 1>(0, id) = packed(state.strain);
-      sum.add({mass, mass * state.velocity.squaredNorm() / 2, state.elasticEnergy,
-               -mass * gravity.dot(state.displacement), mass * state.velocity,
+      sum.add({mass, mass * state.velocity.squaredNorm() / 2 + state.spinEnergy,
+               state.elasticEnergy, -mass * gravity.dot(state.displacement), mass * state.velocity,
                mass * position.cross(state.velocity) + state.spin});
     }
     chunks[chunk] = sum;

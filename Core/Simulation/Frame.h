@@ -12,7 +12,10 @@ namespace pm {
 struct Array {
   std::string name;
   Eigen::MatrixXd values;
+  bool holdsIds = false;
 };
+
+Eigen::MatrixXd single(double value);
 
 /// Throws std::out_of_range if there is none of that name.
 const Eigen::MatrixXd& findArray(const std::vector<Array>& arrays, const std::string& name);
@@ -21,10 +24,13 @@ const Eigen::MatrixXd& findArray(const std::vector<Array>& arrays, const std::st
 struct Frame {
   double time = 0;
   Eigen::Matrix3Xd positions;
+  std::vector<int> ids;  ///< Empty if no particle is missing: each is then its own index.
   std::vector<int> bodies;
   std::vector<Array> particleArrays;
   std::vector<std::array<int, 2>> bonds;
   std::vector<Array> bondArrays;
+  std::vector<std::array<int, 2>> contacts;  ///< By index, as are bonds.
+  std::vector<Array> contactArrays;
   Eigen::MatrixXi cells;  ///< Of a mesh, whose nodes are the particles; as in SimplexMesh.
   std::vector<Vector3> wallForces;  ///< On each wall, as the mean since the frame before.
   std::vector<Array> history;       ///< One column each.
@@ -41,6 +47,7 @@ struct ParticleState {
   double volumeRatio = 1;
   double elasticEnergy = 0;
   Vector3 spin = Vector3::Zero();  ///< Angular momentum about the particle itself.
+  double spinEnergy = 0;
 };
 
 /// The particle arrays and totals that all solvers share. `stateOf` is called once for each id,

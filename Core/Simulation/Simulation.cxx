@@ -33,6 +33,12 @@ Simulation::Simulation(Model model, const RunSettings& settings)
 
 void Simulation::setThreads(int threads) { threads_ = resolveThreads(threads); }
 
+void Simulation::warn(std::string message) {
+  if (std::find(warnings_.begin(), warnings_.end(), message) == warnings_.end()) {
+    warnings_.push_back(std::move(message));
+  }
+}
+
 bool Simulation::advanceTo(double end, const std::function<bool()>& keepGoing) {
   while (clock_.time < end) {
     const Step taken = step(end);
@@ -87,7 +93,6 @@ Frame Simulation::frame() {
   std::vector<Vector3> reactions;
   Frame result = describe(reactions);
   result.time = clock_.time;
-  const auto single = [](double value) { return Eigen::MatrixXd::Constant(1, 1, value); };
   const double firstStep = typedStep_ > 0 ? typedStep_ : stepLimits().motion;
   const double stepUsed = clock_.steps > 0 || std::isinf(firstStep) ? clock_.lastStep : firstStep;
   std::vector<Array>& history = result.history;

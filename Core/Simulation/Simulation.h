@@ -29,6 +29,8 @@ class Simulation {
 
   const Model& model() const { return model_; }
   double time() const { return clock_.time; }
+
+  /// The list grows as the run goes on, and holds each message once.
   const std::vector<std::string>& warnings() const { return warnings_; }
   void setThreads(int threads);
 
@@ -69,7 +71,8 @@ class Simulation {
   int threads() const { return threads_; }
   double typedStep() const { return typedStep_; }
   double lastStep() const { return clock_.lastStep; }
-  void warn(std::string message) { warnings_.push_back(std::move(message)); }
+  std::int64_t stepsTaken() const { return clock_.steps; }
+  void warn(std::string message);
 
   /// The largest acceleration that gravity and loads on mass can give.
   double fieldAcceleration() const;

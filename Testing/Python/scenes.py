@@ -114,3 +114,51 @@ def summary(comparison, time=1):
     columns = arrays(comparison, time, port=1)
     names = columns.pop("Quantity", [])
     return {name: {key: columns[key][i] for key in columns} for i, name in enumerate(names)}
+
+
+def ball(radius, centre=(0, 0, 0), velocity=(0, 0, 0), **parameters):
+    result = body(simple.Sphere(Radius=radius, Center=list(centre)), "Rigid", **parameters)
+    result.InitialVelocity = list(velocity)
+    return result
+
+
+def box(low, high):
+    """A solid box, or a rectangle if the corners have two coordinates."""
+    sizes = np.subtract(high, low)
+    if len(sizes) == 2:
+        return rectangle(*sizes, *low)
+    lengths = dict(zip(["XLength", "YLength", "ZLength"], sizes, strict=True))
+    return simple.Box(Center=list(np.add(low, high) / 2), **lengths)
+
+
+def floor(half=1, height=0, cells=1):
+    corners = {"Origin": [-half, -half], "Point1": [half, -half], "Point2": [-half, half]}
+    placed = {name: [x, height, z] for name, (x, z) in corners.items()}
+    return simple.Plane(**placed, XResolution=cells, YResolution=cells)
+
+
+def polyline(*corners, closed=False):
+    return simple.PolyLineSource(Points=[c for x, y in corners for c in (x, y, 0)], Closed=closed)
+
+
+def wall(geometry, **properties):
+    return simple.ParticleWall(Input=geometry, **properties)
+
+
+def poured(result, copies, low, high, **properties):
+    """Makes a body's copies enter in a box."""
+    simple.SetProperties(result, Copies=copies, **properties)
+    padding = [0] * (3 - len(low))
+    result.InsertionRegion.Position = [*low, *padding]
+    result.InsertionRegion.Length = [*np.subtract(high, low), *padding]
+    return result
+
+
+def dem(inputs, end, frames=1, **properties):
+    return simple.DEMSolver(Input=inputs, EndTime=end, FrameInterval=end / frames, **properties)
+
+
+def energy_error(totals):
+    """The worst error of the balance, over the largest of its terms."""
+    terms = [v for k, v in totals.items() if k.endswith(("Energy", "Work"))]
+    return np.abs(totals["EnergyError"]).max() / np.abs(terms).max()

@@ -1,0 +1,243 @@
+#include "Core/DEM/Contact/Crowd.h"
+
+#include "Core/DEM/Contact/NeighbourGrid.h"
+
+namespace pm::dem {
+namespace {
+
+constexpr double skinInReaches = 0.4;
+
+}  // namespace
+
+Crowd::Crowd(const Model& model, std::vector<Surface> surfaces, int idCount,
+             std::function<bool(int, int)> areJoined)
+    : slots_(idCount, -1),
+      areJoined_(std::move(areJoined)),
+      touches_(model.walls, model.dimension),
+      wallForces_(model.walls),
+      liquid_(model.dimension),
+      wallLoads_(model.walls.size()) {
+  spheres_.surfaces = std::move(surfaces);
+  spheres_.dimension = model.dimension;
+}
+
+void Crowd::add(const Sphere& sphere) {
+  slots_[sphere.id] = spheres_.count();
+  spheres_.all.push_back(sphere);
+  state_.velocities.include(sphere.velocity);
+  state_.hasLiquid = state_.hasLiquid || sphere.role == Role::Drop;
+  state_.isStale = true;
+}
+
+void Crowd::drop(int id) {
+  if (slots_[id] >= 0) {
+    spheres_.all[slots_[id]].id = -1;
+    slots_[id] = -1;
+    state_.isStale = true;
+  }
+}
+
+double Crowd::slack(double time) const {
+  Spread shifts = state_.shifts;
+  for (const WallMesh& mesh : walls()) {
+    if (!mesh.wall.moves()) {
+      shifts.include(Vector3::Zero());
+      continue;
+    }
+    const auto before = mesh.cornersAt(state_.listTime);
+    const auto now = mesh.cornersAt(time);
+    for (std::size_t corner = 0; corner < now.size(); ++corner) {
+      shifts.include(now[corner] - before[corner]);
+    }
+  }
+  return spheres_.all.empty() ? HUGE_VAL : state_.skin - shifts.width();
+}
+
+double Crowd::relativeSpeed(double time) const {
+  Spread velocities = state_.velocities;
+  for (const WallMesh& mesh : walls()) {
+    if (!mesh.wall.moves()) {
+      velocities.include(Vector3::Zero());
+      continue;
+    }
+    // The schedule's peak, since a wall may start with a jump.
+    const Wall& wall = mesh.wall;
+    const Vector3 pivot = wall.poseAt(time) * wall.pivot;
+    for (const Vector3& corner : mesh.cornersAt(time)) {
+      velocities.include(wall.velocityAt(corner, time));
+      velocities.include(wall.schedule.peak() *
+                         (wall.velocity + wall.angularVelocity.cross(corner - pivot)));
+    }
+  }
+  return velocities.width();
+}
+
+double Crowd::reachOf(const Sphere& sphere) const {
+  return sphere.role == Role::Drop ? liquid_.reachInRadii() * sphere.radius : sphere.radius;
+}
+
+void Crowd::reorder(int threads) {
+  std::vector<double> sample;
+  for (int slot = 0; slot < spheres_.count(); slot += spheres_.count() / 1000 + 1) {
+    sample.push_back(reachOf(spheres_[slot]));
+  }
+  std::sort(sample.begin(), sample.end());
+  const double typicalReach = sample.empty() ? 1 : sample[sample.size() / 2];
+  state_.skin = skinInReaches * typicalReach;
+
+  std::vector<int> order = spatialOrder(spheres_, 2 * typicalReach);
+  const int count = static_cast<int>(order.size());
+  std::vector<int> newSlots(spheres_.all.size(), -1);
+  for (int slot = 0; slot < count; ++slot) {
+    newSlots[order[slot]] = slot;
+  }
+  // In place, by following each cycle, to spare a second copy of the largest array.
+  std::vector<int> targets = newSlots;
+  for (int slot = 0; slot < spheres_.count(); ++slot) {
+    while (targets[slot] >= 0 && targets[slot] != slot) {
+      const int target = targets[slot];
+      std::swap(spheres_.all[slot], spheres_.all[target]);
+      std::swap(targets[slot], targets[target]);
+    }
+  }
+  spheres_.all.resize(count);
+  spheres_.loads.resize(count);
+  anchors_.resize(count);
+  for (int slot = 0; slot < count; ++slot) {
+    slots_[spheres_[slot].id] = slot;
+    anchors_[slot] = spheres_[slot].position;
+  }
+  spheres_.chunks = Chunks(count);
+  tallies_.resize(spheres_.chunks.count());
+  pairs_.relabel(newSlots, spheres_.chunks, team(threads));
+  touches_.relabel(newSlots, spheres_.chunks);
+  if (state_.hasLiquid) {
+    liquid_.resize(spheres_);
+  }
+}
+
+void Crowd::listNeighbours(double time, int threads) {
+  reorder(threads);
+  std::vector<double> reaches(spheres_.all.size());
+  std::transform(spheres_.all.begin(), spheres_.all.end(), reaches.begin(),
+                 [&](const Sphere& sphere) { return reachOf(sphere); });
+  const NeighbourGrid grid(spheres_, reaches, state_.skin);
+  const Chunks& chunks = spheres_.chunks;
+  parallelFor(chunks.count(), team(threads), [&](int chunk) {
+    std::vector<int> near;
+    for (int slot = chunks.first(chunk); slot < chunks.end(chunk); ++slot) {
+      const Sphere& a = spheres_[slot];
+      grid.find(slot, chunks.first(chunk), near);
+      for (const int other : near) {
+        const Sphere& b = spheres_[other];
+        const double range = a.radius + b.radius + state_.skin;
+        if (a.role == Role::Drop && b.role == Role::Drop) {
+          liquid_.pairsOf(chunk).push_back({slot, other});
+        } else if ((a.position - b.position).squaredNorm() < range * range &&
+                   (a.piece < 0 || a.piece != b.piece ||
+                    (a.role == Role::Site && !areJoined_(a.id, b.id)))) {
+          pairs_.pairsOf(chunk).push_back({slot, other});
+        }
+      }
+    }
+    pairs_.pairsOf(chunk).shrink_to_fit();
+    touches_.listFacets(chunk, spheres_, state_.skin);
+  });
+  state_.shifts = {};
+  state_.listTime = time;
+  state_.isStale = false;
+  state_.hasPairs = pairs_.hasPairs();
+}
+
+void Crowd::addForces(int chunk, double step, double siteFrequency) {
+  Tally& tally = tallies_[chunk];
+  pairs_.addForces(chunk, step, spheres_);
+  if (state_.hasLiquid) {
+    liquid_.addForces(chunk, spheres_);
+  }
+  tally.wallLoads.assign(wallLoads_.size(), {});
+  for (WallTouch& touch : touches_.of(chunk)) {
+    const Sphere& sphere = spheres_[touch.sphere];
+    const ShownContact contact = wallForces_.contactAt(touch, step, spheres_, liquid_);
+    spheres_.loads[touch.sphere].add(sphere, contact.force, contact.normal, contact.firstLever, 1);
+    tally.wallLoads[touch.wall].add(wallForces_.loadOf(contact, touch, sphere));
+  }
+  Urgency urgency;
+  for (int slot = spheres_.chunks.first(chunk); slot < spheres_.chunks.end(chunk); ++slot) {
+    const Sphere& sphere = spheres_[slot];
+    const SphereLoad& load = spheres_.loads[slot];
+    if (load.stiffness > 0 && sphere.role != Role::Member) {
+      const double own = sphere.role == Role::Site ? siteFrequency * siteFrequency : 0;
+      urgency.include(own + load.stiffness, load.damping, sphere.id);
+    }
+  }
+  tally.urgency = urgency;
+}
+
+void Crowd::interact(double time, double step, double siteFrequency, int threads) {
+  touches_.moveTo(time);
+  wallForces_.moveTo(time);
+  if (needsLists(time)) {
+    listNeighbours(time, threads);
+  }
+  const Chunks& chunks = spheres_.chunks;
+  const auto prepare = [&](int chunk) {
+    std::fill(spheres_.loads.begin() + chunks.first(chunk),
+              spheres_.loads.begin() + chunks.end(chunk), SphereLoad{});
+    tallies_[chunk].leaving.clear();
+    touches_.locate(chunk, spheres_, tallies_[chunk].leaving);
+  };
+  if (state_.hasLiquid) {
+    parallelFor(chunks.count(), team(threads), [&](int chunk) {
+      prepare(chunk);
+      liquid_.findPressures(chunk, spheres_, touches_.of(chunk), [&](const WallTouch& touch) {
+        return wallForces_.slipAt(touch, spheres_[touch.sphere]);
+      });
+    });
+  }
+  parallelFor(chunks.count(), team(threads), [&](int chunk) {
+    if (!state_.hasLiquid) {
+      prepare(chunk);
+    }
+    addForces(chunk, step, siteFrequency);
+  });
+
+  touches_.inward = Points();
+  state_.urgency = {};
+  wallLoads_.assign(wallLoads_.size(), {});
+  leaving_.clear();
+  for (const Tally& tally : tallies_) {
+    state_.urgency.include(tally.urgency);
+    for (std::size_t wall = 0; wall < wallLoads_.size(); ++wall) {
+      wallLoads_[wall].add(tally.wallLoads[wall]);
+    }
+    leaving_.insert(leaving_.end(), tally.leaving.begin(), tally.leaving.end());
+  }
+}
+
+void Crowd::forEachContact(const std::function<void(const ShownContact&)>& visit) const {
+  pairs_.forEachContact(spheres_, visit);
+  for (int chunk = 0; chunk < spheres_.chunks.count(); ++chunk) {
+    for (WallTouch touch : touches_.of(chunk)) {
+      visit(wallForces_.contactAt(touch, 0, spheres_, liquid_));
+    }
+  }
+}
+
+void Crowd::transferState(Archive& archive) {
+  archive(state_);
+  archive(spheres_.all);
+  archive(spheres_.loads);
+  archive(spheres_.chunks);
+  archive(slots_);
+  archive(anchors_);
+  archive(wallLoads_);
+  archive(leaving_);
+  pairs_.transferState(archive);
+  touches_.transferState(archive);
+  wallForces_.transferState(archive);
+  liquid_.transferState(archive);
+  tallies_.resize(spheres_.chunks.count());
+}
+
+}  // namespace pm::dem

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "Core/DEM/Contact/WallTouches.h"
+
+// A drop counts its neighbours through a kernel that ends at a cut-off, and stores the energy
+// ½·K·V·θ² of the compression θ that the count shows. So the force of a pair is central, depends
+// on how crowded both are, and never pulls. This is smoothed particle hydrodynamics, with
+// Wendland's C2 kernel and Monaghan's viscosity. A drop's diameter is the spacing of its liquid.
+namespace pm::dem {
+
+/// Within this distance a wall stands in for the neighbours that a drop lacks.
+constexpr double wallReachInRadii = 2.4;
+
+/// The viscous drag between a drop and a surface at `gap` from its centre, over their slip.
+double filmDashpot(const Sphere& drop, const Surface& liquid, double gap);
+
+class Liquid {
+ public:
+  explicit Liquid(int dimension);
+
+  /// Half the cut-off, in radii.
+  double reachInRadii() const { return cutoffInSpacings_; }
+
+  /// Empties the lists of pairs.
+  void resize(const Spheres& spheres);
+  std::vector<Pair>& pairsOf(int chunk) { return pairs_[chunk]; }
+
+  /// The first pass. It must be through for all chunks before the second begins.
+  void findPressures(int chunk, Spheres& spheres, const std::vector<WallTouch>& touches,
+                     const std::function<Vector3(const WallTouch&)>& slipAt);
+  void addForces(int chunk, Spheres& spheres) const;
+
+  /// Adds the pressure of a drop on a wall to the force of their contact.
+  void addWallPressure(const Sphere& drop, const WallTouch& touch, ContactForce& force) const;
+
+  double compressionOf(int slot) const { return states_[slot].compression; }
+  double energyOf(int slot, const Spheres& spheres) const;
+
+  /// By slot: the pressure's and the viscosity's.
+  std::vector<Matrix3> stresses(const Spheres& spheres) const;
+
+  void transferState(Archive& archive);
+
+ private:
+  struct State {
+    double compression = 0;
+    double push = 0;       ///< The energy's slope by the count of neighbours.
+    double damper = 0;     ///< What calms sound, in the same unit.
+    double viscosity = 0;  ///< Times the volume.
+  };
+
+  struct PairForce {
+    Vector3 direction;
+    double distance;
+    double elastic;
+    double damper;
+    double viscous;
+    double dashpot;
+  };
+
+  PairForce forceOf(const Pair& pair, const Spheres& spheres) const;
+
+  int dimension_;
+  double cutoffInSpacings_;
+  double restCount_ = 0;       ///< The kernel's sum in a cubic lattice,
+  double countPerStrain_ = 0;  ///< its slope by compression,
+  double wallCount_ = 0;       ///< and what a drop at a face lacks of it.
+  std::vector<std::vector<Pair>> pairs_;
+  std::vector<State> states_;
+};
+
+}  // namespace pm::dem

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+
+#include "Core/DEM/Contact/ContactLaw.h"
+
+namespace pm::dem {
+
+/// Grains and drops of liquid move on their own. Members of a clump and sites of a lattice follow
+/// their body, and pass their loads on to it.
+enum class Role : std::uint8_t { Grain, Drop, Member, Site };
+
+/// A particle as contact sees it; in 2D, a disc. Its index among the spheres is its slot.
+struct Sphere {
+  Vector3 position;
+  Vector3 velocity;
+  Vector3 spin;
+  double radius;
+  double inverseMass;  ///< A member's is that of the part of its clump that one contact stops.
+  float softness;      ///< A site with part of a cell's mass has that part of its stiffness.
+  float crowding;      ///< Of a drop: what it has yet to lose of the excess density it came with.
+  int id;              ///< Negative once it is due to leave.
+  int piece;           ///< Its clump or bonded body, or −1.
+  int surface;
+  Role role;
+
+  bool turns() const { return role == Role::Grain || role == Role::Member; }
+};
+
+struct SphereLoad {
+  Vector3 force = Vector3::Zero();
+  Vector3 torque = Vector3::Zero();
+  Eigen::Vector3f lossy = Eigen::Vector3f::Zero();  ///< The part of `force` without a potential.
+  float stiffness = 0;                              ///< Both over the sphere's mass.
+  float damping = 0;
+  int contacts = 0;
+
+  /// Adds a contact at `lever` behind the centre, along its normal. For the second side, `side`
+  /// is −1.
+  void add(const Sphere& sphere, const ContactForce& contact, const Vector3& normal, double lever,
+           double side) {
+    force += side * contact.force;
+    lossy += (side * (contact.force - contact.spring * normal)).cast<float>();
+    if (sphere.turns()) {
+      torque += side * contact.torque - lever * normal.cross(contact.force);
+    }
+    stiffness += static_cast<float>(contact.stiffness * sphere.inverseMass);
+    damping += static_cast<float>(contact.damping * sphere.inverseMass);
+    contacts += contact.stiffness > 0 ? 1 : 0;
+  }
+};
+
+/// Slots in runs that one task owns and alone writes to. Their size does not depend on the number
+/// of threads, and so neither does the order of any sum.
+struct Chunks {
+  explicit Chunks(int slotCount = 0) : slots(slotCount), size(std::clamp(slots / 16, 128, 2048)) {}
+
+  int count() const { return (slots + size - 1) / size; }
+  int of(int slot) const { return slot / size; }
+  int first(int chunk) const { return chunk * size; }
+  int end(int chunk) const { return std::min(slots, (chunk + 1) * size); }
+
+  int slots;
+  int size;
+};
+
+/// Two slots, listed by the chunk that owns the first. A pair across two chunks is in both.
+struct Pair {
+  int own;
+  int other;
+
+  bool operator<(const Pair& pair) const {
+    return own < pair.own || (own == pair.own && other < pair.other);
+  }
+};
+
+/// The spheres with their surfaces and loads.
+struct Spheres {
+  std::vector<Sphere> all;
+  std::vector<SphereLoad> loads;
+  std::vector<Surface> surfaces;
+  Chunks chunks;
+  int dimension = 3;
+
+  const Sphere& operator[](int slot) const { return all[slot]; }
+  int count() const { return static_cast<int>(all.size()); }
+};
+
+/// A contact as output shows it.
+struct ShownContact {
+  int first;   ///< A slot.
+  int second;  ///< A slot, or −1 for a wall.
+  Vector3 normal;
+  double firstLever;
+  double secondLever;
+  double overlap;  ///< That which carries force, over the smaller radius.
+  ContactForce force;
+};
+
+}  // namespace pm::dem

@@ -1,0 +1,75 @@
+#include "Core/DEM/Contact/WallForces.h"
+
+namespace pm::dem {
+namespace {
+
+// A sphere that cannot turn takes its friction at the centre.
+double leverOf(const Sphere& sphere) { return sphere.turns() ? sphere.radius : 0; }
+
+}  // namespace
+
+WallForces::WallForces(const std::vector<Wall>& walls) : walls_(walls), motions_(walls.size()) {
+  for (const Wall& wall : walls) {
+    Surface& surface = surfaces_.emplace_back();
+    surface.friction = wall.friction;
+    surface.dampingRatio = dampingRatioFor(wall.restitution);
+    surface.rollingFriction = wall.friction > 0 ? HUGE_VAL : 0;
+    surface.depth = HUGE_VAL;
+    surface.sticky = wall.sticky;
+  }
+}
+
+void WallForces::moveTo(double time) {
+  for (std::size_t i = 0; i < walls_.size(); ++i) {
+    const Wall& wall = walls_[i];
+    const double factor = wall.schedule.factor(time);
+    motions_[i] = {wall.poseAt(time) * wall.pivot, factor * wall.velocity,
+                   factor * wall.angularVelocity};
+  }
+}
+
+Vector3 WallForces::slipAt(const WallTouch& touch, const Sphere& sphere) const {
+  const Vector3 arm = -leverOf(sphere) * touch.normal;
+  return sphere.velocity + sphere.spin.cross(arm) -
+         motions_[touch.wall].velocityAt(sphere.position + arm);
+}
+
+ShownContact WallForces::contactAt(WallTouch& touch, double step, const Spheres& spheres,
+                                   const Liquid& liquid) const {
+  const Sphere& sphere = spheres[touch.sphere];
+  const Surface& own = spheres.surfaces[sphere.surface];
+  const Surface pair = mix(own, surfaces_[touch.wall]);
+  const Encounter meeting{touch.normal,
+                          slipAt(touch, sphere),
+                          sphere.spin - motions_[touch.wall].spin,
+                          sphere.radius - touch.gap,
+                          sphere.radius,
+                          1 / sphere.inverseMass,
+                          sphere.radius,
+                          sphere.softness};
+  ContactForce force;
+  if (meeting.overlap > 0 || pair.sticky) {
+    force = respond(pair, meeting, step, touch.memory);
+  } else {
+    touch.memory = {};
+  }
+  if (sphere.role == Role::Drop) {
+    liquid.addWallPressure(sphere, touch, force);
+    addFilmDrag(surfaces_[touch.wall], meeting, filmDashpot(sphere, own, touch.gap), force);
+  }
+  const double overlap = meeting.overlap - std::max(touch.memory.forgiven, 0.0F);
+  return {touch.sphere, -1, touch.normal, sphere.radius, 0, overlap / sphere.radius, force};
+}
+
+WallLoad WallForces::loadOf(const ShownContact& contact, const WallTouch& touch,
+                            const Sphere& sphere) const {
+  const Motion& motion = motions_[touch.wall];
+  const ContactForce& on = contact.force;
+  const Vector3 place = sphere.position - leverOf(sphere) * touch.normal;
+  const Vector3 velocity = motion.velocityAt(place);
+  const double power = on.force.dot(velocity) + on.torque.dot(motion.spin);
+  return {-on.force, -(place - motion.pivot).cross(on.force) - on.torque, power,
+          power - on.spring * touch.normal.dot(velocity)};
+}
+
+}  // namespace pm::dem

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "Core/DEM/Contact/Liquid.h"
+
+namespace pm::dem {
+
+/// What the particles do to one wall.
+struct WallLoad {
+  Vector3 force = Vector3::Zero();
+  Vector3 torque = Vector3::Zero();  ///< About its pivot.
+  double power = 0;                  ///< That of the wall on the particles,
+  double lossyPower = 0;             ///< and of its forces without a potential alone.
+
+  void add(const WallLoad& other, double weight = 1) {
+    force += weight * other.force;
+    torque += weight * other.torque;
+    power += weight * other.power;
+    lossyPower += weight * other.lossyPower;
+  }
+};
+
+/// The forces at the places where spheres touch walls.
+class WallForces {
+ public:
+  explicit WallForces(const std::vector<Wall>& walls);
+
+  void moveTo(double time);
+
+  /// The velocity of a sphere's surface, relative to the wall's.
+  Vector3 slipAt(const WallTouch& touch, const Sphere& sphere) const;
+
+  /// Brings the touch's memory up to date.
+  ShownContact contactAt(WallTouch& touch, double step, const Spheres& spheres,
+                         const Liquid& liquid) const;
+
+  WallLoad loadOf(const ShownContact& contact, const WallTouch& touch, const Sphere& sphere) const;
+
+  void transferState(Archive& archive) { archive(motions_); }
+
+ private:
+  struct Motion {
+    Vector3 pivot;
+    Vector3 velocity;
+    Vector3 spin;
+
+    Vector3 velocityAt(const Vector3& place) const { return velocity + spin.cross(place - pivot); }
+  };
+
+  const std::vector<Wall>& walls_;
+  std::vector<Surface> surfaces_;
+  std::vector<Motion> motions_;
+};
+
+}  // namespace pm::dem

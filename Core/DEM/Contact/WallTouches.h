@@ -1,0 +1,82 @@
+#pragma once
+
+#include "Core/DEM/Contact/Sphere.h"
+#include "Core/DEM/Contact/WallMesh.h"
+#include "Core/Simulation/Checkpoint.h"
+
+namespace pm::dem {
+
+/// A place where a wall is within a sphere's reach, and nearer than anywhere around it.
+struct WallTouch {
+  int sphere;
+  int wall;
+  Vector3 normal;  ///< Towards the side that the sphere came from.
+  double gap;      ///< From the wall to the centre; negative if the centre was pressed through.
+  ContactMemory memory;
+};
+
+/// Finds where spheres touch walls. A surface gives one touch however it is cut into facets, and
+/// a touch keeps its memory as it slides from one to the next.
+class WallTouches {
+ public:
+  WallTouches(const std::vector<Wall>& walls, int dimension);
+
+  const std::vector<WallMesh>& meshes() const { return meshes_; }
+
+  void moveTo(double time);
+
+  /// Carries the touches over to new slots; `newSlots` is negative for a sphere that has left.
+  void relabel(const std::vector<int>& newSlots, const Chunks& chunks);
+
+  /// Lists the facets that a chunk's spheres can reach by moving `skin`.
+  void listFacets(int chunk, const Spheres& spheres, double skin);
+
+  /// Brings a chunk's touches up to date, and lists the spheres that touch an outlet.
+  void locate(int chunk, const Spheres& spheres, std::vector<int>& leaving);
+
+  /// In order of sphere.
+  std::vector<WallTouch>& of(int chunk) { return touches_[chunk]; }
+  const std::vector<WallTouch>& of(int chunk) const { return touches_[chunk]; }
+
+  void transferState(Archive& archive);
+
+  /// By id, for the start: the way from a site on or beyond its body's surface into the material.
+  /// It tells on which side of a wall the site belongs.
+  Points inward;
+
+ private:
+  // A facet need not be looked at until its sphere has travelled this far along the wall's frame.
+  struct Candidate {
+    int facet;
+    float due;
+  };
+
+  struct Visitor {
+    int sphere;
+    int wall;
+    int firstCandidate;
+    int endCandidate;
+    Vector3 lastPlace;
+    double travel;
+    double due;
+  };
+
+  struct Foot;
+  using Touches = std::pair<const WallTouch*, const WallTouch*>;
+
+  Vector3 inwardOf(const Sphere& sphere) const;
+  double searchRadius(const Sphere& sphere, Touches earlier) const;
+  void findFeet(Visitor& visitor, Candidate* candidates, const Sphere& sphere, double radius,
+                std::vector<Foot>& feet) const;
+  WallTouch touchAt(const Foot& foot, int slot, const Sphere& sphere, Touches earlier) const;
+  bool holds(const WallTouch& touch, const Sphere& sphere) const;
+
+  std::vector<WallMesh> meshes_;
+  std::vector<Eigen::Isometry3d> poses_;
+  std::vector<Eigen::Isometry3d> inversePoses_;
+  std::vector<std::vector<Visitor>> visitors_;
+  std::vector<std::vector<Candidate>> candidates_;
+  std::vector<std::vector<WallTouch>> touches_;
+};
+
+}  // namespace pm::dem

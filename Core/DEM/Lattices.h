@@ -1,0 +1,148 @@
+#pragma once
+
+#include <utility>
+
+#include "Core/DEM/BondTable.h"
+#include "Core/DEM/Contact/Crowd.h"
+#include "Core/DEM/Measure.h"
+#include "Core/DEM/Scene.h"
+
+namespace pm::dem {
+
+/// One step of half-step Verlet. Between steps the state is x(n) and v(n − ½): the closing half
+/// kick of one step is merged with the opening one of the next, and made on a copy for output.
+struct Stride {
+  double start;
+  double size;
+  double arrival;
+  double lastSize;
+  int threads;
+
+  double kick() const { return (lastSize + size) / 2; }
+};
+
+/// The energy that the forces without a potential have brought and taken.
+struct Work {
+  double external = 0;
+  double dissipated = 0;
+};
+
+/// The motion of all bonded bodies, by the vectorised kernels.
+class Lattices {
+ public:
+  /// `drag` is a rate of damping for every site.
+  Lattices(const Model& model, Scene& scene, const Kernels& kernels, double drag, int threads);
+
+  /// Sets a site going from its rest position; until then it stands still.
+  void start(int id, const Vector3& velocity);
+  void stop(int id);
+
+  /// Makes the velocities at the start agree with seams and supports.
+  void obeyConstraints();
+
+  /// `contacts` is null if there are none.
+  void advance(const Stride& stride, const Crowd* contacts, Work& work);
+
+  /// Returns whether any broke.
+  bool breakBonds(std::int64_t stepNumber, int threads);
+
+  Vector3 position(int id) const { return origin_ + at(position_, id); }
+  Vector3 velocity(int id) const { return at(velocity_, id); }
+  BondProbe probe() const;
+  const Fracture& fracture() const { return fracture_; }
+
+  const Network::StableStep& stableStep() const { return stableStep_; }
+  double shortestBond() const { return shortestBond_; }
+  double largestSpeed() const { return std::sqrt(extremes_.squaredSpeed); }
+  double stiffening() const { return extremes_.stiffening; }
+
+  /// The sites at a whole step, for output.
+  class View {
+   public:
+    View(const Lattices& lattices, const Crowd& contacts, double time, double lastStep,
+         int threads);
+
+    ParticleState stateOf(int id) const;
+    std::vector<Vector3> reactions() const;
+    Measure& measure() { return *measure_; }
+
+   private:
+    Vector3 accelerationOf(int id) const;
+
+    const Lattices& lattices_;
+    const Crowd& contacts_;
+    double time_;
+    double lastStep_;
+    Points displacements_;
+    Points velocities_;
+    std::optional<Measure> measure_;
+    std::map<int, Vector3> tiedAccelerations_;
+  };
+
+  void transferState(Archive& archive);
+
+ private:
+  // A value for each site, with a spare group at each end for the kernels' shifted loads.
+  class PaddedArray {
+   public:
+    void resize(int groups) { values.resize(static_cast<std::size_t>(groups + 2) * groupSize); }
+    double* data() { return values.data() + groupSize; }
+    double& operator[](int id) { return values[id + groupSize]; }
+    double operator[](int id) const { return values[id + groupSize]; }
+
+    AlignedVector<double> values;
+  };
+  using PaddedVectors = std::array<PaddedArray, 3>;
+
+  struct Task {
+    int firstGroup;
+    int endGroup;
+    Extremes extremes = {0, 1};
+    Work work = {};
+    std::vector<int> overloaded = {};
+  };
+
+  static Vector3 at(const PaddedVectors& vectors, int id) {
+    return {vectors[0][id], vectors[1][id], vectors[2][id]};
+  }
+  double restCoordinate(int id, int axis) const {
+    return network_.particles.restPositions[id][axis] - origin_[axis];
+  }
+  void planTasks(const std::vector<Part>& parts);
+  void place(int id);
+  int team(int threads) const;
+  StepData stepData(bool damped);
+  Work constrain(const StepData& data, const Stride& stride, const Crowd* contacts, int first,
+                 int end);
+  Vector3 forceBy(const Push& push, double time) const;
+  template <class Value>
+  Vector3 meanOver(const std::vector<int>& tie, const Value& valueOf) const;
+  void joinTies(PaddedVectors& vectors) const;
+
+  const Model& model_;
+  const Network& network_;
+  const NodalConstraints& constraints_;
+  const Kernels& kernels_;
+  BondTable table_;
+  Fracture fracture_;
+  Network::StableStep stableStep_;
+  double shortestBond_;
+  double drag_;
+  bool withPressure_ = false;
+  Vector3 origin_;
+  std::vector<Task> tasks_;
+  PaddedArray dilationStiffness_;
+  PaddedArray strainLimits_;  ///< Empty if nothing is brittle.
+
+  PaddedArray inverseMass_;  ///< 0 for all that stands still.
+  PaddedVectors position_;
+  PaddedVectors velocity_;
+  Extremes extremes_{0, 1};
+
+  PaddedVectors nextPosition_;
+  PaddedVectors nextVelocity_;
+  PaddedArray pressure_;
+  std::vector<double> heldVelocities_;  ///< For each hold, before the step.
+};
+
+}  // namespace pm::dem

@@ -1,0 +1,199 @@
+#include "Core/DEM/LooseBody.h"
+
+#include <Eigen/QR>
+
+#include "Core/Model/Error.h"
+#include "Core/Numerics/Parallel.h"
+#include "Core/Seeding/Resolution.h"
+
+namespace pm::dem {
+namespace {
+
+void weighSpheres(const Seed& seed, int dimension, SeededBody& body) {
+  body.volumes = body.radii.unaryExpr(
+      [&](double radius) { return seed.depth * ballVolume(radius, dimension); });
+  body.masses = body.volumes * parameterAt(seed.body, "Density", body.positions);
+  body.spacing = 2 * body.radii.maxCoeff();
+}
+
+// Each point is a sphere: of the typed size, or else as large as the points' spacing allows.
+SeededBody spheresAtPoints(const Seed& seed, const LooseResolution& resolution, double sizeRatio,
+                           Random& random) {
+  const bool isSand = seed.body.material.name == "Sand";
+  const char* property = isSand ? "GrainSize" : "Radius";
+  SeededBody body;
+  body.positions = seed.body.shape.points;
+  body.radii = parameterAt(seed.body, property, body.positions) * (isSand ? 0.5 : 1);
+  const double automatic = (seed.pointSpacing > 0 ? seed.pointSpacing : resolution.spacing) / 2;
+  for (double& radius : body.radii) {
+    radius = radius == 0 ? automatic : radius;
+    if (radius == 0) {
+      throw Error("A lone point has no size of its own. Set the material's ", property, ".");
+    }
+    if (!(radius >= 1e-15 && radius <= 1e15)) {
+      throw Error(property, " is ", radius, ". It must be from 1e-15 to 1e15, or 0 for automatic.");
+    }
+    radius *= random.size(sizeRatio);
+  }
+  weighSpheres(seed, resolution.dimension, body);
+  return body;
+}
+
+bool holdsBall(const Solid& solid, const BoxTree& facets, const Vector3& centre, double radius) {
+  const std::vector<int> near = facets.within(centre, radius);
+  const auto cuts = [&](int facet) {
+    return (nearestOn(solid.boundary()[facet], centre) - centre).norm() < radius;
+  };
+  return std::none_of(near.begin(), near.end(), cuts) && solid.contains(centre);
+}
+
+// A closest packing of the largest grains. Smaller ones lie anywhere in their place, so that the
+// order is lost as they settle.
+SeededBody fillWithSand(const Seed& seed, const LooseResolution& resolution, Random& random) {
+  const int dimension = resolution.dimension;
+  const Solid& solid = *seed.solid;
+  const double typed = seed.body.material.parameter("GrainSize");
+  const double size = typed == 0
+                          ? resolution.spacing
+                          : chooseSize(typed, {seed},
+                                       {"GrainSize", dimension, dimension == 2 ? 1.075 : 1.123, 0,
+                                        bytesPerLooseParticle, resolution.memory});
+  const Vector3 step = size * (dimension == 2 ? Vector3(0.5, std::sqrt(0.75), 1)
+                                              : Vector3::Constant(std::sqrt(0.5)).eval());
+  const Vector3 inset = size / 2 * Vector3(1, 1, dimension - 2);
+  const Eigen::Array3i counts =
+      ((solid.bounds().sizes() - 2 * inset).cwiseQuotient(step).array() + 1 + 1e-4)
+          .max(0)
+          .cast<int>();
+  const BoxTree facets(solid.boundary());
+  std::vector<Points> rows(static_cast<std::size_t>(counts.y()) * counts.z());
+  parallelFor(static_cast<int>(rows.size()), resolution.threads, [&](int row) {
+    const int y = row % counts.y();
+    const int z = row / counts.y();
+    for (int x = (y + z) % 2; x < counts.x(); x += 2) {
+      const Vector3 centre = solid.bounds().min() + inset + Vector3(x, y, z).cwiseProduct(step);
+      if (holdsBall(solid, facets, centre, 0.499 * size)) {
+        rows[row].push_back(centre);
+      }
+    }
+  });
+  SeededBody body;
+  for (const Points& row : rows) {
+    body.positions.insert(body.positions.end(), row.begin(), row.end());
+  }
+  if (body.positions.empty()) {
+    throw Error("No grain of size ", size, " fits in it. Lower GrainSize.");
+  }
+  body.radii.resize(body.count());
+  for (int i = 0; i < body.count(); ++i) {
+    body.radii[i] = size / 2 * random.size(seed.body.material.parameter("SizeRatio"));
+    body.positions[i] += (size / 2 - body.radii[i]) * random.inBall(dimension);
+  }
+  weighSpheres(seed, dimension, body);
+  // Grains stand for the pores too, so that density and stress are those of the bulk.
+  const double bulk = seed.depth * volumeOf(solid, resolution.threads) / body.volumes.sum();
+  body.volumes *= bulk;
+  body.masses *= bulk;
+  return body;
+}
+
+// A cubic lattice, stretched a little to fit the bounds.
+SeededBody fillWithDrops(const Seed& seed, const LooseResolution& resolution) {
+  Tiling tiling{seed.solid->bounds().min(), Vector3::Constant(resolution.spacing)};
+  for (int axis = 0; axis < resolution.dimension; ++axis) {
+    const double side = seed.solid->bounds().sizes()[axis];
+    tiling.step[axis] = side / std::max(std::round(side / resolution.spacing), 1.0);
+  }
+  SeededBody body;
+  double cells = 0;
+  for (const CutCell& cell : seed.cut(tiling, resolution.threads)) {
+    cells += cell.share;
+    Vector3 centre = tiling.site(cell.index);
+    centre.head(resolution.dimension) += tiling.step.head(resolution.dimension) / 2;
+    if (cell.share == 1 || (cell.share > 0.25 && seed.solid->contains(centre))) {
+      body.positions.push_back(centre);
+    }
+  }
+  if (body.positions.empty()) {
+    throw Error("No particle falls inside it at Spacing ", resolution.spacing, ". Lower Spacing.");
+  }
+  const double volume = seed.depth * cells * tiling.step.head(resolution.dimension).prod();
+  body.volumes.setConstant(body.count(), volume / body.count());
+  body.spacing = resolution.spacing;
+  return body;
+}
+
+SeededBody dropsOf(const Seed& seed, const LooseResolution& resolution) {
+  SeededBody body = seed.solid ? fillWithDrops(seed, resolution)
+                               : seed.barePoints(resolution.spacing, resolution.dimension);
+  body.radii = (body.volumes / seed.depth).pow(1.0 / resolution.dimension) / 2;
+  body.masses = body.volumes * parameterAt(seed.body, "Density", body.positions);
+  return body;
+}
+
+}  // namespace
+
+std::optional<Ball> ballOf(const Seed& seed) {
+  const Solid& solid = *seed.solid;
+  const int dimension = solid.dimension();
+  const Vector3 middle = solid.bounds().center();
+  const double size = solid.bounds().sizes().maxCoeff();
+  // |p|² = 2·c·p + constant holds on a sphere about c.
+  Eigen::Matrix4d normal = Eigen::Matrix4d::Zero();
+  Eigen::Vector4d right = Eigen::Vector4d::Zero();
+  for (const Facet& facet : solid.boundary()) {
+    for (const Vector3& corner : facet) {
+      const Eigen::Vector4d row = ((corner - middle) / size).homogeneous();
+      normal += row * row.transpose();
+      right += row * row.head<3>().squaredNorm();
+    }
+  }
+  const Eigen::Vector4d fit = normal.completeOrthogonalDecomposition().solve(right);
+  const Ball ball{middle + size * fit.head<3>() / 2,
+                  size * std::sqrt(fit[3] + fit.head<3>().squaredNorm() / 4)};
+  for (const Facet& facet : solid.boundary()) {
+    for (const Vector3& corner : facet) {
+      if (!(std::abs((corner - ball.centre).norm() - ball.radius) <=
+            1e-3 * ball.radius + seed.body.shape.rounding)) {
+        return std::nullopt;
+      }
+    }
+  }
+  // ParaView's coarse default sphere passes, as does an octagon; a cube or hexagon does not.
+  const double filled = solid.roughVolume() / ballVolume(ball.radius, dimension);
+  return filled >= (dimension == 2 ? 0.89 : 0.8) ? std::optional(ball) : std::nullopt;
+}
+
+bool takesSpacing(const Seed& seed) {
+  const Material& material = seed.body.material;
+  return material.name != "Rigid" &&
+         (material.name != "Sand" || (seed.solid && material.parameter("GrainSize") == 0));
+}
+
+LooseBody looseBody(const Seed& seed, Role role, const LooseResolution& resolution,
+                    Random& random) {
+  if (role == Role::Drop) {
+    return {dropsOf(seed, resolution)};
+  }
+  const double sizeRatio = seed.body.material.parameter("SizeRatio");
+  if (!seed.solid && (seed.body.shape.points.size() > 1 || seed.body.insertion.copies == 0)) {
+    return {spheresAtPoints(seed, resolution, sizeRatio, random)};
+  }
+  if (seed.solid && seed.body.material.name == "Sand") {
+    return {fillWithSand(seed, resolution, random)};
+  }
+  LooseBody body;
+  if (!seed.solid) {
+    body.particles = spheresAtPoints(seed, resolution, 1, random);
+  } else if (role == Role::Member) {
+    body = clumpOf(seed, resolution.threads);
+  } else if (const std::optional<Ball> ball = ballOf(seed)) {
+    body.particles.positions = {ball->centre};
+    body.particles.radii.setConstant(1, ball->radius);
+    weighSpheres(seed, resolution.dimension, body.particles);
+  }
+  body.copySizeRatio = sizeRatio;
+  return body;
+}
+
+}  // namespace pm::dem

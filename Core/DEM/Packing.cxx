@@ -1,0 +1,57 @@
+#include "Core/DEM/Packing.h"
+
+#include "Core/DEM/LooseBody.h"
+
+namespace pm::dem {
+namespace {
+
+// The volume or area that two balls have in common.
+double lensOf(double first, double second, double distance, int dimension) {
+  if (distance >= first + second) {
+    return 0;
+  }
+  if (distance <= std::abs(first - second)) {
+    return ballVolume(std::min(first, second), dimension);
+  }
+  const auto cap = [&](double radius, double other) {
+    const double toPlane = (distance * distance + radius * radius - other * other) / (2 * distance);
+    const double height = radius - toPlane;
+    const double angle = std::acos(std::clamp(toPlane / radius, -1.0, 1.0));
+    return dimension == 2 ? radius * (radius * angle - toPlane * std::sin(angle))
+                          : M_PI * height * height * (radius - height / 3);
+  };
+  return cap(first, second) + cap(second, first);
+}
+
+}  // namespace
+
+double packingFraction(const Points& centres, const std::vector<double>& radii,
+                       const std::vector<double>& shares, int dimension) {
+  if (centres.empty()) {
+    return 0;
+  }
+  Ball heart{Vector3::Zero(), HUGE_VAL};
+  std::vector<double> values(centres.size());
+  for (int axis = 0; axis < dimension; ++axis) {
+    std::transform(centres.begin(), centres.end(), values.begin(),
+                   [&](auto& centre) { return centre[axis]; });
+    const auto quartile = [&](std::size_t number) {
+      const auto place = values.begin() + static_cast<std::ptrdiff_t>(number * values.size() / 4);
+      std::nth_element(values.begin(), place, values.end());
+      return *place;
+    };
+    heart.centre[axis] = quartile(2);
+    heart.radius = std::min(heart.radius, 0.7 * (quartile(3) - quartile(1)));
+  }
+  if (heart.radius <= *std::min_element(radii.begin(), radii.end())) {
+    return 0;
+  }
+  double filled = 0;
+  for (std::size_t i = 0; i < centres.size(); ++i) {
+    filled +=
+        shares[i] * lensOf(heart.radius, radii[i], (centres[i] - heart.centre).norm(), dimension);
+  }
+  return filled / ballVolume(heart.radius, dimension);
+}
+
+}  // namespace pm::dem

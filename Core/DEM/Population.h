@@ -1,0 +1,86 @@
+#pragma once
+
+#include "Core/DEM/Clumps.h"
+#include "Core/DEM/Inserter.h"
+
+namespace pm::dem {
+
+/// All particles of a run, whichever way they move, and their coming and going.
+class Population {
+ public:
+  /// Starts the bodies that are not inserted.
+  Population(const Model& model, Scene& scene, const Kernels& kernels, double drag, int threads);
+
+  /// What has come and gone.
+  struct Traffic {
+    int removed = 0;  ///< Grains, drops, clumps and fragments.
+    double removedMass = 0;
+    double energy = 0;  ///< That which came in, less that which left.
+  };
+
+  /// A grain or drop that has fallen past all walls, as it was at `time`.
+  struct Flight {
+    Sphere sphere;
+    double time;
+  };
+
+  bool isPresent(int id) const { return presence_[id] != 0; }
+  const Traffic& traffic() const { return traffic_; }
+  const std::vector<Inserter>& inserters() const { return inserters_; }
+  const std::vector<Flight>& flights() const { return flights_; }
+
+  /// Inserts the copies that are due and find room. `lastStep` led to `time`.
+  void insert(double time, double lastStep);
+
+  /// Removes what touches an outlet.
+  void drain(double lastStep);
+
+  /// Takes what has fallen past all walls out of the crowd, where its speed would cost steps.
+  void releaseFallen(double time, double lastStep);
+
+  /// Moves a sphere through a step: on its own, or to where its body has gone.
+  void move(Sphere& sphere, const SphereLoad& load, const Stride& stride) const {
+    if (sphere.role == Role::Site) {
+      sphere.position = lattices->position(sphere.id);
+      sphere.velocity = lattices->velocity(sphere.id);
+    } else if (sphere.role == Role::Member) {
+      clumps.carry(sphere);
+    } else {
+      accelerate(sphere, load, stride.kick());
+      sphere.position += stride.size * sphere.velocity;
+    }
+  }
+
+  /// For a grain or drop.
+  void accelerate(Sphere& sphere, const SphereLoad& load, double time) const {
+    sphere.velocity += time * (sphere.inverseMass * load.force + model_.gravity);
+    sphere.spin += time / inertiaOf(sphere) * load.torque;
+  }
+  double inertiaOf(const Sphere& sphere) const {
+    return (model_.dimension == 2 ? 0.5 : 0.4) * sphere.radius * sphere.radius / sphere.inverseMass;
+  }
+
+  void transferState(Archive& archive);
+
+  Crowd crowd;
+  Clumps clumps;
+  std::unique_ptr<Lattices> lattices;  ///< Null if there are none.
+
+ private:
+  bool areJoined(int a, int b) const;
+  void start(int body, int copy, const Placement& placement, double lastStep);
+  Sphere sphereOf(int id) const;
+  void remove(int id, double lastStep);
+  std::vector<int> fragmentAround(int id);
+  std::optional<Vector3> positionOf(int id) const;
+
+  const Model& model_;
+  Scene& scene_;
+  std::vector<Inserter> inserters_;
+  std::map<int, const std::vector<int>*> ties_;  ///< By each of their sites.
+  std::vector<char> presence_;
+  std::vector<Flight> flights_;
+  Traffic traffic_;
+};
+
+}  // namespace pm::dem

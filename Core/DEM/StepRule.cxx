@@ -1,0 +1,121 @@
+#include "Core/DEM/StepRule.h"
+
+namespace pm::dem {
+namespace {
+
+// Stretched bonds also stiffen sideways, by up to as much again in 2D.
+constexpr double shareOfStableStep = 0.7;
+constexpr double mostTravelInBonds = 0.1;
+constexpr double mostTravelInRadii = 0.3;
+constexpr double stepsInImpact = 25;
+
+// The step must not follow the speed through a collision, or it would add energy.
+constexpr double stepsToForgetSpeed = 1000;
+
+}  // namespace
+
+StepRule::StepRule(const Model& model, const Scene& scene, const Lattices* lattices,
+                   double acceleration)
+    : model_(model), scene_(scene), lattices_(lattices), acceleration_(acceleration) {
+  const Particles& particles = scene.network.particles;
+  for (const Push& push : scene.constraints.pushes) {
+    acceleration_ = std::max(acceleration_, acceleration + model.loads[push.load].schedule.peak() *
+                                                               push.force.norm() /
+                                                               particles.masses[push.particle]);
+  }
+  for (int id = 0; id < particles.count(); ++id) {
+    if (scene.contactRadius(id) < smallestRadius_) {
+      smallestRadius_ = scene.contactRadius(id);
+      smallestBody_ = particles.bodies[id];
+    }
+  }
+  double dampingRatio = 0;
+  for (const Surface& surface : scene.surfaces.all()) {
+    dampingRatio = std::max(dampingRatio, surface.dampingRatio);
+  }
+  for (const Wall& wall : model.walls) {
+    dampingRatio = std::max(dampingRatio, dampingRatioFor(wall.restitution));
+  }
+  for (int body = 0; body < static_cast<int>(scene.parts.size()); ++body) {
+    if (scene.parts[body].role == Role::Grain || scene.parts[body].role == Role::Member) {
+      impacts_.push_back(impactOf(body, dampingRatio));
+    }
+  }
+}
+
+// No collision is shorter than that of the lighter side with a wall.
+StepRule::Impact StepRule::impactOf(int body, double dampingRatio) const {
+  const Particles& particles = scene_.network.particles;
+  const Part& part = scene_.parts[body];
+  const double steps = stepsInImpact * std::max(1 + dampingRatio, 2 * dampingRatio);
+  Impact impact{body, HUGE_VAL, HUGE_VAL};
+  for (int first = part.firstId; first < part.endId(); first += part.size) {
+    const double clumpMass = Eigen::VectorXd::Map(&particles.masses[first], part.size).sum();
+    for (int i = 0; i < part.size; ++i) {
+      const Surface& surface = scene_.surfaces.all()[part.surfaces[i]];
+      // A blow at its tip meets about a quarter of a clump's mass.
+      const double mass = part.role == Role::Member ? clumpMass / 4 : particles.masses[first + i];
+      const double radius = particles.radii[first + i];
+      if (surface.linear) {
+        const double stiffness = linearStiffness(1 / surface.compliance, radius, surface.depth);
+        impact.linear = std::min(impact.linear, M_PI * std::sqrt(mass / stiffness) / steps);
+      } else {
+        const double duration =
+            2.868 * std::pow(mass * surface.compliance / std::sqrt(radius), 0.4);
+        impact.hertz = std::min(impact.hertz, duration / steps);
+      }
+    }
+  }
+  return impact;
+}
+
+void StepRule::observe(double relativeSpeed, const Urgency& urgency) {
+  state_.speed = relativeSpeed;
+  state_.recentSpeed = std::max(relativeSpeed, state_.recentSpeed * (1 - 1 / stepsToForgetSpeed));
+  state_.urgency = urgency;
+}
+
+double StepRule::bondStep() const {
+  return lattices_ != nullptr ? shareOfStableStep * lattices_->stableStep().step : HUGE_VAL;
+}
+
+StepLimit StepRule::limit(bool isCrowded) const {
+  const std::vector<int>& bodies = scene_.network.particles.bodies;
+  StepLimit limit;
+  if (lattices_ != nullptr) {
+    const int body = bodies[lattices_->stableStep().particle];
+    limit.include(bondStep() / std::sqrt(lattices_->stiffening()), Limit::Bonds, body);
+    // A nonlinear law can turn stiff within a step, so it gets less travel.
+    const double travel =
+        mostTravelInBonds * lattices_->shortestBond() / (scene_.network.law.isLinear() ? 1 : 10);
+    // Among walls the fastest site may be one that has fallen away.
+    const double speed = model_.walls.empty() ? lattices_->largestSpeed()
+                                              : std::min(lattices_->largestSpeed(), state_.speed);
+    limit.include(std::min(travel / speed, std::sqrt(travel / acceleration_)), Limit::Travel, body);
+  }
+  if (!isCrowded) {
+    return limit;
+  }
+  const double speed =
+      std::max(state_.recentSpeed, 0.3 * std::sqrt(acceleration_ * smallestRadius_));
+  for (const Impact& impact : impacts_) {
+    limit.include(std::min(impact.linear, impact.hertz / std::pow(speed, 0.2)), Limit::Impact,
+                  impact.body);
+  }
+  const double travel = mostTravelInRadii * smallestRadius_;
+  limit.include(std::min(travel / state_.recentSpeed, std::sqrt(travel / acceleration_)),
+                Limit::Travel, smallestBody_);
+  if (const Urgency& urgency = state_.urgency; urgency.id >= 0) {
+    const Limit ofLiquid = urgency.byDamping ? Limit::Viscosity : Limit::Sound;
+    limit.include(shareOfStableStep / urgency.rate,
+                  scene_.partOf(urgency.id).role == Role::Drop ? ofLiquid : Limit::Contacts,
+                  bodies[urgency.id]);
+  }
+  return limit;
+}
+
+bool StepRule::overruns(double step) const {
+  return !(state_.speed * step < smallestRadius_) || state_.urgency.rate * step > 2;
+}
+
+}  // namespace pm::dem

@@ -1,0 +1,131 @@
+#include "Core/DEM/Surfaces.h"
+
+namespace pm::dem {
+namespace {
+
+// For Springs, and for materials that were stored without these parameters.
+constexpr double usualFriction = 0.5;
+constexpr double usualRestitution = 0.5;
+
+constexpr double dropDampingRatio = 0.2;
+constexpr double leastCollidingShare = 0.04;
+
+// Those that lack a bond, and their neighbours.
+std::vector<bool> outerSites(const LatticeBody& body) {
+  std::vector<int> degrees(body.particles.count());
+  for (const Bond& bond : body.bonds) {
+    ++degrees[bond.first];
+    ++degrees[bond.second];
+  }
+  const int most = *std::max_element(degrees.begin(), degrees.end());
+  const bool hasInside = most >= 6 && *std::min_element(degrees.begin(), degrees.end()) < most;
+  std::vector<bool> isOuter(degrees.size(), !hasInside);
+  for (const Bond& bond : body.bonds) {
+    if (std::min(degrees[bond.first], degrees[bond.second]) < most) {
+      isOuter[bond.first] = isOuter[bond.second] = true;
+    }
+  }
+  return isOuter;
+}
+
+// The modulus at which a sphere of this radius meets a wall with this stiffness.
+double modulusFor(double stiffness, double radius, double depth) {
+  return stiffness / linearStiffness(1, radius, depth);
+}
+
+}  // namespace
+
+int Surfaces::indexOf(const Surface& surface) {
+  const auto [entry, isNew] = indices_.try_emplace(
+      {surface.compliance, surface.shearCompliance, surface.friction, surface.dampingRatio,
+       surface.rollingFriction, surface.cohesion, surface.depth, surface.bulkModulus,
+       surface.viscosity, surface.linear ? 1.0 : 0.0},
+      static_cast<int>(all_.size()));
+  if (isNew) {
+    all_.push_back(surface);
+  }
+  return entry->second;
+}
+
+double Surfaces::dampingFor(double restitution) {
+  const auto [entry, isNew] = dampingRatios_.try_emplace(restitution);
+  if (isNew) {
+    entry->second = dampingRatioFor(restitution);
+  }
+  return entry->second;
+}
+
+std::vector<int> Surfaces::ofLoose(const Seed& seed, const SeededBody& body, int dimension,
+                                   bool linear) {
+  const auto valuesOf = [&](const char* name) {
+    return parameterAt(seed.body, name, body.positions);
+  };
+  std::vector<int> indices(body.count());
+  Surface surface;
+  surface.depth = dimension == 2 ? seed.depth : 0;
+  surface.linear = linear || dimension == 2;
+  if (seed.body.material.name == "Liquid") {
+    const Eigen::ArrayXd bulk = valuesOf("BulkModulus");
+    const Eigen::ArrayXd viscosity = valuesOf("Viscosity");
+    surface.linear = true;
+    surface.dampingRatio = dropDampingRatio;
+    for (int i = 0; i < body.count(); ++i) {
+      // As stiff as the cube of liquid that it stands for.
+      const double side = dimension == 2 ? seed.depth : 2 * body.radii[i];
+      surface.setModuli(modulusFor(bulk[i] * side, body.radii[i], surface.depth), 0);
+      surface.bulkModulus = bulk[i];
+      surface.viscosity = viscosity[i];
+      indices[i] = indexOf(surface);
+    }
+    return indices;
+  }
+  const Eigen::ArrayXd youngs = valuesOf("YoungsModulus");
+  const Eigen::ArrayXd poissons = valuesOf("PoissonsRatio");
+  const Eigen::ArrayXd friction =
+      seed.body.material.name == "Sand"
+          ? Eigen::ArrayXd((valuesOf("FrictionAngle") * M_PI / 180).tan())
+          : valuesOf("Friction");
+  const Eigen::ArrayXd restitution = valuesOf("Restitution");
+  const Eigen::ArrayXd rolling = valuesOf("RollingFriction");
+  const Eigen::ArrayXd cohesion = valuesOf("Cohesion");
+  for (int i = 0; i < body.count(); ++i) {
+    surface.setModuli(youngs[i], poissons[i]);
+    surface.friction = friction[i];
+    surface.dampingRatio = dampingFor(restitution[i]);
+    surface.rollingFriction = rolling[i];
+    surface.cohesion = cohesion[i];
+    indices[i] = indexOf(surface);
+  }
+  return indices;
+}
+
+std::vector<int> Surfaces::ofLattice(const Seed& seed, const LatticeBody& body, int dimension) {
+  const SeededBody& sites = body.particles;
+  const Points& places = sites.places();
+  Surface surface;
+  surface.depth = dimension == 2 ? seed.depth : 0;
+  surface.linear = true;  // A site stands for a patch of surface, not for a ball.
+  const Eigen::ArrayXd youngs =
+      body.moduli.empty() ? Eigen::ArrayXd(parameterAt(seed.body, "Stiffness", places) *
+                                           modulusFor(1, sites.spacing / 2, surface.depth))
+                          : parameterAt(seed.body, "YoungsModulus", places);
+  const Eigen::ArrayXd poissons = parameterAt(seed.body, "PoissonsRatio", places, 0);
+  const Eigen::ArrayXd friction = parameterAt(seed.body, "Friction", places, usualFriction);
+  const Eigen::ArrayXd restitution =
+      parameterAt(seed.body, "Restitution", places, usualRestitution);
+  const bool breaks = seed.body.material.name == "Brittle";
+  const std::vector<bool> isOuter = outerSites(body);
+  const double leastRadius = sites.spacing / 2 * std::pow(leastCollidingShare, 1.0 / dimension);
+  std::vector<int> indices(sites.count(), -1);
+  for (int i = 0; i < sites.count(); ++i) {
+    if (breaks || (isOuter[i] && sites.radii[i] >= leastRadius)) {
+      surface.setModuli(youngs[i], poissons[i]);
+      surface.friction = friction[i];
+      surface.dampingRatio = dampingFor(restitution[i]);
+      indices[i] = indexOf(surface);
+    }
+  }
+  return indices;
+}
+
+}  // namespace pm::dem

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+
+#include "Core/DEM/Contact/ContactLaw.h"
+#include "Core/DEM/Lattice.h"
+
+namespace pm::dem {
+
+/// Turns materials into the surfaces that contact sees, and keeps each distinct one once.
+class Surfaces {
+ public:
+  /// Each gives the index of every particle's surface.
+  std::vector<int> ofLoose(const Seed& seed, const SeededBody& body, int dimension, bool linear);
+
+  /// −1 for a site that nothing can reach, and for one with next to no material.
+  std::vector<int> ofLattice(const Seed& seed, const LatticeBody& body, int dimension);
+
+  const std::vector<Surface>& all() const { return all_; }
+
+ private:
+  int indexOf(const Surface& surface);
+  double dampingFor(double restitution);
+
+  std::vector<Surface> all_;
+  std::map<std::array<double, 10>, int> indices_;
+  std::map<double, double> dampingRatios_;
+};
+
+}  // namespace pm::dem
