@@ -109,25 +109,27 @@ BondTable::BondTable(const Network& network) : firstSlots{0} {
   sharedCoefficients = coefficients.size();
 }
 
-void BondTable::cut(const Bond& bond) {
+void BondTable::update(const Network& network, const Bond& bond) {
   for (const auto& [from, to] : {std::pair(bond.first, bond.second), {bond.second, bond.first}}) {
     const int lane = from % groupSize;
+    const auto set = [&](std::uint32_t& pack, double value) {
+      if (pack < sharedCoefficients && coefficients[pack + lane] != value) {
+        const std::size_t own = coefficients.size();
+        coefficients.resize(own + groupSize);
+        std::copy_n(&coefficients[pack], groupSize, &coefficients[own]);
+        pack = static_cast<std::uint32_t>(own);
+      }
+      coefficients[pack + lane] = value;
+    };
     for (int i = firstSlots[from / groupSize]; i < firstSlots[from / groupSize + 1]; ++i) {
       BondSlot& slot = slots[i];
       const std::int64_t neighbour = slot.neighbourList < 0
                                          ? slot.firstNeighbour + lane
                                          : neighbourLists[slot.neighbourList + lane];
-      for (std::uint32_t* pack : {&slot.stiffness, &slot.restLength, &slot.area, &slot.dashpot}) {
-        if (neighbour != to || coefficients[*pack + lane] == 0) {
-          continue;
-        }
-        if (*pack < sharedCoefficients) {
-          const std::size_t own = coefficients.size();
-          coefficients.resize(own + groupSize);
-          std::copy_n(&coefficients[*pack], groupSize, &coefficients[own]);
-          *pack = static_cast<std::uint32_t>(own);
-        }
-        coefficients[*pack + lane] = 0;
+      if (neighbour == to && coefficients[slot.restLength + lane] != 0) {
+        set(slot.stiffness, bond.stiffness);
+        set(slot.area, bond.area);
+        set(slot.dashpot, network.dashpot(bond));
       }
     }
   }

@@ -15,7 +15,8 @@ struct BondTable {
     return {firstSlots.data(), slots.data(), coefficients.data(), neighbourLists.data()};
   }
 
-  void cut(const Bond& bond);
+  /// Takes over a change to one bond of the network.
+  void update(const Network& network, const Bond& bond);
 
   std::vector<int> firstSlots;
   std::vector<BondSlot> slots;

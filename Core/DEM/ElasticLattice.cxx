@@ -80,6 +80,31 @@ class BondSums {
   std::vector<Bond> bonds_;
 };
 
+// A crack need cut only one family of a triangular lattice's bonds to slip along a row, and so
+// follows rows rather than the stress. A brittle lattice has this share of its stiffness in bonds
+// across each pair of triangles, which leaves it isotropic.
+constexpr double bracedShare = 0.6;
+
+struct Braces {
+  std::array<int, 3> beyond{};  // The sites beyond the edges opposite corners 0, 1 and 2.
+  double share = 0;             // Of a whole cell; 0 at the surface.
+};
+
+Braces bracesOf(const CutCell& cell, const LatticeSites& sites) {
+  const int side = Tiling::pointsUp(cell.index.x(), cell.index.y()) ? -1 : 1;
+  const std::array<Eigen::Vector3i, 3> ways = {{{1, 0, 0}, {0, side, 0}, {-1, 0, 0}}};
+  Braces braces{{}, bracedShare * cell.share};
+  for (int corner = 0; corner < 3; ++corner) {
+    const CutCell* other = sites.cellAt(cell.index + ways[corner]);
+    if (other == nullptr) {
+      return {};
+    }
+    braces.beyond[corner] = sites.cornersOf(*other)[2 - corner];
+    braces.share = std::min(braces.share, bracedShare * other->share);
+  }
+  return braces;
+}
+
 LatticeBody fillSolid(const Seed& seed, double spacing, bool compact, int dimension, int threads) {
   const auto sites = std::make_shared<LatticeSites>(seed, spacing, threads, compact);
   LatticeBody body{sites->particles(), {}, {}};
@@ -91,18 +116,25 @@ LatticeBody fillSolid(const Seed& seed, double spacing, bool compact, int dimens
   body.moduli = moduliAt(seed.body, particles.places(), dimension);
 
   const std::vector<CellBond> pattern = cellBonds(dimension);
-  BondSums sums(particles.positions, dimension == 2 ? 3 : 9);
+  const bool isBraced = dimension == 2 && seed.body.material.name == "Brittle";
+  BondSums sums(particles.positions, dimension == 3 ? 9 : isBraced ? 6 : 3);
   for (const CutCell& cell : sites->cells()) {
     const auto corners = sites->cornersOf(cell);
-    const double volume = cell.share * sites->cellVolume();
     double mu = 0;
     for (int corner = 0; corner < sites->cornerCount(); ++corner) {
       mu += body.moduli[corners[corner]].mu / sites->cornerCount();
     }
-    for (const CellBond& part : pattern) {
-      Bond& bond = sums.between(corners[part.from], corners[part.to]);
+    const auto add = [&](Bond& bond, const CellBond& part, double share) {
+      const double volume = share * sites->cellVolume();
       bond.stiffness += part.stiffness * mu * volume / (bond.restLength * bond.restLength);
       bond.area += part.area * volume / bond.restLength;
+    };
+    const auto [beyond, braced] = isBraced ? bracesOf(cell, *sites) : Braces();
+    for (const CellBond& part : pattern) {
+      add(sums.between(corners[part.from], corners[part.to]), part, cell.share - braced);
+    }
+    for (int corner = 0; corner < 3 && braced > 0; ++corner) {
+      add(sums.between(corners[corner], beyond[corner]), pattern[corner], braced);
     }
   }
   body.bonds = sums.take();

@@ -3,6 +3,14 @@
 #include <Eigen/Eigenvalues>
 
 namespace pm::dem {
+namespace {
+
+// The extension at which a softening bond parts, over that at its peak force. Bonds that snap trap
+// a crack between the sites, so that it takes about three times their energy to move it.
+// Softening spreads the tip over a few spacings.
+constexpr double softeningRange = 6;
+
+}  // namespace
 
 std::vector<Strength> strengthsOf(const Body& body, const LatticeBody& lattice, int dimension) {
   const SeededBody& sites = lattice.particles;
@@ -26,32 +34,34 @@ std::vector<Strength> strengthsOf(const Body& body, const LatticeBody& lattice, 
     const double lambda = lattice.moduli[site].lambda;
     const double modulus = dimension == 2 ? 4 * mu * (lambda + mu) / (lambda + 2 * mu)
                                           : mu * (3 * lambda + 2 * mu) / (lambda + mu);
-    const bool isStress = energies[site] == 0;
-    const double strain =
-        isStress ? stresses[site] / modulus : std::sqrt(energies[site] / crossing[site]);
-    strengths[site] = {std::min(strain, Strength().strain), isStress};
+    const bool softens = energies[site] > 0;
+    const double strain = softens ? std::sqrt(energies[site] / (softeningRange * crossing[site]))
+                                  : stresses[site] / modulus;
+    strengths[site] = {std::min(strain, Strength().strain), softens};
   }
   return strengths;
 }
 
-double BondProbe::strainOf(const Bond& bond) const {
-  return (positionOf_(bond.second) - positionOf_(bond.first)).norm() / bond.restLength - 1;
+LawValue<double> BondProbe::valueOf(const Bond& bond) const {
+  const double length = (positionOf_(bond.second) - positionOf_(bond.first)).norm();
+  return law_.at(bond.stiffness > 0 ? length / bond.restLength - 1 : 0);
 }
 
-double BondProbe::extensionOf(const Bond& bond) const {
-  return bond.stiffness > 0 ? bond.restLength * law_.at(strainOf(bond)).strain : 0;
+double BondProbe::growthOf(const Bond& bond) const {
+  return (positionOf_(bond.second) - positionOf_(bond.first)).norm() -
+         (lastPositionOf_(bond.second) - lastPositionOf_(bond.first)).norm();
 }
 
 double BondProbe::swellingOf(int site) const {
   double swelling = 0;
   network_.forEachBond(site, [&](int index, int /*other*/) {
     const Bond& bond = network_.bonds[index];
-    swelling += bond.area != 0 ? bond.area * extensionOf(bond) : 0;
+    swelling += bond.area != 0 ? bond.area * bond.restLength * valueOf(bond).strain : 0;
   });
   return swelling;
 }
 
-double BondProbe::largestPrincipalStrain(int site, int dimension) const {
+std::optional<double> BondProbe::largestPrincipalStrain(int site, int dimension) const {
   const Points& rest = network_.particles.restPositions;
   const Vector3 centre = positionOf_(site);
   Matrix3 shape = Matrix3::Zero();
@@ -65,7 +75,7 @@ double BondProbe::largestPrincipalStrain(int site, int dimension) const {
   const double scale = shape.trace();
   shape(2, 2) += (3 - dimension) * scale;
   if (!((shape / scale).determinant() > 1e-6)) {
-    return 0;
+    return std::nullopt;
   }
   const Matrix3 gradient = change / scale * (shape / scale).inverse();
   Eigen::SelfAdjointEigenSolver<Matrix3> solver;
@@ -75,76 +85,104 @@ double BondProbe::largestPrincipalStrain(int site, int dimension) const {
 }
 
 double BondProbe::energyOf(int site) const {
-  double energy = network_.dilationStiffness(site) * std::pow(swellingOf(site), 2) / 2;
+  double energy = pressureOf(site) * swellingOf(site) / 2;
   network_.forEachBond(site, [&](int index, int /*other*/) {
-    energy += network_.bonds[index].stiffness * std::pow(extensionOf(network_.bonds[index]), 2) / 4;
+    const Bond& bond = network_.bonds[index];
+    energy += bond.stiffness * std::pow(bond.restLength * valueOf(bond).strain, 2) / 4;
   });
   return energy;
 }
 
-double BondProbe::energyReleasedBy(const Bond& bond) const {
-  const double extension = extensionOf(bond);
-  const double share = bond.area * extension;
-  double energy = bond.stiffness * extension * extension / 2;
+void Fracture::apply(const Wound& wound) {
+  Bond& bond = network_.bonds[wound.index];
+  bond.stiffness = wound.share * wound.whole.stiffness;
+  bond.area = wound.share * wound.whole.area;
+  network_.isDamaged[bond.first] = network_.isDamaged[bond.second] = wound.share < 1;
+}
+
+bool Fracture::weaken(int index, double kept, const BondProbe& probe) {
+  const Bond& bond = network_.bonds[index];
+  const double extension = bond.restLength * probe.valueOf(bond).strain;
+  const double swelling = (1 - kept) * bond.area * extension;
+  double released = (1 - kept) * bond.stiffness * extension * extension / 2;
   for (const int site : {bond.first, bond.second}) {
-    energy += network_.dilationStiffness(site) * share * (swellingOf(site) - share / 2);
+    released +=
+        swelling * (probe.pressureOf(site) - network_.dilationStiffness(site) * swelling / 2);
   }
-  return energy;
+  // Under pressure a stretched bond may still be pushing; losing it would add energy.
+  if (!(released > 0 && extension > 0)) {
+    return false;
+  }
+  const auto [entry, isNew] = woundOfBond_.try_emplace(index, wounds_.size());
+  Wound& wound = isNew ? wounds_.emplace_back(Wound{index, bond}) : wounds_[entry->second];
+  wound.share *= kept;
+  wound.spent += released;
+  // To the integrator the force fell away during the last step, and not at its end.
+  totals_.energy += released * (1 - probe.growthOf(bond) / extension);
+  totals_.broken += wound.share == 0 ? 1 : 0;
+  apply(wound);
+  return true;
 }
 
-void Fracture::sever(int index) {
-  network_.bonds[index].stiffness = 0;
-  network_.bonds[index].area = 0;
+// The force that a bond can carry falls in proportion to the energy that it has taken.
+bool Fracture::soften(int index, const Strength& strength, const BondProbe& probe) {
+  const Bond& bond = network_.bonds[index];
+  const LawValue<double> value = probe.valueOf(bond);
+  const double extension = bond.restLength * value.strain;
+  if (!(extension > 0)) {
+    return false;
+  }
+  const auto known = woundOfBond_.find(index);
+  const Wound wound = known != woundOfBond_.end() ? wounds_[known->second] : Wound{index, bond};
+  const double peak = wound.whole.stiffness * bond.restLength * strength.strain;
+  const double budget = softeningRange * peak * bond.restLength * strength.strain / 2;
+  const double fromPressure =
+      bond.area * (probe.pressureOf(bond.first) + probe.pressureOf(bond.second));
+  // Over the peak and the budget: its force, the energy that it holds, and what it may yet take.
+  const double force = value.slope * (bond.stiffness * extension + fromPressure) / peak;
+  const double held = extension * (bond.stiffness * extension / 2 + fromPressure) / budget;
+  const double left = 1 - wound.spent / budget;
+  return force > left && weaken(index, held < left ? (left - held) / (force - held) : 0, probe);
 }
 
-void Fracture::check(const std::vector<int>& sites, bool acrossBonds, const BondProbe& probe) {
-  for (const int site : sites) {
-    const Strength& strength = strengths_[site];
-    const auto snap = [&](int index) {
-      const Bond& bond = network_.bonds[index];
-      // Under pressure a stretched bond may still be pushing; losing it would add energy.
-      if (const double released = probe.energyReleasedBy(bond); released > 0) {
-        energy_ += released;
-        breaks_.push_back({index, bond});
-        sever(index);
-      }
-    };
-    bool isWhole = true;
-    std::pair<double, int> longest(0, -1);
-    network_.forEachBond(site, [&](int index, int /*other*/) {
-      const Bond& bond = network_.bonds[index];
-      const double strain = bond.stiffness > 0 ? probe.strainOf(bond) : 0;
-      if (strain >= strength.strain) {
-        snap(index);
-      }
-      isWhole = isWhole && bond.stiffness > 0;
-      longest = std::max(longest, {strain, index});
-    });
-    if (acrossBonds && strength.isStress && isWhole && longest.first > 0 &&
-        probe.largestPrincipalStrain(site, dimension_) >= strength.strain) {
-      snap(longest.second);
+void Fracture::check(int site, const BondProbe& probe, std::vector<int>& changed) {
+  const Strength& strength = strengths_[site];
+  // One bond at a ragged surface tells less of the stress than a fit to them all.
+  const std::optional<double> principal =
+      strength.softens || network_.isDamaged[site] || !network_.law.isLinear()
+          ? std::nullopt
+          : probe.largestPrincipalStrain(site, dimension_);
+  std::pair<double, int> longest(0, -1);
+  network_.forEachBond(site, [&](int index, int /*other*/) {
+    const LawValue<double> value = probe.valueOf(network_.bonds[index]);
+    const double strain = value.slope * value.strain;
+    longest = std::max(longest, {strain, index});
+    if (strength.softens ? soften(index, strength, probe)
+                         : !principal && strain >= strength.strain && weaken(index, 0, probe)) {
+      changed.push_back(index);
     }
+  });
+  if (principal >= strength.strain && longest.first > 0 && weaken(longest.second, 0, probe)) {
+    changed.push_back(longest.second);
   }
 }
 
-void Fracture::transferState(Archive& archive, const std::function<void()>& whenWhole) {
-  archive(energy_);
+void Fracture::transferState(Archive& archive, std::vector<int>& changed) {
+  archive(totals_);
   if (!archive.isReading()) {
-    archive(breaks_);
+    archive(wounds_);
     return;
   }
-  std::vector<Break> stored;
-  archive(stored);
-  // Of two lists from one run, one begins with the other.
-  if (stored.size() != breaks_.size()) {
-    for (const Break& broken : breaks_) {
-      network_.bonds[broken.index] = broken.bond;
-    }
-    breaks_ = std::move(stored);
-    whenWhole();
-    for (const Break& broken : breaks_) {
-      sever(broken.index);
-    }
+  for (const Wound& wound : wounds_) {
+    apply({wound.index, wound.whole});
+    changed.push_back(wound.index);
+  }
+  archive(wounds_);
+  woundOfBond_.clear();
+  for (const Wound& wound : wounds_) {
+    woundOfBond_.emplace(wound.index, woundOfBond_.size());
+    apply(wound);
+    changed.push_back(wound.index);
   }
 }
 

@@ -1,16 +1,21 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <unordered_map>
 
 #include "Core/DEM/Network.h"
 #include "Core/Simulation/Checkpoint.h"
 
 namespace pm::dem {
 
-/// When a site's bonds break.
+/// When a site's bonds begin to fail.
 struct Strength {
   double strain = 1e30;
-  bool isStress = false;  ///< The limit holds in every direction, not only along the bonds.
+
+  /// Whether a bond gives way gradually, until it has taken its share of a fracture energy. Its
+  /// whole force then counts, the part from pressure too. Otherwise it snaps at that strain.
+  bool softens = false;
 };
 
 /// For each site of a `Brittle` body, from its TensileStrength or its FractureEnergy.
@@ -19,57 +24,81 @@ std::vector<Strength> strengthsOf(const Body& body, const LatticeBody& lattice, 
 /// The strain and energy of a few bonds of a network, with its sites where they are now.
 class BondProbe {
  public:
-  BondProbe(const Network& network, std::function<Vector3(int)> positionOf)
-      : network_(network), law_(network.law.curve()), positionOf_(std::move(positionOf)) {}
+  using Places = std::function<Vector3(int)>;
 
-  double strainOf(const Bond& bond) const;
-  double largestPrincipalStrain(int site, int dimension) const;
+  BondProbe(const Network& network, Places now, Places aStepAgo)
+      : network_(network),
+        law_(network.law.curve()),
+        positionOf_(std::move(now)),
+        lastPositionOf_(std::move(aStepAgo)) {}
+
+  /// In the last step.
+  double growthOf(const Bond& bond) const;
+
+  /// The law at the bond's present strain.
+  LawValue<double> valueOf(const Bond& bond) const;
+
+  /// Tension positive.
+  double pressureOf(int site) const { return network_.dilationStiffness(site) * swellingOf(site); }
+
+  /// None if the site's bonds span too few directions.
+  std::optional<double> largestPrincipalStrain(int site, int dimension) const;
 
   /// With half of each of its bonds'.
   double energyOf(int site) const;
-  double energyReleasedBy(const Bond& bond) const;
 
  private:
-  double extensionOf(const Bond& bond) const;
   double swellingOf(int site) const;
 
   const Network& network_;
   BondCurve law_;
-  std::function<Vector3(int)> positionOf_;
+  Places positionOf_;
+  Places lastPositionOf_;
 };
 
-/// Breaks the bonds of a network, and knows which it broke.
+/// Weakens and breaks the bonds of a network, and knows which.
 class Fracture {
  public:
   Fracture(Network& network, const std::vector<Strength>& strengths, int dimension)
       : network_(network), strengths_(strengths), dimension_(dimension) {}
 
-  struct Break {
+  struct Wound {
     int index;
-    Bond bond;  ///< As it was.
+    Bond whole;
+    double share = 1;  ///< Of its stiffness and area that is left.
+    double spent = 0;  ///< The energy that it has taken.
   };
 
   /// No bond is stretched less than this share of its site's largest principal strain.
   static constexpr double leastShareAlongBond = 0.5;
 
-  /// Breaks those bonds of these sites that are past their limit. With `acrossBonds`, a whole site
-  /// that is past its strength between its bonds also loses the most stretched one.
-  void check(const std::vector<int>& sites, bool acrossBonds, const BondProbe& probe);
+  /// Weakens those bonds of a site that are past their limit, and adds them to `changed`. A whole
+  /// site that does not soften goes by its largest principal strain, and snaps its longest bond.
+  void check(int site, const BondProbe& probe, std::vector<int>& changed);
 
-  const std::vector<Break>& breaks() const { return breaks_; }
-  double energy() const { return energy_; }
+  const std::vector<Wound>& wounds() const { return wounds_; }
+  int brokenCount() const { return totals_.broken; }
+  double energy() const { return totals_.energy; }
 
-  /// Mends all bonds, calls `whenWhole`, and breaks the stored ones, if those differ.
-  void transferState(Archive& archive, const std::function<void()>& whenWhole);
+  /// Lists in `changed` the bonds that reading may have altered.
+  void transferState(Archive& archive, std::vector<int>& changed);
 
  private:
-  void sever(int index);
+  struct Totals {
+    double energy = 0;
+    int broken = 0;
+  };
+
+  bool soften(int index, const Strength& strength, const BondProbe& probe);
+  bool weaken(int index, double kept, const BondProbe& probe);
+  void apply(const Wound& wound);
 
   Network& network_;
   const std::vector<Strength>& strengths_;
   int dimension_;
-  std::vector<Break> breaks_;
-  double energy_ = 0;
+  std::vector<Wound> wounds_;
+  std::unordered_map<int, std::size_t> woundOfBond_;
+  Totals totals_;
 };
 
 }  // namespace pm::dem

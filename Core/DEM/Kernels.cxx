@@ -106,7 +106,8 @@ HWY_FLATTEN dem::Extremes step(const StepData& shared, int firstGroup, int endGr
       }
       if constexpr (Nonlinear) {
         tension *= span.slope;
-        stiffest = max(stiffest, span.stiffening);
+        const auto holds = bond.coefficient(bond.slot.stiffness) > 0.0;
+        stiffest = select(holds, max(stiffest, span.stiffening), stiffest);
       }
       if constexpr (Damped) {
         const Doubles parting = sumOver<D>(
@@ -143,22 +144,27 @@ HWY_FLATTEN dem::Extremes step(const StepData& shared, int firstGroup, int endGr
   return {fastest.largest() + 0 * speedSum.sum(), stiffest.largest(), lostPower.sum() / 2};
 }
 
-template <int D>
-HWY_FLATTEN bool findOverload(const StepData& shared, const double* limits, double share,
+template <int D, bool Nonlinear>
+HWY_FLATTEN bool findOverload(const StepData& shared, const dem::OverloadData& overload,
                               int firstGroup, int endGroup) {
   const StepData data = shared;
   Doubles worst = 0.0;
   for (int id = firstGroup * groupSize; id < endGroup * groupSize; id += Doubles::count) {
     auto position = loadVector<D>(data.position, id);
-    const Doubles stretch = 1.0 + share * Doubles::load(limits + id);
+    const Doubles softens = Doubles::load(overload.softens + id);
+    const Doubles limit =
+        max(softens, Doubles(overload.share)) * Doubles::load(overload.limits + id);
     Doubles excess = 0.0;
     forEachSlot(data, id, [&](const SlotLanes& bond) {
-      auto way = makeVec<Doubles, D>(
-          [&](int a) { return bond.neighbours(data.position[a]) - position[a]; });
-      const Doubles longest = stretch * bond.coefficient(bond.slot.restLength);
-      excess = select(longest > 0.0, max(excess, dot(way, way) - longest * longest), excess);
+      Span<D> span = spanOf<Nonlinear>(bond, data, position);
+      const Doubles stiffness = bond.coefficient(bond.slot.stiffness);
+      const Doubles pressures = Doubles::load(data.pressure + id) + bond.neighbours(data.pressure);
+      const Doubles tension =
+          stiffness * span.extension + softens * bond.coefficient(bond.slot.area) * pressures;
+      excess = max(excess, span.slope * tension -
+                               limit * stiffness * bond.coefficient(bond.slot.restLength));
     });
-    excess.store(data.pressure + id);
+    excess.store(overload.excess + id);
     worst = max(worst, excess);
   }
   return worst.largest() > 0;
@@ -174,7 +180,8 @@ const dem::Kernels& demKernels() {
        {{step<3, false, false>, step<3, false, true>},
         {step<3, true, false>, step<3, true, true>}}},
       {step<2, true, true, true>, step<3, true, true, true>},
-      {findOverload<2>, findOverload<3>}};
+      {{findOverload<2, false>, findOverload<2, true>},
+       {findOverload<3, false>, findOverload<3, true>}}};
   return kernels;
 }
 

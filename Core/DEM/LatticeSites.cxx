@@ -24,6 +24,12 @@ Tiling tilingFor(const Seed& seed, double spacing) {
           (step / quantum).array().round() * quantum, flat};
 }
 
+std::vector<CutCell>::const_iterator firstCellFrom(const std::vector<CutCell>& cells,
+                                                   const Eigen::Vector3i& index) {
+  return std::partition_point(cells.begin(), cells.end(),
+                              [&](const CutCell& cell) { return rowOrder(cell.index, index); });
+}
+
 void absorbSlivers(std::vector<CutCell>& cells, bool triangular) {
   constexpr double leastShare = 0.4;
   const Eigen::Vector3i reach(triangular ? 2 : 1, 1, triangular ? 0 : 1);
@@ -37,9 +43,7 @@ void absorbSlivers(std::vector<CutCell>& cells, bool triangular) {
       for (int y = -reach.y(); y <= reach.y(); ++y) {
         const Eigen::Vector3i first = cell.index + Eigen::Vector3i(-reach.x(), y, z);
         const Eigen::Vector3i last = cell.index + Eigen::Vector3i(reach.x(), y, z);
-        auto other = std::partition_point(cells.begin(), cells.end(), [&](const CutCell& trial) {
-          return rowOrder(trial.index, first);
-        });
+        auto other = firstCellFrom(cells, first);
         for (; other != cells.end() && !rowOrder(last, other->index); ++other) {
           if (other->share >= leastShare &&
               (heir == nullptr || distanceTo(*other) < distanceTo(*heir))) {
@@ -91,6 +95,11 @@ Eigen::Vector3i LatticeSites::cornerIndex(const Eigen::Vector3i& cell, int corne
 int LatticeSites::siteAt(const Eigen::Vector3i& index) const {
   const auto found = std::lower_bound(sites_.begin(), sites_.end(), index, rowOrder);
   return found != sites_.end() && *found == index ? static_cast<int>(found - sites_.begin()) : -1;
+}
+
+const CutCell* LatticeSites::cellAt(const Eigen::Vector3i& index) const {
+  const auto found = firstCellFrom(cells_, index);
+  return found != cells_.end() && found->index == index ? &*found : nullptr;
 }
 
 std::array<int, 8> LatticeSites::cornersOf(const CutCell& cell) const {

@@ -12,6 +12,7 @@ class LatticeSites {
   LatticeSites(const Seed& seed, double spacing, int threads, bool compact = false);
 
   const std::vector<CutCell>& cells() const { return cells_; }
+  const CutCell* cellAt(const Eigen::Vector3i& index) const;  ///< Null if there is none.
   int cornerCount() const { return tiling_.triangular ? 3 : 8; }
 
   /// Of a whole cell, thickness included.

@@ -33,10 +33,14 @@ Lattices::Lattices(const Model& model, Scene& scene, const Kernels& kernels, dou
     array->resize(groups);
   }
   if (!scene.strengths.empty()) {
-    strainLimits_.resize(groups);
+    for (PaddedArray* array : {&strainLimits_, &softens_, &overload_}) {
+      array->resize(groups);
+    }
     std::fill(strainLimits_.values.begin(), strainLimits_.values.end(), Strength().strain);
-    std::transform(scene.strengths.begin(), scene.strengths.end(), strainLimits_.data(),
-                   [](const Strength& strength) { return strength.strain; });
+    for (int id = 0; id < static_cast<int>(scene.strengths.size()); ++id) {
+      strainLimits_[id] = scene.strengths[id].strain;
+      softens_[id] = scene.strengths[id].softens ? 1 : 0;
+    }
   }
   planTasks(scene.parts);
 
@@ -242,37 +246,44 @@ void Lattices::joinTies(PaddedVectors& vectors) const {
 }
 
 BondProbe Lattices::probe() const {
-  return {network_, [this](int id) { return at(position_, id); }};
+  return {network_, [this](int id) { return at(position_, id); },
+          [this](int id) { return at(nextPosition_, id); }};
 }
 
 bool Lattices::breakBonds(std::int64_t stepNumber, int threads) {
   if (strainLimits_.values.empty()) {
     return false;
   }
-  const bool acrossBonds = stepNumber % stepsBetweenFits == 0;
+  const bool linear = network_.law.isLinear();
+  const bool acrossBonds = linear && stepNumber % stepsBetweenFits == 0;
+  // The pressures are those of the step's start, which is near enough to choose sites by.
   const StepData data = stepData(false);
-  const BondProbe sites = probe();
+  const OverloadData overload{strainLimits_.data(), softens_.data(),
+                              acrossBonds ? Fracture::leastShareAlongBond : 1, overload_.data()};
+  const OverloadKernel kernel = kernels_.overload[model_.dimension - 2][linear ? 0 : 1];
   parallelFor(static_cast<int>(tasks_.size()), team(threads), [&](int index) {
     Task& task = tasks_[index];
-    task.overloaded.clear();
-    if (kernels_.overload[model_.dimension - 2](data, strainLimits_.data(),
-                                                acrossBonds ? Fracture::leastShareAlongBond : 1,
-                                                task.firstGroup, task.endGroup)) {
-      for (int id = task.firstGroup * groupSize; id < task.endGroup * groupSize; ++id) {
-        if (pressure_[id] > 0 && inverseMass_[id] > 0) {
-          task.overloaded.push_back(id);
-        }
+    task.isOverloaded = kernel(data, overload, task.firstGroup, task.endGroup);
+  });
+  const int known = fracture_.brokenCount();
+  const BondProbe sites = probe();
+  std::vector<int> changed;
+  for (const Task& task : tasks_) {
+    for (int id = task.firstGroup * groupSize; task.isOverloaded && id < task.endGroup * groupSize;
+         ++id) {
+      if (overload_[id] > 0 && inverseMass_[id] > 0) {
+        fracture_.check(id, sites, changed);
       }
     }
-  });
-  const std::size_t known = fracture_.breaks().size();
-  for (const Task& task : tasks_) {
-    fracture_.check(task.overloaded, acrossBonds, sites);
   }
-  for (std::size_t i = known; i < fracture_.breaks().size(); ++i) {
-    table_.cut(fracture_.breaks()[i].bond);
+  updateTable(changed);
+  return fracture_.brokenCount() > known;
+}
+
+void Lattices::updateTable(const std::vector<int>& changedBonds) {
+  for (const int index : changedBonds) {
+    table_.update(network_, network_.bonds[index]);
   }
-  return fracture_.breaks().size() > known;
 }
 
 Lattices::View::View(const Lattices& lattices, const Crowd& contacts, double time, double lastStep,
@@ -339,12 +350,9 @@ void Lattices::transferState(Archive& archive) {
     archive(position_[axis].values);
     archive(velocity_[axis].values);
   }
-  fracture_.transferState(archive, [&] {
-    table_ = BondTable(network_);
-    for (const Fracture::Break& broken : fracture_.breaks()) {
-      table_.cut(broken.bond);
-    }
-  });
+  std::vector<int> changed;
+  fracture_.transferState(archive, changed);
+  updateTable(changed);
 }
 
 }  // namespace pm::dem

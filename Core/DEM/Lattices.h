@@ -99,7 +99,7 @@ class Lattices {
     int endGroup;
     Extremes extremes = {0, 1};
     Work work = {};
-    std::vector<int> overloaded = {};
+    bool isOverloaded = false;
   };
 
   static Vector3 at(const PaddedVectors& vectors, int id) {
@@ -110,6 +110,7 @@ class Lattices {
   }
   void planTasks(const std::vector<Part>& parts);
   void place(int id);
+  void updateTable(const std::vector<int>& changedBonds);
   int team(int threads) const;
   StepData stepData(bool damped);
   Work constrain(const StepData& data, const Stride& stride, const Crowd* contacts, int first,
@@ -132,7 +133,9 @@ class Lattices {
   Vector3 origin_;
   std::vector<Task> tasks_;
   PaddedArray dilationStiffness_;
-  PaddedArray strainLimits_;  ///< Empty if nothing is brittle.
+  PaddedArray strainLimits_;  ///< These three are empty if nothing is brittle.
+  PaddedArray softens_;
+  PaddedArray overload_;
 
   PaddedArray inverseMass_;  ///< 0 for all that stands still.
   PaddedVectors position_;

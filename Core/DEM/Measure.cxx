@@ -127,11 +127,7 @@ Matrix3 Measure::virialOf(int particle, const Tension& tensionOf) const {
 }
 
 bool Measure::followsHooke(int particle) const {
-  bool isWhole = network_.moduli[particle].mu > 0;
-  network_.forEachBond(particle, [&](int bond, int /*other*/) {
-    isWhole = isWhole && network_.bonds[bond].stiffness > 0;
-  });
-  return isWhole;
+  return network_.moduli[particle].mu > 0 && !network_.isDamaged[particle];
 }
 
 ParticleState Measure::stateOf(int particle) const {

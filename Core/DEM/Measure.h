@@ -16,7 +16,7 @@ class Measure {
   Vector3 forceOn(int particle) const;
 
   /// Whether a particle gets its stress from the strain that fits its bonds best, which is exact at
-  /// a boundary too. Raw springs, and sites with a broken bond, get the virial of their forces.
+  /// a boundary too. Raw springs, and damaged sites, get the virial of their forces.
   bool followsHooke(int particle) const;
 
   /// All but the velocity.

@@ -35,6 +35,7 @@ void Network::append(const LatticeBody& body, int bodyIndex) {
 }
 
 void Network::link() {
+  isDamaged.resize(moduli.size());
   firstIncident.assign(particles.count() + 1, 0);
   for (const Bond& bond : bonds) {
     ++firstIncident[bond.first + 1];

@@ -13,7 +13,8 @@ namespace pm::dem {
 struct Network {
   Particles particles;
   std::vector<Bond> bonds;
-  std::vector<Lame> moduli;  ///< Up to the last site of a lattice; all 0 for raw springs.
+  std::vector<Lame> moduli;     ///< Up to the last site of a lattice; all 0 for raw springs.
+  std::vector<bool> isDamaged;  ///< As far as `moduli`: whether a bond of the site has given way.
   BondLaw law;
   double dampingRatio = 0;
 

@@ -202,12 +202,12 @@ class Reporter {
 
   void addDamage(Frame& frame) const {
     const std::vector<int>& firstBonds = scene_.network.firstIncident;
-    const std::vector<Fracture::Break>& breaks = population_.lattices->fracture().breaks();
+    const Fracture& fracture = population_.lattices->fracture();
     Eigen::MatrixXd damage = Eigen::MatrixXd::Zero(1, shown());
-    for (const Fracture::Break& broken : breaks) {
-      for (const int id : {broken.bond.first, broken.bond.second}) {
+    for (const Fracture::Wound& wound : fracture.wounds()) {
+      for (const int id : {wound.whole.first, wound.whole.second}) {
         if (indexOf(id) >= 0) {
-          ++damage(indexOf(id));
+          damage(indexOf(id)) += 1 - wound.share;
         }
       }
     }
@@ -215,7 +215,7 @@ class Reporter {
       damage(index) /= std::max(firstBonds[ids_[index] + 1] - firstBonds[ids_[index]], 1);
     }
     frame.particleArrays.push_back({"Damage", std::move(damage)});
-    frame.history.push_back({"BrokenBonds", single(static_cast<double>(breaks.size()))});
+    frame.history.push_back({"BrokenBonds", single(fracture.brokenCount())});
   }
 
   void addCounts(Frame& frame) const {
