@@ -118,7 +118,7 @@
       <IntVectorProperty name="RandomSeed" command="SetRandomSeed" number_of_elements="1"
           default_values="1">
         <Documentation>
-          Another number gives other random places, turns and sizes.
+          Another number gives other random places, turns and sizes, and other flaws in Brittle.
         </Documentation>
       </IntVectorProperty>
       <Hints>

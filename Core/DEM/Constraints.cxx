@@ -146,6 +146,7 @@ void addConstraints(Scene& scene, const Model& model, const std::vector<Seed>& s
         return onAllCopies(pushesOf(load, selector, particles), scene);
       });
   scene.network.standIns = findStandIns(scene.network, heldOutside);
+  reinforceGrips(scene.network, heldOutside, scene.strengths);
 }
 
 }  // namespace pm::dem

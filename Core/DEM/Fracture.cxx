@@ -1,6 +1,7 @@
 #include "Core/DEM/Fracture.h"
 
 #include <Eigen/Eigenvalues>
+#include <set>
 
 namespace pm::dem {
 namespace {
@@ -10,9 +11,20 @@ namespace {
 // Softening spreads the tip over a few spacings.
 constexpr double softeningRange = 6;
 
+// The typed strength is that of the weakest sites. Were all alike, an even stress would break them
+// all in one step, and no crack would form.
+constexpr double strengthScatter = 0.05;
+
+// A held site half a spacing from where the support acts strains its bonds by half as much again.
+constexpr double gripConcentration = 1.5;
+
+// A site's stretched bonds within 50° of one that snaps go with it.
+constexpr double cosineOfSnap = 0.64;
+
 }  // namespace
 
-std::vector<Strength> strengthsOf(const Body& body, const LatticeBody& lattice, int dimension) {
+std::vector<Strength> strengthsOf(const Body& body, const LatticeBody& lattice, int dimension,
+                                  Random random) {
   const SeededBody& sites = lattice.particles;
   const Eigen::ArrayXd stresses = parameterAt(body, "TensileStrength", sites.places());
   const Eigen::ArrayXd energies = parameterAt(body, "FractureEnergy", sites.places());
@@ -35,11 +47,25 @@ std::vector<Strength> strengthsOf(const Body& body, const LatticeBody& lattice, 
     const double modulus = dimension == 2 ? 4 * mu * (lambda + mu) / (lambda + 2 * mu)
                                           : mu * (3 * lambda + 2 * mu) / (lambda + mu);
     const bool softens = energies[site] > 0;
-    const double strain = softens ? std::sqrt(energies[site] / (softeningRange * crossing[site]))
-                                  : stresses[site] / modulus;
+    const double strain = softens
+                              ? std::sqrt(energies[site] / (softeningRange * crossing[site]))
+                              : stresses[site] / modulus * random.between(1, 1 + strengthScatter);
     strengths[site] = {std::min(strain, Strength().strain), softens};
   }
   return strengths;
+}
+
+void reinforceGrips(const Network& network, const std::vector<int>& heldOutside,
+                    std::vector<Strength>& strengths) {
+  std::set<int> gripped(heldOutside.begin(), heldOutside.end());
+  for (const int site : heldOutside) {
+    network.forEachBond(site, [&](int /*bond*/, int other) { gripped.insert(other); });
+  }
+  for (const int site : gripped) {
+    if (site < static_cast<int>(strengths.size()) && !strengths[site].softens) {
+      strengths[site].strain *= gripConcentration;
+    }
+  }
 }
 
 LawValue<double> BondProbe::valueOf(const Bond& bond) const {
@@ -145,25 +171,47 @@ bool Fracture::soften(int index, const Strength& strength, const BondProbe& prob
   return force > left && weaken(index, held < left ? (left - held) / (force - held) : 0, probe);
 }
 
+// In a cubic lattice the diagonals would carry on the load of a bond that snapped alone.
+void Fracture::snap(int site, int index, const BondProbe& probe, std::vector<int>& changed) {
+  if (!weaken(index, 0, probe)) {
+    return;
+  }
+  changed.push_back(index);
+  const Points& rest = network_.particles.restPositions;
+  const auto wayTo = [&](int other) { return Vector3((rest[other] - rest[site]).normalized()); };
+  const Vector3 across = wayTo(network_.bonds[index].first + network_.bonds[index].second - site);
+  network_.forEachBond(site, [&](int beside, int other) {
+    if (wayTo(other).dot(across) > cosineOfSnap && weaken(beside, 0, probe)) {
+      changed.push_back(beside);
+    }
+  });
+}
+
 void Fracture::check(int site, const BondProbe& probe, std::vector<int>& changed) {
   const Strength& strength = strengths_[site];
+  if (strength.softens) {
+    network_.forEachBond(site, [&](int index, int /*other*/) {
+      if (soften(index, strength, probe)) {
+        changed.push_back(index);
+      }
+    });
+    return;
+  }
   // One bond at a ragged surface tells less of the stress than a fit to them all.
-  const std::optional<double> principal =
-      strength.softens || network_.isDamaged[site] || !network_.law.isLinear()
-          ? std::nullopt
-          : probe.largestPrincipalStrain(site, dimension_);
+  const std::optional<double> principal = network_.isDamaged[site] || !network_.law.isLinear()
+                                              ? std::nullopt
+                                              : probe.largestPrincipalStrain(site, dimension_);
   std::pair<double, int> longest(0, -1);
   network_.forEachBond(site, [&](int index, int /*other*/) {
     const LawValue<double> value = probe.valueOf(network_.bonds[index]);
     const double strain = value.slope * value.strain;
     longest = std::max(longest, {strain, index});
-    if (strength.softens ? soften(index, strength, probe)
-                         : !principal && strain >= strength.strain && weaken(index, 0, probe)) {
-      changed.push_back(index);
+    if (!principal && strain >= strength.strain) {
+      snap(site, index, probe, changed);
     }
   });
-  if (principal >= strength.strain && longest.first > 0 && weaken(longest.second, 0, probe)) {
-    changed.push_back(longest.second);
+  if (principal >= strength.strain && longest.first > 0) {
+    snap(site, longest.second, probe, changed);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "Core/DEM/Network.h"
+#include "Core/Numerics/Random.h"
 #include "Core/Simulation/Checkpoint.h"
 
 namespace pm::dem {
@@ -19,7 +20,12 @@ struct Strength {
 };
 
 /// For each site of a `Brittle` body, from its TensileStrength or its FractureEnergy.
-std::vector<Strength> strengthsOf(const Body& body, const LatticeBody& lattice, int dimension);
+std::vector<Strength> strengthsOf(const Body& body, const LatticeBody& lattice, int dimension,
+                                  Random random);
+
+/// Keeps cracks from starting where a support holds sites that stand out of the surface.
+void reinforceGrips(const Network& network, const std::vector<int>& heldOutside,
+                    std::vector<Strength>& strengths);
 
 /// The strain and energy of a few bonds of a network, with its sites where they are now.
 class BondProbe {
@@ -90,6 +96,7 @@ class Fracture {
   };
 
   bool soften(int index, const Strength& strength, const BondProbe& probe);
+  void snap(int site, int index, const BondProbe& probe, std::vector<int>& changed);
   bool weaken(int index, double kept, const BondProbe& probe);
   void apply(const Wound& wound);
 

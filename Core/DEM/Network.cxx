@@ -92,7 +92,7 @@ Network::StableStep Network::stableStep(int threads) const {
     steps[i] = 2 / (std::sqrt(squaredFrequency + decay * decay) + decay);
   });
   const auto least = std::min_element(steps.begin(), steps.end());
-  return {*least, static_cast<int>(least - steps.begin())};
+  return {*least, static_cast<int>(least - steps.begin()), {steps.begin(), steps.end()}};
 }
 
 }  // namespace pm::dem

@@ -63,6 +63,7 @@ struct Network {
   struct StableStep {
     double step;
     int particle;
+    std::vector<float> ofSites;
   };
 
   /// A step at which half-step Verlet is stable for small strain. It is a proven bound (by

@@ -110,7 +110,7 @@ class Reporter {
         Eigen::MatrixXd::Map(forces.data(), 2, static_cast<Eigen::Index>(frame.contacts.size()));
     frame.contactArrays = {{"NormalForce", both.row(0)}, {"ShearForce", both.row(1)}};
     if (scene_.has(Role::Drop)) {
-      liquidStresses_ = crowd_.liquid().stresses(spheres);
+      crowd_.liquid().addVirials(spheres, virials_);
     }
     return frame;
   }
@@ -132,7 +132,6 @@ class Reporter {
     state.spin = population_.inertiaOf(sphere) * spin;
     state.spinEnergy = state.spin.dot(spin) / 2;
     if (slot >= 0 && sphere.role == Role::Drop) {
-      state.stress = liquidStresses_[slot];
       state.elasticEnergy = crowd_.liquid().energyOf(slot, crowd_.spheres());
     }
     return state;
@@ -144,9 +143,8 @@ class Reporter {
                           : role == Role::Member
                               ? population_.clumps.stateOf(id, moment_.lastStep, spin)
                               : looseStateOf(id, spin);
-    // Strain, and the pressure of a drop, show the contacts already.
-    const bool isShown =
-        role == Role::Drop || (role == Role::Site && sites_->measure().followsHooke(id));
+    // A lattice's strain shows its contacts already.
+    const bool isShown = role == Role::Site && sites_->measure().followsHooke(id);
     if (crowd_.slotOf(id) >= 0 && !isShown) {
       state.stress += virials_[crowd_.slotOf(id)] / particles_.volumes[id];
     }
@@ -265,7 +263,6 @@ class Reporter {
   std::map<int, const Population::Flight*> flights_;
 
   std::vector<Matrix3> virials_;  // By slot.
-  std::vector<Matrix3> liquidStresses_;
   double contactEnergy_ = 0;
   double shearEnergy_ = 0;
   double largestOverlap_ = 0;

@@ -133,7 +133,9 @@ class SceneBuilder {
           text("Body ", index, " has no bonds. Raise BondCutoff to its points' spacing."));
     }
     const std::vector<Strength> strengths =
-        isBrittle(seed) ? strengthsOf(seed.body, body, dimension) : std::vector<Strength>();
+        isBrittle(seed) ? strengthsOf(seed.body, body, dimension,
+                                      {seed.body.insertion.seed, index, Random::Strengths})
+                        : std::vector<Strength>();
     for (int copy = 0; copy < part.copies; ++copy) {
       if (!strengths.empty()) {
         scene_.strengths.resize(scene_.network.particles.count());

@@ -144,7 +144,8 @@ class DynamicSimulation final : public Simulation {
   }
 
   void findLoads(double now, double step) {
-    crowd_.interact(now, step, lattices_ != nullptr ? 2 / lattices_->stableStep().step : 0,
+    const std::vector<float> none;
+    crowd_.interact(now, step, lattices_ != nullptr ? lattices_->stableStep().ofSites : none,
                     threads());
     state_.sleep = isCrowded() ? 0 : crowd_.slack(now);
     if (!scene_->hasOnlyLattices()) {

@@ -46,7 +46,7 @@ struct Insertion {
   Eigen::Affine3d placement = Eigen::Affine3d::Identity();
   bool isRound = false;
 
-  int seed = 1;  ///< Also for random sizes.
+  int seed = 1;  ///< Also for random sizes and strengths.
   bool turns = true;
 };
 

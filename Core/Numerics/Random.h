@@ -10,7 +10,7 @@ namespace pm {
 /// Random numbers that are the same with every standard library, whose distributions are not.
 class Random {
  public:
-  enum Purpose { Sizes, Places };
+  enum Purpose { Sizes, Places, Strengths };
 
   /// Bodies with the same seed, and the purposes of one body, draw different numbers.
   Random(int seed, int body, Purpose purpose) {

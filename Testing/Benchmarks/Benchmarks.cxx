@@ -1,5 +1,7 @@
 #include <benchmark/benchmark.h>
+#include <malloc.h>
 
+#include "Core/Numerics/Random.h"
 #include "Testing/Core/Scenes.h"
 
 // Time for each particle-step in Core, on moving material, for each kernel set and thread count.
@@ -37,6 +39,34 @@ Case points(const std::string& name, const Model& model, double cellSize, double
           timeStep, steps};
 }
 
+// A cube of touching spheres that stirs in a tight box, each of whose 12 triangles is cut up.
+Case bed(const std::string& name, int side, int cuts, int steps) {
+  return {name,
+          [=](const RunSettings& run) {
+            Random random(1, 0, Random::Places);
+            Points centres;
+            for (int i = 0; i < side * side * side; ++i) {
+              const Eigen::Vector3i cell(i % side, i / side % side, i / (side * side));
+              centres.emplace_back(0.01 * (cell.cast<double>().array() + 0.5));
+            }
+            Model model = modelOf(3, {pointBody(std::move(centres), rigid(1e7, 0.005))});
+            model.bodies[0].material.parameters["SizeRatio"] = 1.02;
+            model.bodies[0].fields["Velocity"] =
+                fieldOf([&](const Vector3&) { return Vector3(0.3 * random.inCube()); });
+            model.gravity = {0, -9.81 * 20 / side, 0};
+            Wall& wall = model.walls.emplace_back();
+            wall.facets = subdivided(boxFacets({0, 0, 0}, Vector3::Constant(0.01 * side)), cuts);
+            wall.friction = 0.3;
+            return dem::simulate(model, {run});
+          },
+          2e-5, steps};
+}
+
+double bytesInUse() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
 std::vector<Case> cases() {
   const Vector3 cube = Vector3::Ones();
   const Vector3 sheet(1, std::sqrt(3.0) / 2, 0);
@@ -45,6 +75,10 @@ std::vector<Case> cases() {
           lattice("Springs2D/1e4", spinning(sheet, springs(1000, 0.01), 0.01), 1e-2, 1e-3, 1000),
           lattice("Springs2D/1e6", spinning(sheet, springs(1000, 0.01), 0.01), 1e-3, 1e-3, 100),
           lattice("ElasticLattice3D/1e5", spinning(cube, rubber, 2), 1.0 / 45, 2e-4, 100),
+          bed("Bed/1e4", 22, 1, 2000),
+          bed("Bed/1e4/FineWall", 22, 92, 2000),
+          bed("Bed/1e5", 46, 1, 2000),
+          bed("Bed/1e6", 100, 1, 2000),
           points("ThreeBlocks", threeBlocks(), 1.0 / 128, 1e-4, 20),
           points("Elastic3D/1e6", spinning(cube, rubber, 2), 0.02, 2e-4, 50),
           points("Snow3D/1e6", spinning(cube, snow(), 2), 0.02, 2e-4, 50)};
@@ -53,11 +87,13 @@ std::vector<Case> cases() {
 void measure(benchmark::State& state, const Case& timed, const KernelSet* kernels) {
   RunSettings run{timed.timeStep, static_cast<int>(state.range(0))};
   run.kernels = kernels;
+  const double bytesBefore = bytesInUse();
   const auto simulation = timed.start(run);
   const auto count = static_cast<double>(simulation->frame().positions.cols());
   for ([[maybe_unused]] const auto iteration : state) {
     simulation->advanceTo(simulation->time() + timed.stepsInFrame * timed.timeStep);
   }
+  state.counters["particle_bytes"] = (bytesInUse() - bytesBefore) / count;
   state.counters["particle_step"] = {
       count * timed.stepsInFrame,
       benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};

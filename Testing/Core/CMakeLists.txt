@@ -3,6 +3,7 @@ target_link_libraries(TestScenes PUBLIC ParticleMechanicsCore)
 
 add_executable(CoreTests
   BondLawTest.cxx
+  ContactTest.cxx
   DeflectionCurveTest.cxx
   EquilibriumTest.cxx
   LatticeTest.cxx
@@ -16,7 +17,7 @@ target_link_libraries(CoreTests PRIVATE TestScenes GTest::gmock GTest::gtest_mai
 target_compile_definitions(CoreTests PRIVATE DATA_FOLDER="${PROJECT_SOURCE_DIR}/Data")
 # The tests' own code is not worth the time that optimising it takes.
 target_compile_options(CoreTests PRIVATE -O1)
-compile_in_batches(CoreTests 10)
+compile_in_batches(CoreTests 11)
 add_test(NAME Core COMMAND CoreTests)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -70,6 +70,43 @@ Material snow() {
   return material;
 }
 
+Material rigid(double youngsModulus, double radius) {
+  Material material = elastic(youngsModulus, 0.3, 1000);
+  material.name = "Rigid";
+  material.parameters.insert({{"Radius", radius},
+                              {"SizeRatio", 1},
+                              {"Friction", 0.5},
+                              {"RollingFriction", 0},
+                              {"Restitution", 0.5},
+                              {"Cohesion", 0}});
+  return material;
+}
+
+Material brittle(double youngsModulus, double tensileStrength) {
+  Material material = elastic(youngsModulus, 0.25, 1000);
+  material.name = "Brittle";
+  material.parameters.insert({{"TensileStrength", tensileStrength}, {"FractureEnergy", 0}});
+  return material;
+}
+
+std::vector<Facet> subdivided(const std::vector<Facet>& triangles, int cuts) {
+  std::vector<Facet> pieces;
+  for (const Facet& whole : triangles) {
+    const auto at = [&](int i, int j) -> Vector3 {
+      return whole[0] + (i * (whole[1] - whole[0]) + j * (whole[2] - whole[0])) / cuts;
+    };
+    for (int i = 0; i < cuts; ++i) {
+      for (int j = 0; i + j < cuts; ++j) {
+        pieces.push_back({at(i, j), at(i + 1, j), at(i, j + 1)});
+        if (i + j + 1 < cuts) {
+          pieces.push_back({at(i + 1, j), at(i + 1, j + 1), at(i, j + 1)});
+        }
+      }
+    }
+  }
+  return pieces;
+}
+
 Body solidBody(std::vector<Facet> boundary, Material material) {
   Body body;
   body.shape = {std::move(boundary), {}, 1e-9};
@@ -187,6 +224,20 @@ Vector3 centreOfMass(const Frame& frame, int body) {
     }
   }
   return moment / mass;
+}
+
+std::vector<std::string> differences(const Frame& a, const Frame& b) {
+  std::vector<std::string> names;
+  for (const auto arrays :
+       {&Frame::particleArrays, &Frame::bondArrays, &Frame::contactArrays, &Frame::history}) {
+    for (const Array& array : a.*arrays) {
+      const Eigen::MatrixXd& other = findArray(b.*arrays, array.name);
+      if (array.values.size() != other.size() || array.values != other) {
+        names.push_back(array.name);
+      }
+    }
+  }
+  return names;
 }
 
 int particleFrom(const Frame& frame, const Vector3& place) {

@@ -16,6 +16,11 @@ Material elastic(double youngsModulus, double poissonsRatio, double density);
 Material springs(double stiffness, double particleMass);
 Material liquid(double bulkModulus, double viscosity, double density);
 Material snow();
+Material rigid(double youngsModulus, double radius);
+Material brittle(double youngsModulus, double tensileStrength);
+
+/// The same surface, with each triangle cut into cuts² of them.
+std::vector<Facet> subdivided(const std::vector<Facet>& triangles, int cuts);
 
 Body solidBody(std::vector<Facet> boundary, Material material);
 Body pointBody(Points points, Material material);
@@ -44,6 +49,9 @@ double total(const Frame& frame, const std::string& name);
 Vector3 totalVector(const Frame& frame, const std::string& name);
 const Eigen::MatrixXd& values(const Frame& frame, const std::string& name);
 Vector3 centreOfMass(const Frame& frame, int body = 0);
+
+/// The names of the arrays that are not equal in every bit.
+std::vector<std::string> differences(const Frame& a, const Frame& b);
 
 /// The particle that started nearest to `place`.
 int particleFrom(const Frame& frame, const Vector3& place);

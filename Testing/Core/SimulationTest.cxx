@@ -7,6 +7,7 @@ namespace pm::test {
 namespace {
 
 using testing::HasSubstr;
+using testing::IsEmpty;
 
 class Solver : public testing::TestWithParam<std::tuple<bool, int>> {
  protected:
@@ -53,14 +54,6 @@ class Solver : public testing::TestWithParam<std::tuple<bool, int>> {
   }
 };
 
-void expectIdentical(const Frame& a, const Frame& b) {
-  for (const auto arrays : {&Frame::particleArrays, &Frame::bondArrays, &Frame::history}) {
-    for (const Array& array : a.*arrays) {
-      EXPECT_TRUE(array.values == findArray(b.*arrays, array.name)) << array.name;
-    }
-  }
-}
-
 TEST_P(Solver, FramesDoNotDependOnThreadsPausesOrCheckpoints) {
   const double spacing = dimension() == 2 ? 0.008 : 0.03;
   const auto plain = start(busyScene(), spacing, {0, 1});
@@ -72,12 +65,12 @@ TEST_P(Solver, FramesDoNotDependOnThreadsPausesOrCheckpoints) {
   const Checkpoint checkpoint = eventful->save();
   while (!eventful->advanceTo(0.06, [] { return false; })) {
   }
-  expectIdentical(expected, eventful->frame());
+  EXPECT_THAT(differences(expected, eventful->frame()), IsEmpty());
 
   eventful->advanceTo(0.08, [] { return false; });
   eventful->restore(checkpoint);
   eventful->setThreads(3);
-  expectIdentical(expected, frameAt(*eventful, 0.06));
+  EXPECT_THAT(differences(expected, frameAt(*eventful, 0.06)), IsEmpty());
 }
 
 TEST_P(Solver, EveryKernelSetGivesTheSameResult) {

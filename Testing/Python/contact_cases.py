@@ -17,6 +17,7 @@ from scenes import (
     dem,
     energy_error,
     floor,
+    held_up_to,
     history,
     in_region,
     polyline,
@@ -134,6 +135,41 @@ def kalthoff_winkler(spacing=0.0005):
     return result | {"energy error": energy_error(history(solver, 1e-4))}
 
 
+def pulled_bar(dimension, spacing):
+    bar = body(box((0, 0, 0)[:dimension], (0.3, 0.1, 0.1)[:dimension]), "Brittle")
+    bar.Material.TensileStrength = 1e4
+    ends = simple.ParticleSupport(Input=held_up_to(bar, 0, FixedAxes=[1, 0, 0]))
+    ends.FixedAxes, ends.Displacement = [1, 0, 0], [5e-4, 0, 0]
+    ends.Schedule = [0, 0, 0.03, 0.05, 0.2, 0.75, 0.25, 2, 0.3, 60]
+    in_region(ends, "Plane", Origin=[0.3, 0, 0], Normal=[-1, 0, 0])
+    return dem(ends, 0.3, frames=150, Gravity=NO_GRAVITY, Spacing=spacing, BondDamping=0.1)
+
+
+def tearing(spacing=0.00125):
+    """A notched strip whose gripped edges move apart stores E·ε²·H/2(1 − ν²) for a unit of crack.
+
+    A crack runs once that reaches the fracture energy (Rivlin and Thomas, 1953).
+    """
+    height, length, energy, modulus = 0.1, 0.5, 10, 1e7 / (1 - 0.25**2)
+    half = 0.8 * spacing
+    notch = [(0, half), (0.12, half), (0.12, -half), (0, -half)]
+    corners = [(0, -height / 2), (length, -height / 2), (length, height / 2), (0, height / 2)]
+    strip = body(polyline(*corners, *notch, closed=True), "Brittle", FractureEnergy=energy)
+    critical = np.sqrt(2 * energy * height / modulus)
+    for side in (1, -1):
+        strip = simple.ParticleSupport(Input=strip, Displacement=[0, side * 0.7 * critical, 0])
+        strip.Schedule = [0, 0, 0.02, 0.5, 0.2, 1]
+        in_region(strip, "Plane", Origin=[0, side * height / 2, 0], Normal=[0, -side, 0])
+    solver = dem(strip, 0.2, frames=100, Gravity=NO_GRAVITY, Spacing=spacing, BondDamping=0.1)
+    totals = history(solver, 0.2)
+    force = totals["Support0Reaction"][:, 1]
+    opening = 2 * totals["Support0Displacement"][force.argmax(), 1]
+    return {
+        "energy over typed": totals["CrackEnergy"][-1] / (energy * (length - 0.12)),
+        "onset over typed": (opening / critical) ** 2,
+    }
+
+
 def spreading(spacing=0.002):
     """The front over Huppert's, at times well past the slump of the starting square."""
     side, viscosity, times = 0.1, 0.02, np.array([2.0, 4.0])
@@ -155,6 +191,7 @@ CASES = [
     packing,
     hopper,
     kalthoff_winkler,
+    tearing,
     spreading,
 ]
 

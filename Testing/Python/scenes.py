@@ -141,6 +141,11 @@ def polyline(*corners, closed=False):
     return simple.PolyLineSource(Points=[c for x, y in corners for c in (x, y, 0)], Closed=closed)
 
 
+def circle(radius, sides=60):
+    angles = np.linspace(0, 2 * np.pi, sides, endpoint=False)
+    return polyline(*radius * np.column_stack([np.cos(angles), np.sin(angles)]), closed=True)
+
+
 def wall(geometry, **properties):
     return simple.ParticleWall(Input=geometry, **properties)
 

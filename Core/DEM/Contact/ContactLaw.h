@@ -142,14 +142,16 @@ inline void addFriction(const Surface& pair, const Encounter& meeting, double st
   if (pair.rollingFriction > 0) {
     const double arm = pair.rollingFriction * meeting.radius;
     const double lever = 2.25 * arm * arm;  // Ai et al. (2011), model C.
+    // Rocking dies away about as fast as bouncing does.
+    const double dashpotLever = 1.5 * arm * meeting.radius;
     Vector3 rolling = unloading * memory.rolling.cast<double>();
     result.torque =
-        resist(rolling, meeting.spin, lever * stiffness * step, lever * dashpot, arm * load);
+        resist(rolling, meeting.spin, lever * stiffness * step, dashpotLever * dashpot, arm * load);
     memory.rolling = rolling.cast<float>();
     result.shearEnergy += rolling.squaredNorm() / (2 * lever * stiffness);
-    const double share = 2.5 * lever / (meeting.radius * meeting.radius);
-    result.stiffness += share * stiffness;
-    result.damping += share * dashpot;
+    const double mobility = 2.5 / (meeting.radius * meeting.radius);
+    result.stiffness += mobility * lever * stiffness;
+    result.damping += mobility * dashpotLever * dashpot / 2;
   }
 }
 

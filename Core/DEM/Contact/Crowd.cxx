@@ -149,7 +149,7 @@ void Crowd::listNeighbours(double time, int threads) {
   state_.hasPairs = pairs_.hasPairs();
 }
 
-void Crowd::addForces(int chunk, double step, double siteFrequency) {
+void Crowd::addForces(int chunk, double step, const std::vector<float>& siteSteps) {
   Tally& tally = tallies_[chunk];
   pairs_.addForces(chunk, step, spheres_);
   if (state_.hasLiquid) {
@@ -167,14 +167,14 @@ void Crowd::addForces(int chunk, double step, double siteFrequency) {
     const Sphere& sphere = spheres_[slot];
     const SphereLoad& load = spheres_.loads[slot];
     if (load.stiffness > 0 && sphere.role != Role::Member) {
-      const double own = sphere.role == Role::Site ? siteFrequency * siteFrequency : 0;
-      urgency.include(own + load.stiffness, load.damping, sphere.id);
+      const double own = sphere.role == Role::Site ? 2 / siteSteps[sphere.id] : 0;
+      urgency.include(own * own + load.stiffness, load.damping, sphere.id);
     }
   }
   tally.urgency = urgency;
 }
 
-void Crowd::interact(double time, double step, double siteFrequency, int threads) {
+void Crowd::interact(double time, double step, const std::vector<float>& siteSteps, int threads) {
   touches_.moveTo(time);
   wallForces_.moveTo(time);
   if (needsLists(time)) {
@@ -199,7 +199,7 @@ void Crowd::interact(double time, double step, double siteFrequency, int threads
     if (!state_.hasLiquid) {
       prepare(chunk);
     }
-    addForces(chunk, step, siteFrequency);
+    addForces(chunk, step, siteSteps);
   });
 
   touches_.inward = Points();

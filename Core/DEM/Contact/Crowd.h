@@ -58,8 +58,8 @@ class Crowd {
   bool hasPairs() const { return state_.hasPairs; }
 
   /// Finds the loads at `time`, which is `step` after the last call. Sites also vibrate on their
-  /// bonds, with up to `siteFrequency`.
-  void interact(double time, double step, double siteFrequency, int threads);
+  /// bonds, for which `siteSteps` are the stable steps, by id.
+  void interact(double time, double step, const std::vector<float>& siteSteps, int threads);
 
   /// A bound on the speed of one sphere relative to another, or to a wall.
   double relativeSpeed(double time) const;
@@ -113,7 +113,7 @@ class Crowd {
   double reachOf(const Sphere& sphere) const;
   void reorder(int threads);
   void listNeighbours(double time, int threads);
-  void addForces(int chunk, double step, double siteFrequency);
+  void addForces(int chunk, double step, const std::vector<float>& siteSteps);
 
   Spheres spheres_;
   std::vector<int> slots_;

@@ -180,27 +180,26 @@ double Liquid::energyOf(int slot, const Spheres& spheres) const {
   return liquid.bulkModulus * volumeOfDrop(spheres[slot], liquid) * compression * compression / 2;
 }
 
-std::vector<Matrix3> Liquid::stresses(const Spheres& spheres) const {
-  std::vector<Matrix3> stresses(spheres.all.size(), Matrix3::Zero());
+void Liquid::addVirials(const Spheres& spheres, std::vector<Matrix3>& virials) const {
+  // What the pushes have beside a pressure is noise from the places of the neighbours.
+  const Matrix3 pressure = Matrix3::Identity() / dimension_;
+  for (int slot = 0; slot < spheres.count(); ++slot) {
+    if (spheres[slot].role == Role::Drop) {
+      virials[slot] = virials[slot].trace() * pressure;
+    }
+  }
   for (const std::vector<Pair>& pairs : pairs_) {
     for (const Pair& pair : pairs) {
       if (pair.own < pair.other) {
         const PairForce parts = forceOf(pair, spheres);
-        const Matrix3 virial =
-            -parts.viscous * parts.distance / 2 * parts.direction * parts.direction.transpose();
-        stresses[pair.own] += virial;
-        stresses[pair.other] += virial;
+        const Matrix3 virial = -parts.distance / 2 *
+                               (parts.elastic * pressure +
+                                parts.viscous * parts.direction * parts.direction.transpose());
+        virials[pair.own] += virial;
+        virials[pair.other] += virial;
       }
     }
   }
-  for (int slot = 0; slot < spheres.count(); ++slot) {
-    if (spheres[slot].role == Role::Drop) {
-      const Surface& liquid = spheres.surfaces[spheres[slot].surface];
-      stresses[slot] = stresses[slot] / volumeOfDrop(spheres[slot], liquid) -
-                       liquid.bulkModulus * states_[slot].compression * Matrix3::Identity();
-    }
-  }
-  return stresses;
 }
 
 void Liquid::transferState(Archive& archive) {

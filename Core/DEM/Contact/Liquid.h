@@ -33,11 +33,10 @@ class Liquid {
   /// Adds the pressure of a drop on a wall to the force of their contact.
   void addWallPressure(const Sphere& drop, const WallTouch& touch, ContactForce& force) const;
 
-  double compressionOf(int slot) const { return states_[slot].compression; }
   double energyOf(int slot, const Spheres& spheres) const;
 
-  /// By slot: the pressure's and the viscosity's.
-  std::vector<Matrix3> stresses(const Spheres& spheres) const;
+  /// Completes the drops' stress times volume, by slot, which comes in as that of their contacts.
+  void addVirials(const Spheres& spheres, std::vector<Matrix3>& virials) const;
 
   void transferState(Archive& archive);
 

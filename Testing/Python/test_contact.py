@@ -1,0 +1,173 @@
+"""The laws of contact, and bodies that collide."""
+
+import contact_cases as cases
+import numpy as np
+import pytest
+from paraview import simple
+from scenes import (
+    NO_GRAVITY,
+    arrays,
+    ball,
+    body,
+    box,
+    circle,
+    dem,
+    energy_error,
+    floor,
+    held_up_to,
+    history,
+    points,
+    polyline,
+    starts,
+    wall,
+)
+
+G = cases.GRAVITY
+
+
+def test_two_spheres_follow_hertz():
+    expected = {"overlap": 274.1e-6, "force": 10697, "duration": 40.34e-6}
+    assert cases.hertz_spheres() == pytest.approx(expected, rel=0.01)
+
+
+def test_a_sphere_on_a_wall_follows_hertz():
+    expected = {"overlap": 49.72e-6, "force": 11370, "duration": 731.7e-6}
+    assert cases.hertz_wall() == pytest.approx(expected, rel=0.01)
+
+
+@pytest.mark.parametrize("law", ["Hertz", "Linear"])
+@pytest.mark.parametrize("typed", [0.1, 0.3, 0.5, 0.8, 1])
+def test_restitution_is_as_typed_on_a_face_an_edge_and_a_vertex(typed, law):
+    for gap in (0.0123, 0.02007, 0.0311):
+        speeds = list(cases.restitution(typed, law, gap).values())
+        assert speeds == pytest.approx([typed] * 3, rel=0.01)
+        assert np.ptp(speeds) < 1e-5
+
+
+def test_a_sliding_sphere_ends_rolling_at_five_sevenths():
+    assert cases.rolling() == pytest.approx({"speed": 5 / 7, "rim": 5 / 7}, rel=0.01)
+
+
+def test_a_sliding_disc_ends_rolling_at_two_thirds():
+    disc = body(circle(0.05), "Rigid")
+    disc.InitialVelocity = [1, 0, 0]
+    solver = dem([disc, wall(polyline((-1, -0.05), (0.3, -0.05), (2, -0.05)))], 0.5)
+    assert arrays(solver, 0.5)["Velocity"][0, 0] == pytest.approx(2 / 3, rel=0.01)
+
+
+def test_rolling_friction_brakes_by_its_torque():
+    rolling = ball(0.05, (-0.9, 0.05, 0), (1, 0, 0), RollingFriction=0.05)
+    rolling.InitialAngularVelocity = [0, 0, -20]
+    solver = dem([rolling, wall(floor(3), Friction=0.5)], 4, frames=4)
+    assert 1 - arrays(solver, 1)["Velocity"][0, 0] == pytest.approx(5 / 7 * 0.05 * G, rel=0.02)
+    assert np.abs(arrays(solver, 4)["Velocity"]).max() < 1e-3
+
+
+@pytest.mark.parametrize(("share", "holds"), [(0.9, True), (1.1, False)])
+def test_cohesion_holds_up_to_its_stress_times_the_section(share, holds):
+    pair = body(points([[-0.0101, 0, 0], [0.0101, 0, 0]], Velocity=[[0.01, 0, 0], [-0.01, 0, 0]]))
+    pair.Material = "Rigid"
+    simple.SetProperties(pair.Material, Radius=0.01, Cohesion=1e3, Restitution=0.1)
+    pull = simple.ParticleLoad(Input=pair, Schedule=[0.1, 0, 0.3, 1], Region="Plane")
+    pull.Region.Origin, pull.Region.Normal = [0, 0, 0], [-1, 0, 0]
+    # Half of the pull goes into carrying the other sphere along.
+    pull.Force = [2 * share * 1e3 * np.pi * 0.01**2, 0, 0]
+    anchor = ball(0.01, (0, 0, 1))
+    state = arrays(dem([pull, anchor], 0.4, Gravity=NO_GRAVITY), 0.4)
+    assert (np.ptp(state["Points"][:2, 0]) < 0.02) == holds
+
+
+def test_two_materials_mix_their_moduli_in_series_and_take_the_lower_restitution():
+    def collision(first, second):
+        materials = zip((-1, 1), (first, second), strict=True)
+        pair = [ball(0.01, (s * 0.0101, 0, 0), (-s, 0, 0), **own) for s, own in materials]
+        return dem(pair, 2e-3, frames=200, Gravity=NO_GRAVITY)
+
+    soft, stiff = {"YoungsModulus": 1e7, "Restitution": 1}, {"YoungsModulus": 4e7, "Restitution": 1}
+    modulus, mass = 1 / (0.91 / 1e7 + 0.91 / 4e7), 1000 * 4 / 3 * np.pi * 1e-6 / 2
+    overlap = (15 * mass * 2**2 / (16 * modulus * 0.005**0.5)) ** 0.4
+    found = history(collision(soft, stiff), 2e-3)["LargestOverlap"].max() * 0.01
+    assert found == pytest.approx(overlap, rel=0.01)
+    state = arrays(collision(soft | {"Restitution": 0.6}, stiff), 2e-3)
+    assert state["Velocity"][:, 0] == pytest.approx([-0.6, 0.6], rel=0.01)
+
+
+def test_a_stack_shows_its_weight_in_force_chains_and_stress():
+    stack = body(points([[0, 0.01 + 0.02 * i, 0] for i in range(5)]), "Rigid", Radius=0.01)
+    solver = dem([stack, ball(0.01, (0.5, 0.01, 0.5)), wall(floor())], 0.5)
+    state, chains = arrays(solver, 0.5), arrays(solver, 0.5, port=4)
+    weight = state["Mass"][0] * G
+    assert np.sort(chains["NormalForce"]) == pytest.approx(weight * np.arange(1, 5), rel=0.01)
+    above_and_below = weight * np.array([9, 7, 5, 3, 1])
+    stress = -above_and_below * 0.01 / state["Volume"][0]
+    assert state["Stress"][:5, 1] == pytest.approx(stress, rel=0.02)
+
+
+def test_a_clump_has_the_mass_and_inertia_of_its_shape_and_tumbles_freely():
+    sides, spin = np.array([0.1, 0.2, 0.4]), np.array([0.1, 8, 0.1])
+    brick = body(box((0, 0, 0), sides), "Rigid")
+    brick.InitialAngularVelocity = list(spin)
+    brick = simple.Transform(Input=brick)
+    brick.Transform.Translate = list(-sides / 2)
+    solver = dem([brick], 3, frames=30, Gravity=NO_GRAVITY)
+    totals = history(solver, 3)
+    inertia = 8 * (sides @ sides - sides**2) / 12
+    assert totals["Mass"] == pytest.approx(8, rel=1e-4)
+    for momentum in totals["AngularMomentum"]:
+        assert momentum == pytest.approx(inertia * spin, rel=2e-3, abs=1e-5)
+    assert totals["KineticEnergy"] == pytest.approx(inertia @ spin**2 / 2, rel=2e-3)
+    # Spin about the middle axis is unstable, and turns the brick over.
+    top = arrays(solver)["Points"][:, 1].argmax()
+    assert min(arrays(solver, t)["Points"][top, 1] for t in solver.TimestepValues) < 0
+
+
+@pytest.mark.parametrize(("slope", "slides"), [(0.25, False), (0.5, True)])
+def test_a_clump_on_an_incline_sticks_or_slides_by_coulomb(slope, slides):
+    brick = body(box((0, 0, 0), (0.2, 0.05, 0.1)), "Rigid")
+    solver = dem([brick, wall(floor(5), Friction=0.3)], 1, frames=2, Gravity=[slope * G, -G, 0])
+    gain = np.diff(history(solver, 1)["Momentum"][1:, 0])[0] / 0.5
+    assert gain == pytest.approx(G * (slope - 0.3) * slides, abs=0.02)
+
+
+def test_equal_elastic_bars_trade_their_velocities():
+    bars = [body(box((x, 0), (x + 1, 0.1)), PoissonsRatio=0, Restitution=1) for x in (0, 1.05)]
+    bars[0].InitialVelocity = [0.5, 0, 0]
+    solver = dem(bars, 0.3, frames=10, Gravity=NO_GRAVITY, Spacing=0.0125)
+    state = arrays(solver, 0.3)
+    momenta = np.bincount(state["BodyId"], state["Mass"] * state["Velocity"][:, 0])
+    assert momenta.sum() == pytest.approx(50, rel=1e-5)
+    assert momenta[1] == pytest.approx(50, rel=0.05)
+    assert energy_error(history(solver, 0.3)) < 0.02
+
+
+def test_an_elastic_body_meets_itself():
+    corners = [(0, 0), (1, 0), (1, 0.1), (0.1, 0.1), (0.1, 0.2), (1, 0.2), (1, 0.3), (0, 0.3)]
+    fork = simple.ParticleSupport(Input=body(polyline(*corners, closed=True)), Region="Plane")
+    fork.Region.Origin, fork.Region.Normal = [0, 0, 0], [0, 1, 0]
+    solver = dem([fork], 2, frames=20, Spacing=0.02, BondDamping=0.1)
+    upper = starts(arrays(solver))[:, 1] > 0.19
+    lowest = min(arrays(solver, t)["Points"][upper, 1].min() for t in solver.TimestepValues)
+    assert 0.08 < lowest < 0.13
+    assert history(solver, 2)["Contacts"].max() > 0
+
+
+@pytest.mark.parametrize("material", ["Rigid", "Sand", "Elastic", "Brittle", "Liquid"])
+def test_bodies_that_start_overlapping_do_not_explode(material):
+    bodies = [body(box((x, x / 3), (x + 0.2, x / 3 + 0.2)), material) for x in (0, 0.113)]
+    cut = wall(polyline((-1, 0.051), (1, 0.033)))
+    solver = dem([*bodies, cut], 0.2, Gravity=NO_GRAVITY, Spacing=0.02)
+    assert np.abs(arrays(solver, 0.2)["Velocity"]).max() < 0.01
+
+
+def test_a_load_on_a_clump_acts_where_it_is_applied():
+    rod = body(box((-0.5, -0.02), (0.5, 0.02)), "Rigid")
+    load = simple.ParticleLoad(Input=rod, Force=[0, 10, 0], Region="Plane")
+    load.Region.Origin, load.Region.Normal = [0.5, 0, 0], [-1, 0, 0]
+    totals = history(dem([load], 0.05, Gravity=NO_GRAVITY), 0.05)
+    assert totals["Momentum"][-1] == pytest.approx([0, 0.5, 0], abs=1e-6)
+    assert totals["AngularMomentum"][-1, 2] == pytest.approx(0.25, rel=0.05)
+
+
+def test_a_support_on_a_loose_body_is_refused(messages):
+    assert arrays(dem([held_up_to(body(simple.Box(), "Sand"), 0)], 1)) == {}
+    assert "Support 0" in messages()
