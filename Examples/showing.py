@@ -12,6 +12,12 @@ BUILT = Path(__file__).resolve().parents[1] / "build/release/lib/ParticleMechani
 PLUGIN = Path(os.environ.get("PARTICLEMECHANICS_PLUGIN", BUILT / "ParticleMechanics.so"))
 HEIGHT = 640
 LINE_COLOURS = ["0.1 0.4 0.8", "0.9 0.35 0.1", "0.4 0.4 0.4"]
+BODY_COLOURS = [
+    ((0.55, 0.55, 0.55), (1, 1, 1)),
+    ((0.2, 0.6, 0.15), (0.75, 1, 0.4)),
+    ((0.9, 0.2, 0.1), (1, 0.85, 0.3)),
+    ((0.2, 0.55, 1), (0.3, 0.65, 1)),
+]
 
 simple.LoadPlugin(str(PLUGIN), ns=vars(simple))
 simple._DisableFirstRenderCameraReset()
@@ -74,16 +80,33 @@ def show_coloured(port: Any, view: Any, array: tuple[str, str], limits: tuple[fl
     return display
 
 
-def show_particles(solver: Any, view: Any, array: str, limits: tuple[float, float]) -> None:
-    display = show_coloured(solver, view, ("POINTS", array), limits)
+def as_spheres(display: Any, scale: float) -> None:
     display.SetRepresentationType("Point Gaussian")
     display.ScaleByArray, display.SetScaleArray = True, ["POINTS", "Radius"]
+    display.UseScaleFunction, display.GaussianRadius = False, scale
+
+
+def show_particles(solver: Any, view: Any, array: str, limits: tuple[float, float]) -> None:
     # A little over the true radius closes the gaps between the spheres.
-    display.UseScaleFunction, display.GaussianRadius = False, 1.4
+    as_spheres(show_coloured(solver, view, ("POINTS", array), limits), 1.4)
 
 
-def show_walls(solver: Any, view: Any) -> None:
-    simple.Show(simple.OutputPort(solver, "Walls"), view).SetRepresentationType("Outline")
+def show_bodies(solver: Any, view: Any) -> None:
+    """A colour for each of four bodies, and a shade of it for each of their pieces."""
+    shades = simple.Calculator(Input=solver, ResultArrayName="Piece")
+    shades.Function = "BodyId + 0.45 + 0.45 * sin(2.4 * FragmentId)"
+    display = show_coloured(shades, view, ("POINTS", "Piece"), (0, 4))
+    display.SetScalarBarVisibility(view, False)
+    simple.GetColorTransferFunction("Piece").RGBPoints = [
+        value
+        for body, (dark, light) in enumerate(BODY_COLOURS)
+        for value in (body, *dark, body + 0.9, *light)
+    ]
+    as_spheres(display, 1.1)
+
+
+def show_walls(solver: Any, view: Any, representation: str = "Outline") -> None:
+    simple.Show(simple.OutputPort(solver, "Walls"), view).SetRepresentationType(representation)
 
 
 def new_layout(*views: Any) -> Any:

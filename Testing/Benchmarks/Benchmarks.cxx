@@ -1,7 +1,6 @@
 #include <benchmark/benchmark.h>
 #include <malloc.h>
 
-#include "Core/Numerics/Random.h"
 #include "Testing/Core/Scenes.h"
 
 // Time for each particle-step in Core, on moving material, for each kernel set and thread count.
@@ -39,27 +38,33 @@ Case points(const std::string& name, const Model& model, double cellSize, double
           timeStep, steps};
 }
 
-// A cube of touching spheres that stirs in a tight box, each of whose 12 triangles is cut up.
-Case bed(const std::string& name, int side, int cuts, int steps) {
-  return {name,
-          [=](const RunSettings& run) {
-            Random random(1, 0, Random::Places);
-            Points centres;
-            for (int i = 0; i < side * side * side; ++i) {
-              const Eigen::Vector3i cell(i % side, i / side % side, i / (side * side));
-              centres.emplace_back(0.01 * (cell.cast<double>().array() + 0.5));
-            }
-            Model model = modelOf(3, {pointBody(std::move(centres), rigid(1e7, 0.005))});
-            model.bodies[0].material.parameters["SizeRatio"] = 1.02;
-            model.bodies[0].fields["Velocity"] =
-                fieldOf([&](const Vector3&) { return Vector3(0.3 * random.inCube()); });
-            model.gravity = {0, -9.81 * 20 / side, 0};
-            Wall& wall = model.walls.emplace_back();
-            wall.facets = subdivided(boxFacets({0, 0, 0}, Vector3::Constant(0.01 * side)), cuts);
-            wall.friction = 0.3;
-            return dem::simulate(model, {run});
-          },
-          2e-5, steps};
+// Ten layers of closely packed spheres, stirred, in a box whose 12 triangles are cut up.
+Model bedOf(int side, int cuts) {
+  constexpr double radius = 0.005;
+  const double step = std::sqrt(2.0) * radius;
+  const Eigen::Array3i counts(side, 10, side);
+  Points centres;
+  for (int i = 0; i < counts.prod(); ++i) {
+    const Eigen::Array3i site(i % side, i / side % counts.y(), i / side / counts.y());
+    if (site.sum() % 2 == 0) {
+      centres.emplace_back(step * site.cast<double>() + radius);
+    }
+  }
+  Model model = modelOf(3, {pointBody(std::move(centres), rigid(1e7, radius))});
+  model.bodies[0].material.parameters["SizeRatio"] = 1.01;
+  model.bodies[0].fields["Velocity"] =
+      fieldOf([](const Vector3& place) { return Vector3(0.1 * (1e4 * place).array().sin()); });
+  model.gravity = {0, -9.81, 0};
+  Wall& wall = model.walls.emplace_back();
+  wall.facets =
+      subdivided(boxFacets({0, 0, 0}, step * (counts - 1).cast<double>() + 2 * radius), cuts);
+  wall.friction = 0.3;
+  return model;
+}
+
+Case bed(const std::string& name, int side, int cuts = 1) {
+  return {name, [=](const RunSettings& run) { return dem::simulate(bedOf(side, cuts), {run}); },
+          2e-5, 1000};
 }
 
 double bytesInUse() {
@@ -75,10 +80,10 @@ std::vector<Case> cases() {
           lattice("Springs2D/1e4", spinning(sheet, springs(1000, 0.01), 0.01), 1e-2, 1e-3, 1000),
           lattice("Springs2D/1e6", spinning(sheet, springs(1000, 0.01), 0.01), 1e-3, 1e-3, 100),
           lattice("ElasticLattice3D/1e5", spinning(cube, rubber, 2), 1.0 / 45, 2e-4, 100),
-          bed("Bed/1e4", 22, 1, 2000),
-          bed("Bed/1e4/FineWall", 22, 92, 2000),
-          bed("Bed/1e5", 46, 1, 2000),
-          bed("Bed/1e6", 100, 1, 2000),
+          bed("Bed/1e4", 45),
+          bed("Bed/1e4/FineWall", 45, 92),
+          bed("Bed/1e5", 142),
+          bed("Bed/1e6", 448),
           points("ThreeBlocks", threeBlocks(), 1.0 / 128, 1e-4, 20),
           points("Elastic3D/1e6", spinning(cube, rubber, 2), 0.02, 2e-4, 50),
           points("Snow3D/1e6", spinning(cube, snow(), 2), 0.02, 2e-4, 50)};
@@ -90,10 +95,13 @@ void measure(benchmark::State& state, const Case& timed, const KernelSet* kernel
   const double bytesBefore = bytesInUse();
   const auto simulation = timed.start(run);
   const auto count = static_cast<double>(simulation->frame().positions.cols());
+  // A bed settles into its contacts meanwhile.
+  simulation->advanceTo(timed.stepsInFrame * timed.timeStep);
   for ([[maybe_unused]] const auto iteration : state) {
     simulation->advanceTo(simulation->time() + timed.stepsInFrame * timed.timeStep);
   }
   state.counters["particle_bytes"] = (bytesInUse() - bytesBefore) / count;
+  state.counters["contacts"] = static_cast<double>(simulation->frame().contacts.size()) / count;
   state.counters["particle_step"] = {
       count * timed.stepsInFrame,
       benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
