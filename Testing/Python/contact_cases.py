@@ -146,7 +146,7 @@ def pulled_bar(dimension, spacing):
 
 
 def tearing(spacing=0.00125):
-    """A notched strip whose gripped edges move apart stores E·ε²·H/2(1 − ν²) for a unit of crack.
+    """A notched strip whose gripped edges move apart stores E·ε²·H/2(1 - ν²) for a unit of crack.
 
     A crack runs once that reaches the fracture energy (Rivlin and Thomas, 1953).
     """

@@ -45,6 +45,18 @@ def test_beam_and_fea_draws_both_charts(tmp_path):
     assert (errors[-1] < errors[0] / 4).all()
 
 
+@pytest.mark.parametrize(
+    ("example", "pictures"),
+    [("containers.py", ["four_containers", "hopper"]), ("bend_to_failure.py", ["bend_to_failure"])],
+)
+def test_examples_of_contact_draw_their_pictures(example, pictures, tmp_path):
+    result = run(example, tmp_path)
+    assert result.returncode == 0, result.stderr
+    assert "ERR|" not in result.stderr
+    for picture in pictures:
+        assert coloured_pixels(tmp_path / f"{picture}.png") > 5000
+
+
 def test_a_part_is_dropped_into_the_box(tmp_path):
     simple.SaveData(str(tmp_path / "my part.stl"), simple.Sphere(Center=[900, 0, 0], Radius=25))
     result = run("drop_part.py", tmp_path, tmp_path / "my part.stl")
