@@ -140,6 +140,23 @@ def test_equal_elastic_bars_trade_their_velocities():
     assert energy_error(history(solver, 0.3)) < 0.02
 
 
+def test_a_spinning_bar_strikes_a_block_in_its_path():
+    bar = body(box((-0.5, -0.03), (0.5, 0.03)), YoungsModulus=1e7)
+    bar.InitialAngularVelocity = [0, 0, 2]
+    block = body(box((-0.07, 0.38), (-0.03, 0.42)))
+    solver = dem([bar, block], 0.85, frames=17, Gravity=NO_GRAVITY, Spacing=0.01)
+
+    def block_speed(time):
+        state = arrays(solver, time)
+        velocities = state["Velocity"][state["BodyId"] == 1]
+        return -np.average(velocities[:, 0], weights=state["Mass"][state["BodyId"] == 1])
+
+    # The bar arrives upright, at π/4 s and 0.8 m/s. The bounds are a plastic and an elastic blow.
+    assert block_speed(0.75) == pytest.approx(0)
+    mass_ratio = 1.6 * 0.4**2 / (60 / 12)
+    assert 0.8 < block_speed(0.85) * (1 + mass_ratio) < 1.6
+
+
 def test_an_elastic_body_meets_itself():
     corners = [(0, 0), (1, 0), (1, 0.1), (0.1, 0.1), (0.1, 0.2), (1, 0.2), (1, 0.3), (0, 0.3)]
     fork = simple.ParticleSupport(Input=body(polyline(*corners, closed=True)), Region="Plane")

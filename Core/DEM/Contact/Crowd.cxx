@@ -76,6 +76,25 @@ double Crowd::reachOf(const Sphere& sphere) const {
   return sphere.role == Role::Drop ? liquid_.reachInRadii() * sphere.radius : sphere.radius;
 }
 
+// A rigid motion of all spheres keeps their distances, so a spinning body can keep its lists.
+// Returns whether enough of the skin is left once the anchors have followed that motion.
+bool Crowd::turnAnchors() {
+  if (state_.isStale || !walls().empty()) {
+    return false;
+  }
+  Eigen::Matrix3Xd places(3, spheres_.count());
+  for (int slot = 0; slot < spheres_.count(); ++slot) {
+    places.col(slot) = spheres_[slot].position;
+  }
+  auto anchors = Eigen::Matrix3Xd::Map(anchors_.front().data(), 3, spheres_.count());
+  anchors = Eigen::Isometry3d(Eigen::umeyama(anchors, places, false)) * anchors;
+  state_.shifts = {};
+  for (int slot = 0; slot < spheres_.count(); ++slot) {
+    state_.shifts.include(spheres_[slot].position - anchors_[slot]);
+  }
+  return state_.shifts.width() < state_.skin / 2;
+}
+
 void Crowd::reorder(int threads) {
   std::vector<double> sample;
   for (int slot = 0; slot < spheres_.count(); slot += spheres_.count() / 1000 + 1) {
@@ -177,7 +196,7 @@ void Crowd::addForces(int chunk, double step, const std::vector<float>& siteStep
 void Crowd::interact(double time, double step, const std::vector<float>& siteSteps, int threads) {
   touches_.moveTo(time);
   wallForces_.moveTo(time);
-  if (needsLists(time)) {
+  if (needsLists(time) && !turnAnchors()) {
     listNeighbours(time, threads);
   }
   const Chunks& chunks = spheres_.chunks;

@@ -50,7 +50,7 @@ class Crowd {
   template <class Move>
   double move(double kick, int threads, const Move& moveOne);
 
-  /// Whether the next interact() will list neighbours anew.
+  /// Whether the next interact() may list neighbours anew.
   bool needsLists(double time) const { return state_.isStale || slack(time) < 0; }
 
   /// How far spheres may yet move towards each other before the lists run out.
@@ -111,6 +111,7 @@ class Crowd {
 
   int team(int threads) const { return spheres_.count() < 400 ? 1 : threads; }
   double reachOf(const Sphere& sphere) const;
+  bool turnAnchors();
   void reorder(int threads);
   void listNeighbours(double time, int threads);
   void addForces(int chunk, double step, const std::vector<float>& siteSteps);
