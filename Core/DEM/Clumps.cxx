@@ -7,6 +7,15 @@ Eigen::Quaterniond turnBy(const Vector3& angle) {
   return Eigen::Quaterniond(Eigen::AngleAxisd(angle.norm(), angle.normalized()));
 }
 
+// A member's acceleration under a unit force on its surface, as a mean over the directions across
+// its arm. A rod turns easily about its axis, but no force on its tip has a lever for that.
+double mobilityOf(const Clump& clump, const Vector3& arm, double radius) {
+  const Vector3 unturned = clump.turn.conjugate() * arm;
+  const double trace = clump.inverseInertia.trace();
+  const double across = arm.squaredNorm() * trace - unturned.dot(clump.inverseInertia * unturned);
+  return 1 / clump.mass + across / 2 + radius * radius * trace / 3;
+}
+
 }  // namespace
 
 Clumps::Clumps(const Scene& scene, Vector3 gravity) : scene_(scene), gravity_(std::move(gravity)) {
@@ -76,9 +85,11 @@ Urgency Clumps::gatherLoads(const Crowd& crowd, int threads) {
       clump.force += load.force;
       clump.torque += load.torque + arm.cross(load.force);
       clump.contacts += load.contacts;
-      const double mobility = 1 / clump.mass + arm.squaredNorm() * clump.inverseInertia.trace() / 3;
-      stiffness += load.stiffness / member.inverseMass * mobility;
-      damping += load.damping / member.inverseMass * mobility;
+      if (load.contacts > 0) {
+        const double mobility = mobilityOf(clump, arm, member.radius) / member.inverseMass;
+        stiffness += load.stiffness * mobility;
+        damping += load.damping * mobility;
+      }
     }
     clump.urgency = {};
     clump.urgency.include(stiffness, damping, clump.firstId);

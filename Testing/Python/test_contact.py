@@ -129,6 +129,14 @@ def test_a_clump_on_an_incline_sticks_or_slides_by_coulomb(slope, slides):
     assert gain == pytest.approx(G * (slope - 0.3) * slides, abs=0.02)
 
 
+def test_a_thin_rod_comes_to_rest_on_a_floor_in_long_steps():
+    rod = body(box((0, 0.01, 0), (1, 0.013, 0.003)), "Rigid")
+    totals = history(dem([rod, wall(floor(3))], 0.3, frames=6), 0.3)
+    assert -totals["Wall0Force"][-1, 1] == pytest.approx(totals["Mass"][-1] * G, rel=0.01)
+    assert totals["TimeStep"].min() > 0.1 * totals["TimeStep"][0]
+    assert energy_error(totals) < 0.02
+
+
 def test_equal_elastic_bars_trade_their_velocities():
     bars = [body(box((x, 0), (x + 1, 0.1)), PoissonsRatio=0, Restitution=1) for x in (0, 1.05)]
     bars[0].InitialVelocity = [0.5, 0, 0]
