@@ -262,6 +262,7 @@ std::vector<Facet> SeedGeometry::asWall(const Orientation& orientation) const {
     plane->SetNormal(Vector3(Vector3::Unit(axis)).data());
     vtkNew<vtkCutter> cutter;
     cutter->SetCutFunction(plane);
+    cutter->GenerateCutScalarsOn();  // Off, VTK takes a path that logs a line on every run.
     cutter->SetInputData(wall);
     cutter->Update();
     wall = cutter->GetOutput();

@@ -9,6 +9,12 @@ constexpr double mostTravelInBonds = 0.1;
 constexpr double mostTravelInRadii = 0.3;
 constexpr double stepsInImpact = 25;
 
+// A drop's pressure sets in abruptly, and a blow loses a share of its energy that grows with the
+// step squared. It is about 1% with this many steps while sound crosses a drop. Blows at a small
+// share of the run's highest speed hold too little energy to matter.
+constexpr double stepsInSplash = 5;
+constexpr double calmShareOfSpeed = 0.25;
+
 // The step must not follow the speed through a collision, or it would add energy.
 constexpr double stepsToForgetSpeed = 1000;
 
@@ -39,7 +45,20 @@ StepRule::StepRule(const Model& model, const Scene& scene, const Lattices* latti
   for (int body = 0; body < static_cast<int>(scene.parts.size()); ++body) {
     if (scene.parts[body].role == Role::Grain || scene.parts[body].role == Role::Member) {
       impacts_.push_back(impactOf(body, dampingRatio));
+    } else if (scene.parts[body].role == Role::Drop) {
+      includeSplashOf(body);
     }
+  }
+}
+
+void StepRule::includeSplashOf(int body) {
+  const Particles& particles = scene_.network.particles;
+  const Part& part = scene_.parts[body];
+  for (int i = 0; i < part.size; ++i) {
+    const int id = part.firstId + i;
+    const double modulus = scene_.surfaces.all()[part.surfaces[i]].bulkModulus;
+    const double sound = std::sqrt(modulus * particles.volumes[id] / particles.masses[id]);
+    splash_.include(2 * particles.radii[id] / (sound * stepsInSplash), Limit::Sound, body);
   }
 }
 
@@ -72,6 +91,7 @@ StepRule::Impact StepRule::impactOf(int body, double dampingRatio) const {
 void StepRule::observe(double relativeSpeed, const Urgency& urgency) {
   state_.speed = relativeSpeed;
   state_.recentSpeed = std::max(relativeSpeed, state_.recentSpeed * (1 - 1 / stepsToForgetSpeed));
+  state_.peakSpeed = std::max(state_.peakSpeed, relativeSpeed);
   state_.urgency = urgency;
 }
 
@@ -101,6 +121,9 @@ StepLimit StepRule::limit(bool isCrowded) const {
   for (const Impact& impact : impacts_) {
     limit.include(std::min(impact.linear, impact.hertz / std::pow(speed, 0.2)), Limit::Impact,
                   impact.body);
+  }
+  if (state_.recentSpeed > calmShareOfSpeed * state_.peakSpeed) {
+    limit.include(splash_.step, splash_.kind, splash_.body);
   }
   const double travel = mostTravelInRadii * smallestRadius_;
   limit.include(std::min(travel / state_.recentSpeed, std::sqrt(travel / acceleration_)),

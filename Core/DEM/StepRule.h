@@ -48,10 +48,12 @@ class StepRule {
   struct State {
     double speed = 0;
     double recentSpeed = 0;
+    double peakSpeed = 0;
     Urgency urgency;
   };
 
   Impact impactOf(int body, double dampingRatio) const;
+  void includeSplashOf(int body);
 
   const Model& model_;
   const Scene& scene_;
@@ -60,6 +62,7 @@ class StepRule {
   double smallestRadius_ = HUGE_VAL;
   int smallestBody_ = 0;
   std::vector<Impact> impacts_;
+  StepLimit splash_;
   State state_;
 };
 

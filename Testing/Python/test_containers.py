@@ -76,6 +76,15 @@ def test_a_piston_finds_the_bulk_modulus(dimension):
     assert on_piston == pytest.approx(totals["Wall1Force"][-1], rel=1e-6, abs=1e-3)
 
 
+@pytest.mark.parametrize("dimension", [2, 3])
+def test_a_splash_balances_its_energy(dimension):
+    drop = body(box((0.05, 1, 0.05)[:dimension], (0.15, 1.1, 0.15)[:dimension]), "Liquid")
+    tank = wall(box((0, 0, 0 if dimension == 3 else -1), (0.2, 2, 0.2)))
+    totals = history(dem([drop, tank], 1.5, frames=6, Spacing=0.0167), 1.5)
+    assert totals["DissipatedEnergy"][-1] > 0.9 * totals["Mass"][-1] * G
+    assert energy_error(totals) < 0.02
+
+
 def test_a_drum_lifts_its_sand_by_the_torque_that_it_reports():
     drum = wall(circle(0.1), AngularVelocity=[0, 0, 2], Friction=0.8)
     sand = body(box((-0.07, -0.07), (0.07, 0)), "Sand", GrainSize=0.006, YoungsModulus=1e6)
