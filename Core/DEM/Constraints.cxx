@@ -75,6 +75,20 @@ std::vector<int> heldParticles(const Support& support, const Selector& selector,
   return held;
 }
 
+// The corners of the cells on a loaded face that stand out of it.
+void addLoadedOutside(const Load& load, const Selector& selector, const Particles& particles,
+                      const std::vector<SeededBody>& bodies, std::vector<int>& outside) {
+  for (const SurfaceGrip& grip : selector.select(load.targets).surface) {
+    for (const Share& share : grip.shares) {
+      const Vector3 way = particles.restPositions[share.particle] - grip.patch.centre;
+      const double spacing = bodies[particles.bodies[share.particle]].spacing;
+      if (grip.patch.normal.dot(way) > faceHoldDepth * spacing / 4) {
+        outside.push_back(share.particle);
+      }
+    }
+  }
+}
+
 std::vector<Push> pushesOf(const Load& load, const Selector& selector, const Particles& particles) {
   std::vector<Push> pushes;
   if (load.actsOnSurface()) {
@@ -146,7 +160,14 @@ void addConstraints(Scene& scene, const Model& model, const std::vector<Seed>& s
         return onAllCopies(pushesOf(load, selector, particles), scene);
       });
   scene.network.standIns = findStandIns(scene.network, heldOutside);
-  reinforceGrips(scene.network, heldOutside, scene.strengths);
+  // A face under pressure keeps its strength: that of a vessel is where it bursts.
+  std::vector<int> gripped = heldOutside;
+  for (const Load& load : model.loads) {
+    if (load.type == LoadType::Force && !scene.strengths.empty()) {
+      addLoadedOutside(load, selector, particles, bodies, gripped);
+    }
+  }
+  reinforceGrips(scene.network, gripped, scene.strengths);
 }
 
 }  // namespace pm::dem

@@ -15,7 +15,7 @@ constexpr double softeningRange = 6;
 // all in one step, and no crack would form.
 constexpr double strengthScatter = 0.05;
 
-// A held site half a spacing from where the support acts strains its bonds by half as much again.
+// A gripped site half a spacing outside the surface strains its bonds by half as much again.
 constexpr double gripConcentration = 1.5;
 
 // A site's stretched bonds within 50° of one that snaps go with it.
@@ -55,10 +55,10 @@ std::vector<Strength> strengthsOf(const Body& body, const LatticeBody& lattice, 
   return strengths;
 }
 
-void reinforceGrips(const Network& network, const std::vector<int>& heldOutside,
+void reinforceGrips(const Network& network, const std::vector<int>& outside,
                     std::vector<Strength>& strengths) {
-  std::set<int> gripped(heldOutside.begin(), heldOutside.end());
-  for (const int site : heldOutside) {
+  std::set<int> gripped(outside.begin(), outside.end());
+  for (const int site : outside) {
     network.forEachBond(site, [&](int /*bond*/, int other) { gripped.insert(other); });
   }
   for (const int site : gripped) {

@@ -23,8 +23,8 @@ struct Strength {
 std::vector<Strength> strengthsOf(const Body& body, const LatticeBody& lattice, int dimension,
                                   Random random);
 
-/// Keeps cracks from starting where a support holds sites that stand out of the surface.
-void reinforceGrips(const Network& network, const std::vector<int>& heldOutside,
+/// Keeps cracks from starting where a support or force acts on sites outside the surface.
+void reinforceGrips(const Network& network, const std::vector<int>& outside,
                     std::vector<Strength>& strengths);
 
 /// The strain and energy of a few bonds of a network, with its sites where they are now.
