@@ -34,6 +34,10 @@ Ties tiesOf(const std::vector<Seam>& seams, const std::vector<SeededBody>& bodie
   return tied.sets(2);
 }
 
+bool standsOut(const Vector3& site, const SurfacePatch& patch, double spacing) {
+  return patch.normal.dot(site - patch.centre) > faceHoldDepth * spacing / 4;
+}
+
 // The particles in the region, and of each cell on a held face the corners nearest to that face,
 // as far as the region reaches along it.
 std::vector<int> heldParticles(const Support& support, const Selector& selector,
@@ -59,7 +63,7 @@ std::vector<int> heldParticles(const Support& support, const Selector& selector,
       if (depth(share) <= std::max(reach, depth(outermost)) &&
           std::any_of(support.targets.begin(), support.targets.end(), isNear)) {
         held.push_back(share.particle);
-        if (depth(share) < -reach / 4) {
+        if (standsOut(particles.restPositions[share.particle], grip.patch, bodies[body].spacing)) {
           outside.push_back(share.particle);
         }
       }
@@ -80,9 +84,8 @@ void addLoadedOutside(const Load& load, const Selector& selector, const Particle
                       const std::vector<SeededBody>& bodies, std::vector<int>& outside) {
   for (const SurfaceGrip& grip : selector.select(load.targets).surface) {
     for (const Share& share : grip.shares) {
-      const Vector3 way = particles.restPositions[share.particle] - grip.patch.centre;
       const double spacing = bodies[particles.bodies[share.particle]].spacing;
-      if (grip.patch.normal.dot(way) > faceHoldDepth * spacing / 4) {
+      if (standsOut(particles.restPositions[share.particle], grip.patch, spacing)) {
         outside.push_back(share.particle);
       }
     }

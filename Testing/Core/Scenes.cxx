@@ -5,6 +5,14 @@
 #include "Core/Model/Error.h"
 
 namespace pm::test {
+namespace {
+
+Material extended(const Material& base, Material material) {
+  material.parameters.insert(base.parameters.begin(), base.parameters.end());
+  return material;
+}
+
+}  // namespace
 
 std::vector<Facet> polygonFacets(const Points& corners) {
   std::vector<Facet> facets;
@@ -60,33 +68,27 @@ Material liquid(double bulkModulus, double viscosity, double density) {
 }
 
 Material snow() {
-  Material material = elastic(1.4e5, 0.2, 400);
-  material.name = "Snow";
-  material.parameters.insert({{"CriticalCompression", 0.025},
-                              {"CriticalStretch", 0.0075},
-                              {"Hardening", 10},
-                              {"MinimumHardening", 0},
-                              {"MaximumHardening", 100}});
-  return material;
+  return extended(elastic(1.4e5, 0.2, 400), {"Snow",
+                                             {{"CriticalCompression", 0.025},
+                                              {"CriticalStretch", 0.0075},
+                                              {"Hardening", 10},
+                                              {"MinimumHardening", 0},
+                                              {"MaximumHardening", 100}}});
 }
 
 Material rigid(double youngsModulus, double radius) {
-  Material material = elastic(youngsModulus, 0.3, 1000);
-  material.name = "Rigid";
-  material.parameters.insert({{"Radius", radius},
-                              {"SizeRatio", 1},
-                              {"Friction", 0.5},
-                              {"RollingFriction", 0},
-                              {"Restitution", 0.5},
-                              {"Cohesion", 0}});
-  return material;
+  return extended(elastic(youngsModulus, 0.3, 1000), {"Rigid",
+                                                      {{"Radius", radius},
+                                                       {"SizeRatio", 1},
+                                                       {"Friction", 0.5},
+                                                       {"RollingFriction", 0},
+                                                       {"Restitution", 0.5},
+                                                       {"Cohesion", 0}}});
 }
 
 Material brittle(double youngsModulus, double tensileStrength) {
-  Material material = elastic(youngsModulus, 0.25, 1000);
-  material.name = "Brittle";
-  material.parameters.insert({{"TensileStrength", tensileStrength}, {"FractureEnergy", 0}});
-  return material;
+  return extended(elastic(youngsModulus, 0.25, 1000),
+                  {"Brittle", {{"TensileStrength", tensileStrength}, {"FractureEnergy", 0}}});
 }
 
 std::vector<Facet> subdivided(const std::vector<Facet>& triangles, int cuts) {

@@ -10,6 +10,7 @@ from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkPolyData
 
 ROOT = Path(__file__).resolve().parents[2]
 NO_GRAVITY = [0, 0, 0]
+CONTAINED_MATERIALS = ["Rigid", "Sand", "Elastic", "Brittle", "Liquid"]
 
 
 def source_of(data):

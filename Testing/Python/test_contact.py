@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from paraview import simple
 from scenes import (
+    CONTAINED_MATERIALS,
     NO_GRAVITY,
     arrays,
     ball,
@@ -16,6 +17,8 @@ from scenes import (
     floor,
     held_up_to,
     history,
+    in_region,
+    loaded_from,
     points,
     polyline,
     starts,
@@ -68,8 +71,7 @@ def test_cohesion_holds_up_to_its_stress_times_the_section(share, holds):
     pair = body(points([[-0.0101, 0, 0], [0.0101, 0, 0]], Velocity=[[0.01, 0, 0], [-0.01, 0, 0]]))
     pair.Material = "Rigid"
     simple.SetProperties(pair.Material, Radius=0.01, Cohesion=1e3, Restitution=0.1)
-    pull = simple.ParticleLoad(Input=pair, Schedule=[0.1, 0, 0.3, 1], Region="Plane")
-    pull.Region.Origin, pull.Region.Normal = [0, 0, 0], [-1, 0, 0]
+    pull = loaded_from(pair, 0, Schedule=[0.1, 0, 0.3, 1])
     # Half of the pull goes into carrying the other sphere along.
     pull.Force = [2 * share * 1e3 * np.pi * 0.01**2, 0, 0]
     anchor = ball(0.01, (0, 0, 1))
@@ -167,8 +169,8 @@ def test_a_spinning_bar_strikes_a_block_in_its_path():
 
 def test_an_elastic_body_meets_itself():
     corners = [(0, 0), (1, 0), (1, 0.1), (0.1, 0.1), (0.1, 0.2), (1, 0.2), (1, 0.3), (0, 0.3)]
-    fork = simple.ParticleSupport(Input=body(polyline(*corners, closed=True)), Region="Plane")
-    fork.Region.Origin, fork.Region.Normal = [0, 0, 0], [0, 1, 0]
+    fork = simple.ParticleSupport(Input=body(polyline(*corners, closed=True)))
+    in_region(fork, "Plane", Origin=[0, 0, 0], Normal=[0, 1, 0])
     solver = dem([fork], 2, frames=20, Spacing=0.02, BondDamping=0.1)
     upper = starts(arrays(solver))[:, 1] > 0.19
     lowest = min(arrays(solver, t)["Points"][upper, 1].min() for t in solver.TimestepValues)
@@ -176,7 +178,7 @@ def test_an_elastic_body_meets_itself():
     assert history(solver, 2)["Contacts"].max() > 0
 
 
-@pytest.mark.parametrize("material", ["Rigid", "Sand", "Elastic", "Brittle", "Liquid"])
+@pytest.mark.parametrize("material", CONTAINED_MATERIALS)
 def test_bodies_that_start_overlapping_do_not_explode(material):
     bodies = [body(box((x, x / 3), (x + 0.2, x / 3 + 0.2)), material) for x in (0, 0.113)]
     cut = wall(polyline((-1, 0.051), (1, 0.033)))
@@ -186,8 +188,7 @@ def test_bodies_that_start_overlapping_do_not_explode(material):
 
 def test_a_load_on_a_clump_acts_where_it_is_applied():
     rod = body(box((-0.5, -0.02), (0.5, 0.02)), "Rigid")
-    load = simple.ParticleLoad(Input=rod, Force=[0, 10, 0], Region="Plane")
-    load.Region.Origin, load.Region.Normal = [0.5, 0, 0], [-1, 0, 0]
+    load = loaded_from(rod, 0.5, Force=[0, 10, 0])
     totals = history(dem([load], 0.05, Gravity=NO_GRAVITY), 0.05)
     assert totals["Momentum"][-1] == pytest.approx([0, 0.5, 0], abs=1e-6)
     assert totals["AngularMomentum"][-1, 2] == pytest.approx(0.25, rel=0.05)

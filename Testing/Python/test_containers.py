@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from paraview import simple
 from scenes import (
+    CONTAINED_MATERIALS,
     NO_GRAVITY,
     arrays,
     ball,
@@ -21,7 +22,6 @@ from scenes import (
 )
 
 G = cases.GRAVITY
-MATERIALS = pytest.mark.parametrize("material", ["Rigid", "Sand", "Elastic", "Brittle", "Liquid"])
 
 
 def test_equal_spheres_settle_to_a_random_packing_on_the_walls(messages):
@@ -98,7 +98,7 @@ def test_a_drum_lifts_its_sand_by_the_torque_that_it_reports():
     assert energy_error(totals) < 0.02
 
 
-@MATERIALS
+@pytest.mark.parametrize("material", CONTAINED_MATERIALS)
 @pytest.mark.parametrize("wall_moves", [False, True])
 @pytest.mark.parametrize("speed", [5, 300])
 def test_nothing_tunnels(material, wall_moves, speed):

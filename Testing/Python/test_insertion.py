@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from paraview import simple
 from scenes import (
+    CONTAINED_MATERIALS,
     NO_GRAVITY,
     arrays,
     assert_same,
@@ -19,7 +20,7 @@ from scenes import (
     wall,
 )
 
-MATERIALS = pytest.mark.parametrize("material", ["Rigid", "Sand", "Elastic", "Brittle", "Liquid"])
+MATERIALS = pytest.mark.parametrize("material", CONTAINED_MATERIALS)
 
 
 def test_copies_come_at_their_rate_from_their_start():
