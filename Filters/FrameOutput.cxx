@@ -13,6 +13,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "Core/Numerics/HugePages.h"
+
 namespace pm {
 namespace {
 
@@ -25,6 +27,7 @@ vtkSmartPointer<ArrayType> newArray(const std::string& name, vtkIdType tuples, i
     throw std::bad_alloc();
   }
   array->SetNumberOfTuples(tuples);
+  preferHugePages(array->GetPointer(0), array->GetDataSize() * array->GetDataTypeSize());
   return array;
 }
 
@@ -83,8 +86,11 @@ vtkSmartPointer<vtkCellArray> cellsOf(vtkIdType count, int size, const int* ids 
   } else {
     std::iota(connectivity->GetPointer(0), connectivity->GetPointer(0) + count * size, 0);
   }
+  const auto offsets = newArray<vtkTypeInt32Array>("", count + 1);
+  std::generate_n(offsets->GetPointer(0), count + 1,
+                  [&, end = -size]() mutable { return end += size; });
   auto cells = vtkSmartPointer<vtkCellArray>::New();
-  cells->SetData(size, connectivity);
+  cells->SetData(offsets, connectivity);
   return cells;
 }
 

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
+
+#include "Core/Numerics/Parallel.h"
 
 namespace pm::dem {
 namespace {
@@ -15,6 +18,30 @@ struct PackHash {
   }
 };
 
+// Stores each pack once. A uniform lattice has few distinct ones, which then stay in cache.
+class PackPool {
+ public:
+  explicit PackPool(AlignedVector<double>& coefficients) : coefficients_(coefficients) {
+    offsets_.emplace(Pack{}, 0);
+    coefficients_.resize(groupSize);
+  }
+
+  std::uint32_t offsetOf(const Pack& pack, std::uint32_t guess = 0) {
+    if (std::equal(pack.begin(), pack.end(), &coefficients_[guess])) {
+      return guess;
+    }
+    const auto [entry, isNew] = offsets_.try_emplace(pack, coefficients_.size());
+    if (isNew) {
+      coefficients_.insert(coefficients_.end(), pack.begin(), pack.end());
+    }
+    return entry->second;
+  }
+
+ private:
+  AlignedVector<double>& coefficients_;
+  std::unordered_map<Pack, std::uint32_t, PackHash> offsets_;
+};
+
 struct Link {
   int bond = -1;
   int neighbour = 0;
@@ -23,16 +50,18 @@ using SlotLinks = std::array<Link, groupSize>;
 
 class TableBuilder {
  public:
-  TableBuilder(const Network& network, BondTable& table) : network_(network), table_(table) {
-    packs_.emplace(Pack{}, 0);
-    table_.coefficients.resize(groupSize);
-  }
+  TableBuilder(const Network& network, BondTable& table)
+      : network_(network), table_(table), pool_(table.coefficients) {}
 
   void addGroup(int first) {
+    table_.firstSlots.push_back(static_cast<int>(table_.slots.size()));
     offsets_.clear();
     std::size_t mostBonds = 0;
     forEachLink(first, [&](int lane, std::size_t rank, const Link& link) {
-      offsets_.push_back(link.neighbour - lane);
+      // In a lattice most repeat the first lane's.
+      if (rank >= offsets_.size() || offsets_[rank] != link.neighbour - lane) {
+        offsets_.push_back(link.neighbour - lane);
+      }
       mostBonds = std::max(mostBonds, rank + 1);
     });
     std::sort(offsets_.begin(), offsets_.end());
@@ -42,8 +71,9 @@ class TableBuilder {
     const bool inRows = offsets_.size() <= 2 * mostBonds;
     links_.assign(inRows ? offsets_.size() : mostBonds, {});
     forEachLink(first, [&](int lane, std::size_t rank, const Link& link) {
-      const auto row = std::lower_bound(offsets_.begin(), offsets_.end(), link.neighbour - lane);
-      links_[inRows ? row - offsets_.begin() : rank][lane] = link;
+      const auto isBefore = [&](int offset) { return offset < link.neighbour - lane; };
+      links_[inRows ? std::count_if(offsets_.begin(), offsets_.end(), isBefore) : rank][lane] =
+          link;
     });
     for (std::size_t slot = 0; slot < links_.size(); ++slot) {
       addSlot(links_[slot], inRows ? offsets_[slot] : 0, inRows);
@@ -82,38 +112,63 @@ class TableBuilder {
     // In a uniform lattice this is the same slot of the group before.
     const std::size_t count = table_.slots.size();
     const BondSlot like = count >= links_.size() ? table_.slots[count - links_.size()] : BondSlot{};
-    table_.slots.push_back({firstNeighbour, list, intern(stiffness, like.stiffness),
-                            intern(restLength, like.restLength), intern(area, like.area),
-                            intern(dashpot, like.dashpot)});
-  }
-
-  // A uniform lattice has few distinct packs, which then stay in cache.
-  std::uint32_t intern(const Pack& pack, std::uint32_t guess) {
-    if (std::equal(pack.begin(), pack.end(), &table_.coefficients[guess])) {
-      return guess;
-    }
-    const auto [entry, isNew] = packs_.try_emplace(pack, table_.coefficients.size());
-    if (isNew) {
-      table_.coefficients.insert(table_.coefficients.end(), pack.begin(), pack.end());
-    }
-    return entry->second;
+    table_.slots.push_back({firstNeighbour, list, pool_.offsetOf(stiffness, like.stiffness),
+                            pool_.offsetOf(restLength, like.restLength),
+                            pool_.offsetOf(area, like.area),
+                            pool_.offsetOf(dashpot, like.dashpot)});
   }
 
   const Network& network_;
   BondTable& table_;
-  std::unordered_map<Pack, std::uint32_t, PackHash> packs_;
+  PackPool pool_;
   std::vector<int> offsets_;
   std::vector<SlotLinks> links_;
 };
 
+void append(const BondTable& part, PackPool& pool, BondTable& table) {
+  std::vector<std::uint32_t> offsets;
+  for (std::size_t first = 0; first < part.coefficients.size(); first += groupSize) {
+    Pack pack;
+    std::copy_n(&part.coefficients[first], groupSize, pack.begin());
+    offsets.push_back(pool.offsetOf(pack));
+  }
+  for (const int first : part.firstSlots) {
+    table.firstSlots.push_back(first + static_cast<int>(table.slots.size()));
+  }
+  for (BondSlot slot : part.slots) {
+    for (std::uint32_t* pack : {&slot.stiffness, &slot.restLength, &slot.area, &slot.dashpot}) {
+      *pack = offsets[*pack / groupSize];
+    }
+    slot.neighbourList +=
+        slot.neighbourList < 0 ? 0 : static_cast<int>(table.neighbourLists.size());
+    table.slots.push_back(slot);
+  }
+  table.neighbourLists.insert(table.neighbourLists.end(), part.neighbourLists.begin(),
+                              part.neighbourLists.end());
+}
+
 }  // namespace
 
-BondTable::BondTable(const Network& network) : firstSlots{0} {
-  TableBuilder builder(network, *this);
-  for (int first = 0; first < network.siteEnd(); first += groupSize) {
-    builder.addGroup(first);
-    firstSlots.push_back(static_cast<int>(slots.size()));
+BondTable::BondTable(const Network& network, int threads) {
+  constexpr int sitesInPart = 4096 * groupSize;
+  std::vector<BondTable> parts(network.siteEnd() / sitesInPart + 1);
+  parallelFor(static_cast<int>(parts.size()), threads, [&](int part) {
+    TableBuilder builder(network, parts[part]);
+    const int end = std::min(network.siteEnd(), (part + 1) * sitesInPart);
+    for (int first = part * sitesInPart; first < end; first += groupSize) {
+      builder.addGroup(first);
+    }
+  });
+  std::size_t slotCount = 0;
+  for (const BondTable& part : parts) {
+    slotCount += part.slots.size();
   }
+  reserveLarge(slots, slotCount);
+  PackPool pool(coefficients);
+  for (BondTable& part : parts) {
+    append(std::exchange(part, {}), pool, *this);
+  }
+  firstSlots.push_back(static_cast<int>(slots.size()));
   sharedCoefficients = coefficients.size();
 }
 

@@ -9,7 +9,7 @@ namespace pm::dem {
 /// A network's bonds, laid out for the kernels. Coefficient offset 0 holds zeros.
 struct BondTable {
   BondTable() = default;
-  explicit BondTable(const Network& network);
+  BondTable(const Network& network, int threads);
 
   BondView view() const {
     return {firstSlots.data(), slots.data(), coefficients.data(), neighbourLists.data()};

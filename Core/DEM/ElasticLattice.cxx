@@ -6,6 +6,7 @@
 #include "Core/DEM/Lattice.h"
 #include "Core/DEM/LatticeSites.h"
 #include "Core/Model/Error.h"
+#include "Core/Numerics/HugePages.h"
 
 namespace pm::dem {
 namespace {
@@ -54,7 +55,9 @@ std::vector<CellBond> cellBonds(int dimension) {
 class BondSums {
  public:
   BondSums(const Points& positions, int mostForward)
-      : positions_(positions), row_(mostForward), bonds_(positions.size() * mostForward) {}
+      : positions_(positions),
+        row_(mostForward),
+        bonds_(largeVector<Bond>(positions.size() * mostForward)) {}
 
   Bond& between(int a, int b) {
     const auto [first, second] = std::minmax(a, b);
@@ -107,7 +110,7 @@ Braces bracesOf(const CutCell& cell, const LatticeSites& sites) {
 
 LatticeBody fillSolid(const Seed& seed, double spacing, bool compact, int dimension, int threads) {
   const auto sites = std::make_shared<LatticeSites>(seed, spacing, threads, compact);
-  LatticeBody body{sites->particles(), {}, {}};
+  LatticeBody body{sites->particles(threads), {}, {}};
   SeededBody& particles = body.particles;
   particles.cornersAt = [sites](const Vector3& point, const Vector3& outward) {
     return sites->cornersAt(point, outward);
@@ -118,7 +121,7 @@ LatticeBody fillSolid(const Seed& seed, double spacing, bool compact, int dimens
   const std::vector<CellBond> pattern = cellBonds(dimension);
   const bool isBraced = dimension == 2 && seed.body.material.name == "Brittle";
   BondSums sums(particles.positions, dimension == 3 ? 9 : isBraced ? 6 : 3);
-  for (const CutCell& cell : sites->cells()) {
+  sites->forEachCell(threads, [&](const CutCell& cell) {
     const auto corners = sites->cornersOf(cell);
     double mu = 0;
     for (int corner = 0; corner < sites->cornerCount(); ++corner) {
@@ -136,7 +139,7 @@ LatticeBody fillSolid(const Seed& seed, double spacing, bool compact, int dimens
     for (int corner = 0; corner < 3 && braced > 0; ++corner) {
       add(sums.between(corners[corner], beyond[corner]), pattern[corner], braced);
     }
-  }
+  });
   body.bonds = sums.take();
   return body;
 }

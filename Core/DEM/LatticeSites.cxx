@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <tuple>
 #include <utility>
+
+#include "Core/Numerics/HugePages.h"
+#include "Core/Numerics/Parallel.h"
 
 namespace pm::dem {
 namespace {
@@ -86,6 +90,30 @@ LatticeSites::LatticeSites(const Seed& seed, double spacing, int threads, bool c
     std::inplace_merge(sites_.begin(), sites_.begin() + known, sites_.end(), rowOrder);
     sites_.erase(std::unique(sites_.begin(), sites_.end()), sites_.end());
   }
+  for (const Eigen::Vector3i& site : sites_) {
+    rowCounts_ = rowCounts_.max(site.tail<2>().array() + 1);
+  }
+  rowStarts_.resize(rowCounts_.prod() + 1);
+  for (const Eigen::Vector3i& site : sites_) {
+    ++rowStarts_[site.y() + rowCounts_.x() * site.z() + 1];
+  }
+  std::partial_sum(rowStarts_.begin(), rowStarts_.end(), rowStarts_.begin());
+}
+
+void LatticeSites::forEachCell(int threads,
+                               const std::function<void(const CutCell&)>& visit) const {
+  constexpr int layersInSlab = 4;
+  const int axis = tiling_.triangular ? 1 : 2;
+  const auto slabStart = [&](int slab) {
+    return std::partition_point(cells_.begin(), cells_.end(), [&](const CutCell& cell) {
+      return cell.index[axis] < slab * layersInSlab;
+    });
+  };
+  for (const int parity : {0, 1}) {
+    parallelFor(rowCounts_[axis - 1] / (2 * layersInSlab) + 1, threads, [&](int pair) {
+      std::for_each(slabStart(2 * pair + parity), slabStart(2 * pair + parity + 1), visit);
+    });
+  }
 }
 
 Eigen::Vector3i LatticeSites::cornerIndex(const Eigen::Vector3i& cell, int corner) const {
@@ -97,8 +125,14 @@ Eigen::Vector3i LatticeSites::cornerIndex(const Eigen::Vector3i& cell, int corne
 }
 
 int LatticeSites::siteAt(const Eigen::Vector3i& index) const {
-  const auto found = std::lower_bound(sites_.begin(), sites_.end(), index, rowOrder);
-  return found != sites_.end() && *found == index ? static_cast<int>(found - sites_.begin()) : -1;
+  if ((index.tail<2>().array() < 0 || index.tail<2>().array() >= rowCounts_).any()) {
+    return -1;
+  }
+  const int row = index.y() + rowCounts_.x() * index.z();
+  const auto end = sites_.begin() + rowStarts_[row + 1];
+  const auto found = std::partition_point(sites_.begin() + rowStarts_[row], end,
+                                          [&](auto& site) { return site.x() < index.x(); });
+  return found != end && found->x() == index.x() ? static_cast<int>(found - sites_.begin()) : -1;
 }
 
 const CutCell* LatticeSites::cellAt(const Eigen::Vector3i& index) const {
@@ -116,21 +150,22 @@ std::array<int, 8> LatticeSites::cornersOf(const CutCell& cell) const {
   return corners;
 }
 
-SeededBody LatticeSites::particles() const {
+SeededBody LatticeSites::particles(int threads) const {
   SeededBody body;
   body.spacing = spacing_;
   Eigen::ArrayXd shares = Eigen::ArrayXd::Zero(static_cast<Eigen::Index>(sites_.size()));
   body.insidePlaces.assign(sites_.size(), Vector3::Zero());
+  reserveLarge(body.positions, sites_.size());
   for (const Eigen::Vector3i& site : sites_) {
     body.positions.push_back(tiling_.site(site));
   }
-  for (const CutCell& cell : cells_) {
+  forEachCell(threads, [&](const CutCell& cell) {
     const auto corners = cornersOf(cell);
     for (int corner = 0; corner < cornerCount(); ++corner) {
       shares[corners[corner]] += cell.share;
       body.insidePlaces[corners[corner]] += cell.share * cell.centroid;
     }
-  }
+  });
   const double cellsAtSite = tiling_.triangular ? 6 : 8;
   for (int site = 0; site < body.count(); ++site) {
     Vector3& place = body.insidePlaces[site];

@@ -12,6 +12,10 @@ class LatticeSites {
   LatticeSites(const Seed& seed, double spacing, int threads, bool compact = false);
 
   const std::vector<CutCell>& cells() const { return cells_; }
+
+  /// Cells that are visited at once share no site, nor do their neighbours. The order in which a
+  /// site's cells come does not depend on the threads.
+  void forEachCell(int threads, const std::function<void(const CutCell&)>& visit) const;
   const CutCell* cellAt(const Eigen::Vector3i& index) const;  ///< Null if there is none.
   int cornerCount() const { return tiling_.triangular ? 3 : 8; }
 
@@ -22,7 +26,7 @@ class LatticeSites {
   std::array<int, 8> cornersOf(const CutCell& cell) const;
 
   /// Each site with its part of the cells' volume; masses are left to the caller.
-  SeededBody particles() const;
+  SeededBody particles(int threads) const;
 
   /// The corners of the cell at a point of the surface, with linear weights.
   std::vector<Share> cornersAt(const Vector3& point, const Vector3& outward) const;
@@ -36,6 +40,8 @@ class LatticeSites {
   double cellVolume_;
   std::vector<CutCell> cells_;
   std::vector<Eigen::Vector3i> sites_;
+  Eigen::Array2i rowCounts_ = {0, 0};  ///< Along y and z.
+  std::vector<int> rowStarts_;
 };
 
 }  // namespace pm::dem

@@ -1,5 +1,7 @@
 #include "Core/DEM/Lattices.h"
 
+#include "Core/Numerics/HugePages.h"
+
 namespace pm::dem {
 namespace {
 
@@ -17,7 +19,7 @@ Lattices::Lattices(const Model& model, Scene& scene, const Kernels& kernels, dou
       network_(scene.network),
       constraints_(scene.constraints),
       kernels_(kernels),
-      table_(network_),
+      table_(network_, threads),
       fracture_(scene.network, scene.strengths, model.dimension),
       stableStep_(network_.stableStep(threads)),
       shortestBond_(scene.finestSpacing),
@@ -292,8 +294,8 @@ Lattices::View::View(const Lattices& lattices, const Crowd& contacts, double tim
       contacts_(contacts),
       time_(time),
       lastStep_(lastStep),
-      displacements_(lattices.network_.siteEnd()),
-      velocities_(displacements_.size()) {
+      displacements_(largeVector<Vector3>(lattices.network_.siteEnd())),
+      velocities_(largeVector<Vector3>(displacements_.size())) {
   const Network& network = lattices.network_;
   parallelForEach(network.siteEnd(), threads, [&](int id) {
     displacements_[id] =
@@ -309,8 +311,8 @@ Lattices::View::View(const Lattices& lattices, const Crowd& contacts, double tim
   }
 }
 
-Vector3 Lattices::View::accelerationOf(int id) const {
-  Vector3 force = measure_->forceOn(id);
+// Adds all else to the `force` of its bonds.
+Vector3 Lattices::View::accelerationBy(Vector3 force, int id) const {
   if (contacts_.slotOf(id) >= 0) {
     force += contacts_.loadOf(id).force;
   }
@@ -332,12 +334,13 @@ std::vector<Vector3> Lattices::View::reactions() const {
 
 ParticleState Lattices::View::stateOf(int id) const {
   const double drag = lattices_.drag_;
+  Vector3 force;
+  ParticleState state = measure_->stateOf(id, &force);
   Vector3 acceleration =
-      tiedAccelerations_.count(id) != 0 ? tiedAccelerations_.at(id) : accelerationOf(id);
+      tiedAccelerations_.count(id) != 0 ? tiedAccelerations_.at(id) : accelerationBy(force, id);
   acceleration = (acceleration - drag * velocities_[id]) / (1 + drag * lastStep_ / 2);
   forParticles(lattices_.constraints_.holds, id, id + 1,
                [&](const Hold& hold) { acceleration[hold.axis] = 0; });
-  ParticleState state = measure_->stateOf(id);
   state.velocity = velocities_[id] + lastStep_ / 2 * acceleration;
   return state;
 }

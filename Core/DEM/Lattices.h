@@ -67,7 +67,8 @@ class Lattices {
     Measure& measure() { return *measure_; }
 
    private:
-    Vector3 accelerationOf(int id) const;
+    Vector3 accelerationOf(int id) const { return accelerationBy(measure_->forceOn(id), id); }
+    Vector3 accelerationBy(Vector3 force, int id) const;
 
     const Lattices& lattices_;
     const Crowd& contacts_;

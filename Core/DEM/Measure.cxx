@@ -1,31 +1,45 @@
 #include "Core/DEM/Measure.h"
 
+#include "Core/Numerics/HugePages.h"
 #include "Core/Numerics/Parallel.h"
 #include "Core/Numerics/Stretch.h"
 
 namespace pm::dem {
+
+// Over a particle's bonds. The last two are weighted by stiffness.
+template <int D>
+struct Measure::Sums {
+  Vec<double, D> force{};
+  double energy = 0;
+  Mat<double, D> virial{};
+  Mat<double, D> shape{};
+  Mat<double, D> change{};
+};
 
 Measure::Measure(const Network& network, const Points& displacements, const Points& velocities,
                  int dimension, int threads)
     : network_(network),
       displacements_(displacements),
       dimension_(dimension),
+      threads_(threads),
       law_(network.law.curve()),
-      strains_(1, network.bonds.size()),
-      tensions_(1, network.bonds.size()),
+      strains_(largeMatrix(1, network.bonds.size())),
+      tensions_(largeMatrix(1, network.bonds.size())),
       swellings_(network.siteEnd()) {
   const int bondCount = static_cast<int>(network.bonds.size());
   parallelForEach(bondCount, threads, [&](int index) {
     strains_(index) = network.strainOf(network.bonds[index], displacements);
   });
-  parallelForEach(network.siteEnd(), threads,
-                  [&](int particle) { swellings_[particle] = swellingOf(particle, law_); });
+  std::vector<double> pressures(network.siteEnd());
+  parallelForEach(network.siteEnd(), threads, [&](int particle) {
+    if (const double stiffness = network.dilationStiffness(particle); stiffness != 0) {
+      swellings_[particle] = swellingOf(particle, law_);
+      pressures[particle] = stiffness * swellings_[particle];
+    }
+  });
   parallelForEach(bondCount, threads, [&](int index) {
     const Bond& bond = network.bonds[index];
-    tensions_(index) =
-        elasticTension(index, law_,
-                       network.dilationStiffness(bond.first) * swellings_[bond.first] +
-                           network.dilationStiffness(bond.second) * swellings_[bond.second]);
+    tensions_(index) = elasticTension(index, law_, pressures[bond.first] + pressures[bond.second]);
     if (network.dampingRatio > 0) {
       tensions_(index) +=
           network.dashpot(bond) * (velocities[bond.second] - velocities[bond.first])
@@ -49,56 +63,68 @@ double Measure::elasticTension(int index, const BondCurve& law, double pressures
   return value.slope * (bond.stiffness * bond.restLength * value.strain + bond.area * pressures);
 }
 
-Vector3 Measure::restWay(int from, int to) const {
-  return network_.particles.restPositions[to] - network_.particles.restPositions[from];
-}
-
 Vector3 Measure::way(int from, int to) const {
-  return restWay(from, to) + (displacements_[to] - displacements_[from]);
-}
-
-Vector3 Measure::forceOn(int particle) const {
-  Vector3 force = Vector3::Zero();
-  network_.forEachBond(particle, [&](int bond, int other) {
-    force += tensions_(bond) * way(particle, other).normalized();
-  });
-  return force;
-}
-
-double Measure::energyOf(int particle) const {
-  const double swelling = swellings_[particle];
-  double energy = network_.dilationStiffness(particle) * swelling * swelling / 2;
-  network_.forEachBond(particle, [&](int index, int /*other*/) {
-    const Bond& bond = network_.bonds[index];
-    const double extension = bond.restLength * law_.at(strains_(index)).strain;
-    energy += bond.stiffness * extension * extension / 4;
-  });
-  return energy;
+  const Points& rest = network_.particles.restPositions;
+  return rest[to] - rest[from] + (displacements_[to] - displacements_[from]);
 }
 
 template <int D>
-void Measure::fitStrain(int particle, ParticleState& state) const {
-  using Matrix = Eigen::Matrix<double, D, D>;
+Measure::Sums<D> Measure::sumsOf(int particle) const {
+  const Points& places = network_.particles.restPositions;
+  Sums<D> sums;
+  sums.energy = network_.dilationStiffness(particle) * std::pow(swellings_[particle], 2) / 2;
+  network_.forEachBond(particle, [&](int index, int other) {
+    const auto across = [&](const Points& points) {
+      return makeVec<double, D>([&](int a) { return points[other][a] - points[particle][a]; });
+    };
+    const Bond& bond = network_.bonds[index];
+    const Vec<double, D> rest = across(places);
+    const Vec<double, D> change = across(displacements_);
+    const double length = bond.restLength * (1 + strains_(index));
+    const double pull = length > 0 ? tensions_(index) / length : 0;
+    const double extension = bond.restLength * law_.at(strains_(index)).strain;
+    sums.energy += bond.stiffness * extension * extension / 4;
+    for (int a = 0; a < D; ++a) {
+      const double force = pull * (rest[a] + change[a]);
+      sums.force[a] += force;
+      for (int b = 0; b < D; ++b) {
+        sums.change(a, b) += change[a] * (bond.stiffness * rest[b]);
+      }
+      for (int b = a; b < D; ++b) {
+        sums.virial(a, b) += force * (rest[b] + change[b]);
+        sums.shape(a, b) += rest[a] * (bond.stiffness * rest[b]);
+      }
+    }
+  });
+  sums.virial = makeSymmetric<double, D>([&](int a, int b) { return sums.virial(a, b) / 2; });
+  sums.shape = makeSymmetric<double, D>([&](int a, int b) { return sums.shape(a, b); });
+  return sums;
+}
+
+Vector3 Measure::forceOn(int particle) const { return Vector3(sumsOf<3>(particle).force.at); }
+
+template <int D>
+void Measure::fitStrain(int particle, const Sums<D>& sums, ParticleState& state) const {
+  using Matrix = Eigen::Matrix<double, D, D, Eigen::RowMajor>;
   Matrix shape = Matrix::Zero();
   Matrix change = Matrix::Zero();
-  const auto include = [&](int centre) {
-    network_.forEachBond(centre, [&](int bond, int other) {
-      const Eigen::Matrix<double, 1, D> weighted =
-          network_.bonds[bond].stiffness * restWay(centre, other).head<D>();
-      shape += restWay(centre, other).head<D>() * weighted;
-      change += (displacements_[other] - displacements_[centre]).head<D>() * weighted;
-    });
+  const auto include = [&](const Sums<D>& some) {
+    shape += Matrix::Map(some.shape.at[0]);
+    change += Matrix::Map(some.change.at[0]);
   };
   if (const auto found = network_.standIns.find(particle); found != network_.standIns.end()) {
-    std::for_each(found->second.begin(), found->second.end(), include);
+    for (const int other : found->second) {
+      include(sumsOf<D>(other));
+    }
   } else {
-    include(particle);
+    include(sums);
   }
   const double scale = shape.trace();
   if (scale == 0) {
     return;
   }
-  if (!((shape / scale).determinant() > 1e-9)) {
+  shape *= 1 / scale;
+  if (!(shape.determinant() > 1e-9)) {
     // The bonds span too few directions, as in a chain: report the strain along them.
     network_.forEachBond(particle, [&](int index, int other) {
       const Bond& bond = network_.bonds[index];
@@ -107,7 +133,7 @@ void Measure::fitStrain(int particle, ParticleState& state) const {
     });
     return;
   }
-  const Matrix gradient = change / scale * (shape / scale).inverse();
+  const Matrix gradient = 1 / scale * change * shape.inverse();
   const auto stretch =
       stretchOf(deformed(scaledIdentity<double, D>(0),
                          makeMat<double, D>([&](int i, int j) { return gradient(i, j); })));
@@ -130,22 +156,27 @@ bool Measure::followsHooke(int particle) const {
   return network_.moduli[particle].mu > 0 && !network_.isDamaged[particle];
 }
 
-ParticleState Measure::stateOf(int particle) const {
+ParticleState Measure::stateOf(int particle, Vector3* force) const {
+  return dimension_ == 2 ? stateIn<2>(particle, force) : stateIn<3>(particle, force);
+}
+
+template <int D>
+ParticleState Measure::stateIn(int particle, Vector3* force) const {
+  const Sums<D> sums = sumsOf<D>(particle);
+  if (force != nullptr) {
+    *force = {sums.force[0], sums.force[1], D == 3 ? sums.force[D - 1] : 0};
+  }
   ParticleState state;
   state.displacement = displacements_[particle];
-  state.elasticEnergy = energyOf(particle);
-  if (dimension_ == 2) {
-    fitStrain<2>(particle, state);
-  } else {
-    fitStrain<3>(particle, state);
-  }
+  state.elasticEnergy = sums.energy;
+  fitStrain(particle, sums, state);
 
   const Lame& moduli = network_.moduli[particle];
   if (followsHooke(particle)) {
-    const double dilation = state.strain.diagonal().head(dimension_).sum();
+    const double dilation = state.strain.diagonal().head<D>().sum();
     state.stress = (2 * moduli.mu * state.strain + moduli.lambda * dilation * Matrix3::Identity()) *
                    (Matrix3::Identity() + state.strain);
-    if (dimension_ == 2) {
+    if (D == 2) {
       state.stress(2, 2) = moduli.thicknessStress * dilation;
     }
     if (!network_.law.isLinear()) {
@@ -158,26 +189,32 @@ ParticleState Measure::stateOf(int particle) const {
       });
     }
   } else {
-    state.stress = virialOf(particle, [&](int bond) { return tensions_(bond); });
+    state.stress = embed(sums.virial, 0) / network_.particles.volumes[particle];
     // The few bonds that are left in a crack can fold flat.
     state.volumeRatio = moduli.mu > 0 ? 1 : state.volumeRatio;
   }
-  state.stress /= state.volumeRatio;
+  state.stress *= 1 / state.volumeRatio;
   return state;
 }
 
 void Measure::describeBonds(Frame& frame, const std::vector<int>& indices) {
-  frame.bonds.reserve(network_.bonds.size());
   const auto indexOf = [&](int id) { return indices.empty() ? id : indices[id]; };
-  Eigen::Index shown = 0;
-  for (Eigen::Index i = 0; i < strains_.size(); ++i) {
+  frame.bonds = largeVector<std::array<int, 2>>(network_.bonds.size());
+  parallelForEach(static_cast<int>(frame.bonds.size()), threads_, [&](int i) {
     const Bond& bond = network_.bonds[i];
-    if (bond.stiffness > 0 && indexOf(bond.first) >= 0) {
-      frame.bonds.push_back({indexOf(bond.first), indexOf(bond.second)});
+    frame.bonds[i] = {bond.stiffness > 0 ? indexOf(bond.first) : -1, indexOf(bond.second)};
+  });
+  const auto isShown = [](const std::array<int, 2>& ends) { return ends[0] >= 0; };
+  Eigen::Index shown =
+      std::find_if_not(frame.bonds.begin(), frame.bonds.end(), isShown) - frame.bonds.begin();
+  for (Eigen::Index i = shown; i < strains_.size(); ++i) {
+    if (isShown(frame.bonds[i])) {
+      frame.bonds[shown] = frame.bonds[i];
       strains_(shown) = strains_(i);
       tensions_(shown++) = tensions_(i);
     }
   }
+  frame.bonds.resize(shown);
   strains_.conservativeResize(1, shown);
   tensions_.conservativeResize(1, shown);
   frame.bondArrays.push_back({"BondStrain", std::move(strains_)});

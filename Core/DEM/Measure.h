@@ -19,19 +19,24 @@ class Measure {
   /// a boundary too. Raw springs, and damaged sites, get the virial of their forces.
   bool followsHooke(int particle) const;
 
-  /// All but the velocity.
-  ParticleState stateOf(int particle) const;
+  /// All but the velocity. Also gives forceOn(particle), if asked.
+  ParticleState stateOf(int particle, Vector3* force = nullptr) const;
 
   /// Moves the whole bonds and their arrays into `frame`. Call it last. `indices` gives by id the
   /// place of each particle in the frame, or −1; it is empty if none is missing.
   void describeBonds(Frame& frame, const std::vector<int>& indices = {});
 
  private:
-  Vector3 restWay(int from, int to) const;
+  template <int D>
+  struct Sums;
+
   Vector3 way(int from, int to) const;
   template <int D>
-  void fitStrain(int particle, ParticleState& state) const;
-  double energyOf(int particle) const;
+  Sums<D> sumsOf(int particle) const;
+  template <int D>
+  ParticleState stateIn(int particle, Vector3* force) const;
+  template <int D>
+  void fitStrain(int particle, const Sums<D>& sums, ParticleState& state) const;
   double swellingOf(int particle, const BondCurve& law) const;
   double elasticTension(int index, const BondCurve& law, double pressures) const;
   template <class Tension>
@@ -40,6 +45,7 @@ class Measure {
   const Network& network_;
   const Points& displacements_;
   int dimension_;
+  int threads_;
   BondCurve law_;
   Eigen::MatrixXd strains_;
   Eigen::MatrixXd tensions_;

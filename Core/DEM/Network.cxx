@@ -5,12 +5,14 @@
 #include <cmath>
 #include <numeric>
 
+#include "Core/Numerics/HugePages.h"
 #include "Core/Numerics/Parallel.h"
 
 namespace pm::dem {
 namespace {
 
-double largestEigenvalue(const Matrix3& matrix) {
+double largestEigenvalue(const Mat<double, 3>& upper) {
+  const Matrix3 matrix = Matrix3::Map(upper.at[0]).selfadjointView<Eigen::Lower>();
   const double scale = matrix.trace();
   Eigen::SelfAdjointEigenSolver<Matrix3> solver;
   return scale == 0
@@ -19,16 +21,38 @@ double largestEigenvalue(const Matrix3& matrix) {
                    solver.computeDirect(matrix / scale, Eigen::EigenvaluesOnly).eigenvalues()[2];
 }
 
+// Of a particle's Σ area·extension: by its own place, and the summed sizes by its neighbours'.
+struct Gradient {
+  Vector3 own = Vector3::Zero();
+  double others = 0;
+};
+
+Gradient gradientOf(const Network& network, int particle) {
+  const Points& places = network.particles.restPositions;
+  Gradient gradient;
+  network.forEachBond(particle, [&](int index, int other) {
+    if (const Bond& bond = network.bonds[index]; bond.area != 0) {
+      gradient.own += bond.area / bond.restLength * (places[other] - places[particle]);
+      gradient.others += bond.area;
+    }
+  });
+  return gradient;
+}
+
 }  // namespace
 
-void Network::append(const LatticeBody& body, int bodyIndex) {
+void Network::append(const LatticeBody& body, std::vector<Bond> ownBonds, int bodyIndex) {
   const int firstId = particles.count();
   particles.append(body.particles, bodyIndex);
   moduli.resize(firstId);
   moduli.insert(moduli.end(), body.moduli.begin(), body.moduli.end());
   moduli.resize(particles.count());
-  for (auto bond = bonds.insert(bonds.end(), body.bonds.begin(), body.bonds.end());
-       bond != bonds.end(); ++bond) {
+  if (firstId == 0) {
+    bonds = std::move(ownBonds);
+    return;
+  }
+  for (auto bond = bonds.insert(bonds.end(), ownBonds.begin(), ownBonds.end()); bond != bonds.end();
+       ++bond) {
     bond->first += firstId;
     bond->second += firstId;
   }
@@ -42,7 +66,7 @@ void Network::link() {
     ++firstIncident[bond.second + 1];
   }
   std::partial_sum(firstIncident.begin(), firstIncident.end(), firstIncident.begin());
-  incident.resize(2 * bonds.size());
+  incident = largeVector<int>(2 * bonds.size());
   std::vector<int> next = firstIncident;
   for (int i = 0; i < static_cast<int>(bonds.size()); ++i) {
     incident[next[bonds[i].first]++] = i;
@@ -61,31 +85,38 @@ double Network::dashpot(const Bond& bond) const {
 
 Network::StableStep Network::stableStep(int threads) const {
   const int count = siteEnd();
-  const auto direction = [&](int from, int to) {
-    return Vector3((particles.restPositions[to] - particles.restPositions[from]).normalized());
+  const Points& places = particles.restPositions;
+  const auto wayOf = [&](int from, int to) {
+    return makeVec<double, 3>([&](int a) { return places[to][a] - places[from][a]; });
   };
 
   // (Σ gⱼ·uⱼ)² ≤ Σ|gⱼ| · Σ (gⱼ·uⱼ)²/|gⱼ| parts a particle's dilation energy among its neighbours.
   std::vector<double> spread(count);
-  Points ownGradient(count, Vector3::Zero());
   parallelForEach(count, threads, [&](int i) {
-    double areas = 0;
-    forEachBond(i, [&](int bond, int j) {
-      areas += bonds[bond].area;
-      ownGradient[i] += bonds[bond].area * direction(i, j);
-    });
-    spread[i] = std::max(dilationStiffness(i), 0.0) * (areas + ownGradient[i].norm());
+    if (dilationStiffness(i) > 0) {
+      const Gradient gradient = gradientOf(*this, i);
+      spread[i] = dilationStiffness(i) * (gradient.others + gradient.own.norm());
+    }
   });
 
   std::vector<double> steps(count);
   parallelForEach(count, threads, [&](int i) {
-    Matrix3 stiffness = spread[i] * ownGradient[i] * ownGradient[i].normalized().transpose();
-    Matrix3 damping = Matrix3::Zero();
-    forEachBond(i, [&](int bond, int j) {
-      const Vector3 along = direction(i, j);
-      const Matrix3 outer = along * along.transpose();
-      stiffness += (2 * bonds[bond].stiffness + spread[j] * bonds[bond].area) * outer;
-      damping += 2 * dashpot(bonds[bond]) * outer;
+    const Vector3 own = spread[i] > 0 ? gradientOf(*this, i).own : Vector3::Zero();
+    const Vector3 unit = own.normalized();
+    auto stiffness = makeMat<double, 3>([&](int a, int b) { return spread[i] * own[a] * unit[b]; });
+    Mat<double, 3> damping{};
+    forEachBond(i, [&](int index, int j) {
+      const Bond& bond = bonds[index];
+      const Vec<double, 3> way = wayOf(i, j);
+      const double scale = 1 / (bond.restLength * bond.restLength);
+      const double spring = scale * (2 * bond.stiffness + spread[j] * bond.area);
+      const double damper = scale * 2 * dashpot(bond);
+      for (int a = 0; a < 3; ++a) {
+        for (int b = a; b < 3; ++b) {
+          stiffness(a, b) += spring * way[a] * way[b];
+          damping(a, b) += damper * way[a] * way[b];
+        }
+      }
     });
     const double decay = largestEigenvalue(damping) / (2 * particles.masses[i]);
     const double squaredFrequency = largestEigenvalue(stiffness) / particles.masses[i];

@@ -25,7 +25,8 @@ struct Network {
   /// For some particles at the surface: those nearby whose bonds give their strain instead.
   std::map<int, std::vector<int>> standIns;
 
-  void append(const LatticeBody& body, int bodyIndex);
+  /// Adds one copy of a body, with `ownBonds` in place of the body's.
+  void append(const LatticeBody& body, std::vector<Bond> ownBonds, int bodyIndex);
 
   /// No particle from this id on belongs to a lattice.
   int siteEnd() const { return static_cast<int>(moduli.size()); }

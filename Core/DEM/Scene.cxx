@@ -132,18 +132,19 @@ class SceneBuilder {
         isBrittle(seed) ? strengthsOf(seed.body, body, dimension,
                                       {seed.body.insertion.seed, index, Random::Strengths})
                         : std::vector<Strength>();
+    if (!settings_.equilibrium) {
+      part.surfaces = scene_.surfaces.ofLattice(seed, body, dimension);
+    }
     for (int copy = 0; copy < part.copies; ++copy) {
       if (!strengths.empty()) {
         scene_.strengths.resize(scene_.network.particles.count());
         scene_.strengths.insert(scene_.strengths.end(), strengths.begin(), strengths.end());
       }
-      scene_.network.append(body, index);
+      scene_.network.append(
+          body, copy + 1 < part.copies ? std::vector(body.bonds) : std::move(body.bonds), index);
     }
     const SeededBody& particles = body.particles;
     scene_.finestSpacing = std::min(scene_.finestSpacing, particles.spacing);
-    if (!settings_.equilibrium) {
-      part.surfaces = scene_.surfaces.ofLattice(seed, body, dimension);
-    }
     if (!model_.walls.empty() && !part.isInserted) {
       scene_.inward.resize(part.firstId + particles.count(), Vector3::Zero());
       for (int i = 0; i < particles.count(); ++i) {

@@ -10,7 +10,7 @@ constexpr std::size_t mostNeighbours = 128;
 
 // The lattice sites in the solid or on its surface, sharing its volume alike.
 SeededBody sitesInside(const Seed& seed, double spacing, int threads) {
-  const SeededBody covering = LatticeSites(seed, spacing, threads).particles();
+  const SeededBody covering = LatticeSites(seed, spacing, threads).particles(threads);
   SeededBody body;
   for (int site = 0; site < covering.count(); ++site) {
     const Vector3& position = covering.positions[site];

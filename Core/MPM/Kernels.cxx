@@ -17,6 +17,7 @@ HWY_FLATTEN mpm::Extremes transfer(const mpm::RunTask& shared) {
   Floats checksum = 0.0;
   for (int done = 0; done < task.count; done += lanes) {
     LawGroup<D, Law> group(task, done);
+    group.fetchAhead(done);
     if (task.from[mpm::Motion] != nullptr) {
       group.moveWithGrid();
     } else {
@@ -65,7 +66,9 @@ HWY_FLATTEN void sum(const mpm::SumTask& shared) {
   for (int row = 0; row < layout.rowsInBlock(); ++row) {
     for (int i = 0; i < rowLength; i += lanes) {
       sumOver<layout.blocksInTile()>([&](int part) {
-        return Floats::load(task.tiles[part] + layout.rowInTile(part, row) + i);
+        const float* from = task.tiles[part] + layout.rowInTile(part, row) + i;
+        __builtin_prefetch(from + layout.tileFloats());  // For the next block.
+        return Floats::load(from);
       }).store(&task.block[row * rowLength + i]);
     }
   }

@@ -53,6 +53,21 @@ class LawGroup : public Group<D> {
  public:
   using Group<D>::Group;
 
+  /// The rows are more streams than the processor follows by itself. The next tile comes with
+  /// them, a node for each particle.
+  void fetchAhead(int done) const {
+    for (int node = 0; node < lanes && task_.to[mpm::Motion] != nullptr; node += 4) {
+      __builtin_prefetch(task_.to[mpm::Motion] + layout.tileFloats() + 4L * (done + node), 1);
+    }
+    const auto fetch = [&](int first, int end) {
+      for (int row = first; row < end; ++row) {
+        __builtin_prefetch(task_.rows[row] + slot_ + 2 * mpm::runAlignment);
+      }
+    };
+    fetch(layout.anchorRow(), layout.velocityRow());
+    fetch(layout.massRow(), layout.lawRow() + stateCount);
+  }
+
   void loadMotion() {
     loadLaw();
     velocity_ = storedVelocity();
@@ -149,7 +164,7 @@ class LawGroup : public Group<D> {
 
  private:
   using Group<D>::layout, Group<D>::load, Group<D>::store, Group<D>::sample, Group<D>::give;
-  using Group<D>::task_, Group<D>::count_, Group<D>::position_;
+  using Group<D>::task_, Group<D>::slot_, Group<D>::count_, Group<D>::position_;
   static constexpr int stateCount = Law::template stateCount<D>;
   static constexpr int lawCount = stateCount + Law::constantCount + 1;
 

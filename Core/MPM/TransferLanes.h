@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstring>
-
 #include "Core/MPM/Kernels.h"
 #include "Core/Numerics/Quads.h"
 
@@ -54,65 +52,75 @@ struct Sample {
   Mat<Floats, D> gradient;  ///< The affine matrix of APIC.
 };
 
+/// A weighted sum along one axis, and its moment about the second node.
+struct AlongAxis {
+  Floats sum;
+  Floats moment;
+};
+
+template <int W, class Term>
+AlongAxis sumAlong(const Term& term) {
+  auto terms = makeVec<Floats, W>(term);
+  AlongAxis along{terms[0] + terms[2] + terms[1], terms[2] - terms[0]};
+  if constexpr (W == 4) {
+    along = {along.sum + terms[3], along.moment + 2.0 * terms[3]};
+  }
+  return along;
+}
+
 // The transfers stay out of line, so that all laws share one copy of each.
 template <int D, int W>
 HWY_NOINLINE HWY_FLATTEN Sample<D> gatherWith(const float* tile, const Vec<Floats, D>& position) {
   constexpr mpm::Spline spline{W};
   const Stencil<D, W> stencil(position);
   PerLane weights[D][W];
-  PerLane slopes[D][W];
-  for (int a = 1; a < D; ++a) {
+  for (int a = 0; a < D; ++a) {
     for (int node = 0; node < W; ++node) {
       weights[a][node] = spline.weight(stencil.offset[a], node);
-      slopes[a][node] = spline.slope(stencil.offset[a], node);
     }
   }
 
-  // Summed over y and z, for each node along x: the velocity, then its slope along y and z.
+  // Summed over y and z, for each node along x: the velocity, then its moments along y and z.
   Quads sums[D][W];
   for (int lane = 0; lane < lanes; ++lane) {
-    alignas(64) float rows[D][16];
     for (int part = 0; part < 4 * W; part += lanes) {
-      const auto sumPlane = [&](int z, const PerLane* factors) {
-        const float* first = tile + stencil.start[lane] + z * stencil.strideZ + part;
-        return sumOver<W>([&](int y) {
-          return factors[y].all(lane) * Floats::load(first + y * stencil.strideY);
-        });
+      const auto keep = [&](int kind, Floats row) {
+        Quads::unpackRow<W>(row, part, [&](int x) { return sums[kind][x].at[lane]; });
       };
+      auto planes = makeVec < AlongAxis,
+           D == 2 ? 1
+                  : W > ([&](int z) {
+                      const float* first = tile + stencil.start[lane] + z * stencil.strideZ + part;
+                      return sumAlong<W>([&](int y) {
+                        return weights[1][y].all(lane) * Floats::load(first + y * stencil.strideY);
+                      });
+                    });
       if constexpr (D == 2) {
-        sumPlane(0, weights[1]).store(rows[0] + part);
-        sumPlane(0, slopes[1]).store(rows[1] + part);
+        keep(0, planes[0].sum);
+        keep(1, planes[0].moment);
       } else {
-        const auto values = makeVec<Floats, W>([&](int z) { return sumPlane(z, weights[1]); });
-        const auto alongY = makeVec<Floats, W>([&](int z) { return sumPlane(z, slopes[1]); });
-        sumOver<W>([&](int z) {
-          return weights[2][z].all(lane) * values[z];
-        }).store(rows[0] + part);
-        sumOver<W>([&](int z) {
-          return weights[2][z].all(lane) * alongY[z];
-        }).store(rows[1] + part);
-        sumOver<W>([&](int z) { return slopes[2][z].all(lane) * values[z]; }).store(rows[2] + part);
-      }
-    }
-    for (int kind = 0; kind < D; ++kind) {
-      for (int x = 0; x < W; ++x) {
-        std::memcpy(sums[kind][x].at[lane], rows[kind] + 4 * x, 4 * sizeof(float));
+        AlongAxis along =
+            sumAlong<W>([&](int z) { return weights[2][z].all(lane) * planes[z].sum; });
+        keep(0, along.sum);
+        keep(1, sumOver<W>([&](int z) { return weights[2][z].all(lane) * planes[z].moment; }));
+        keep(2, along.moment);
       }
     }
   }
 
-  Sample<D> sample{zeros<D>(), scaledIdentity<Floats, D>(0.0)};
-  for (int x = 0; x < W; ++x) {
-    const Floats weight = spline.weight(stencil.offset[0], x);
-    const Floats slope = spline.slope(stencil.offset[0], x);
-    for (int kind = 0; kind < D; ++kind) {
-      const Vec<Floats, 4> sum = Floats::loadQuads(sums[kind][x].at[0]);
-      for (int a = 0; a < D; ++a) {
-        if (kind == 0) {
-          sample.value[a] += weight * sum[a];
-        }
-        sample.gradient(a, kind) += (kind == 0 ? slope : weight) * sum[a];
+  Sample<D> sample;
+  for (int kind = 0; kind < D; ++kind) {
+    auto nodes =
+        makeVec<Vec<Floats, 4>, W>([&](int x) { return Floats::loadQuads(sums[kind][x].at[0]); });
+    for (int a = 0; a < D; ++a) {
+      AlongAxis along =
+          sumAlong<W>([&](int x) { return Floats::load(weights[0][x].at) * nodes[x][a]; });
+      if (kind == 0) {
+        sample.value[a] = along.sum;
       }
+      sample.gradient(a, kind) =
+          spline.inverseInertia() *
+          ((kind == 0 ? along.moment : along.sum) - (stencil.offset[kind] - 1.0) * sample.value[a]);
     }
   }
   return sample;

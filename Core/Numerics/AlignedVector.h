@@ -5,6 +5,8 @@
 #include <new>
 #include <vector>
 
+#include "Core/Numerics/HugePages.h"
+
 namespace pm {
 
 /// Highway's allocator aligns to a cache line, and staggers arrays so that those streamed side by
@@ -22,6 +24,7 @@ struct AlignedAllocator {
     if (memory == nullptr) {
       throw std::bad_alloc();
     }
+    preferHugePages(memory, count * sizeof(T));
     return static_cast<T*>(memory);
   }
   void deallocate(T* memory, std::size_t /*count*/) {

@@ -53,6 +53,16 @@ struct Lanes {
   hn::Vec<Tag> raw[parts];
 
   Lanes() = default;
+  ~Lanes() = default;
+
+  // GCC would copy the bytes in halves of a register, and the next load would wait for both.
+  Lanes(const Lanes& other) { *this = other; }
+  Lanes& operator=(const Lanes& other) {
+    raw[0] = other.raw[0];
+    raw[parts - 1] = other.raw[parts - 1];
+    return *this;
+  }
+
   Lanes(double value) : Lanes(of([&](int) { return hn::Set(Tag(), static_cast<Real>(value)); })) {}
 
   template <class Make>

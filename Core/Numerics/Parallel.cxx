@@ -6,10 +6,17 @@
 #endif
 
 #include <algorithm>
+#include <atomic>
 #include <exception>
+#include <vector>
 
 namespace pm {
 namespace {
+
+struct alignas(64) Portion {
+  std::atomic<int> next;
+  int end;
+};
 
 template <class Work>
 void withoutDenormals(const Work& work) {
@@ -44,13 +51,24 @@ void parallelFor(int count, int threads, const std::function<void(int)>& task) {
       }
     });
   } else {
-    // A few long stretches each: neighbouring tasks share data, and the load still evens out.
-    const int stretch = std::clamp(count / (4 * threads), 1, 32);
+    // Each thread starts on a portion of its own, whose data it may still hold from the last loop,
+    // and then helps the others.
+    std::vector<Portion> portions(threads);
+    for (int i = 0; i < threads; ++i) {
+      portions[i].next = static_cast<int>(1L * count * i / threads);
+      portions[i].end = static_cast<int>(1L * count * (i + 1) / threads);
+    }
+    const int stretch = count / (64 * threads) + 1;
 #pragma omp parallel num_threads(threads)
     withoutDenormals([&] {
-#pragma omp for schedule(static, stretch) nowait
-      for (int index = 0; index < count; ++index) {
-        attempt(index);
+      for (int i = 0; i < threads; ++i) {
+        Portion& portion = portions[(omp_get_thread_num() + i) % threads];
+        while (portion.next.load(std::memory_order_relaxed) < portion.end) {
+          const int first = portion.next.fetch_add(stretch, std::memory_order_relaxed);
+          for (int index = first; index < std::min(first + stretch, portion.end); ++index) {
+            attempt(index);
+          }
+        }
       }
     });
   }

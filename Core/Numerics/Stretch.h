@@ -48,8 +48,12 @@ Stretch<T, D> stretchOf(const Mat<T, D>& b) {
     T stretchSum = sqrt(first + T(2.0) * sqrt(T(3.0) * max(second, T(0.0))));
     for (int iteration = 0; iteration < 4; ++iteration) {
       const T pairs = T(0.5) * (stretchSum * stretchSum - first);
-      stretchSum -= (pairs * pairs - second - T(2.0) * stretchSum * volume) /
-                    (T(2.0) * (pairs * stretchSum - volume));
+      const T correction = (pairs * pairs - second - T(2.0) * stretchSum * volume) /
+                           (T(2.0) * (pairs * stretchSum - volume));
+      stretchSum -= correction;
+      if (!anyOf<T>(correction > T(1e-5))) {
+        break;  // The next one would be its square.
+      }
     }
     const T pairs = T(0.5) * (stretchSum * stretchSum - first);
     const T scale = T(1.0) / (stretchSum * pairs - volume);

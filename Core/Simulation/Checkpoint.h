@@ -4,6 +4,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "Core/Numerics/HugePages.h"
+
 namespace pm {
 
 /// A simulation's changing state as bytes, valid for the simulation that wrote it.
@@ -49,7 +51,9 @@ class Archive {
       const std::vector<char>& entry = (*source_)[next_++];
       std::copy(entry.begin(), entry.end(), bytes);
     } else {
-      target_->emplace_back(bytes, bytes + count * sizeof(T));
+      std::vector<char>& entry = target_->emplace_back();
+      reserveLarge(entry, count * sizeof(T));
+      entry.assign(bytes, bytes + count * sizeof(T));
     }
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "Core/Numerics/HugePages.h"
 #include "Core/Numerics/Parallel.h"
 
 namespace pm {
@@ -75,16 +76,16 @@ Frame describeParticles(int count, const Vector3& gravity, int threads,
                         const std::function<ParticleFacts(int)>& factsOf,
                         const std::function<ParticleState(int, const ParticleFacts&)>& stateOf) {
   Frame frame;
-  frame.positions.resize(3, count);
+  frame.positions = largeMatrix<Eigen::Matrix3Xd>(3, count);
   frame.bodies.resize(count);
-  Eigen::MatrixXd masses(1, count);
-  Eigen::MatrixXd radii(1, count);
-  Eigen::MatrixXd displacement(3, count);
-  Eigen::MatrixXd velocity(3, count);
-  Eigen::MatrixXd volume(1, count);
-  Eigen::MatrixXd stress(6, count);
-  Eigen::MatrixXd equivalent(1, count);
-  Eigen::MatrixXd strain(6, count);
+  Eigen::MatrixXd masses = largeMatrix(1, count);
+  Eigen::MatrixXd radii = largeMatrix(1, count);
+  Eigen::MatrixXd displacement = largeMatrix(3, count);
+  Eigen::MatrixXd velocity = largeMatrix(3, count);
+  Eigen::MatrixXd volume = largeMatrix(1, count);
+  Eigen::MatrixXd stress = largeMatrix(6, count);
+  Eigen::MatrixXd equivalent = largeMatrix(1, count);
+  Eigen::MatrixXd strain = largeMatrix(6, count);
 
   // Chunks of a fixed size, added in order, give the same totals on any number of threads.
   constexpr int chunkSize = 1024;

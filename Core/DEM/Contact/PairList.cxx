@@ -217,15 +217,16 @@ PairTask PairList::taskFor(const ContactUnits& units, const Spheres& spheres) co
   };
   const Sphere* const all = spheres.all.data();
   int index = 0;
-  for (const Sphere *sphere = all + range_.first, *end = all + range_.end; sphere < end; ++sphere) {
-    fetchAhead(*sphere);
-    pack(*sphere, index++);
+  for (; index < ownCount(); ++index) {
+    fetchAhead(all[range_.first + index]);
+    pack(all[range_.first + index], index);
   }
   balls[index++] = {{0, 0, 0, 1}, {0, 0, 0, 1}};
   balls[index++] = {{3, 0, 0, 1}, {0, 0, 0, 1}};
   for (std::size_t i = 0; i < guests_.size(); ++i) {
-    const Sphere& later = all[guests_[std::min(i + 12, guests_.size() - 1)]];
+    const Sphere& later = all[guests_[std::min(i + 24, guests_.size() - 1)]];
     __builtin_prefetch(&later.position);
+    __builtin_prefetch(&later.spin);
     __builtin_prefetch(&later.inverseMass);
     pack(all[guests_[i]], index++);
   }
