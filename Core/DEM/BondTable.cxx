@@ -18,30 +18,6 @@ struct PackHash {
   }
 };
 
-// Stores each pack once. A uniform lattice has few distinct ones, which then stay in cache.
-class PackPool {
- public:
-  explicit PackPool(AlignedVector<double>& coefficients) : coefficients_(coefficients) {
-    offsets_.emplace(Pack{}, 0);
-    coefficients_.resize(groupSize);
-  }
-
-  std::uint32_t offsetOf(const Pack& pack, std::uint32_t guess = 0) {
-    if (std::equal(pack.begin(), pack.end(), &coefficients_[guess])) {
-      return guess;
-    }
-    const auto [entry, isNew] = offsets_.try_emplace(pack, coefficients_.size());
-    if (isNew) {
-      coefficients_.insert(coefficients_.end(), pack.begin(), pack.end());
-    }
-    return entry->second;
-  }
-
- private:
-  AlignedVector<double>& coefficients_;
-  std::unordered_map<Pack, std::uint32_t, PackHash> offsets_;
-};
-
 struct Link {
   int bond = -1;
   int neighbour = 0;
@@ -50,8 +26,10 @@ using SlotLinks = std::array<Link, groupSize>;
 
 class TableBuilder {
  public:
-  TableBuilder(const Network& network, BondTable& table)
-      : network_(network), table_(table), pool_(table.coefficients) {}
+  TableBuilder(const Network& network, BondTable& table) : network_(network), table_(table) {
+    packs_.emplace(Pack{}, 0);
+    table_.coefficients.resize(groupSize);
+  }
 
   void addGroup(int first) {
     table_.firstSlots.push_back(static_cast<int>(table_.slots.size()));
@@ -112,37 +90,44 @@ class TableBuilder {
     // In a uniform lattice this is the same slot of the group before.
     const std::size_t count = table_.slots.size();
     const BondSlot like = count >= links_.size() ? table_.slots[count - links_.size()] : BondSlot{};
-    table_.slots.push_back({firstNeighbour, list, pool_.offsetOf(stiffness, like.stiffness),
-                            pool_.offsetOf(restLength, like.restLength),
-                            pool_.offsetOf(area, like.area),
-                            pool_.offsetOf(dashpot, like.dashpot)});
+    table_.slots.push_back({firstNeighbour, list, intern(stiffness, like.stiffness),
+                            intern(restLength, like.restLength), intern(area, like.area),
+                            intern(dashpot, like.dashpot)});
+  }
+
+  // A uniform lattice has few distinct packs, which then stay in cache.
+  std::uint32_t intern(const Pack& pack, std::uint32_t guess) {
+    if (std::equal(pack.begin(), pack.end(), &table_.coefficients[guess])) {
+      return guess;
+    }
+    const auto [entry, isNew] = packs_.try_emplace(pack, table_.coefficients.size());
+    if (isNew) {
+      table_.coefficients.insert(table_.coefficients.end(), pack.begin(), pack.end());
+    }
+    return entry->second;
   }
 
   const Network& network_;
   BondTable& table_;
-  PackPool pool_;
+  std::unordered_map<Pack, std::uint32_t, PackHash> packs_;
   std::vector<int> offsets_;
   std::vector<SlotLinks> links_;
 };
 
-void append(const BondTable& part, PackPool& pool, BondTable& table) {
-  std::vector<std::uint32_t> offsets;
-  for (std::size_t first = 0; first < part.coefficients.size(); first += groupSize) {
-    Pack pack;
-    std::copy_n(&part.coefficients[first], groupSize, pack.begin());
-    offsets.push_back(pool.offsetOf(pack));
-  }
+void append(const BondTable& part, BondTable& table) {
   for (const int first : part.firstSlots) {
     table.firstSlots.push_back(first + static_cast<int>(table.slots.size()));
   }
   for (BondSlot slot : part.slots) {
     for (std::uint32_t* pack : {&slot.stiffness, &slot.restLength, &slot.area, &slot.dashpot}) {
-      *pack = offsets[*pack / groupSize];
+      *pack += *pack == 0 ? 0 : table.coefficients.size();
     }
     slot.neighbourList +=
         slot.neighbourList < 0 ? 0 : static_cast<int>(table.neighbourLists.size());
     table.slots.push_back(slot);
   }
+  table.coefficients.insert(table.coefficients.end(), part.coefficients.begin(),
+                            part.coefficients.end());
   table.neighbourLists.insert(table.neighbourLists.end(), part.neighbourLists.begin(),
                               part.neighbourLists.end());
 }
@@ -160,13 +145,15 @@ BondTable::BondTable(const Network& network, int threads) {
     }
   });
   std::size_t slotCount = 0;
+  std::size_t coefficientCount = 0;
   for (const BondTable& part : parts) {
     slotCount += part.slots.size();
+    coefficientCount += part.coefficients.size();
   }
   reserveLarge(slots, slotCount);
-  PackPool pool(coefficients);
+  coefficients.reserve(coefficientCount);
   for (BondTable& part : parts) {
-    append(std::exchange(part, {}), pool, *this);
+    append(std::exchange(part, {}), *this);
   }
   firstSlots.push_back(static_cast<int>(slots.size()));
   sharedCoefficients = coefficients.size();

@@ -74,7 +74,10 @@ Measure::Sums<D> Measure::sumsOf(int particle) const {
   Sums<D> sums;
   sums.energy = network_.dilationStiffness(particle) * std::pow(swellings_[particle], 2) / 2;
   network_.forEachBond(particle, [&](int index, int other) {
+    __builtin_prefetch(strains_.data() + index + 64);
+    __builtin_prefetch(tensions_.data() + index + 64);
     const auto across = [&](const Points& points) {
+      __builtin_prefetch(&points[other] + 16);
       return makeVec<double, D>([&](int a) { return points[other][a] - points[particle][a]; });
     };
     const Bond& bond = network_.bonds[index];

@@ -37,8 +37,10 @@ struct Network {
   /// Calls visit(bond index, the particle at its other end) for each bond of a particle.
   template <class Visit>
   void forEachBond(int particle, const Visit& visit) const {
+    __builtin_prefetch(incident.data() + firstIncident[particle] + 128);
     for (int i = firstIncident[particle]; i < firstIncident[particle + 1]; ++i) {
       const Bond& bond = bonds[incident[i]];
+      __builtin_prefetch(&bond + 64);  // Most callers go through the particles in order.
       visit(incident[i], bond.first + bond.second - particle);
     }
   }
