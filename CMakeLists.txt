@@ -3,6 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 project(ParticleMechanics VERSION 0.1.0 LANGUAGES C CXX)
 
 option(PARTICLEMECHANICS_PLUGIN "Build the ParaView plugin, and not only Core" ON)
+option(PARTICLEMECHANICS_WINDOW "Let the window stop a solver, which needs Qt" ON)
 option(PARTICLEMECHANICS_TESTS "Build the tests and the benchmark program" OFF)
 
 set(CMAKE_CXX_STANDARD 17)
@@ -43,6 +44,7 @@ if(PARTICLEMECHANICS_PLUGIN)
     RUNTIME_DESTINATION "${CMAKE_INSTALL_BINDIR}"
     LIBRARY_DESTINATION "${CMAKE_INSTALL_LIBDIR}"
     INSTALL_HEADERS OFF)
+  include(Plugin/Packaging.cmake)
 endif()
 
 if(PARTICLEMECHANICS_TESTS)

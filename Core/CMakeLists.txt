@@ -34,6 +34,7 @@ add_library(ParticleMechanicsCore STATIC
   DEM/Packing.cxx
   DEM/Population.cxx
   DEM/Report.cxx
+  DEM/Resumption.cxx
   DEM/Scene.cxx
   DEM/Solver.cxx
   DEM/SpringLattice.cxx
@@ -72,13 +73,16 @@ add_library(ParticleMechanicsCore STATIC
   MPM/WallSides.cxx
   Model/Material.cxx
   Model/Model.cxx
+  Model/Path.cxx
   Model/Region.cxx
   Model/Schedule.cxx
   Numerics/BoxTree.cxx
   Numerics/Dispatch.cxx
   Numerics/Parallel.cxx
+  Numerics/RigidFit.cxx
   Seeding/Bonding.cxx
   Seeding/CutCells.cxx
+  Seeding/Flaws.cxx
   Seeding/Resolution.cxx
   Seeding/Seed.cxx
   Seeding/Selector.cxx
@@ -87,6 +91,7 @@ add_library(ParticleMechanicsCore STATIC
   Simulation/Frame.cxx
   Simulation/NodalConstraints.cxx
   Simulation/Simulation.cxx
+  Simulation/Start.cxx
   Statics/Assembly.cxx
   Statics/Equilibrium.cxx
   Statics/Multigrid.cxx

@@ -1,8 +1,8 @@
 """What the examples share: loading the plugin, playing with progress, views and saving."""
 
+import importlib
 import os
 import sys
-import time
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,9 @@ BODY_COLOURS = [
     ((0.2, 0.55, 1), (0.3, 0.65, 1)),
 ]
 
-simple.LoadPlugin(str(PLUGIN), ns=vars(simple))
+if not hasattr(simple, "DEMSolver"):  # ParaView loads an installed plugin by itself.
+    simple.LoadPlugin(str(PLUGIN), ns=vars(simple))
+pm = importlib.import_module("particlemechanics")
 simple._DisableFirstRenderCameraReset()
 
 
@@ -32,22 +34,10 @@ def output_folder() -> Path:
 
 
 def play(solver: Any, title: str, until: float) -> None:
-    """Computes the frames up to a time. Exits if one fails, which pvpython alone would not."""
-    solver.UpdatePipelineInformation()
-    times = [when for when in solver.TimestepValues if when <= until + 1e-9]
-    start = time.monotonic()
-    for frame, when in enumerate(times):
-        solver.UpdatePipeline(when)
-        particles = solver.GetDataInformation().GetNumberOfPoints()
-        if particles == 0:
-            sys.exit(f"\n{title} stopped: see the first error above.")
-        print(
-            f"\r{title}: {particles} points, frame {frame} of {len(times) - 1},"
-            f" {time.monotonic() - start:.1f} s",
-            end="",
-            flush=True,
-        )
-    print()
+    try:
+        pm.run(solver, until, progress=title)
+    except pm.FilterError as error:
+        sys.exit(f"{title} stopped. {error}")
 
 
 def render_view() -> Any:
@@ -131,4 +121,5 @@ def save(folder: Path, state_name: str, **scenes: tuple[Any, float]) -> None:
         print("Wrote", folder / f"{name}.png")
     state = folder / f"{state_name}.pvsm"
     simple.SaveState(str(state))
-    print(f"Wrote {state}. To open it:\n  PV_PLUGIN_PATH='{PLUGIN.parent}' paraview '{state}'")
+    search = f"PV_PLUGIN_PATH='{PLUGIN.parent}' " if PLUGIN.exists() else ""
+    print(f"Wrote {state}. To open it:\n  {search}paraview '{state}'")

@@ -5,12 +5,15 @@ vtk_module_add_module(ParticleMechanics::Filters
     vtkDeflectionCurve
     vtkFEASolver
     vtkMPMSolver
+    vtkParticleAction
     vtkParticleBody
     vtkParticleDensity
     vtkParticleLoad
+    vtkParticleLook
     vtkParticleParameters
     vtkParticleSetup
     vtkParticleSolver
+    vtkParticleStart
     vtkParticleSupport
     vtkParticleWall
     vtkResultFilter
@@ -18,6 +21,7 @@ vtk_module_add_module(ParticleMechanics::Filters
     vtkSnowLook
   SOURCES
     ArraySampler.cxx
+    CheckpointFolder.cxx
     Comparison.cxx
     CurveOfResult.cxx
     Declaration.cxx
@@ -25,14 +29,18 @@ vtk_module_add_module(ParticleMechanics::Filters
     Fingerprint.cxx
     FrameOutput.cxx
     ImageMask.cxx
+    Markers.cxx
     ModelReader.cxx
     Result.cxx
     ResultArrays.cxx
     ResultOrigin.cxx
     ResultSampler.cxx
+    RunPlan.cxx
     SeedGeometry.cxx
     SeedMesh.cxx
+    StartReader.cxx
     TableReader.cxx
-    Timeline.cxx)
+    Timeline.cxx
+    WallPath.cxx)
 vtk_module_link(ParticleMechanics::Filters PRIVATE ParticleMechanicsCore)
-compile_in_batches(Filters 12)
+compile_in_batches(Filters 14)

@@ -209,11 +209,23 @@ Wall readWall(const Declaration& declaration) {
   wall.restitution =
       declaration.contains("Restitution") ? numberAt(declaration, "Restitution") : wall.restitution;
   wall.outlet = declaration.value("Outlet", false);
+  wall.pivot = vectorAt(declaration, "Pivot");
+  if (declaration.contains("Path")) {
+    return wall;
+  }
   wall.velocity = vectorAt(declaration, "Velocity");
   wall.angularVelocity = vectorAt(declaration, "AngularVelocity");
-  wall.pivot = vectorAt(declaration, "Pivot");
   readSchedule(declaration, wall.schedule);
   return wall;
+}
+
+std::vector<Path::Leg> readPath(const Declaration& declaration) {
+  std::vector<Path::Leg> legs;
+  for (const Declaration& row : declaration.value("Path", Declaration::array())) {
+    const Declaration named = {{"Path", row}};
+    legs.push_back({row.at(0), vectorAt(named, "Path", 1), vectorAt(named, "Path", 4)});
+  }
+  return legs;
 }
 
 Region readRegion(const Declaration& declaration) {

@@ -33,6 +33,9 @@ Support readSupport(const Declaration& declaration);
 Load readLoad(const Declaration& declaration);
 Wall readWall(const Declaration& declaration);
 
+/// Empty unless a wall follows its input.
+std::vector<Path::Leg> readPath(const Declaration& declaration);
+
 /// The region of a support or load; empty if it is a range of an array.
 Region readRegion(const Declaration& declaration);
 

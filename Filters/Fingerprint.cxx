@@ -7,26 +7,14 @@
 #include <vtkIdList.h>
 #include <vtkNew.h>
 
-#include <string_view>
-
 #include "Filters/Declaration.h"
+#include "Filters/Digest.h"
 
 namespace pm {
 namespace {
 
-class Hasher {
+class Hasher : public Digest {
  public:
-  std::size_t value() const { return hash_; }
-
-  void add(std::string_view bytes) {
-    hash_ = hash_ * 1099511628211U ^ std::hash<std::string_view>()(bytes);
-  }
-
-  template <class T>
-  void add(const T* values, std::size_t count) {
-    add({reinterpret_cast<const char*>(values), count * sizeof(T)});
-  }
-
   void addArrays(vtkDataSetAttributes* arrays) {
     for (int i = 0; i < arrays->GetNumberOfArrays(); ++i) {
       if (vtkDataArray* array = arrays->GetArray(i)) {
@@ -53,14 +41,11 @@ class Hasher {
     addArrays(data->GetAttributes(vtkDataObject::POINT));
     addArrays(data->GetAttributes(vtkDataObject::CELL));
   }
-
- private:
-  std::size_t hash_ = 0;
 };
 
 }  // namespace
 
-std::size_t fingerprintOf(vtkDataObject* data) {
+std::string fingerprintOf(vtkDataObject* data) {
   Hasher hasher;
   for (vtkDataSet* piece : vtkCompositeDataSet::GetDataSets(data)) {
     hasher.addDataSet(piece);
@@ -71,7 +56,7 @@ std::size_t fingerprintOf(vtkDataObject* data) {
     hasher.add(Declaration{declarationsOf(nodes[i]), blocks.size()}.dump());
     nodes.insert(nodes.end(), blocks.begin(), blocks.end());
   }
-  return hasher.value();
+  return hasher.finish();
 }
 
 }  // namespace pm

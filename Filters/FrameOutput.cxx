@@ -38,10 +38,7 @@ vtkSmartPointer<vtkDoubleArray> arrayOf(const std::string& name, Matrix values,
   // XX YY ZZ and XY YZ XZ each turn under a cyclic change of axes as a vector does.
   if (values.rows() > 1 && orientation.normalAxis != 2) {
     for (auto triple : Eigen::Matrix3Xd::Map(values.data(), 3, values.size() / 3).colwise()) {
-      const Vector3 own = triple;
-      for (int axis = 0; axis < 3; ++axis) {
-        triple[orientation.worldAxis(axis)] = own[axis];
-      }
+      triple = orientation.vectorToWorld(triple);
     }
   }
   auto array = vtkSmartPointer<vtkDoubleArray>::New();

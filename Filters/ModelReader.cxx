@@ -1,11 +1,16 @@
 #include "Filters/ModelReader.h"
 
+#include <vtkPointData.h>
+#include <vtkStringArray.h>
+
 #include <algorithm>
+#include <utility>
 
 #include "Core/Model/Error.h"
 #include "Filters/ArraySampler.h"
 #include "Filters/Declaration.h"
 #include "Filters/SeedGeometry.h"
+#include "Filters/StartReader.h"
 
 namespace pm {
 namespace {
@@ -22,7 +27,11 @@ class ModelReader {
       return found == own.rend() ? Declaration() : *found;
     };
     const int firstBody = static_cast<int>(bodies_.size());
-    if (!last("Wall").is_null()) {
+    if (!last("Start").is_null()) {
+      if (std::exchange(start_, data) != nullptr) {
+        throw Error("It is a second Particle Start. Leave one in Input.");
+      }
+    } else if (!last("Wall").is_null()) {
       walls_.emplace_back(data);
       wallDeclarations_.push_back(last("Wall"));
     } else if (blocksHaveDeclarations(data)) {
@@ -57,8 +66,14 @@ class ModelReader {
         about(text("Load ", model_.loads.size()), [&] { addLoad(action); });
       }
     }
-    std::vector<std::string> warnings = repeatedBodies();
-    return {std::move(model_), orientation_, std::move(warnings)};
+    if (start_ != nullptr) {
+      if (bodies_.empty()) {
+        throw Error("Input has a Particle Start, but not its bodies. Connect those too.");
+      }
+      model_.start = readStart(start_, orientation_);
+    }
+    noteRepeatedBodies();
+    return {std::move(model_), orientation_, std::move(warnings_)};
   }
 
  private:
@@ -91,7 +106,11 @@ class ModelReader {
 
   void addBody(const SeedGeometry& geometry, const Declaration& declaration) {
     Body body = declaration.is_null() ? Body() : readBody(declaration);
-    body.shape = geometry.asBody(orientation_);
+    std::vector<std::string> flaws;
+    body.shape = geometry.asBody(orientation_, flaws);
+    for (const std::string& flaw : flaws) {
+      warnings_.push_back(text("Body ", model_.bodies.size(), ": ", flaw));
+    }
     turn(body.velocity);
     turn(body.angularVelocity);
     for (auto column : body.insertion.placement.affine().colwise()) {
@@ -103,6 +122,11 @@ class ModelReader {
       names.push_back(parameter.first);
     }
     for (const std::string& name : names) {
+      if (vtkStringArray::SafeDownCast(
+              seeds_.back()->GetPointData()->GetAbstractArray(name.c_str())) != nullptr) {
+        throw Error("Point array ", name,
+                    " holds text. Give it numbers with a decimal point, or another name.");
+      }
       if (const Field field = fieldOf(seeds_.back(), body.shape.isBarePoints(), name)) {
         body.fields[name] = inModelAxes(field);
       }
@@ -129,7 +153,31 @@ class ModelReader {
     turn(wall.velocity);
     turn(wall.angularVelocity);
     wall.pivot = orientation_.pointToModel(wall.pivot);
+    wall.path = pathOf(readPath(declaration), boundsOf(Shape{wall.facets, {}}));
     model_.walls.push_back(std::move(wall));
+  }
+
+  Path pathOf(std::vector<Path::Leg> legs, const Box& bounds) {
+    const Vector3 centre = bounds.center();
+    double straying = 0;
+    for (std::size_t i = 0; i + 1 < legs.size(); ++i) {
+      auto& [start, velocity, spin] = legs[i];
+      velocity += spin.cross(orientation_.pointToWorld(centre));
+      turn(velocity);
+      turn(spin);
+      if (model_.dimension == 2) {
+        straying += (legs[i + 1].start - start) *
+                    (std::abs(velocity.z()) + spin.head<2>().norm() * bounds.diagonal().norm());
+        velocity.z() = spin.x() = spin.y() = 0;
+      }
+      velocity -= spin.cross(centre);
+    }
+    if (straying > 0.01 * bounds.diagonal().norm()) {
+      warnings_.push_back(
+          text("All bodies lie in one plane, so the run is 2D, and ignores the part ",
+               "of the motion of wall ", model_.walls.size(), " that would leave it."));
+    }
+    return {std::move(legs), bounds};
   }
 
   std::vector<Target> targetsOf(const Action& action) const {
@@ -167,18 +215,19 @@ class ModelReader {
     model_.loads.push_back(std::move(load));
   }
 
-  std::vector<std::string> repeatedBodies() const {
+  void noteRepeatedBodies() {
     for (std::size_t i = 0; i < bodies_.size(); ++i) {
       for (std::size_t j = 0; j < i; ++j) {
         if (model_.bodies[i].insertion.copies + model_.bodies[j].insertion.copies == 0 &&
             bodies_[i].bounds().min() == bodies_[j].bounds().min() &&
             bodies_[i].bounds().max() == bodies_[j].bounds().max()) {
-          return {text("Bodies ", j, " and ", i, " fill the same place. If they are meant as one, ",
-                       "chain its supports and loads, and connect only the last of them.")};
+          warnings_.push_back(
+              text("Bodies ", j, " and ", i, " fill the same place. If they are meant as one, ",
+                   "chain its supports and loads, and connect only the last of them."));
+          return;
         }
       }
     }
-    return {};
   }
 
   std::vector<SeedGeometry> bodies_;
@@ -186,10 +235,12 @@ class ModelReader {
   std::vector<SeedGeometry> walls_;
   std::vector<Declaration> wallDeclarations_;
   std::vector<Action> actions_;
+  vtkDataObject* start_ = nullptr;
 
   std::vector<vtkSmartPointer<vtkDataSet>> seeds_;
   Orientation orientation_;
   Model model_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace

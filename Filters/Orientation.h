@@ -21,13 +21,16 @@ struct Orientation {
     return {world[worldAxis(0)], world[worldAxis(1)], dimension == 2 ? 0 : world[worldAxis(2)]};
   }
 
-  Vector3 pointToWorld(const Vector3& model) const {
+  Vector3 vectorToWorld(const Vector3& model) const {
     Vector3 world;
     for (int axis = 0; axis < 3; ++axis) {
       world[worldAxis(axis)] = model[axis];
     }
-    world[normalAxis] += offset;
     return world;
+  }
+
+  Vector3 pointToWorld(const Vector3& model) const {
+    return vectorToWorld(model) + offset * Vector3::Unit(normalAxis);
   }
 };
 

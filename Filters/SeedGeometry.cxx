@@ -18,11 +18,15 @@
 #include <limits>
 
 #include "Core/Model/Error.h"
+#include "Core/Numerics/DisjointSets.h"
+#include "Core/Seeding/Flaws.h"
 #include "Filters/ImageMask.h"
 #include "Filters/SeedMesh.h"
 
 namespace pm {
 namespace {
+
+constexpr double widestCrack = 2e-4;  // Of the size of the geometry.
 
 using Edge = std::pair<vtkIdType, vtkIdType>;
 using Cell = std::array<vtkIdType, 3>;
@@ -33,10 +37,7 @@ Vector3 pointOf(vtkDataSet* data, vtkIdType id) {
   return point;
 }
 
-std::string placeOf(vtkDataSet* data, vtkIdType id) {
-  const Vector3 point = pointOf(data, id);
-  return text("(", point.x(), ", ", point.y(), ", ", point.z(), ")");
-}
+std::string placeOf(vtkDataSet* data, vtkIdType id) { return placeName(pointOf(data, id)); }
 
 // Meshers add cells of lower dimension to mark faces and edges; those are no part of the shape.
 vtkSmartPointer<vtkPolyData> surfaceOf(vtkDataSet* piece) {
@@ -110,13 +111,17 @@ std::vector<Cell> outlineOf(vtkPolyData* flat) {
   return segments;
 }
 
-std::vector<Cell> closedOutline(vtkPolyData* flat) {
-  std::vector<Cell> segments = outlineOf(flat);
+std::vector<vtkIdType> looseEnds(const std::vector<Cell>& segments) {
   std::vector<vtkIdType> ends;
   for (const Cell& segment : segments) {
     ends.insert(ends.end(), {segment[0], segment[1]});
   }
-  ends = occurringOddly(std::move(ends));
+  return occurringOddly(std::move(ends));
+}
+
+std::vector<Cell> closedOutline(vtkPolyData* flat) {
+  std::vector<Cell> segments = outlineOf(flat);
+  const std::vector<vtkIdType> ends = looseEnds(segments);
   if (!ends.empty()) {
     throw Error("The outline is not closed: it has ", ends.size(), " loose ends, one at ",
                 placeOf(flat, ends.front()), ". Join them, or make it a Particle Wall.");
@@ -124,16 +129,34 @@ std::vector<Cell> closedOutline(vtkPolyData* flat) {
   return segments;
 }
 
-std::vector<Cell> closedSurface(vtkPolyData* surface) {
+// Caps each small hole with a fan from one point of its rim.
+std::vector<Cell> closedSurface(vtkPolyData* surface, std::vector<std::string>& flaws) {
+  constexpr double widestHole = 0.1;
+  const std::string remedy =
+      ". Close it, or make it a Particle Wall. Flat bodies must all lie in one axis-aligned plane.";
   std::vector<Cell> triangles = cellsOf(surface->GetPolys());
+  if (triangles.empty()) {
+    throw Error("The surface is not closed: it has only lines", remedy);
+  }
   const std::vector<Edge> open = openEdges(triangles);
-  if (triangles.empty() || !open.empty()) {
-    throw Error("The surface is not closed: ",
-                open.empty() ? "it has only lines"
-                             : text("it has ", open.size(), " open edges, one at ",
-                                    placeOf(surface, open.front().first)),
-                ". Close it, or make it a Particle Wall. Flat bodies must all lie in one ",
-                "axis-aligned plane.");
+  DisjointSets rims(surface->GetNumberOfPoints());
+  for (const auto& [from, to] : open) {
+    rims.join(static_cast<int>(from), static_cast<int>(to));
+  }
+  for (const auto& [from, to] : open) {
+    const vtkIdType apex = rims.find(static_cast<int>(from));
+    if ((pointOf(surface, to) - pointOf(surface, apex)).norm() >
+        widestHole * surface->GetLength()) {
+      throw Error("The surface is not closed: it has ", open.size(), " open edges, one at ",
+                  placeOf(surface, to), remedy);
+    }
+    if (from != apex) {
+      triangles.push_back({apex, from, to});
+    }
+  }
+  if (!open.empty()) {
+    flaws.push_back(text("The surface has small holes, one at ", placeOf(surface, open[0].first),
+                         ". They are taken as closed; mend them if they are more than flaws."));
   }
   return triangles;
 }
@@ -197,7 +220,7 @@ SeedGeometry::SeedGeometry(vtkDataObject* data) : data_(data), pieces_(piecesOf(
   rounding_ *= 2 * std::numeric_limits<float>::epsilon();
 }
 
-vtkSmartPointer<vtkPolyData> SeedGeometry::surface() const {
+vtkSmartPointer<vtkPolyData> SeedGeometry::surface(double tolerance) const {
   vtkNew<vtkAppendPolyData> append;
   for (vtkDataSet* piece : pieces_) {
     if (const auto part = surfaceOf(piece)) {
@@ -209,7 +232,7 @@ vtkSmartPointer<vtkPolyData> SeedGeometry::surface() const {
   }
   vtkNew<vtkCleanPolyData> clean;
   clean->SetInputConnection(append->GetOutputPort());
-  clean->SetTolerance(1e-6);
+  clean->SetTolerance(tolerance);
   vtkNew<vtkTriangleFilter> triangulate;
   triangulate->SetInputConnection(clean->GetOutputPort());
   triangulate->Update();
@@ -219,15 +242,28 @@ vtkSmartPointer<vtkPolyData> SeedGeometry::surface() const {
   return triangulate->GetOutput();
 }
 
-Shape SeedGeometry::asBody(const Orientation& orientation) const {
+Shape SeedGeometry::asBody(const Orientation& orientation, std::vector<std::string>& flaws) const {
   Shape shape;
   shape.rounding = orientation.vectorToModel(rounding_).head(orientation.dimension).maxCoeff();
-  if (const auto boundary = surface()) {
+  shape.nameOf = [orientation](const Vector3& place) {
+    return placeName(orientation.pointToWorld(place));
+  };
+  if (auto boundary = surface()) {
+    const bool isFlat = orientation.dimension == 2;
+    if (isFlat ? !looseEnds(outlineOf(boundary)).empty()
+               : !openEdges(cellsOf(boundary->GetPolys())).empty()) {
+      boundary = surface(widestCrack);
+    }
     shape.boundary = facetsOf(
-        boundary, orientation.dimension == 2 ? closedOutline(boundary) : closedSurface(boundary),
-        orientation);
+        boundary, isFlat ? closedOutline(boundary) : closedSurface(boundary, flaws), orientation);
     if (shape.boundary.empty()) {
       throw Error("The geometry encloses no area. Use a polygon or a closed outline, once.");
+    }
+    if (const auto place =
+            findOverlap(Solid(shape.boundary, orientation.dimension), shape.rounding)) {
+      flaws.push_back(text("The geometry overlaps itself near ", shape.nameOf(*place),
+                           ", and the overlap is ",
+                           "left empty. Unite the parts in the program that made them."));
     }
     shape.mesh = meshOf(pieces_, orientation);
     return shape;

@@ -27,14 +27,16 @@ class SeedGeometry {
   /// How far its points may be from where they were meant, along each axis.
   const Vector3& rounding() const { return rounding_; }
 
-  /// Throws unless it is bare points, or closed.
-  Shape asBody(const Orientation& orientation) const;
+  /// Throws unless it is bare points, or closed but for hairline cracks and small holes. Adds to
+  /// `flaws` what the user should know.
+  Shape asBody(const Orientation& orientation, std::vector<std::string>& flaws) const;
 
   /// In 2D: its lines, the outline of its polygons in the plane, or else where the plane cuts it.
   std::vector<Facet> asWall(const Orientation& orientation) const;
 
-  /// Triangles and segments on merged points; null for bare points.
-  vtkSmartPointer<vtkPolyData> surface() const;
+  /// Triangles and segments on merged points; null for bare points. `tolerance` is a share of its
+  /// size.
+  vtkSmartPointer<vtkPolyData> surface(double tolerance = 1e-6) const;
 
  private:
   vtkDataObject* data_;

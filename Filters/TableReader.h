@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vtkPolyData.h>
+#include <vtkSmartPointer.h>
 #include <vtkTable.h>
 
 #include <Eigen/Core>
@@ -23,6 +25,10 @@ struct TableCurve {
 /// Takes the columns by name; of just two, in their order. Rows that are blank are left out.
 /// Throws if they are ambiguous, or hold something other than numbers.
 TableCurve readCurve(vtkTable* table, const ColumnRule& x, const ColumnRule& y);
+
+/// A point for each row, from the columns x, y and, if there is one, z. The other columns become
+/// point arrays. Throws as readCurve does.
+vtkSmartPointer<vtkPolyData> readPoints(vtkTable* table);
 
 std::string lowerCase(const std::string& name);
 

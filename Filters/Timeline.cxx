@@ -2,6 +2,8 @@
 
 #include <vtkFieldData.h>
 
+#include <climits>
+
 #include "Core/Model/Error.h"
 #include "Filters/ResultOrigin.h"
 
@@ -40,7 +42,51 @@ std::vector<std::string> Timeline::newWarnings() {
   const std::vector<std::string>& all = simulation_->warnings();
   const auto first = all.begin() + warningsGiven_;
   warningsGiven_ = all.end() - all.begin();
-  return {first, all.end()};
+  std::vector<std::string> warnings =
+      folder_ ? folder_->takeWarnings() : std::vector<std::string>();
+  warnings.insert(warnings.end(), first, all.end());
+  return warnings;
+}
+
+void Timeline::keepIn(std::optional<CheckpointFolder> folder) {
+  folder_ = std::move(folder);
+  if (!folder_) {
+    return;
+  }
+  const std::vector<double> rows = folder_->takeHistory();
+  const int last = folder_->lastUpTo(INT_MAX);
+  reserveHistory(last);
+  for (int frame = 0; frame <= last; ++frame) {
+    const double* value = &rows[rows.size() / (last + 1) * frame];
+    for (Array& column : history_) {
+      column.values.col(frame) = Eigen::VectorXd::Map(value, column.values.rows());
+      value += column.values.rows();
+    }
+  }
+  for (const auto& [frame, checkpoint] : checkpoints_) {
+    store(frame, checkpoint);
+  }
+}
+
+void Timeline::store(int frame, const Checkpoint& checkpoint) {
+  if (!folder_ || folder_->lastUpTo(frame) == frame) {
+    return;
+  }
+  std::vector<double> rows;
+  for (int row = folder_->firstRowFor(frame); row <= frame; ++row) {
+    for (const Array& column : history_) {
+      rows.insert(rows.end(), column.values.col(row).begin(), column.values.col(row).end());
+    }
+  }
+  folder_->write(frame, rows, checkpoint);
+}
+
+void Timeline::reserveHistory(int frame) {
+  for (Array& column : history_) {
+    if (frame >= column.values.cols()) {
+      column.values.conservativeResize(Eigen::NoChange, 2L * frame);
+    }
+  }
 }
 
 int Timeline::reach(int frame, const Progress& progress) {
@@ -55,15 +101,28 @@ int Timeline::reach(int frame, const Progress& progress) {
   return frame;
 }
 
-bool Timeline::compute(int frame, const Progress& progress) {
-  const auto checkpoint = std::prev(checkpoints_.upper_bound(frame));
-  int next = checkpoint->first;
-  if (liveFrame_ && *liveFrame_ >= next && *liveFrame_ < frame) {
-    next = *liveFrame_ + 1;
-  } else {
-    liveFrame_.reset();
-    simulation_->restore(checkpoint->second);
+// Returns the first frame to record: that of the nearest checkpoint, or the next of the live state.
+int Timeline::rewindFor(int frame) {
+  const auto inMemory = std::prev(checkpoints_.upper_bound(frame));
+  const int live = liveFrame_ && *liveFrame_ < frame ? *liveFrame_ : -1;
+  while (folder_ && folder_->lastUpTo(frame) > std::max(live, inMemory->first)) {
+    const int stored = folder_->lastUpTo(frame);
+    if (const std::optional<Checkpoint> checkpoint = folder_->read(stored)) {
+      liveFrame_.reset();
+      simulation_->restore(*checkpoint);
+      return stored;
+    }
   }
+  if (live >= inMemory->first) {
+    return live + 1;
+  }
+  liveFrame_.reset();
+  simulation_->restore(inMemory->second);
+  return inMemory->first;
+}
+
+bool Timeline::compute(int frame, const Progress& progress) {
+  int next = rewindFor(frame);
   const double start = simulation_->time();
   const double span = frame * interval_ - start;
   const auto keepGoing = [&] {
@@ -102,12 +161,9 @@ void Timeline::record(int frame) {
     if (history_.empty()) {
       history_ = result.history;
     }
+    reserveHistory(frame);
     for (std::size_t i = 0; i < history_.size(); ++i) {
-      Eigen::MatrixXd& values = history_[i].values;
-      if (frame >= values.cols()) {
-        values.conservativeResize(Eigen::NoChange, 2L * frame);
-      }
-      values.col(frame) = result.history[i].values;
+      history_[i].values.col(frame) = result.history[i].values;
     }
     FrameOutput output = outputOf(std::move(result), simulation_->model(), orientation_);
     output.particles->GetFieldData()->AddArray(origin_);
@@ -118,6 +174,9 @@ void Timeline::record(int frame) {
   if (frame % checkpointStride_ == 0 && checkpoints_.count(frame) == 0 &&
       bytesOf(checkpoints_[0]) <= budget_ / checkpointPart) {
     checkpointBytes_ += bytesOf(checkpoints_[frame] = simulation_->save());
+    store(frame, checkpoints_[frame]);
+  } else if (folder_ && folder_->lastUpTo(frame) != frame) {
+    store(frame, simulation_->save());
   }
   liveFrame_ = frame;
 }

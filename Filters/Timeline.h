@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "Core/Simulation/Simulation.h"
+#include "Filters/CheckpointFolder.h"
 #include "Filters/FrameOutput.h"
 
 namespace pm {
@@ -23,6 +24,9 @@ class Timeline {
   /// The budget leaves out the running state, the first checkpoint and the frame on show.
   void configure(int threads, std::size_t budget);
 
+  /// From now on it also keeps each frame's checkpoint there, and goes on from those that it finds.
+  void keepIn(std::optional<CheckpointFolder> folder);
+
   /// Makes a frame available, and returns its number. If told to stop it returns the nearest that
   /// is, and a later call carries on. Throws if the run fails before that frame.
   int reach(int frame, const Progress& progress);
@@ -38,7 +42,10 @@ class Timeline {
 
  private:
   bool compute(int frame, const Progress& progress);
+  int rewindFor(int frame);
   void record(int frame);
+  void store(int frame, const Checkpoint& checkpoint);
+  void reserveHistory(int frame);
   void trim(int shown);
   void makeRoom(std::size_t bytes, std::size_t leastFrames, int shown);
 
@@ -63,6 +70,7 @@ class Timeline {
   std::map<int, Checkpoint> checkpoints_;
   std::size_t checkpointBytes_ = 0;
   int checkpointStride_ = 1;
+  std::optional<CheckpointFolder> folder_;
 
   std::vector<Array> history_;  ///< A column for each frame so far, and some to spare.
 };

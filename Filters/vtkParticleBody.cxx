@@ -1,5 +1,6 @@
 #include "vtkParticleBody.h"
 
+#include <vtkInformation.h>
 #include <vtkObjectFactory.h>
 
 #include "Filters/SetupEntry.h"
@@ -9,6 +10,12 @@ vtkStandardNewMacro(vtkParticleBody);
 vtkMTimeType vtkParticleBody::GetMTime() {
   return std::max(this->Superclass::GetMTime(),
                   this->InsertionRegion != nullptr ? this->InsertionRegion->GetMTime() : 0);
+}
+
+int vtkParticleBody::FillInputPortInformation(int port, vtkInformation* info) {
+  this->Superclass::FillInputPortInformation(port, info);
+  info->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkTable");
+  return 1;
 }
 
 void vtkParticleBody::Describe(pm::SetupEntry& entry) {

@@ -63,6 +63,8 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
   vtkParticleBody() = default;
   ~vtkParticleBody() override = default;
 
+  int FillInputPortInformation(int port, vtkInformation* info) override;
+
 #ifndef __VTK_WRAP__
   void Describe(pm::SetupEntry& entry) override;
 #endif

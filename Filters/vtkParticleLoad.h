@@ -1,18 +1,15 @@
 #ifndef vtkParticleLoad_h
 #define vtkParticleLoad_h
 
-#include "vtkParticleSetup.h"
+#include "vtkParticleAction.h"
 
 /// Loads a body in a region: on its surface, or on its mass.
-class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleLoad : public vtkParticleSetup {
+class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleLoad : public vtkParticleAction {
  public:
   static vtkParticleLoad* New();
-  vtkTypeMacro(vtkParticleLoad, vtkParticleSetup);
+  vtkTypeMacro(vtkParticleLoad, vtkParticleAction);
   vtkParticleLoad(const vtkParticleLoad&) = delete;
   void operator=(const vtkParticleLoad&) = delete;
-
-  /// By default the whole body.
-  void SetRegion(vtkParticleParameters* region) { this->SetParameters(region); }
 
   enum Types { FORCE, PRESSURE, ACCELERATION, ATTRACTOR };
 

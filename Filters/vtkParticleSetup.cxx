@@ -1,6 +1,8 @@
 #include "vtkParticleSetup.h"
 
 #include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 
 #include <algorithm>
 
@@ -8,12 +10,36 @@
 #include "Filters/Guard.h"
 #include "Filters/SeedGeometry.h"
 #include "Filters/SetupEntry.h"
+#include "Filters/TableReader.h"
 
 namespace {
+
+using SetupPipeline = vtkStreamingDemandDrivenPipeline;
+
+// For an input that has a range of time, and no steps in it.
+constexpr int stepsInRange = 500;
+
+std::vector<double> timesOffered(vtkInformation* input) {
+  std::vector<double> times;
+  if (const int count = input->Length(SetupPipeline::TIME_STEPS()); count > 0) {
+    times.resize(count);
+    input->Get(SetupPipeline::TIME_STEPS(), times.data());
+  } else if (const double* range = input->Get(SetupPipeline::TIME_RANGE())) {
+    for (int step = 0; step <= (range[1] > range[0] ? stepsInRange : 0); ++step) {
+      times.push_back(range[0] + (range[1] - range[0]) * step / stepsInRange);
+    }
+  }
+  return times;
+}
 
 void requireFit(vtkDataObject* input, const pm::Declaration& declaration) {
   const bool isWall = pm::declares(declaration, "Wall");
   for (const pm::Declaration& earlier : pm::declarationsOf(input)) {
+    if (pm::declares(earlier, "Start") || pm::declares(declaration, "Start")) {
+      throw pm::Error(
+          "Particle Start goes on a solver's output, and then straight into a new solver. Apply "
+          "the other set-up filters to the geometry, and connect that too.");
+    }
     if (pm::declares(earlier, "Wall") != isWall) {
       throw pm::Error(
           "One geometry cannot be both a wall and a body, and a wall takes no supports or loads. "
@@ -56,18 +82,63 @@ int vtkParticleSetup::FillInputPortInformation(int /*port*/, vtkInformation* inf
   return 1;
 }
 
+int vtkParticleSetup::RequestDataObject(vtkInformation* /*request*/, vtkInformationVector** inputs,
+                                        vtkInformationVector* outputs) {
+  vtkSmartPointer<vtkDataObject> like = vtkDataObject::GetData(inputs[0]);
+  if (like == nullptr) {
+    return 0;
+  }
+  if (vtkTable::SafeDownCast(like) != nullptr) {
+    like = vtkSmartPointer<vtkPolyData>::New();
+  }
+  vtkDataObject* output = vtkDataObject::GetData(outputs);
+  if (output == nullptr || output->GetDataObjectType() != like->GetDataObjectType()) {
+    outputs->GetInformationObject(0)->Set(vtkDataObject::DATA_OBJECT(),
+                                          vtk::TakeSmartPointer(like->NewInstance()));
+  }
+  return 1;
+}
+
+int vtkParticleSetup::RequestInformation(vtkInformation* /*request*/, vtkInformationVector** inputs,
+                                         vtkInformationVector* outputs) {
+  this->Times = this->TimesToRead(timesOffered(inputs[0]->GetInformationObject(0)));
+  this->NextTime = 0;
+  if (!this->Times.empty()) {
+    outputs->GetInformationObject(0)->Remove(SetupPipeline::TIME_STEPS());
+    outputs->GetInformationObject(0)->Remove(SetupPipeline::TIME_RANGE());
+  }
+  return 1;
+}
+
+int vtkParticleSetup::RequestUpdateExtent(vtkInformation* /*request*/,
+                                          vtkInformationVector** inputs,
+                                          vtkInformationVector* /*outputs*/) {
+  if (!this->Times.empty()) {
+    inputs[0]->GetInformationObject(0)->Set(SetupPipeline::UPDATE_TIME_STEP(),
+                                            this->Times[this->NextTime]);
+  }
+  return 1;
+}
+
 int vtkParticleSetup::RequestData(vtkInformation* /*request*/, vtkInformationVector** inputs,
                                   vtkInformationVector* outputs) {
-  vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
-  vtkDataObject* output = vtkDataObject::GetData(outputs);
   // Returning 0 would leave the filters downstream showing their last result.
-  pm::guarded(this, [&] {
+  this->Declare(inputs, outputs);
+  return 1;
+}
+
+bool vtkParticleSetup::Declare(vtkInformationVector** inputs, vtkInformationVector* outputs) {
+  vtkSmartPointer<vtkDataObject> input = vtkDataObject::GetData(inputs[0]);
+  vtkDataObject* output = vtkDataObject::GetData(outputs);
+  return pm::guarded(this, [&] {
     pm::SetupEntry entry{{}, pm::declarationOf(this->Parameters), this->Schedule};
     this->Describe(entry);
+    if (auto* table = vtkTable::SafeDownCast(input)) {
+      input = pm::readPoints(table);
+    }
     pm::piecesOf(input);
     requireFit(input, entry.declaration);
     output->ShallowCopy(input);
     pm::declare(output, entry.declaration);
   });
-  return 1;
 }

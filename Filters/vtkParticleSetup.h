@@ -32,8 +32,17 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSetup : public vtkPassInputType
   ~vtkParticleSetup() override = default;
 
   int FillInputPortInformation(int port, vtkInformation* info) override;
+  int RequestDataObject(vtkInformation* request, vtkInformationVector** inputs,
+                        vtkInformationVector* outputs) override;
+  int RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
+                         vtkInformationVector* outputs) override;
+  int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
+                          vtkInformationVector* outputs) override;
   int RequestData(vtkInformation* request, vtkInformationVector** inputs,
                   vtkInformationVector* outputs) override;
+
+  /// Fills the first output, and returns whether all went well.
+  bool Declare(vtkInformationVector** inputs, vtkInformationVector* outputs);
 
   /// A body's material, or the region of a support or load.
   void SetParameters(vtkParticleParameters* parameters);
@@ -41,6 +50,13 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSetup : public vtkPassInputType
 #ifndef __VTK_WRAP__
   /// Adds the filter's own properties. Throws if they are bad.
   virtual void Describe(pm::SetupEntry& entry) = 0;
+
+  /// Of the times that the input offers, those to read. Unless that is none, the output does not
+  /// vary in time.
+  virtual std::vector<double> TimesToRead(const std::vector<double>& /*offered*/) { return {}; }
+
+  std::vector<double> Times;
+  std::size_t NextTime = 0;
 #endif
 
  private:

@@ -4,15 +4,19 @@
 #include <vtkInformationVector.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <vtksys/SystemInformation.hxx>
 
 #include "Core/Model/Error.h"
+#include "Filters/Digest.h"
 #include "Filters/Fingerprint.h"
 #include "Filters/Guard.h"
 #include "Filters/ModelReader.h"
+#include "Filters/RunPlan.h"
 #include "Filters/Timeline.h"
 
 namespace {
@@ -26,13 +30,26 @@ constexpr double mebibyte = 1 << 20;
 // The rest is left to ParaView and to the system.
 constexpr double shareOfMemory = 0.75;
 
+bool (*interrupter)(double) = [](double /*seconds*/) { return false; };
+
+double heapBytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
 }  // namespace
 
 struct vtkParticleSolver::Run {
   std::vector<vtkMTimeType> inputTimes;
-  std::vector<std::size_t> fingerprints;
-  std::vector<double> properties;
+  std::vector<std::string> fingerprints;
+  std::string key;  // Of all that the frames depend on.
+  std::string folder;
   std::optional<pm::Timeline> timeline;
+  pm::RunPlan plan;
+
+  std::optional<pm::CheckpointFolder> openFolder() const {
+    return folder.empty() ? std::nullopt : std::optional(pm::CheckpointFolder(folder, key));
+  }
 };
 
 vtkParticleSolver::vtkParticleSolver() : Current(std::make_unique<Run>()) {}
@@ -42,6 +59,15 @@ vtkParticleSolver::~vtkParticleSolver() = default;
 double vtkParticleSolver::GetCacheInUse() {
   const auto& timeline = this->Current->timeline;
   return timeline ? static_cast<double>(timeline->bytesHeld()) / mebibyte : 0;
+}
+
+double vtkParticleSolver::GetNumberOfParticles() const { return this->Current->plan.particles; }
+double vtkParticleSolver::GetFirstTimeStep() const { return this->Current->plan.step; }
+double vtkParticleSolver::GetStepsPerFrame() const { return this->Current->plan.stepsInFrame(); }
+double vtkParticleSolver::GetMemoryNeeded() const { return this->Current->plan.mebibytes(); }
+
+void vtkParticleSolver::SetInterrupter(bool (*interrupts)(double seconds)) {
+  interrupter = interrupts;
 }
 
 int vtkParticleSolver::ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
@@ -70,7 +96,7 @@ void vtkParticleSolver::ReadTables(const std::vector<vtkTable*>& tables) {
   if (!tables.empty()) {
     throw pm::Error(
         "Input holds a table, which only a BondLaw of kind Table reads. Remove it, or turn ",
-        "it into particles with Table To Points.");
+        "it into particles with Particle Body or Table To Points.");
   }
 }
 
@@ -160,44 +186,80 @@ void vtkParticleSolver::PrepareTimeline(vtkInformationVector* inputs) {
                    pm::fingerprintOf);
   }
   this->ReadTables(tables);
-  wanted.properties = this->PhysicalProperties();
-  wanted.properties.insert(wanted.properties.end(),
-                           {this->Gravity[0], this->Gravity[1], this->Gravity[2], this->Interval(),
-                            static_cast<double>(this->Analysis),
-                            this->Analysis == EQUILIBRIUM ? this->Tolerance : this->TimeStep});
-
-  if (current.timeline && wanted.fingerprints == current.fingerprints &&
-      wanted.properties == current.properties) {
-    current.inputTimes = wanted.inputTimes;
-  } else {
-    // Reading comes first, so that a slip in the set-up does not cost the frames computed.
-    pm::OrientedModel read = pm::readModel(data, pm::Vector3(this->Gravity));
-    current = std::move(wanted);
-    pm::RunSettings settings;
-    settings.timeStep = this->TimeStep;
-    settings.tolerance = this->Tolerance;
-    settings.threads = this->NumberOfThreads;
-    settings.memory = shareOfMemory * 1024 *
-                      static_cast<double>(vtksys::SystemInformation().GetProcMemoryAvailable());
-    std::unique_ptr<pm::Simulation> simulation = this->Simulate(std::move(read.model), settings);
-    pm::warn(this, read.warnings);
-    current.timeline.emplace(std::move(simulation), read.orientation, this->Interval(),
-                             this->Analysis == EQUILIBRIUM);
-    pm::warn(this, current.timeline->newWarnings());
+  std::vector<double> properties = this->PhysicalProperties();
+  properties.insert(properties.end(),
+                    {this->Gravity[0], this->Gravity[1], this->Gravity[2], this->Interval(),
+                     static_cast<double>(this->Analysis),
+                     this->Analysis == EQUILIBRIUM ? this->Tolerance : this->TimeStep});
+  pm::Digest digest;
+  digest.add(this->GetClassName());
+  for (const std::string& fingerprint : wanted.fingerprints) {
+    digest.add(fingerprint);
   }
+  for (double property : properties) {
+    property += 0.0;  // −0 is 0.
+    digest.add(&property, 1);
+  }
+  wanted.key = digest.finish();
+  wanted.folder = this->CheckpointFolder;
+
+  if (!current.timeline || wanted.key != current.key) {
+    this->Begin(data, wanted);
+  } else {
+    current.inputTimes = wanted.inputTimes;
+    if (wanted.folder != current.folder) {
+      current.timeline->keepIn(wanted.openFolder());
+      current.folder = wanted.folder;
+    }
+  }
+  current.plan.cacheBytes = this->CacheSize * mebibyte;
   current.timeline->configure(this->NumberOfThreads,
-                              static_cast<std::size_t>(this->CacheSize * mebibyte));
+                              static_cast<std::size_t>(current.plan.cacheBytes));
+  if (std::exchange(current.plan.lastFrame, this->LastFrame()) != this->LastFrame()) {
+    pm::warn(this, current.plan.warnings(this->TimeStep > 0));
+  }
+}
+
+void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& wanted) {
+  // These two come first, so that a slip in the set-up does not cost the frames computed.
+  pm::OrientedModel read = pm::readModel(data, pm::Vector3(this->Gravity));
+  std::optional<pm::CheckpointFolder> folder = wanted.openFolder();
+  Run& current = *this->Current = std::move(wanted);
+  pm::RunSettings settings;
+  settings.timeStep = this->TimeStep;
+  settings.tolerance = this->Tolerance;
+  settings.threads = this->NumberOfThreads;
+  settings.memory = shareOfMemory * 1024 *
+                    static_cast<double>(vtksys::SystemInformation().GetProcMemoryAvailable());
+  const double bytesBefore = heapBytes();
+  std::unique_ptr<pm::Simulation> simulation = this->Simulate(std::move(read.model), settings);
+  const double step = this->Analysis == EQUILIBRIUM ? 0 : simulation->longestStep();
+  pm::warn(this, read.warnings);
+  pm::Timeline& timeline = current.timeline.emplace(
+      std::move(simulation), read.orientation, this->Interval(), this->Analysis == EQUILIBRIUM);
+  pm::RunPlan& plan = current.plan;
+  plan.particles = static_cast<double>(timeline.output(0).particles->GetNumberOfPoints());
+  plan.step = std::isfinite(step) ? step : 0;
+  plan.interval = this->Interval();
+  plan.frameBytes = static_cast<double>(timeline.output(0).bytes);
+  plan.solverBytes = std::max(heapBytes() - bytesBefore - plan.frameBytes, 0.0);
+  timeline.keepIn(std::move(folder));
+  pm::warn(this, timeline.newWarnings());
 }
 
 int vtkParticleSolver::Reach(int frame) {
   using Clock = std::chrono::steady_clock;
-  Clock::time_point lastTime = Clock::now();
-  double lastShare = 0;
+  const Clock::time_point start = Clock::now();
+  Clock::time_point lastTime = start;
+  double lastShare = -1;
   return this->Current->timeline->reach(frame, [&](double share) {
     if (share >= lastShare + 0.01 || Clock::now() - lastTime > std::chrono::milliseconds(100)) {
       this->UpdateProgress(share);
       lastShare = share;
       lastTime = Clock::now();
+      if (interrupter(std::chrono::duration<double>(lastTime - start).count())) {
+        this->SetAbortExecute(1);
+      }
     }
     return this->GetAbortExecute() == 0;
   });

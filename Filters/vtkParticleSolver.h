@@ -4,6 +4,7 @@
 #include <vtkPolyDataAlgorithm.h>
 
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "ParticleMechanicsFiltersModule.h"
@@ -67,6 +68,22 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   /// The MiB that frames and checkpoints take now.
   double GetCacheInUse();
 
+  /// Where each frame's checkpoint is kept, so that a run can go on after a crash. By default none.
+  vtkSetStdStringFromCharMacro(CheckpointFolder);
+  vtkGetCharFromStdStringMacro(CheckpointFolder);
+
+  /// What the run will take, as far as frame 0 tells. They are 0 until that is computed.
+  double GetNumberOfParticles() const;
+  double GetFirstTimeStep() const;
+  double GetStepsPerFrame() const;
+  double GetMemoryNeeded() const;  ///< In MiB.
+
+#ifndef __VTK_WRAP__
+  /// All solvers ask it about ten times a second whether to abort, and tell it how many seconds
+  /// their request has taken.
+  static void SetInterrupter(bool (*interrupts)(double seconds));
+#endif
+
   int ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
                            vtkInformationVector* outputs, int port, vtkMTimeType* time) override;
 
@@ -95,9 +112,12 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
 #endif
 
  private:
+  struct Run;
+
   double Interval() const;
   int LastFrame() const;
   void PrepareTimeline(vtkInformationVector* inputs);
+  void Begin(const std::vector<vtkDataObject*>& data, Run& wanted);
   int Reach(int frame);
   void Show(int frame, vtkInformationVector* outputs);
 
@@ -110,8 +130,8 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   double TimeStep = 0;
   int NumberOfThreads = 0;
   double CacheSize = 2048;
+  std::string CheckpointFolder;
 
-  struct Run;
   std::unique_ptr<Run> Current;
 };
 

@@ -1,18 +1,15 @@
 #ifndef vtkParticleSupport_h
 #define vtkParticleSupport_h
 
-#include "vtkParticleSetup.h"
+#include "vtkParticleAction.h"
 
 /// Holds the material of a body in a region, still or on a prescribed path.
-class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSupport : public vtkParticleSetup {
+class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSupport : public vtkParticleAction {
  public:
   static vtkParticleSupport* New();
-  vtkTypeMacro(vtkParticleSupport, vtkParticleSetup);
+  vtkTypeMacro(vtkParticleSupport, vtkParticleAction);
   vtkParticleSupport(const vtkParticleSupport&) = delete;
   void operator=(const vtkParticleSupport&) = delete;
-
-  /// By default the whole body.
-  void SetRegion(vtkParticleParameters* region) { this->SetParameters(region); }
 
   /// Whether x, y and z are held. The default is all three.
   vtkSetVector3Macro(FixedAxes, int);

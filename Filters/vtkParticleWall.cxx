@@ -1,10 +1,49 @@
 #include "vtkParticleWall.h"
 
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 
+#include "Core/Model/Error.h"
+#include "Filters/Guard.h"
 #include "Filters/SetupEntry.h"
+#include "Filters/WallPath.h"
 
 vtkStandardNewMacro(vtkParticleWall);
+
+vtkParticleWall::vtkParticleWall() = default;
+
+vtkParticleWall::~vtkParticleWall() = default;
+
+std::vector<double> vtkParticleWall::TimesToRead(const std::vector<double>& offered) {
+  std::vector<double> times = this->FollowInput ? offered : std::vector<double>();
+  if (!times.empty()) {
+    times.push_back(times.front());
+  }
+  return times;
+}
+
+int vtkParticleWall::RequestData(vtkInformation* request, vtkInformationVector** inputs,
+                                 vtkInformationVector* outputs) {
+  request->Remove(vtkStreamingDemandDrivenPipeline::CONTINUE_EXECUTING());
+  if (this->NextTime == 0) {
+    this->Journey = std::make_unique<pm::WallPath>();
+  }
+  // The first time comes again at the end, as the geometry to pass on.
+  if (this->NextTime + 1 >= this->Times.size()) {
+    this->NextTime = 0;
+    return this->Superclass::RequestData(request, inputs, outputs);
+  }
+  const bool isRigid = pm::guarded(this, [&] {
+    this->Journey->add(this->Times[this->NextTime], vtkDataObject::GetData(inputs[0]));
+  });
+  this->NextTime = isRigid ? this->NextTime + 1 : 0;
+  if (isRigid) {
+    request->Set(vtkStreamingDemandDrivenPipeline::CONTINUE_EXECUTING(), 1);
+  }
+  return 1;
+}
 
 void vtkParticleWall::Describe(pm::SetupEntry& entry) {
   entry.declaration = {{"Declares", "Wall"},
@@ -16,5 +55,12 @@ void vtkParticleWall::Describe(pm::SetupEntry& entry) {
                        {"AngularVelocity", this->AngularVelocity},
                        {"Pivot", this->Pivot},
                        {"Schedule", entry.schedule}};
+  if (this->FollowInput) {
+    if (this->Times.size() < 3) {
+      throw pm::Error("FollowInput is on, but Input does not vary in time. Connect a series of ",
+                      "files or another source of time steps, or turn it off and set Velocity.");
+    }
+    entry.declaration["Path"] = this->Journey->declaration();
+  }
   pm::readWall(entry.declaration);
 }

@@ -1,7 +1,13 @@
 #ifndef vtkParticleWall_h
 #define vtkParticleWall_h
 
+#include <memory>
+
 #include "vtkParticleSetup.h"
+
+namespace pm {
+class WallPath;
+}
 
 /// Declares its input a rigid wall, which stops particles from both sides.
 class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleWall : public vtkParticleSetup {
@@ -39,11 +45,19 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleWall : public vtkParticleSetup 
   vtkSetVector3Macro(Pivot, double);
   vtkGetVector3Macro(Pivot, double);
 
+  /// Whether it moves as its input does over time, in place of the velocities. The default is off.
+  vtkSetMacro(FollowInput, bool);
+  vtkGetMacro(FollowInput, bool);
+
  protected:
-  vtkParticleWall() = default;
-  ~vtkParticleWall() override = default;
+  vtkParticleWall();
+  ~vtkParticleWall() override;
+
+  int RequestData(vtkInformation* request, vtkInformationVector** inputs,
+                  vtkInformationVector* outputs) override;
 
 #ifndef __VTK_WRAP__
+  std::vector<double> TimesToRead(const std::vector<double>& offered) override;
   void Describe(pm::SetupEntry& entry) override;
 #endif
 
@@ -55,6 +69,9 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleWall : public vtkParticleSetup 
   double Velocity[3] = {0, 0, 0};
   double AngularVelocity[3] = {0, 0, 0};
   double Pivot[3] = {0, 0, 0};
+  bool FollowInput = false;
+
+  std::unique_ptr<pm::WallPath> Journey;
 };
 
 #endif

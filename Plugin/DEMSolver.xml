@@ -59,6 +59,32 @@
           other materials, it is always linear.
         </Documentation>
       </IntVectorProperty>
+      <PropertyGroup label="Time">
+        <Property name="Analysis"/>
+        <Property name="EndTime"/>
+        <Property name="FrameInterval"/>
+        <Property name="TimeStep"/>
+        <Property name="LoadSteps"/>
+        <Property name="Tolerance"/>
+      </PropertyGroup>
+      <PropertyGroup label="Particles and bonds">
+        <Property name="Spacing"/>
+        <Property name="BondLaw"/>
+        <Property name="BondDamping"/>
+        <Property name="GlobalDamping"/>
+        <Property name="ContactLaw"/>
+      </PropertyGroup>
+      <PropertyGroup label="Computing">
+        <Property name="NumberOfThreads"/>
+        <Property name="CacheSize"/>
+        <Property name="CheckpointFolder"/>
+      </PropertyGroup>
+      <PropertyGroup label="This run (after Apply)">
+        <Property name="NumberOfParticles"/>
+        <Property name="FirstTimeStep"/>
+        <Property name="StepsPerFrame"/>
+        <Property name="MemoryNeededMiB"/>
+      </PropertyGroup>
       <OutputPort name="Particles" index="0"/>
       <OutputPort name="History" index="1"/>
       <OutputPort name="Walls" index="2"/>
@@ -67,6 +93,10 @@
       <Hints>
         <ShowInMenu category="Particle Mechanics"/>
         <View type="None" port="1"/>
+        <Representation view="RenderView" type="ParticlesRepresentation" port="0"/>
+        <Representation view="RenderView" type="ParticleWallsRepresentation" port="2"/>
+        <View type="None" port="3"/>
+        <View type="None" port="4"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

@@ -31,6 +31,21 @@
           for small turns.
         </Documentation>
       </IntVectorProperty>
+      <PropertyGroup label="Mesh and load steps">
+        <Property name="ElementSize"/>
+        <Property name="LargeDeflection"/>
+        <Property name="LoadSteps"/>
+        <Property name="Tolerance"/>
+      </PropertyGroup>
+      <PropertyGroup label="Computing">
+        <Property name="NumberOfThreads"/>
+        <Property name="CacheSize"/>
+        <Property name="CheckpointFolder"/>
+      </PropertyGroup>
+      <PropertyGroup label="This run (after Apply)">
+        <Property name="NumberOfParticles"/>
+        <Property name="MemoryNeededMiB"/>
+      </PropertyGroup>
       <OutputPort name="Mesh" index="0"/>
       <OutputPort name="History" index="1"/>
       <Hints>

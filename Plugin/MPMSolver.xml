@@ -103,12 +103,44 @@
           the start, which suits unevenly scattered points, and swells a surface.
         </Documentation>
       </IntVectorProperty>
+      <PropertyGroup label="Time">
+        <Property name="Analysis"/>
+        <Property name="EndTime"/>
+        <Property name="FrameInterval"/>
+        <Property name="TimeStep"/>
+        <Property name="LoadSteps"/>
+        <Property name="Tolerance"/>
+      </PropertyGroup>
+      <PropertyGroup label="Grid and scheme">
+        <Property name="CellSize"/>
+        <Property name="ParticlesPerCell"/>
+        <Property name="Kernel"/>
+        <Property name="Transfer"/>
+        <Property name="FLIPRatio"/>
+        <Property name="Integration"/>
+        <Property name="Contact"/>
+        <Property name="LiquidPressure"/>
+        <Property name="ParticleVolumes"/>
+      </PropertyGroup>
+      <PropertyGroup label="Computing">
+        <Property name="NumberOfThreads"/>
+        <Property name="CacheSize"/>
+        <Property name="CheckpointFolder"/>
+      </PropertyGroup>
+      <PropertyGroup label="This run (after Apply)">
+        <Property name="NumberOfParticles"/>
+        <Property name="FirstTimeStep"/>
+        <Property name="StepsPerFrame"/>
+        <Property name="MemoryNeededMiB"/>
+      </PropertyGroup>
       <OutputPort name="Particles" index="0"/>
       <OutputPort name="History" index="1"/>
       <OutputPort name="Walls" index="2"/>
       <Hints>
         <ShowInMenu category="Particle Mechanics"/>
         <View type="None" port="1"/>
+        <Representation view="RenderView" type="ParticlesRepresentation" port="0"/>
+        <Representation view="RenderView" type="ParticleWallsRepresentation" port="2"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

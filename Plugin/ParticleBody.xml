@@ -13,10 +13,11 @@
         <DataTypeDomain name="input_type">
           <DataType value="vtkDataSet"/>
           <DataType value="vtkCompositeDataSet"/>
+          <DataType value="vtkTable"/>
         </DataTypeDomain>
         <Documentation>
           A planar polygon or closed outline (2D); a closed surface, volume mesh or image mask
-          (3D); or bare points, which are the particles themselves.
+          (3D); or bare points or a table of x, y and z, which are the particles themselves.
         </Documentation>
       </InputProperty>
       <ProxyProperty name="Material" command="SetMaterial">
@@ -121,6 +122,23 @@
           Another number gives other random places, turns and sizes, and other flaws in Brittle.
         </Documentation>
       </IntVectorProperty>
+      <PropertyGroup label="If the run is 2D">
+        <Property name="Thickness"/>
+        <Property name="PlaneState"/>
+      </PropertyGroup>
+      <PropertyGroup label="At the start">
+        <Property name="BondToTouching"/>
+        <Property name="InitialVelocity"/>
+        <Property name="InitialAngularVelocity"/>
+      </PropertyGroup>
+      <PropertyGroup label="Copies and chance">
+        <Property name="Copies"/>
+        <Property name="InsertionRate"/>
+        <Property name="InsertionStart"/>
+        <Property name="InsertionRegion"/>
+        <Property name="RandomRotation"/>
+        <Property name="RandomSeed"/>
+      </PropertyGroup>
       <Hints>
         <ShowInMenu category="Particle Mechanics"/>
       </Hints>

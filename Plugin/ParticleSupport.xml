@@ -50,8 +50,11 @@
       <PropertyGroup label="Schedule: time, factor, time, factor">
         <Property name="Schedule"/>
       </PropertyGroup>
+      <OutputPort name="Body" index="0"/>
+      <OutputPort name="Markers" index="1"/>
       <Hints>
         <ShowInMenu category="Particle Mechanics"/>
+        <Representation view="RenderView" type="ParticleSupportRepresentation" port="1"/>
       </Hints>
     </SourceProxy>
   </ProxyGroup>

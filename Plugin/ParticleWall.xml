@@ -47,14 +47,30 @@
           counts them.
         </Documentation>
       </IntVectorProperty>
+      <IntVectorProperty name="FollowInput" command="SetFollowInput" number_of_elements="1"
+          default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Whether the wall moves as its input does over time, which must be rigidly. Off, the
+          input is read at its first time.
+        </Documentation>
+      </IntVectorProperty>
       <DoubleVectorProperty name="Velocity" command="SetVelocity" number_of_elements="3"
           default_values="0 0 0">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="FollowInput" value="0"/>
+        </Hints>
         <Documentation>
           Of the wall (m/s).
         </Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="AngularVelocity" command="SetAngularVelocity"
           number_of_elements="3" default_values="0 0 0">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="FollowInput" value="0"/>
+        </Hints>
         <Documentation>
           About Pivot (rad/s).
         </Documentation>
@@ -73,8 +89,24 @@
           them. It scales both velocities. If empty, it is 1.
         </Documentation>
       </DoubleVectorProperty>
+      <PropertyGroup label="Surface">
+        <Property name="Friction"/>
+        <Property name="Restitution"/>
+        <Property name="Sticky"/>
+        <Property name="Outlet"/>
+      </PropertyGroup>
+      <PropertyGroup label="Motion">
+        <Property name="FollowInput"/>
+        <Property name="Velocity"/>
+        <Property name="AngularVelocity"/>
+        <Property name="Pivot"/>
+      </PropertyGroup>
       <PropertyGroup label="Schedule: time, factor, time, factor">
         <Property name="Schedule"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="FollowInput" value="0"/>
+        </Hints>
       </PropertyGroup>
       <Hints>
         <ShowInMenu category="Particle Mechanics"/>

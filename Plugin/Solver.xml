@@ -13,7 +13,7 @@
           <DataType value="vtkTable"/>
         </DataTypeDomain>
         <Documentation>
-          Bodies and walls, in any order. Geometry that is neither is one elastic body. A table
+          Bodies, walls and a Particle Start, in any order. Geometry that is neither is one elastic body. A table
           is the curve of DEM Solver's bond law.
         </Documentation>
       </InputProperty>
@@ -68,6 +68,32 @@
           asked for.
         </Documentation>
       </DoubleVectorProperty>
+      <StringVectorProperty name="CheckpointFolder" command="SetCheckpointFolder"
+          number_of_elements="1" default_values="" panel_visibility="advanced">
+        <FileListDomain name="folder"/>
+        <Hints>
+          <UseDirectoryName/>
+        </Hints>
+        <Documentation>
+          If set, each frame's state is saved there, and a run of the same model goes on from
+          what it finds. One folder serves one model.
+        </Documentation>
+      </StringVectorProperty>
+      <DoubleVectorProperty name="NumberOfParticles" command="GetNumberOfParticles"
+          number_of_elements="1" default_values="0" information_only="1" panel_visibility="default">
+        <SimpleDoubleInformationHelper/>
+        <Documentation>
+          In frame 0; for FEA Solver, the nodes.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="MemoryNeededMiB" label="Memory Needed (MiB)"
+          command="GetMemoryNeeded" number_of_elements="1" default_values="0" information_only="1"
+          panel_visibility="default">
+        <SimpleDoubleInformationHelper/>
+        <Documentation>
+          For the solver and the frames that it caches (MiB), going by frame 0.
+        </Documentation>
+      </DoubleVectorProperty>
       <DoubleVectorProperty name="TimestepValues" repeatable="1" information_only="1">
         <TimeStepsInformationHelper/>
       </DoubleVectorProperty>
@@ -103,6 +129,28 @@
         <Documentation>
           The longest step (s). 0 picks a stable one from the stiffest material and the
           fastest particle.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="FirstTimeStep" command="GetFirstTimeStep"
+          number_of_elements="1" default_values="0" information_only="1" panel_visibility="default">
+        <SimpleDoubleInformationHelper/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Analysis" value="0"/>
+        </Hints>
+        <Documentation>
+          The step at the start (s). Fast motion and contact shorten it.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="StepsPerFrame" command="GetStepsPerFrame"
+          number_of_elements="1" default_values="0" information_only="1" panel_visibility="default">
+        <SimpleDoubleInformationHelper/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Analysis" value="0"/>
+        </Hints>
+        <Documentation>
+          At the start.
         </Documentation>
       </DoubleVectorProperty>
     </SourceProxy>

@@ -56,6 +56,14 @@ void Clumps::start(int firstId, const Vector3& centre, const Matrix3& turn, cons
                                {}};
 }
 
+void Clumps::displace(int id, const Eigen::Isometry3d& motion) {
+  Clump& clump = clumps_[indexOf(id)];
+  clump.centre = motion * clump.centre;
+  clump.turn = motion.linear() * clump.turn;
+  clump.angularMomentum = motion.linear() * clump.angularMomentum;
+  clump.spin = motion.linear() * clump.spin;
+}
+
 template <class Visit>
 void Clumps::forEachClump(int threads, const Visit& visit) {
   constexpr int clumpsInTask = 32;

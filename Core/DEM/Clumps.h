@@ -36,6 +36,7 @@ class Clumps {
   /// Sets a copy going from its rest positions, which are the body's turned by `turn`.
   void start(int firstId, const Vector3& centre, const Matrix3& turn, const Vector3& velocity,
              const Vector3& spin);
+  void displace(int id, const Eigen::Isometry3d& motion);
   void stop(int id) { clumps_[indexOf(id)].size = 0; }
 
   const Clump& of(int id) const { return clumps_[indexOf(id)]; }

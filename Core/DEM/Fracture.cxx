@@ -126,6 +126,20 @@ void Fracture::apply(const Wound& wound) {
   network_.isDamaged[bond.first] = network_.isDamaged[bond.second] = wound.share < 1;
 }
 
+void Fracture::inherit(int index, double share) {
+  const Bond& bond = network_.bonds[index];
+  Wound wound{index, bond, share};
+  if (share > 0 && bond.first < static_cast<int>(strengths_.size())) {
+    // As much of its energy as a steady pull takes to soften it so far.
+    const double peak = bond.restLength * strengths_[bond.first].strain;
+    const double left = softeningRange * share / (1 + (softeningRange - 1) * share);
+    wound.spent = (1 - left) * softeningRange * bond.stiffness * peak * peak / 2;
+  }
+  woundOfBond_.emplace(index, wounds_.size());
+  totals_.broken += share == 0 ? 1 : 0;
+  apply(wounds_.emplace_back(wound));
+}
+
 bool Fracture::weaken(int index, double kept, const BondProbe& probe) {
   const Bond& bond = network_.bonds[index];
   const double extension = bond.restLength * probe.valueOf(bond).strain;

@@ -82,6 +82,9 @@ class Fracture {
   /// site that does not soften goes by its largest principal strain, and snaps its longest bond.
   void check(int site, const BondProbe& probe, std::vector<int>& changed);
 
+  /// Leaves a whole bond the share that an earlier run left it.
+  void inherit(int index, double share);
+
   const std::vector<Wound>& wounds() const { return wounds_; }
   int brokenCount() const { return totals_.broken; }
   double energy() const { return totals_.energy; }

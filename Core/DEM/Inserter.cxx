@@ -111,7 +111,9 @@ int Inserter::waiting(double time) const {
   // The slack lets a copy that is due at the time of a frame be in that frame.
   const double elapsed = time * (1 + 1e-12) - insertion_.start;
   const double due = insertion_.rate > 0 ? std::floor(elapsed * insertion_.rate) + 1 : HUGE_VAL;
-  return elapsed < 0 ? 0 : static_cast<int>(std::min<double>(due, part_.copies)) - state_.inserted;
+  // In a run that goes on from a frame, the last copy skipped stands for the one due at the start.
+  const double total = std::min<double>(due + std::max(skipped_ - 1, 0), part_.copies);
+  return elapsed < 0 ? 0 : static_cast<int>(total) - state_.inserted;
 }
 
 std::optional<Placement> Inserter::place(Occupancy& room, const std::vector<WallMesh>& walls,

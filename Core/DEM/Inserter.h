@@ -49,6 +49,9 @@ class Inserter {
   /// The copies that are due by `time` and not yet in the run.
   int waiting(double time) const;
 
+  /// Takes so many copies as inserted by an earlier run. The rest fall due as if they were all.
+  void skip(int copies) { skipped_ = state_.inserted = copies; }
+
   /// An empty Occupancy for all that a copy could touch.
   Occupancy emptyRoom() const { return {reach_, cellSize_}; }
 
@@ -75,6 +78,7 @@ class Inserter {
   int dimension_;
   Box reach_;
   double cellSize_ = 0;
+  int skipped_ = 0;
   State state_;
 };
 

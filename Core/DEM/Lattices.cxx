@@ -59,6 +59,21 @@ Lattices::Lattices(const Model& model, Scene& scene, const Kernels& kernels, dou
   for (const Bond& bond : network_.bonds) {
     shortestBond_ = std::min(shortestBond_, bond.restLength);
   }
+  for (const Hold& hold : constraints_.holds) {
+    heldPlaces_.push_back(restCoordinate(hold.particle, hold.axis));
+  }
+}
+
+void Lattices::resume(const std::vector<double>& shares) {
+  for (int index = 0; index < static_cast<int>(shares.size()); ++index) {
+    if (shares[index] < 1) {
+      fracture_.inherit(index, shares[index]);
+      table_.update(network_, network_.bonds[index]);
+    }
+  }
+  for (std::size_t i = 0; i < heldPlaces_.size(); ++i) {
+    heldPlaces_[i] = position_[constraints_.holds[i].axis][constraints_.holds[i].particle];
+  }
 }
 
 void Lattices::planTasks(const std::vector<Part>& parts) {
@@ -81,9 +96,10 @@ void Lattices::place(int id) {
   }
 }
 
-void Lattices::start(int id, const Vector3& velocity) {
+void Lattices::start(int id, const Vector3& velocity, const Vector3& displacement) {
   place(id);
   for (int axis = 0; axis < model_.dimension; ++axis) {
+    position_[axis][id] += displacement[axis];
     velocity_[axis][id] = velocity[axis];
   }
   inverseMass_[id] = 1 / network_.particles.masses[id];
@@ -196,11 +212,11 @@ Work Lattices::constrain(const StepData& data, const Stride& stride, const Crowd
   forParticles(constraints_.holds, first, end, [&](const Hold& hold) {
     const int id = hold.particle;
     if (inverseMass_[id] > 0) {
-      const double target = restCoordinate(id, hold.axis) +
+      const std::ptrdiff_t index = &hold - constraints_.holds.data();
+      const double target = heldPlaces_[index] +
                             model_.supports[hold.support].displacementAt(stride.arrival)[hold.axis];
       const double velocity = (target - position_[hold.axis][id]) / stride.size;
-      const double before =
-          std::exchange(heldVelocities_[&hold - constraints_.holds.data()], velocity);
+      const double before = std::exchange(heldVelocities_[index], velocity);
       work.external +=
           masses[id] * (velocity - data.nextVelocity[hold.axis][id]) * (before + velocity) / 2;
       data.nextPosition[hold.axis][id] = target;

@@ -33,9 +33,12 @@ class Lattices {
   /// `drag` is a rate of damping for every site.
   Lattices(const Model& model, Scene& scene, const Kernels& kernels, double drag, int threads);
 
-  /// Sets a site going from its rest position; until then it stands still.
-  void start(int id, const Vector3& velocity);
+  /// Sets a site going; until then it stands still.
+  void start(int id, const Vector3& velocity, const Vector3& displacement = Vector3::Zero());
   void stop(int id);
+
+  /// Leaves each bond this share of its stiffness, and has supports hold sites where they are.
+  void resume(const std::vector<double>& shares);
 
   /// Makes the velocities at the start agree with seams and supports.
   void obeyConstraints();
@@ -147,6 +150,7 @@ class Lattices {
   PaddedVectors nextVelocity_;
   PaddedArray pressure_;
   std::vector<double> heldVelocities_;  ///< For each hold, before the step.
+  std::vector<double> heldPlaces_;      ///< At time 0.
 };
 
 }  // namespace pm::dem

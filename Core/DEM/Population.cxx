@@ -30,16 +30,19 @@ Population::Population(const Model& model, Scene& scene, const KernelSet& kernel
                                 std::count(part.surfaces.begin(), part.surfaces.end(), -1));
   }
   crowd.reserve(colliding);
-  crowd.setInward(std::move(scene.inward));
   for (int body = 0; body < static_cast<int>(scene.parts.size()); ++body) {
     Part& part = scene.parts[body];
     if (part.isInserted) {
       inserters_.emplace_back(model, scene, body);
-    } else {
+    } else if (!model.start) {
       start(body, 0, {part.centre, Matrix3::Identity()}, 0);
       part.velocities.resize(3, 0);
     }
   }
+  if (model.start) {
+    resume(*model.start);
+  }
+  crowd.setInward(std::move(scene.inward));
   if (lattices) {
     const auto energyOfSites = [&] {
       double energy = 0;

@@ -9,7 +9,7 @@ namespace pm::dem {
 /// All particles of a run, whichever way they move, and their coming and going.
 class Population {
  public:
-  /// Starts the bodies that are not inserted.
+  /// Starts the bodies that are not inserted, or all that the model's Start holds.
   Population(const Model& model, Scene& scene, const KernelSet& kernels, double drag, int threads);
 
   /// What has come and gone.
@@ -32,6 +32,9 @@ class Population {
 
   /// Inserts the copies that are due and find room. `lastStep` led to `time`.
   void insert(double time, double lastStep);
+
+  /// Counts energy as having come in.
+  void carry(double energy) { traffic_.energy += energy; }
 
   /// Removes what touches an outlet.
   void drain(double lastStep);
@@ -73,6 +76,10 @@ class Population {
   }
   bool areJoined(int a, int b) const;
   void start(int body, int copy, const Placement& placement, double lastStep);
+  void resume(const Start& earlier);
+  void resumeClump(const Start& earlier, int firstId);
+  void resumeParticle(const Start& earlier, int id);
+  std::vector<double> sharesOfBonds(const Start& earlier) const;
   Sphere sphereOf(int id) const;
   void remove(int id, double lastStep);
   std::vector<int> fragmentAround(int id);

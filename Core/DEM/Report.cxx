@@ -213,7 +213,24 @@ class Reporter {
       damage(index) /= std::max(firstBonds[ids_[index] + 1] - firstBonds[ids_[index]], 1);
     }
     frame.particleArrays.push_back({"Damage", std::move(damage)});
+    frame.bondArrays.push_back({"BondDamage", damageOfBonds(frame.bonds.size())});
     frame.history.push_back({"BrokenBonds", single(fracture.brokenCount())});
+  }
+
+  Eigen::MatrixXd damageOfBonds(std::size_t count) const {
+    const std::vector<Bond>& bonds = scene_.network.bonds;
+    std::vector<double> all(bonds.size());
+    for (const Fracture::Wound& wound : population_.lattices->fracture().wounds()) {
+      all[wound.index] = 1 - wound.share;
+    }
+    Eigen::MatrixXd damage(1, count);
+    Eigen::Index line = 0;
+    for (std::size_t i = 0; i < bonds.size(); ++i) {
+      if (bonds[i].stiffness > 0 && indexOf(bonds[i].first) >= 0) {
+        damage(line++) = all[i];
+      }
+    }
+    return damage;
   }
 
   void addCounts(Frame& frame) const {

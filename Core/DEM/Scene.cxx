@@ -4,6 +4,7 @@
 #include "Core/DEM/LooseBody.h"
 #include "Core/Model/Error.h"
 #include "Core/Seeding/Bonding.h"
+#include "Core/Seeding/Flaws.h"
 #include "Core/Seeding/Resolution.h"
 
 namespace pm::dem {
@@ -107,6 +108,12 @@ class SceneBuilder {
     Part& part = scene_.parts[index];
     part.firstId = scene_.network.particles.count();
     SeededBody body = part.role == Role::Site ? addLattice(index, compact) : addLoose(index);
+    if (takesSpacing(seed)) {
+      for (std::string& warning :
+           thinPartWarning(seed, index, spacing_, "Spacing", spacing_, threads_)) {
+        scene_.warnings.push_back(std::move(warning));
+      }
+    }
     part.size = body.count();
     part.spacing = body.spacing;
     part.velocities = initialVelocities(seed.body, body.positions, body.masses);

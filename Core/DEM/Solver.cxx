@@ -32,6 +32,11 @@ class DynamicSimulation final : public Simulation {
     }
     insert(0, 0);
     findLoads(0, 0);
+    if (model().start) {
+      std::vector<Vector3> reactions;
+      const Frame first = report(model(), *scene_, population_, {}, {0, 0, threads()}, reactions);
+      population_.carry(findArray(first.history, "EnergyError")(0));
+    }
   }
 
  private:

@@ -7,7 +7,9 @@
 #include "Core/MPM/Pieces.h"
 #include "Core/Model/Error.h"
 #include "Core/Numerics/DisjointSets.h"
+#include "Core/Seeding/Flaws.h"
 #include "Core/Seeding/Resolution.h"
+#include "Core/Simulation/Start.h"
 
 namespace pm::mpm {
 namespace {
@@ -62,6 +64,11 @@ Cloud::Cloud(const Model& model, const Settings& settings, double bytesPerPartic
   for (const Seed& seed : seeds) {
     const std::string subject = text("Body ", bodies.size());
     about(subject, [&] { fill(seed, cellSize / alongCell, threads); });
+    for (std::string& warning :
+         thinPartWarning(seed, static_cast<int>(bodies.size()) - 1, cellSize / alongCell,
+                         "CellSize", cellSize, threads)) {
+      warnings.push_back(std::move(warning));
+    }
     space.massUnit = std::max(space.massUnit, bodies.back().masses.maxCoeff());
     if (seed.pointSpacing > 1.01 * cellSize) {
       warnings.push_back(
@@ -75,6 +82,10 @@ Cloud::Cloud(const Model& model, const Settings& settings, double bytesPerPartic
   }
   for (int body = 0; body < static_cast<int>(bodies.size()); ++body) {
     particles.append(bodies[body], body);
+  }
+  if (model.start) {
+    model.start->requireFit(particles);
+    model.start->requireAll(0, particles.count());
   }
 }
 

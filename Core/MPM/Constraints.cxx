@@ -4,6 +4,7 @@
 
 #include "Core/MPM/Footprint.h"
 #include "Core/Model/Error.h"
+#include "Core/Simulation/Start.h"
 
 namespace pm::mpm {
 
@@ -12,6 +13,14 @@ Constraints::Constraints(const Model& model, const Selector& selector, const Clo
   for (const Support& support : model.supports) {
     about(text("Support ", pins_.size()),
           [&] { pins_.push_back(pinsOf(selector.select(support.targets), cloud)); });
+    if (model.start) {
+      for (Pin& pin : pins_.back()) {
+        const Vector3 moved =
+            model.start->valuesOf("Displacement", pin.particle, 1) / space_.cellSize;
+        pin.node += moved.array().round().cast<int>().matrix();
+        pin.particleStart += moved;
+      }
+    }
   }
   for (const Load& load : model.loads) {
     about(text("Load ", forces_.size()), [&] {

@@ -23,6 +23,12 @@ void describe(const double* numbers, const Matrix3& rate, PlaneState plane, Part
   state.elasticEnergy = response.energy;
 }
 
+template <int D, class Law>
+void resume(const double* strain, double* state) {
+  const auto entry = [&](int a, int b) { return strain[a == b ? a : b == a + 1 ? 3 + a : 5]; };
+  Law::resume(state, makeSymmetric<double, D>(entry), strain[2]);
+}
+
 template <int D, class... Law>
 std::vector<MaterialLaw> tabulate(LawList<Law...> /*laws*/) {
   int number = 0;
@@ -35,7 +41,8 @@ std::vector<MaterialLaw> tabulate(LawList<Law...> /*laws*/) {
            Law::template stateCount<D>,
            Law::constantCount,
            Law::prepare,
-           describe<D, Law>}...};
+           describe<D, Law>,
+           resume<D, Law>}...};
 }
 
 }  // namespace

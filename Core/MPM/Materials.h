@@ -21,6 +21,10 @@ struct MaterialLaw {
   /// the energy for each unit of initial volume.
   void (*describe)(const double* numbers, const Matrix3& rate, PlaneState plane,
                    ParticleState& state);
+
+  /// From the six components of the strain that `describe` gave, sets the state but for its
+  /// outputs.
+  void (*resume)(const double* strain, double* state);
 };
 
 /// No law has more state and constants than this.

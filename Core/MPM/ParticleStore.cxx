@@ -41,7 +41,8 @@ struct ParticleStore::Parcel {
 };
 
 ParticleStore::ParticleStore(Layout layout, int rowCount, const Points& positions,
-                             const std::vector<int>& kinds, const std::vector<int>& pieces)
+                             const Eigen::Matrix3Xd& moved, const std::vector<int>& kinds,
+                             const std::vector<int>& pieces)
     : layout_(layout),
       rows_(rowCount, AlignedVector<float>(positions.size())),
       ids_(positions.size()),
@@ -50,7 +51,9 @@ ParticleStore::ParticleStore(Layout layout, int rowCount, const Points& position
   for (const int id : ids_) {
     Vector3 block = Vector3::Zero();
     for (int axis = 0; axis < layout.dimension; ++axis) {
-      const double anchor = anchorNear(positions[id][axis]);
+      const double shift = moved.size() > 0 ? moved(axis, id) : 0;
+      const double anchor = anchorNear(positions[id][axis]) + anchorNear(shift);
+      at(layout.travelRow() + axis, id) = static_cast<float>(shift - anchorNear(shift));
       block[axis] = std::floor((anchor - layout.homeStart()) / layout.blockEdge());
       at(layout.anchorRow() + axis, id) =
           static_cast<float>(anchor - block[axis] * layout.blockEdge());

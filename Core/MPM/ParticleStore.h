@@ -20,8 +20,9 @@ class ParticleStore {
   ParticleStore() = default;
 
   /// Particles at `positions` (in cells) with all other rows 0. Until the first sort, slot = id.
-  ParticleStore(Layout layout, int rowCount, const Points& positions, const std::vector<int>& kinds,
-                const std::vector<int>& pieces);
+  /// They have `moved` from there, unless that is empty.
+  ParticleStore(Layout layout, int rowCount, const Points& positions, const Eigen::Matrix3Xd& moved,
+                const std::vector<int>& kinds, const std::vector<int>& pieces);
 
   /// Gives each particle to the tile that it is now at home in. `fields`, by slot, are their new
   /// ones; if it is empty they keep theirs.

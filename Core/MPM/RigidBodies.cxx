@@ -10,6 +10,9 @@ RigidBodies::RigidBodies(const Model& model, const Selector& selector, const Clo
   for (int body = 0; body < static_cast<int>(model.bodies.size()); ++body) {
     if (cloud.laws[body]->habit == Habit::Rigid) {
       about(text("Body ", body), [&] { bodies_.try_emplace(body, cloud, body); });
+      if (model.start) {
+        bodies_.at(body).resume(*model.start, cloud, body);
+      }
     }
   }
   for (int index = 0; index < static_cast<int>(model.supports.size()) && !isEmpty(); ++index) {

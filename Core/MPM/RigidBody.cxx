@@ -4,6 +4,7 @@
 #include <Eigen/SVD>
 
 #include "Core/Model/Error.h"
+#include "Core/Simulation/Start.h"
 
 namespace pm::mpm {
 namespace {
@@ -51,6 +52,27 @@ RigidBody::RigidBody(const Cloud& cloud, int body)
     reach_ = std::max(reach_, arm.norm());
   }
   state.velocity = inertiaWhenTurned(state.turn).inverse() * state.momentum;
+}
+
+void RigidBody::resume(const Start& earlier, const Cloud& cloud, int body) {
+  const Space& space = cloud.space;
+  const SeededBody& seeded = cloud.bodies[body];
+  const Eigen::Isometry3d motion = earlier.motionOf(firstId_, seeded.count(), dimension_);
+  state = {space.toCells(motion * seeded.centreOfMass()), Eigen::Quaterniond(motion.linear()),
+           Twist::Zero(), Twist::Zero()};
+  resumed_ = Eigen::Translation3d(state.centre) * state.turn * Eigen::Translation3d(-restCentre_);
+  const Eigen::Matrix3Xd velocities = earlier.valuesOf("Velocity", firstId_, seeded.count());
+  // The particles' velocities do not show their spin about their own centres.
+  Matrix6 inertia = inertiaWhenTurned(state.turn);
+  for (int i = 0; i < seeded.count(); ++i) {
+    const double mass = seeded.masses[i] / space.massUnit;
+    state.momentum += impulseAt(space.toCells(motion * seeded.positions[i]),
+                                mass * velocities.col(i) / space.cellSize);
+    inertia.diagonal().tail<3>().array() -=
+        (1 - 1e-9) * ownInertia(mass, seeded.radii[i] / space.cellSize);
+  }
+  state.velocity = inertia.inverse() * state.momentum;
+  state.momentum = inertiaWhenTurned(state.turn) * state.velocity;
 }
 
 // A few places with the same spread hold the body just as all do. A spread of less than a cell is
@@ -125,7 +147,9 @@ void RigidBody::obeySupports(const Model& model, const Space& space, double time
     if (axis < dimension_ && support.fixedAxes[axis]) {
       const Vector3 moved = displacementOf(grip.start);
       held_.row(row) = impulseAt(grip.start + moved, Vector3::Unit(axis));
-      wanted[row] = (support.displacementAt(time + step) / space.cellSize - moved)[axis] / step;
+      wanted[row] = (support.displacementAt(time + step) / space.cellSize - moved +
+                     (resumed_ * grip.start - grip.start))[axis] /
+                    step;
     }
   }
   const Decomposition parts = decomposed(held_);

@@ -16,6 +16,9 @@ class RigidBody {
  public:
   RigidBody(const Cloud& cloud, int body);
 
+  /// Moves it to where it is in an earlier frame, with the velocity there.
+  void resume(const Start& earlier, const Cloud& cloud, int body);
+
   /// Lets a support hold these places of the body at rest.
   void grip(int support, const Points& places);
 
@@ -86,6 +89,7 @@ class RigidBody {
   double mass_;
   double reach_ = 0;
   Vector3 restCentre_;
+  Eigen::Isometry3d resumed_ = Eigen::Isometry3d::Identity();  ///< Its motion before time 0.
   Matrix3 restInertia_ = Matrix3::Zero();
   std::optional<RigidSurface> surface_;
   std::vector<Grip> grips_;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "Core/Model/Error.h"
+#include "Core/Simulation/Start.h"
 
 namespace pm::mpm {
 namespace {
@@ -81,12 +82,26 @@ Scene::Scene(const Model& model, const Cloud& cloud, const Settings& settings)
   for (int id = 0; id < roster.count(); ++id) {
     starts[id] = space.toCells(roster.restPosition(id));
   }
-  store = ParticleStore(
-      space.layout, space.layout.lawRow() + lawRows, starts, assignKinds(model, cloud, selector),
-      splitPieces(pieces, cloud.links, std::vector<bool>(pieces.size()), model.dimension));
+  Eigen::Matrix3Xd moved;
+  std::vector<bool> isBroken(pieces.size());
+  if (model.start) {
+    moved = model.start->valuesOf("Displacement", 0, roster.count()) / space.cellSize;
+  }
+  if (model.start && canBreak()) {
+    const Eigen::RowVectorXd damage = model.start->valuesOf("Damage", 0, roster.count());
+    std::transform(damage.begin(), damage.end(), isBroken.begin(),
+                   [](double own) { return own >= 1; });
+    brokenCount_ = (damage.array() >= 1).count();
+  }
+  store = ParticleStore(space.layout, space.layout.lawRow() + lawRows, starts, moved,
+                        assignKinds(model, cloud, selector),
+                        splitPieces(pieces, cloud.links, isBroken, model.dimension));
   for (int body = 0; body < bodyCount; ++body) {
     const int firstId = cloud.firstIds[body];
     about(text("Body ", body), [&] { setMotion(model.bodies[body], cloud.bodies[body], firstId); });
+    if (model.start) {
+      resume(*model.start, cloud, body);
+    }
     const int firstRow = space.layout.lawRow() + cloud.laws[body]->stateCount;
     for (int row = 0; row < varying[body].rows(); ++row) {
       Eigen::RowVectorXf::Map(&store.at(firstRow + row, firstId), varying[body].cols()) =
@@ -136,6 +151,31 @@ void Scene::setMotion(const Body& body, const SeededBody& seeded, int firstId) {
     }
     set(layout.massRow(), seeded.masses[i] / space.massUnit);
   }
+}
+
+void Scene::resume(const Start& earlier, const Cloud& cloud, int body) {
+  const Layout layout = space.layout;
+  const MaterialLaw& law = *cloud.laws[body];
+  const int first = cloud.firstIds[body];
+  const int count = cloud.bodies[body].count();
+  const auto setRows = [&](int firstRow, const Eigen::MatrixXd& values) {
+    for (int row = 0; row < values.rows(); ++row) {
+      Eigen::RowVectorXf::Map(&store.at(firstRow + row, first), count) =
+          values.row(row).cast<float>();
+    }
+  };
+  const Eigen::MatrixXd strains = earlier.valuesOf("Strain", first, count);
+  Eigen::MatrixXd states = Eigen::MatrixXd::Zero(law.stateCount, count);
+  for (Eigen::Index i = 0; i < count; ++i) {
+    law.resume(&strains(0, i), states.data() + i * states.rows());
+  }
+  for (const StateOutput& output : law.outputs) {
+    states.row(output.index) = earlier.valuesOf(output.name, first, count).array() - output.neutral;
+  }
+  setRows(layout.lawRow(), states);
+  setRows(layout.velocityRow(),
+          earlier.valuesOf("Velocity", first, count).topRows(layout.dimension) / space.cellSize);
+  setRows(layout.rateRow(), Eigen::MatrixXd::Zero(layout.massRow() - layout.rateRow(), count));
 }
 
 std::vector<bool> Scene::findBroken() const {

@@ -57,6 +57,7 @@ struct Scene {
  private:
   std::vector<int> assignKinds(const Model& model, const Cloud& cloud, const Selector& selector);
   void setMotion(const Body& body, const SeededBody& seeded, int firstId);
+  void resume(const Start& earlier, const Cloud& cloud, int body);
   std::vector<bool> findBroken() const;
   std::vector<int> currentPieces(const std::vector<bool>& isBroken) const;
   ParticleState stateOf(const Model& model, const ParticleFacts& facts, int id) const;

@@ -35,8 +35,9 @@ WallBins::WallBins(const std::vector<Wall>& walls, const Space& space)
         turning = std::max(turning, wall.angularVelocity.cross(corner - wall.pivot).norm());
       }
     }
-    topSpeed_ = std::max(topSpeed_,
-                         wall.schedule.peak() * (wall.velocity.norm() + turning) / space.cellSize);
+    topSpeed_ = std::max(topSpeed_, (wall.schedule.peak() * (wall.velocity.norm() + turning) +
+                                     wall.path.topSpeed()) /
+                                        space.cellSize);
   }
 }
 
@@ -106,7 +107,7 @@ void WallBins::place(const Source& source, const Vector3& corner, WallFacet& fac
   }
   assign(facet.velocity,
          wall.velocityAt(space_.origin + corner * space_.cellSize, time_) / space_.cellSize);
-  assign(facet.spin, wall.angularVelocity * wall.schedule.factor(time_));
+  assign(facet.spin, wall.spinAt(time_));
   facet.friction = static_cast<float>(wall.friction);
   facet.restitution = static_cast<float>(wall.restitution);
   facet.sticky = wall.sticky;

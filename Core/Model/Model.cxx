@@ -52,6 +52,10 @@ Eigen::MatrixXd sampleField(const Body& body, const std::string& name, const Poi
 
 }  // namespace
 
+std::string placeName(const Vector3& place) {
+  return text("(", place.x(), ", ", place.y(), ", ", place.z(), ")");
+}
+
 Vector3 Load::accelerationAt(const Vector3& point) const {
   if (type == LoadType::Acceleration) {
     return acceleration;
@@ -66,6 +70,9 @@ double Load::peakAcceleration() const {
 }
 
 Eigen::Isometry3d Wall::poseAt(double time) const {
+  if (path.topSpeed() > 0) {
+    return path.poseAt(time);
+  }
   const double elapsed = schedule.integral(time);
   return Eigen::Translation3d(pivot + velocity * elapsed) *
          Eigen::AngleAxisd(angularVelocity.norm() * elapsed, angularVelocity.normalized()) *
@@ -73,8 +80,16 @@ Eigen::Isometry3d Wall::poseAt(double time) const {
 }
 
 Vector3 Wall::velocityAt(const Vector3& point, double time) const {
+  if (path.topSpeed() > 0) {
+    const Path::Leg leg = path.legAt(time);
+    return leg.velocity + leg.spin.cross(point);
+  }
   const Vector3 arm = point - pivot - velocity * schedule.integral(time);
   return schedule.factor(time) * (velocity + angularVelocity.cross(arm));
+}
+
+Vector3 Wall::spinAt(double time) const {
+  return path.topSpeed() > 0 ? path.legAt(time).spin : schedule.factor(time) * angularVelocity;
 }
 
 void check(const Material& material) {

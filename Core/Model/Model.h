@@ -3,16 +3,22 @@
 #include <array>
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "Core/Model/Material.h"
+#include "Core/Model/Path.h"
 #include "Core/Model/Region.h"
 #include "Core/Model/Schedule.h"
 
 // A problem as the user states it: independent of the solver and of its resolution.
 // A 2D model lies in the plane z = 0.
 namespace pm {
+
+class Start;
+
+std::string placeName(const Vector3& place);
 
 /// Triangles or tetrahedra, a column each, with nodes in VTK's order: the corners, and then for
 /// quadratic cells the middles of the edges 01, 12, 20, 03, 13, 23.
@@ -29,6 +35,9 @@ struct Shape {
 
   /// The user's own mesh of the solid, if there is one. It is made only if a solver asks.
   std::function<SimplexMesh()> mesh = {};
+
+  /// A place in the user's own axes, for messages.
+  std::function<std::string(const Vector3&)> nameOf = placeName;
 
   bool isBarePoints() const { return boundary.empty(); }
 };
@@ -120,10 +129,14 @@ struct Wall {
   Vector3 angularVelocity = Vector3::Zero();  ///< Radians per time, about `pivot`.
   Vector3 pivot = Vector3::Zero();            ///< Travels with `velocity`.
   Schedule schedule;                          ///< Scales both velocities.
+  Path path;                                  ///< In place of the velocities.
 
-  bool moves() const { return !velocity.isZero(0) || !angularVelocity.isZero(0); }
+  bool moves() const {
+    return !velocity.isZero(0) || !angularVelocity.isZero(0) || path.topSpeed() > 0;
+  }
   Eigen::Isometry3d poseAt(double time) const;
   Vector3 velocityAt(const Vector3& point, double time) const;
+  Vector3 spinAt(double time) const;
 };
 
 struct Model {
@@ -133,6 +146,7 @@ struct Model {
   std::vector<Load> loads;
   std::vector<Wall> walls;
   Vector3 gravity = Vector3::Zero();
+  std::shared_ptr<const Start> start;  ///< Null if the bodies start as they are given.
 };
 
 /// Each throws an Error for values that no solver could use.

@@ -22,6 +22,8 @@ class Solid {
 
   bool contains(const Vector3& point) const;
 
+  std::vector<int> facetsIn(const Box& box) const { return tree_.overlapping(box); }
+
   /// The facets that a ray along x through `window` could cross.
   std::vector<int> facetsAlong(Box window) const;
 

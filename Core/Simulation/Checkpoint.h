@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <stdexcept>
 #include <type_traits>
 #include <vector>
 
@@ -8,7 +9,8 @@
 
 namespace pm {
 
-/// A simulation's changing state as bytes, valid for the simulation that wrote it.
+/// A simulation's changing state as bytes, valid for any of the same model and settings. Users
+/// store them: a change to what is archived needs a new format version, and a migration.
 using Checkpoint = std::vector<std::vector<char>>;
 
 /// Copies values into a checkpoint or out of it, so that one list of members serves both ways.
@@ -27,7 +29,7 @@ class Archive {
   template <class T, class Allocator>
   void operator()(std::vector<T, Allocator>& values) {
     if (isReading()) {
-      values.resize((*source_)[next_].size() / sizeof(T));
+      values.resize(source_->at(next_).size() / sizeof(T));
     }
     copy(values.data(), values.size());
   }
@@ -48,7 +50,10 @@ class Archive {
     static_assert(std::is_trivially_destructible_v<T>);
     char* bytes = reinterpret_cast<char*>(values);
     if (isReading()) {
-      const std::vector<char>& entry = (*source_)[next_++];
+      const std::vector<char>& entry = source_->at(next_++);
+      if (entry.size() != count * sizeof(T)) {
+        throw std::length_error("The checkpoint does not fit this run.");
+      }
       std::copy(entry.begin(), entry.end(), bytes);
     } else {
       std::vector<char>& entry = target_->emplace_back();

@@ -100,7 +100,7 @@ Frame Simulation::frame() {
   std::vector<Vector3> reactions;
   Frame result = describe(reactions);
   result.time = clock_.time;
-  const double firstStep = typedStep_ > 0 ? typedStep_ : stepLimits().motion;
+  const double firstStep = longestStep();
   const double stepUsed = clock_.steps > 0 || std::isinf(firstStep) ? clock_.lastStep : firstStep;
   std::vector<Array>& history = result.history;
   history.insert(history.begin(), {"Time", single(clock_.time)});

@@ -39,6 +39,9 @@ class Simulation {
   /// Throws an Error if the run diverges, after which only restore() is of use.
   bool advanceTo(double end, const std::function<bool()>& keepGoing = {});
 
+  /// The step that the run would take now.
+  double longestStep() const { return typedStep_ > 0 ? typedStep_ : stepLimits().motion; }
+
   /// These three are for the start, and for after an advanceTo that returned true.
   Frame frame();
   Checkpoint save();

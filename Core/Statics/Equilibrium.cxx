@@ -155,6 +155,10 @@ std::unique_ptr<Simulation> settle(Model model, const RunSettings& settings,
   if (!(settings.tolerance >= 1e-14 && settings.tolerance <= 0.1)) {
     throw Error("Tolerance is ", settings.tolerance, ". It must be from 1e-14 to 0.1.");
   }
+  if (model.start) {
+    throw Error("An equilibrium does not depend on where it starts. Remove Particle Start from ",
+                "Input, or run DEM Solver or MPM Solver with Analysis Dynamic.");
+  }
   RunSettings untimed = settings;
   untimed.timeStep = 0;
   if (model.dimension == 2) {

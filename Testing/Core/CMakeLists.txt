@@ -10,6 +10,7 @@ add_executable(CoreTests
   LawTest.cxx
   MaterialPointTest.cxx
   MeshTest.cxx
+  RandomSceneTest.cxx
   SeedingTest.cxx
   SimulationTest.cxx
   WallTest.cxx)
@@ -17,7 +18,7 @@ target_link_libraries(CoreTests PRIVATE TestScenes GTest::gmock GTest::gtest_mai
 target_compile_definitions(CoreTests PRIVATE DATA_FOLDER="${PROJECT_SOURCE_DIR}/Data")
 # The tests' own code is not worth the time that optimising it takes.
 target_compile_options(CoreTests PRIVATE -O1)
-compile_in_batches(CoreTests 11)
+compile_in_batches(CoreTests 12)
 add_test(NAME Core COMMAND CoreTests)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

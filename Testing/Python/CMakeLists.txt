@@ -13,7 +13,11 @@ function(add_python_tests name)
 endfunction()
 
 set(mpm_tests test_mpm_contact.py test_mpm_materials.py test_mpm_statics.py test_density.py)
-list(TRANSFORM mpm_tests PREPEND --ignore= OUTPUT_VARIABLE without_mpm)
-add_python_tests(Python --ignore=test_examples.py ${without_mpm})
+set(user_tests test_chaining.py test_flawed_geometry.py test_installation.py test_manual.py
+  test_restart.py test_scripting.py test_start.py test_window.py)
+set(elsewhere test_examples.py ${mpm_tests} ${user_tests})
+list(TRANSFORM elsewhere PREPEND --ignore=)
+add_python_tests(Python ${elsewhere})
 add_python_tests(MaterialPoints ${mpm_tests})
+add_python_tests(InParaView ${user_tests})
 add_python_tests(Examples test_examples.py)

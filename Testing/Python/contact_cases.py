@@ -1,6 +1,6 @@
 """Reference cases of contact, fracture and flow in DEM Solver; each returns what it measured.
 
-The tests run the long ones small. At full size: pvpython contact_cases.py [name ...]
+The tests run the long ones small, and validation.py at full size.
 """
 
 import numpy as np
@@ -20,7 +20,6 @@ from scenes import (
     in_region,
     polyline,
     poured,
-    print_cases,
     starts,
     wall,
 )
@@ -201,19 +200,3 @@ def pool_front(solve, **resolution):
 def spreading(spacing=0.002):
     solver, front = pool_front(dem, Spacing=spacing)
     return {"front": front, "energy error": energy_error(history(solver, solver.EndTime))}
-
-
-CASES = [
-    hertz_spheres,
-    hertz_wall,
-    restitution,
-    rolling,
-    packing,
-    hopper,
-    kalthoff_winkler,
-    tearing,
-    spreading,
-]
-
-if __name__ == "__main__":
-    print_cases(*CASES)

@@ -1,16 +1,19 @@
 """Reference cases of MPM Solver; each returns what it measured.
 
-The tests run the long ones small. At full size: pvpython mpm_cases.py [name ...]
+The tests run the long ones small, and validation.py at full size.
 """
 
 import time
 
 import numpy as np
+from cases import ThreeBlocks
 from contact_cases import crack_angles, pool_front, struck_plate, torn_strip
 from paraview import simple
+from plugin_solvers import solver_for
 from scenes import (
     GRAVITY,
     NO_GRAVITY,
+    ROOT,
     arrays,
     body,
     box,
@@ -19,7 +22,6 @@ from scenes import (
     history,
     mpm,
     polyline,
-    print_cases,
     wall,
 )
 
@@ -38,6 +40,17 @@ DAM_FRONT = np.array([
     (4.034, 4.944), (4.418, 5.881), (5.091, 6.98), (5.685, 7.945), (6.306, 8.966),
     (6.822, 9.986), (7.439, 10.963), (8.031, 11.977), (8.633, 13.005), (9.237, 13.97),
 ])  # fmt: skip
+
+
+def three_blocks_straying():
+    """The farthest that a block's centre of mass gets from Taichi's."""
+    solver = solver_for(ThreeBlocks(), steps_in_frame=20)
+    ways = [
+        arrays(solver, row[0])["Points"].reshape(3, -1, 3).mean(axis=1)[:, :2]
+        - row[1:].reshape(3, 2)
+        for row in np.loadtxt(ROOT / "Data/three_blocks_taichi.csv", delimiter=",", skiprows=1)
+    ]
+    return np.linalg.norm(ways, axis=2).max()
 
 
 def surface_heights(particles, places, width):
@@ -186,19 +199,3 @@ def stiff_snow(cell=0.008):
             "packing": end["PlasticVolumeRatio"].mean(),
         }
     return results
-
-
-if __name__ == "__main__":
-    print_cases(
-        column_collapse,
-        dam_front,
-        dam_settled,
-        viscous_spreading,
-        kalthoff_winkler,
-        tearing,
-        steel_cantilever,
-        soft_cantilever,
-        aluminium_bar,
-        draught,
-        stiff_snow,
-    )

@@ -1,7 +1,5 @@
 """Geometry to feed the filters, and their output as NumPy arrays."""
 
-import os
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -169,14 +167,6 @@ def dem(inputs, end, frames=1, **properties):
 
 def mpm(inputs, end, frames=1, **properties):
     return simple.MPMSolver(Input=inputs, EndTime=end, FrameInterval=end / frames, **properties)
-
-
-def print_cases(*cases):
-    """Runs those that the command line names, or else all."""
-    simple.LoadPlugin(os.environ["PARTICLEMECHANICS_PLUGIN"], ns=vars(simple))
-    for case in cases:
-        if case.__name__ in (sys.argv[1:] or [case.__name__]):
-            print(case.__name__, case(), flush=True)
 
 
 def energy_error(totals):

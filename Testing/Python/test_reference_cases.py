@@ -2,31 +2,22 @@
 
 import numpy as np
 import pytest
-from cases import ThreeBlocks
+import solid_cases as cases
+from mpm_cases import three_blocks_straying
 from paraview import simple
-from plugin_solvers import solver_for
 from scenes import (
     NO_GRAVITY,
-    ROOT,
     arrays,
     body,
     held_up_to,
     history,
-    in_region,
     loaded_from,
-    nearest,
-    points,
     rectangle,
 )
 
 
 def test_classroom_beam_agrees_with_lammps():
-    j, i = np.divmod(np.arange(280), 40)
-    lattice = points(0.05 * np.column_stack([i + j % 2 / 2, j * 3**0.5 / 2, 0 * i]))
-    beam = body(lattice, "Springs", Stiffness=1000, ParticleMass=10 / 280)
-    load = simple.ParticleLoad(Input=held_up_to(beam, 0.05), Force=[0, -1, 0])
-    in_region(load, "Box", Position=[1.81, 0.25, -1], Length=[1, 1, 2])
-    solver = simple.DEMSolver(Input=[load], Gravity=NO_GRAVITY, TimeStep=0.002, EndTime=2)
+    solver = cases.classroom_beam()
     particles = arrays(solver, 2)
     assert particles["Displacement"][-1] == pytest.approx(
         [-0.0625614756, -0.6505186269, 0], abs=1e-8
@@ -37,44 +28,26 @@ def test_classroom_beam_agrees_with_lammps():
 
 
 def test_three_blocks_follow_taichi():
-    solver = solver_for(ThreeBlocks(), steps_in_frame=20)
-    for row in np.loadtxt(ROOT / "Data/three_blocks_taichi.csv", delimiter=",", skiprows=1):
-        centres = arrays(solver, row[0])["Points"].reshape(3, -1, 3).mean(axis=1)[:, :2]
-        assert np.linalg.norm(centres - row[1:].reshape(3, 2), axis=1).max() < 0.01, row[0]
+    assert three_blocks_straying() < 0.01
 
 
 def test_bar_vibrates_at_its_frequency_and_keeps_its_energy():
-    moving = simple.Calculator(
-        Input=rectangle(25, 1, XResolution=100),
-        ResultArrayName="Velocity",
-        Function=f"0.1*sin({np.pi / 50}*coordsX)*iHat",
-    )
-    bar = held_up_to(body(moving, YoungsModulus=100, PoissonsRatio=0, Density=1), 0)
-    solver = simple.MPMSolver(
-        Input=[bar], CellSize=0.25, Gravity=NO_GRAVITY, EndTime=50, FrameInterval=0.5
-    )
-    end, rows = arrays(solver, 50), history(solver, 50)
-    # After 5 periods the phase that is left over gives the frequency.
-    tip, frequency = nearest(end, [25, 0.5, 0]), np.pi / 5
-    phase = np.arctan2(frequency * end["Displacement"][tip, 0], end["Velocity"][tip, 0])
-    assert abs(phase / 50) < 0.01 * frequency
+    ratio, rows = cases.vibrating_bar()
+    assert ratio == pytest.approx(1, abs=0.01)
     assert rows["ElasticEnergy"][5] == pytest.approx(25 * 0.1**2 / 4, rel=0.02)
     assert rows["KineticEnergy"] + rows["ElasticEnergy"] == pytest.approx(25 * 0.1**2 / 4, rel=0.02)
 
 
 @pytest.mark.parametrize("solver_name", ["DEMSolver", "MPMSolver"])
 def test_free_spin_keeps_mass_and_momenta(solver_name):
-    block = body(simple.Box(XLength=1, YLength=0.6, ZLength=0.4))
-    block.InitialVelocity, block.InitialAngularVelocity = [1, -0.5, 0.3], [1, 2, 6]
-    solver = getattr(simple, solver_name)(Input=[block], Gravity=NO_GRAVITY, FrameInterval=0.1)
-    rows = history(solver, 1)
+    rows = cases.free_spin(solver_name)
     assert rows["Time"] == pytest.approx(np.linspace(0, 1, 11))
     assert set(rows["Mass"]) == {rows["Mass"][0]}
     assert rows["Momentum"][0] == pytest.approx([240, -120, 72])
     inertia = 240 / 12 * np.array([0.6**2 + 0.4**2, 1 + 0.4**2, 1 + 0.6**2])
     assert rows["AngularMomentum"][0] == pytest.approx(inertia * [1, 2, 6], rel=0.02)
     for name in ("Momentum", "AngularMomentum"):
-        assert np.abs(rows[name] - rows[name][0]).max() < 1e-4 * np.linalg.norm(rows[name][0])
+        assert cases.drift_of(rows[name]) < 1e-4
 
 
 def test_slowly_loaded_steel_cantilever_deflects_as_in_calculix():

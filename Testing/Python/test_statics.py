@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import solid_cases as cases
 from paraview import simple
 from scenes import (
     NO_GRAVITY,
@@ -13,19 +14,14 @@ from scenes import (
     history,
     in_region,
     loaded_from,
-    nearest,
     rectangle,
     settled,
     starts,
     summary,
 )
+from solid_cases import elliptic_membrane, on_axis
 
 SOLVERS = pytest.mark.parametrize("solver_name", ["DEMSolver", "FEASolver"])
-
-
-def on_axis(solver, length, y, time=1):
-    line = {"Point1": [0, y, 0], "Point2": [length, y, 0], "Resolution": 4}
-    return arrays(simple.DeflectionCurve(Input=solver, **line), time)["Displacement"][1:]
 
 
 def assert_deflects(solver, length, y, expected, dem_tolerance):
@@ -40,8 +36,7 @@ def assert_deflects(solver, length, y, expected, dem_tolerance):
     [(0.3, [-5.029e-5, -1.8032e-4, -3.6326e-4, -5.7260e-4]), (0, [-5.719e-4]), (0.45, [-5.718e-4])],
 )
 def test_steel_cantilever(solver_name, ratio, expected):
-    beam = cantilever(1000, YoungsModulus=210e9, PoissonsRatio=ratio)
-    solver = settled(solver_name, [beam], 0.0125, steps=2)
+    solver = cases.steel_cantilever(solver_name, ratio)
     assert_deflects(solver, 2, 0.15, expected, 0.01)
     rows = history(solver, 1)
     assert rows["Time"] == pytest.approx([0, 0.5, 1])
@@ -52,9 +47,7 @@ def test_steel_cantilever(solver_name, ratio, expected):
 
 @SOLVERS
 def test_soft_cantilever_bends_far(solver_name):
-    solver = settled(
-        solver_name, [cantilever(1, YoungsModulus=115470.05, PoissonsRatio=1 / 3)], 0.0125
-    )
+    solver = cases.soft_cantilever(solver_name)
     assert_deflects(solver, 2, 0.15, [-0.08062, -0.28064, -0.55077, -0.85259], 0.03)
     assert on_axis(solver, 2, 0.15)[-1, 0] == pytest.approx(-0.23171, abs=0.005 * 0.85259)
     if solver_name == "FEASolver":
@@ -64,41 +57,20 @@ def test_soft_cantilever_bends_far(solver_name):
 
 @SOLVERS
 def test_bar_sags_under_its_own_weight(solver_name):
-    bar = simple.Box(XLength=1, YLength=0.1, ZLength=0.1, Center=[0.5, 0, 0])
-    held = held_up_to(body(bar, YoungsModulus=70e9, PoissonsRatio=0.33, Density=2700), 0)
-    solver = settled(solver_name, [held], 0.01, gravity=[0, -9.81, 0])
+    solver = cases.aluminium_bar(solver_name)
     assert_deflects(solver, 1, 0, [-6.079e-6, -2.0207e-5, -3.7957e-5, -5.667e-5], 0.02)
 
 
 @SOLVERS
 def test_slender_cantilever_follows_mattiasson(solver_name):
-    depth = 0.02
-    beam = cantilever(10 * 1e9 * 0.01 * depth**3 / 12, 1, depth, YoungsModulus=1e9)
-    beam.Schedule = [0, 0, 0.25, 0.1, 0.5, 0.2, 0.75, 0.5, 1, 1]
-    solver = settled(solver_name, [beam], depth / 24, steps=4)
-    tips = [-on_axis(solver, 1, depth / 2, time)[-1, 1] for time in (0.25, 0.5, 0.75, 1)]
+    tips = cases.slender_tips(solver_name)
     tolerance = 0.01 if solver_name == "DEMSolver" else 0.005
     assert tips == pytest.approx([0.30172, 0.49346, 0.71379, 0.81061], rel=tolerance)
 
 
-def elliptic_membrane():
-    angles = np.linspace(0, np.pi / 2, 200)
-    arc = np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
-    outline = np.vstack([arc * [3.25, 2.75, 0], arc[::-1] * [2, 1, 0]])
-    plate = body(simple.PolyLineSource(Points=list(outline.flat), Closed=True), YoungsModulus=210e9)
-    plate.Thickness = 0.1
-    held = simple.ParticleSupport(
-        Input=held_up_to(plate, 0, FixedAxes=[1, 0, 0]), FixedAxes=[0, 1, 0]
-    )
-    in_region(held, "Plane", Origin=[0, 0, 0], Normal=[0, 1, 0])
-    load = simple.ParticleLoad(Input=held, Type="Pressure", Pressure=-10e6)
-    return in_region(load, "Plane", Origin=[3.25, 0, 0], Normal=[-1 / 3.25, -1 / 2.75, 0])
-
-
 @pytest.mark.parametrize(("solver_name", "tolerance"), [("DEMSolver", 0.05), ("FEASolver", 0.01)])
 def test_nafems_le1(solver_name, tolerance):
-    result = arrays(settled(solver_name, [elliptic_membrane()], 0.025), 1)
-    assert result["Stress"][nearest(result, [2, 0, 0]), 1] == pytest.approx(92.7e6, rel=tolerance)
+    assert cases.membrane_stress(solver_name) == pytest.approx(92.7e6, rel=tolerance)
 
 
 def test_the_lattice_converges_on_a_curved_shape():

@@ -61,8 +61,10 @@ double Crowd::slack(double time) const {
 
 double Crowd::relativeSpeed(double time) const {
   Spread velocities = state_.velocities;
+  double onPaths = 0;
   for (const WallMesh& mesh : walls()) {
-    if (!mesh.wall.moves()) {
+    if (!mesh.wall.moves() || mesh.wall.path.topSpeed() > 0) {
+      onPaths = std::max(onPaths, mesh.wall.path.topSpeed());
       velocities.include(Vector3::Zero());
       continue;
     }
@@ -75,7 +77,7 @@ double Crowd::relativeSpeed(double time) const {
                          (wall.velocity + wall.angularVelocity.cross(corner - pivot)));
     }
   }
-  return velocities.width();
+  return velocities.width() + onPaths;
 }
 
 double Crowd::reachOf(const Sphere& sphere) const {

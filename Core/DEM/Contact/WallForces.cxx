@@ -24,9 +24,8 @@ WallForces::WallForces(const std::vector<Wall>& walls) : walls_(walls), motions_
 void WallForces::moveTo(double time) {
   for (std::size_t i = 0; i < walls_.size(); ++i) {
     const Wall& wall = walls_[i];
-    const double factor = wall.schedule.factor(time);
-    motions_[i] = {wall.poseAt(time) * wall.pivot, factor * wall.velocity,
-                   factor * wall.angularVelocity};
+    const Vector3 pivot = wall.poseAt(time) * wall.pivot;
+    motions_[i] = {pivot, wall.velocityAt(pivot, time), wall.spinAt(time)};
   }
 }
 

@@ -63,6 +63,11 @@ struct Brittle : LawDefaults {
     response.thinning = constants[Lambda] / (T(2.0) * constants[Mu]);
     return response;
   }
+
+  template <int D>
+  static void resume(double* state, const Mat<double, D>& strain, double /*across*/) {
+    packSymmetric(strain, state + Strain);
+  }
 };
 
 }  // namespace pm::mpm

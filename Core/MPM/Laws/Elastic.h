@@ -52,6 +52,11 @@ struct Elastic : LawDefaults {
   static Response<T, D> respond(const T* state, const T* constants, const Mat<T, D>& /*rate*/) {
     return corotated(unpackSymmetric<T, D>(state), constants[Mu], constants[Lambda]);
   }
+
+  template <int D>
+  static void resume(double* state, const Mat<double, D>& strain, double /*across*/) {
+    packSymmetric(deformed(scaledIdentity<double, D>(0), strain), state);
+  }
 };
 
 }  // namespace pm::mpm

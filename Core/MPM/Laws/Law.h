@@ -14,6 +14,7 @@
 //   stateCount<D>    how many numbers change with a particle's deformation; all start at 0
 //   deform<T, D>()   the state after the further deformation I + increment
 //   respond<T, D>()  the Response of a state that deforms at a rate
+//   resume<D>()      sets the state whose Response has a strain, in the plane and across it
 namespace pm::mpm {
 
 /// A point array: `neutral` plus one number of the state.

@@ -44,6 +44,11 @@ struct Liquid : LawDefaults {
     response.thicknessStress = isotropic;
     return response;
   }
+
+  template <int D>
+  static void resume(double* state, const Mat<double, D>& strain, double /*across*/) {
+    state[0] = trace(strain);
+  }
 };
 
 }  // namespace pm::mpm

@@ -72,6 +72,14 @@ struct Metal : LawDefaults {
     return hencky(unpackSymmetric<T, D>(state + Strain), D == 2 ? state[stateCount<D> - 1] : T(0.0),
                   constants[Mu], constants[Lambda]);
   }
+
+  template <int D>
+  static void resume(double* state, const Mat<double, D>& strain, double across) {
+    packSymmetric(strain, state + Strain);
+    if constexpr (D == 2) {
+      state[stateCount<D> - 1] = across;
+    }
+  }
 };
 
 }  // namespace pm::mpm

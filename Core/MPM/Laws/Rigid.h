@@ -23,6 +23,9 @@ struct Rigid : LawDefaults {
                                 const Mat<T, D>& /*rate*/) {
     return hencky(scaledIdentity<T, D>(T(0.0)), T(0.0), T(0.0), T(0.0));
   }
+
+  template <int D>
+  static void resume(double* /*state*/, const Mat<double, D>& /*strain*/, double /*across*/) {}
 };
 
 }  // namespace pm::mpm

@@ -61,6 +61,11 @@ struct Sand : LawDefaults {
   static Response<T, D> respond(const T* state, const T* constants, const Mat<T, D>& /*rate*/) {
     return hencky(unpackSymmetric<T, D>(state + Strain), T(0.0), constants[Mu], constants[Lambda]);
   }
+
+  template <int D>
+  static void resume(double* state, const Mat<double, D>& strain, double /*across*/) {
+    packSymmetric(strain, state + Strain);
+  }
 };
 
 }  // namespace pm::mpm

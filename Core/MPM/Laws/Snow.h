@@ -60,6 +60,11 @@ struct Snow : LawDefaults {
     response.volumeRatio *= T(1.0) + state[0];
     return response;
   }
+
+  template <int D>
+  static void resume(double* state, const Mat<double, D>& strain, double across) {
+    Elastic::resume(state + 1, strain, across);
+  }
 };
 
 }  // namespace pm::mpm

@@ -1,0 +1,115 @@
+#include "Core/DEM/Population.h"
+#include "Core/Model/Error.h"
+#include "Core/Numerics/RigidFit.h"
+#include "Core/Simulation/Start.h"
+
+// How a Population takes up the frame of a Start.
+namespace pm::dem {
+
+void Population::resume(const Start& earlier) {
+  std::vector<bool> isInserted;
+  for (const Part& part : scene_.parts) {
+    isInserted.push_back(part.isInserted);
+  }
+  earlier.requireFit(scene_.network.particles, isInserted);
+  for (int body = 0; body < static_cast<int>(scene_.parts.size()); ++body) {
+    const Part& part = scene_.parts[body];
+    int copies = 0;
+    for (int copy = 0; copy < part.copies; ++copy) {
+      const int firstId = part.firstId + copy * part.size;
+      for (int id = firstId; id < firstId + part.size; ++id) {
+        if (!earlier.has(id)) {
+          continue;
+        }
+        // Grains and fragments may have left by an outlet.
+        copies = copy + 1;
+        if (part.role == Role::Member && !isPresent(id)) {
+          resumeClump(earlier, firstId);
+        }
+        resumeParticle(earlier, id);
+      }
+    }
+    if (copies == 0 && !part.isInserted && model_.walls.empty()) {
+      earlier.requireAll(part.firstId, part.endId());
+    }
+    for (Inserter& inserter : inserters_) {
+      if (inserter.body() == body) {
+        inserter.skip(copies);
+      }
+    }
+  }
+  if (lattices) {
+    lattices->resume(sharesOfBonds(earlier));
+  }
+}
+
+void Population::resumeClump(const Start& earlier, int firstId) {
+  const Part& part = scene_.partOf(firstId);
+  const int dimension = model_.dimension;
+  const Eigen::Matrix3Xd rest = earlier.restPositions(firstId, part.size);
+  const auto masses = Eigen::VectorXd::Map(&scene_.network.particles.masses[firstId], part.size);
+  const Matrix3 turn =
+      part.isInserted
+          ? Matrix3(rigidFit(Eigen::Matrix3Xd::Map(part.places.front().data(), 3, part.size), rest,
+                             dimension)
+                        .linear())
+          : Matrix3::Identity();
+  const Eigen::Isometry3d motion = earlier.motionOf(firstId, part.size, dimension);
+  clumps.start(firstId, rest * masses / masses.sum(), turn,
+               earlier.valuesOf("Velocity", firstId, part.size) * masses / masses.sum(),
+               motion.linear().transpose() * earlier.valuesOf("AngularVelocity", firstId, 1));
+  clumps.displace(firstId, motion);
+}
+
+void Population::resumeParticle(const Start& earlier, int id) {
+  const Part& part = scene_.partOf(id);
+  if (part.isInserted) {
+    scene_.network.particles.restPositions[id] = earlier.restPositions(id, 1);
+  }
+  presence_[id] = 1;
+  const Vector3 displacement = earlier.valuesOf("Displacement", id, 1);
+  Sphere sphere = sphereOf(id);
+  sphere.position += displacement;
+  sphere.velocity = earlier.valuesOf("Velocity", id, 1);
+  if (part.role == Role::Grain) {
+    sphere.spin = earlier.valuesOf("AngularVelocity", id, 1);
+  } else if (part.role == Role::Member) {
+    clumps.carry(sphere);
+  } else if (part.role == Role::Site) {
+    lattices->start(id, sphere.velocity, displacement);
+  }
+  if (id < static_cast<int>(scene_.inward.size()) &&
+      displacement.norm() > scene_.inward[id].norm()) {
+    scene_.inward[id].setZero();  // The site has left the wall that it may have started behind.
+  }
+  if (sphere.surface >= 0) {
+    crowd.add(sphere);
+  }
+}
+
+// A bond that the frame does not show has broken.
+std::vector<double> Population::sharesOfBonds(const Start& earlier) const {
+  const Frame& frame = earlier.frame();
+  const Network& network = scene_.network;
+  if (frame.bonds.empty() && earlier.has("Damage") &&
+      !findArray(frame.particleArrays, "Damage").isZero(0)) {
+    throw Error("Particle Start: Some bonds have given way, and the port Particles does not show ",
+                "which. Apply it to the port Bonds.");
+  }
+  std::vector<double> shares;
+  for (const Bond& bond : network.bonds) {
+    const int ends = (isPresent(bond.first) ? 1 : 0) + (isPresent(bond.second) ? 1 : 0);
+    shares.push_back(ends == 0 || (ends == 2 && frame.bonds.empty()) ? 1 : 0);
+  }
+  for (int line = 0; line < static_cast<int>(frame.bonds.size()); ++line) {
+    const double damage = frame.bondArrays.empty() ? 0 : frame.bondArrays.front().values(line);
+    network.forEachBond(frame.ids[frame.bonds[line][0]], [&](int bond, int other) {
+      if (other == frame.ids[frame.bonds[line][1]]) {
+        shares[bond] = std::clamp(1 - damage, 0.0, 1.0);
+      }
+    });
+  }
+  return shares;
+}
+
+}  // namespace pm::dem

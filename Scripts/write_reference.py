@@ -1,0 +1,82 @@
+#!/usr/bin/env python3
+"""Writes docs/reference.md from the proxy XML."""
+
+from pathlib import Path
+from xml.etree.ElementTree import Element, parse
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGE = ROOT / "docs/reference.md"
+HEAD = """# Reference
+
+Every filter and property, under its name in pvpython. `Scripts/write_reference.py` makes this page
+from the plugin's XML. Units are any consistent system; those given are SI. [Filters](filters.md)
+shows how they fit together, and [Arrays](arrays.md) what they put out.
+"""
+GROUPS = {
+    "filters": "Filters",
+    "particle_materials": "Materials",
+    "particle_regions": "Regions",
+    "particle_bond_laws": "Bond laws",
+}
+Proxies = dict[tuple[str, str], Element]
+
+
+def read_proxies() -> Proxies:
+    return {
+        (group.attrib["name"], proxy.attrib["name"]): proxy
+        for file in sorted((ROOT / "Plugin").glob("*.xml"))
+        for group in parse(file).getroot()
+        for proxy in group
+    }
+
+
+def properties_of(proxy: Element, proxies: Proxies) -> dict[str, Element]:
+    """Those that the panel shows, with the inherited ones first."""
+    base = proxies.get((proxy.get("base_proxygroup", ""), proxy.get("base_proxyname", "")))
+    found = {} if base is None else properties_of(base, proxies)
+    found |= {item.attrib["name"]: item for item in proxy if item.tag.endswith("Property")}
+    return {
+        name: item
+        for name, item in found.items()
+        if item.get("panel_visibility", "never" if item.get("information_only") else "") != "never"
+        and not item.get("is_internal")
+    }
+
+
+def words_of(element: Element) -> str:
+    return " ".join(element.findtext("Documentation", "").split()).replace("|", "\\|")
+
+
+def row_of(name: str, item: Element) -> str:
+    default = ", ".join(item.get("default_values", "").split())
+    choices = {entry.attrib["value"]: f"`{entry.attrib['text']}`" for entry in item.iter("Entry")}
+    meaning = words_of(item)
+    if choices:
+        default, meaning = choices[default], f"{', '.join(choices.values())}. {meaning}"
+    elif (group := item.find("ProxyListDomain/Group")) is not None:
+        default = f"`{group.attrib['default']}`"
+    elif item.get("information_only"):
+        default = "Read only"
+    elif item.find("BoundsDomain") is not None:
+        default = "From the input"
+    return f"| `{name}` | {default} | {meaning} |"
+
+
+def page() -> str:
+    proxies = read_proxies()
+    lines = [HEAD]
+    for group, title in GROUPS.items():
+        lines.append(f"## {title}\n")
+        for proxy in (proxy for (own, _), proxy in proxies.items() if own == group):
+            label = proxy.get("label", proxy.attrib["name"])
+            lines += [f"### {label.replace(' ', '') if group == 'filters' else label}\n"]
+            ports = ", ".join(f"`{port.attrib['name']}`" for port in proxy.findall("OutputPort"))
+            lines += [words_of(proxy) + (f" Ports: {ports}." if ports else "") + "\n"]
+            rows = [row_of(*entry) for entry in properties_of(proxy, proxies).items()]
+            if rows:
+                lines += ["| Property | Default | Meaning |", "| --- | --- | --- |", *rows, ""]
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page())

@@ -1,0 +1,56 @@
+"""The manual says what the product does."""
+
+import re
+
+import write_reference
+from paraview import simple
+from restart_scenes import SCENES
+from scenes import ROOT, arrays
+
+DOCS = ROOT / "docs"
+
+
+def test_the_reference_is_that_of_the_xml():
+    assert write_reference.PAGE.read_text() == write_reference.page(), (
+        "Run Scripts/write_reference.py"
+    )
+
+
+def test_every_property_is_documented():
+    proxies = write_reference.read_proxies()
+    shown = [
+        (f"{key[1]}.{name}", write_reference.words_of(item))
+        for key, proxy in proxies.items()
+        if key[0] in write_reference.GROUPS
+        for name, item in write_reference.properties_of(proxy, proxies).items()
+    ]
+    assert len(shown) > 200
+    assert [name for name, words in shown if not words] == []
+
+
+def test_the_page_of_arrays_lists_just_those_that_the_solvers_give():
+    given = set()
+    for make in SCENES.values():
+        solver = make()
+        for port in range(solver.SMProxy.GetNumberOfOutputPorts()):
+            given |= set(arrays(solver, 0.05, port))
+        simple.Delete(solver)
+    first_cells = re.findall(r"(?m)^\| ([^|]*)", (DOCS / "arrays.md").read_text())
+    assert set(re.findall(r"`(\w+)`", " ".join(first_cells))) == given - {"Points"}
+
+
+def test_the_gallery_has_every_example_and_links_lead_somewhere():
+    examples = {file.name for file in (ROOT / "Examples").glob("*.py")} - {"showing.py", "demo.py"}
+    sections = (DOCS / "gallery.md").read_text().split("\n## ")[1:]
+    assert {
+        re.search(r"Examples/(\w+\.py)", text)[1] for text in sections if "![" in text
+    } == examples
+    for page in [ROOT / "README.md", *DOCS.glob("*.md")]:
+        for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text()):
+            assert (page.parent / target).exists(), (page.name, target)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text())
+                assert anchor in [h.lower().replace(" ", "-") for h in headings], (
+                    page.name,
+                    anchor,
+                )

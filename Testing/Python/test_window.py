@@ -1,0 +1,140 @@
+"""The first beam of the manual, click by click in the real window."""
+
+import json
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from paraview import simple
+from scenes import arrays, assert_same
+from window import CHOICE, CHOSEN, Clicks
+
+
+def first_beam():
+    clicks = Clicks()
+    clicks.python("from paraview import smtrace; import test_window as inside")
+    clicks.python("tracer = smtrace.start_trace()")
+    clicks.add("menuSources", "Alphabetical", "PlaneSource")
+    clicks.type("Origin", 0, 0, 0)
+    clicks.type("Point1", 2, 0, 0)
+    clicks.type("Point2", 0, 0.3, 0)
+    clicks.apply()
+    clicks.add_filter("ParticleBody")
+    clicks.type(f"Material/{CHOSEN}/Density", 7850)
+    clicks.type(f"Material/{CHOSEN}/YoungsModulus", 210e9)
+    clicks.type("Thickness", 0.01)
+    clicks.apply()
+    for name, end, way in (("ParticleSupport", 0, 1), ("ParticleLoad", 2, -1)):
+        clicks.add_filter(name)
+        clicks.choose(f"Region/{CHOICE}", "Plane")
+        numbers = {"originX": end, "originY": 0, "normalX": way, "normalY": 0, "normalZ": 0}
+        for field, number in numbers.items():
+            clicks.type_in(f"Region/{CHOSEN}/InteractivePlane/{field}", number)
+        if name == "ParticleLoad":
+            clicks.type("Force", 0, -1000, 0)
+        clicks.apply()
+    clicks.add_filter("DEMSolver")
+    clicks.type("Gravity", 0, 0, 0)
+    clicks.choose("Analysis/ComboBox", "Equilibrium")
+    clicks.type("Spacing", 0.0125)
+    clicks.apply()
+    return clicks
+
+
+def note(name):
+    """Runs in the window."""
+    solver, view = simple.FindSource("DEMSolver1"), simple.GetActiveView()
+    display = simple.GetDisplayProperties(solver, view)
+    ports = [(name, 1) for name in ("ParticleSupport1", "ParticleLoad1")]
+    markers = [simple.OutputPort(simple.FindSource(name), port) for name, port in ports]
+    shown = solver.GetClientSideObject().GetOutputDataObject(0)
+    found = {
+        "time": view.ViewTime,
+        "frame": shown.GetInformation().Get(shown.DATA_TIME_STEP()),
+        "look": [display.Representation[0], display.SetScaleArray[1], display.GaussianRadius],
+        "markers": [simple.GetDisplayProperties(one, view).Visibility for one in markers],
+        "progress": progress[:],
+    }
+    Path(f"{name}.json").write_text(json.dumps(found))
+    progress.clear()
+
+
+progress = []
+
+
+def press_escape_midway():
+    """Runs in the window."""
+
+    def watch(solver, _event):
+        progress.append(solver.GetProgress())
+        if 0.5 < progress[-1] < 1 and not Path("pressed").exists():
+            Path("pressed").touch()
+            subprocess.run(["xdotool", "mousemove", "600", "300", "key", "Escape"], check=True)
+            time.sleep(0.5)  # Only a frame that takes a while can be stopped.
+
+    simple.FindSource("DEMSolver1").GetClientSideObject().AddObserver("ProgressEvent", watch)
+
+
+def save(name, when):
+    """Runs in the window."""
+    np.savez(name, **arrays(simple.FindSource("DEMSolver1"), when))
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    clicks = first_beam()
+    clicks.python("inside.note('applied')")
+    clicks.expect("NumberOfParticles/DoubleLineEdit0", "text", 4683)
+    clicks.expect("EndTime", "visible", "false")
+    clicks.play()
+    clicks.python("inside.note('settled'); inside.save('settled', 1)")
+    clicks.choose("Analysis/ComboBox", "Dynamic")
+    clicks.expect("LoadSteps", "visible", "false")
+    clicks.type("EndTime", 0.004)
+    clicks.type("FrameInterval", 0.002)
+    clicks.apply()
+    clicks.send("VCRToolbar/actionVCRFirstFrame", "activate")
+    clicks.python("inside.Path('trace.py').write_text(smtrace.stop_trace())")
+    clicks.python("inside.press_escape_midway()")
+    clicks.play()
+    clicks.python("inside.note('stopped')")
+    clicks.play()
+    clicks.python("inside.note('ended'); inside.save('ended', 0.004)")
+    place = tmp_path_factory.mktemp("window")
+    clicks.run(place)
+    return place
+
+
+def noted(folder, name):
+    return json.loads((folder / f"{name}.json").read_text())
+
+
+def test_the_first_apply_shows_spheres_supports_and_loads(folder):
+    applied = noted(folder, "applied")
+    assert applied["look"] == ["Point Gaussian", "Radius", 1]
+    assert applied["markers"] == [1, 1]
+
+
+def test_play_bends_the_beam_as_timoshenko_says(folder):
+    assert noted(folder, "settled")["frame"] == 1
+    bending = 1000 * 2**3 / (3 * 210e9 * 0.01 * 0.3**3 / 12)
+    shear = 1000 * 2 / (5 / 6 * 210e9 / 2.6 * 0.01 * 0.3)
+    lowest = np.load(folder / "settled.npz")["Displacement"][:, 1].min()
+    assert lowest == pytest.approx(-bending - shear, rel=0.02)
+
+
+def test_escape_stops_a_frame_and_play_goes_on(folder):
+    stopped, ended = noted(folder, "stopped"), noted(folder, "ended")
+    assert len({share for share in stopped["progress"] if 0 < share < 1}) > 10
+    assert stopped["frame"] == 0
+    assert stopped["time"] < ended["time"] == ended["frame"] == 0.004
+
+
+def test_the_trace_replays_to_the_same_frames_as_the_run_that_was_stopped(folder):
+    names = {}
+    exec((folder / "trace.py").read_text(), names)
+    assert_same(dict(np.load(folder / "ended.npz")), arrays(names["dEMSolver1"], 0.004))
+    for view in simple.GetViews():
+        simple.Delete(view)
