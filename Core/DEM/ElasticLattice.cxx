@@ -33,9 +33,21 @@ struct CellBond {
   double area;
 };
 
+// Only edges give the true θ at a surface. But below ν = 0.2 the two lattices that the diagonals
+// form would then gain energy without bound by flying apart. The least share b of θ in diagonals
+// that bars this has 3(1 − b)² + ¾b² = μ/(μ − λ), by Cauchy and Schwarz.
+double diagonalShareFor(const std::vector<Lame>& moduli) {
+  double softening = 1.0 / 3;
+  for (const Lame& local : moduli) {
+    softening = std::max(softening, 1 - local.lambda / local.mu);
+  }
+  const double share = (6 - std::sqrt(15 / softening - 9)) / 7.5;
+  return share > 1e-9 ? share : 0;
+}
+
 // A triangle gives 2μt/√3 to each edge; a cube μh/4 to each edge and μh/2 to each face diagonal.
 // Both are then isotropic with λ = μ. The areas make θ the trace of a uniform strain.
-std::vector<CellBond> cellBonds(int dimension) {
+std::vector<CellBond> cellBonds(int dimension, double diagonalShare) {
   if (dimension == 2) {
     return {{0, 1, 8.0 / 3, 1.0 / 3}, {1, 2, 8.0 / 3, 1.0 / 3}, {0, 2, 8.0 / 3, 1.0 / 3}};
   }
@@ -44,7 +56,8 @@ std::vector<CellBond> cellBonds(int dimension) {
     for (int to = from + 1; to < 8; ++to) {
       const std::size_t axes = std::bitset<3>(from ^ to).count();
       if (axes < 3) {
-        bonds.push_back({from, to, axes == 1 ? 0.25 : 1, axes == 1 ? 0.125 : 0});
+        bonds.push_back({from, to, axes == 1 ? 0.25 : 1,
+                         0.125 * (axes == 1 ? 1 - diagonalShare : diagonalShare)});
       }
     }
   }
@@ -118,7 +131,7 @@ LatticeBody fillSolid(const Seed& seed, double spacing, bool compact, int dimens
   particles.masses = particles.volumes * parameterAt(seed.body, "Density", particles.places());
   body.moduli = moduliAt(seed.body, particles.places(), dimension);
 
-  const std::vector<CellBond> pattern = cellBonds(dimension);
+  const std::vector<CellBond> pattern = cellBonds(dimension, diagonalShareFor(body.moduli));
   const bool isBraced = dimension == 2 && seed.body.material.name == "Brittle";
   BondSums sums(particles.positions, dimension == 3 ? 9 : isBraced ? 6 : 3);
   sites->forEachCell(threads, [&](const CutCell& cell) {
