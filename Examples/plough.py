@@ -30,7 +30,7 @@ def plough() -> tuple[Any, float]:
 
     view = render_view()
     simple.Show(simple.ParticleDensity(Input=solver, Fields=[]), view)
-    walls = simple.Show(simple.OutputPort(solver, "Walls"), view)
+    walls = simple.Show(simple.OutputPort(solver, "Walls"), view, Opacity=1)
     simple.ColorBy(walls, ("CELLS", "WallId"))
     simple.GetColorTransferFunction("WallId").RGBPoints = [0, 0.2, 0.2, 0.22, 1, 1, 0.5, 0.05]
     view.CameraPosition, view.CameraFocalPoint = [-1, 1.3, 0.7], [0.75, 0, 0.1]

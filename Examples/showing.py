@@ -98,7 +98,8 @@ def show_bodies(solver: Any, view: Any) -> None:
 
 
 def show_walls(solver: Any, view: Any, representation: str = "Outline") -> None:
-    simple.Show(simple.OutputPort(solver, "Walls"), view).SetRepresentationType(representation)
+    walls = simple.Show(simple.OutputPort(solver, "Walls"), view, Opacity=1)
+    walls.SetRepresentationType(representation)
 
 
 def new_layout(*views: Any) -> Any:

@@ -126,6 +126,21 @@ TEST_P(Solver, EveryKernelSetGivesTheSameResult) {
   EXPECT_GT(results.front().cwiseAbs().maxCoeff(), 0.01);
 }
 
+TEST_P(Solver, ACheckpointGoesOnWithAnyKernelSet) {
+  const auto first = start(busyScene(), 0.1);
+  first->advanceTo(0.03);
+  const Checkpoint checkpoint = first->save();
+  const Eigen::MatrixXd expected = values(frameAt(*first, 0.05), "Displacement");
+  for (const KernelSet& kernels : supportedKernelSets()) {
+    RunSettings run;
+    run.kernels = &kernels;
+    const auto second = start(busyScene(), 0.1, run);
+    second->restore(checkpoint);
+    EXPECT_TRUE(values(frameAt(*second, 0.05), "Displacement").isApprox(expected, isLattice() ? 1e-10 : 1e-4))
+        << kernels.name;
+  }
+}
+
 TEST_P(Solver, LoadsGiveTheImpulseOfTheirSchedules) {
   Model model = block();
   model.gravity = {0, -2, 0};

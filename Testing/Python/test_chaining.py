@@ -133,7 +133,7 @@ def test_a_python_state_replays_the_run(solve):
     beam = cantilever(1, 1, 0.25, Density=700)
     solver = solve([beam, wall(polyline((0.5, -0.001), (2, -0.001)))], 0.05, registrationName="Run")
     before = arrays(solver, 0.05)
-    state = smstate.get_state(skipRenderingComponents=True)
+    state = smstate.get_state()
     for source in reversed(simple.GetSources().values()):
         simple.Delete(source)
     exec(state, {"__name__": "replay"})

@@ -20,6 +20,7 @@ from scenes import (
     poured,
     wall,
 )
+from vtkmodules.util.numpy_support import vtk_to_numpy
 
 
 def going_on(solver, source=None, time=-1, **changes):
@@ -47,7 +48,9 @@ def test_a_lattice_keeps_its_stress_and_its_softened_bonds():
     after = arrays(second, 0)
     assert_close(after, before, ["Points", "Velocity", "Damage"], 1e-9)
     # The faces of a closed crack press on each other, and contact starts afresh.
-    apart = ~np.isin(before["ParticleId"], arrays(first, 0.02, port=4)["ParticleId"])
+    contacts = first.GetClientSideObject().GetOutputDataObject(4).GetLines()
+    apart = np.full(len(before["Points"]), True)
+    apart[vtk_to_numpy(contacts.GetConnectivityArray())] = False
     assert apart.mean() > 0.5
     assert after["Stress"][apart] == pytest.approx(before["Stress"][apart], abs=1e-6)
     assert_close(arrays(second, 0, port=3), bonds, ["BondForce", "BondDamage"], 1e-9)
