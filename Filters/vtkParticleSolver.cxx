@@ -286,6 +286,10 @@ int vtkParticleSolver::RequestData(vtkInformation* request, vtkInformationVector
   pm::guarded(this, [&] {
     const double nearest =
         std::fmin(std::fmax(std::round(time / this->Interval()), 0), this->LastFrame());
+    if (asked->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()) > 1 && !this->Current->timeline) {
+      pm::warn(this, {"Under MPI each rank solves only its own piece of the input, which is wrong "
+                      "for a body that is split. Run in one process; it uses all cores."});
+    }
     this->PrepareTimeline(inputs[0]);
     const int frame = this->Reach(static_cast<int>(nearest));
     pm::warn(this, this->Current->timeline->newWarnings());
