@@ -6,7 +6,7 @@
 #include <vtkGlyph3D.h>
 #include <vtkPointData.h>
 
-#include <set>
+#include <map>
 
 #include "Core/Seeding/SurfacePatches.h"
 #include "Filters/Declaration.h"
@@ -16,6 +16,30 @@ namespace pm {
 namespace {
 
 constexpr double markersAlongDiagonal = 16;
+
+// Of the facets far smaller than the spacing, only the one deepest in the region in each small
+// cell.
+std::vector<Facet> sampleOf(const Solid& solid, const Region& region, double spacing) {
+  const double size = spacing / 4;
+  std::vector<Facet> sample;
+  std::map<std::array<double, 3>, std::size_t> indices;
+  const auto depthOf = [&](const Facet& facet) {
+    return -region(centreOf(facet, solid.dimension()));
+  };
+  for (const Facet& facet : solid.boundary()) {
+    if (boundsOf(facet).sizes().maxCoeff() < size) {
+      const Eigen::Array3d cell = (facet[0] / size).array().floor();
+      const auto [entry, isFirst] = indices.try_emplace({cell[0], cell[1], cell[2]}, sample.size());
+      if (!isFirst) {
+        Facet& kept = sample[entry->second];
+        kept = depthOf(facet) > depthOf(kept) ? facet : kept;
+        continue;
+      }
+    }
+    sample.push_back(facet);
+  }
+  return sample;
+}
 
 // Places within the material have no normal.
 std::vector<SurfacePatch> placesOf(const Model& model, const Target& target, double spacing) {
@@ -32,7 +56,8 @@ std::vector<SurfacePatch> placesOf(const Model& model, const Target& target, dou
     return places;
   }
   const Solid solid(shape.boundary, model.dimension);
-  places = surfaceIn(solid, target.region, tolerance, spacing);
+  places =
+      surfaceIn(solid, sampleOf(solid, target.region, spacing), target.region, tolerance, spacing);
   if (places.empty()) {
     constexpr int side = 40;
     for (int i = 0; i < side * side * (model.dimension == 3 ? side : 1); ++i) {

@@ -11,6 +11,7 @@
 #include <vtkExtractCells.h>
 #include <vtkIdList.h>
 #include <vtkPlane.h>
+#include <vtkPointLocator.h>
 #include <vtkTriangleFilter.h>
 #include <vtkUnstructuredGrid.h>
 
@@ -19,7 +20,6 @@
 
 #include "Core/Model/Error.h"
 #include "Core/Numerics/DisjointSets.h"
-#include "Core/Seeding/Flaws.h"
 #include "Filters/ImageMask.h"
 #include "Filters/SeedMesh.h"
 
@@ -230,7 +230,15 @@ vtkSmartPointer<vtkPolyData> SeedGeometry::surface(double tolerance) const {
   if (append->GetNumberOfInputConnections(0) == 0) {
     return nullptr;
   }
+  append->Update();
+  // The default of 50 buckets a side takes a minute for a million triangles.
+  const int buckets = std::clamp(
+      static_cast<int>(std::sqrt(append->GetOutput()->GetNumberOfPoints()) / 3), 50, 300);
+  vtkNew<vtkPointLocator> locator;
+  locator->SetDivisions(buckets, buckets, buckets);
+  locator->SetTolerance(tolerance * bounds_.diagonal().norm());
   vtkNew<vtkCleanPolyData> clean;
+  clean->SetLocator(locator);
   clean->SetInputConnection(append->GetOutputPort());
   clean->SetTolerance(tolerance);
   vtkNew<vtkTriangleFilter> triangulate;
@@ -258,12 +266,6 @@ Shape SeedGeometry::asBody(const Orientation& orientation, std::vector<std::stri
         boundary, isFlat ? closedOutline(boundary) : closedSurface(boundary, flaws), orientation);
     if (shape.boundary.empty()) {
       throw Error("The geometry encloses no area. Use a polygon or a closed outline, once.");
-    }
-    if (const auto place =
-            findOverlap(Solid(shape.boundary, orientation.dimension), shape.rounding)) {
-      flaws.push_back(text("The geometry overlaps itself near ", shape.nameOf(*place),
-                           ", and the overlap is ",
-                           "left empty. Unite the parts in the program that made them."));
     }
     shape.mesh = meshOf(pieces_, orientation);
     return shape;

@@ -101,6 +101,10 @@ def arrays(source: Any, time: float | None = None, port: int | str = 0) -> Array
     `time` is by default the last. Where names clash, the point array wins.
     """
     output = simple.OutputPort(source, port) if port != 0 else source
+    if output is None:
+        count = source.SMProxy.GetNumberOfOutputPorts()
+        names = ", ".join(map(source.SMProxy.GetOutputPortName, range(count)))
+        raise ValueError(f"The port {port} is none of {names}.")
     _update(output, _times(source)[-1] if time is None else time)
     is_remote = servermanager.ActiveConnection.IsRemote()
     data = (

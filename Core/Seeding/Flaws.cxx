@@ -31,22 +31,30 @@ std::optional<double> piercing(const Facet& facet, int dimension, const Vector3&
   return share;
 }
 
-std::optional<Vector3> findPiercedFacet(const Solid& solid, double margin) {
+std::optional<Vector3> piercingOf(const Solid& solid, const Facet& facet, double margin) {
   const int dimension = solid.dimension();
-  for (const Facet& facet : solid.boundary()) {
-    for (const int other : solid.facetsIn(boundsOf(facet))) {
-      const Facet& cutter = solid.boundary()[other];
-      const bool isBeside = std::find_first_of(facet.begin(), facet.end(), cutter.begin(),
-                                               cutter.end()) != facet.end();
-      for (int edge = 0; !isBeside && edge < 2 * dimension - 3; ++edge) {
-        const Vector3& to = cutter[(edge + 1) % 3];
-        if (const auto share = piercing(facet, dimension, cutter[edge], to, margin)) {
-          return cutter[edge] + *share * (to - cutter[edge]);
-        }
+  for (const int other : solid.facetsIn(boundsOf(facet))) {
+    const Facet& cutter = solid.boundary()[other];
+    const bool isBeside =
+        std::find_first_of(facet.begin(), facet.end(), cutter.begin(), cutter.end()) != facet.end();
+    for (int edge = 0; !isBeside && edge < 2 * dimension - 3; ++edge) {
+      const Vector3& to = cutter[(edge + 1) % 3];
+      if (const auto share = piercing(facet, dimension, cutter[edge], to, margin)) {
+        return cutter[edge] + *share * (to - cutter[edge]);
       }
     }
   }
   return std::nullopt;
+}
+
+std::optional<Vector3> findPiercedFacet(const Solid& solid, double margin, int threads) {
+  const std::vector<Facet>& facets = solid.boundary();
+  std::vector<std::optional<Vector3>> places(facets.size());
+  parallelForEach(static_cast<int>(facets.size()), threads,
+                  [&](int i) { places[i] = piercingOf(solid, facets[i], margin); });
+  const auto first = std::find_if(places.begin(), places.end(),
+                                  [](const auto& place) { return place.has_value(); });
+  return first != places.end() ? *first : std::nullopt;
 }
 
 // For each facet, the lowest of those that corners join it to.
@@ -74,6 +82,9 @@ std::vector<int> shellsOf(const std::vector<Facet>& facets) {
 std::optional<Vector3> findSharedRoom(const Solid& solid, double margin) {
   constexpr int rays = 4181;
   const std::vector<int> shells = shellsOf(solid.boundary());
+  if (std::equal(shells.begin() + 1, shells.end(), shells.begin())) {
+    return std::nullopt;
+  }
   std::map<int, double> lengths;
   std::map<std::pair<int, int>, std::pair<double, Vector3>> shared;
   std::vector<double> found;
@@ -153,12 +164,28 @@ std::optional<ThinPart> findThinPart(const Solid& solid, double spacing, int thr
   });
 }
 
+std::optional<Vector3> findOverlap(const Solid& solid, double rounding, int threads) {
+  const double margin = std::max(4 * rounding, 1e-4 * solid.bounds().diagonal().norm());
+  const std::optional<Vector3> pierced = findPiercedFacet(solid, margin, threads);
+  return pierced ? pierced : findSharedRoom(solid, margin);
+}
+
 }  // namespace
 
-std::optional<Vector3> findOverlap(const Solid& solid, double rounding) {
-  const double margin = std::max(4 * rounding, 1e-4 * solid.bounds().diagonal().norm());
-  const std::optional<Vector3> pierced = findPiercedFacet(solid, margin);
-  return pierced ? pierced : findSharedRoom(solid, margin);
+std::vector<std::string> overlapWarnings(const Model& model, int threads) {
+  std::vector<std::string> warnings;
+  for (std::size_t body = 0; body < model.bodies.size(); ++body) {
+    const Shape& shape = model.bodies[body].shape;
+    if (const auto place =
+            shape.isBarePoints()
+                ? std::nullopt
+                : findOverlap(Solid(shape.boundary, model.dimension), shape.rounding, threads)) {
+      warnings.push_back(
+          text("Body ", body, ": The geometry overlaps itself near ", shape.nameOf(*place),
+               ", and the overlap is left empty. Unite the parts in the program that made them."));
+    }
+  }
+  return warnings;
 }
 
 std::vector<std::string> thinPartWarning(const Seed& seed, int index, double spacing,

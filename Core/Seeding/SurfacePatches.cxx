@@ -18,8 +18,8 @@ class PatchFinder {
         pieceSize_(std::min(spacing, solid.bounds().diagonal().norm()) /
                    (dimension_ == 2 ? 8 : 2)) {}
 
-  std::vector<SurfacePatch> find() {
-    for (const Facet& facet : solid_.boundary()) {
+  std::vector<SurfacePatch> find(const std::vector<Facet>& facets) {
+    for (const Facet& facet : facets) {
       const std::size_t firstPatch = patches_.size();
       const std::size_t firstTouch = touches_.size();
       divide(facet);
@@ -101,7 +101,12 @@ class PatchFinder {
 
 std::vector<SurfacePatch> surfaceIn(const Solid& solid, const Region& region, double tolerance,
                                     double spacing) {
-  return PatchFinder(solid, region, tolerance, spacing).find();
+  return surfaceIn(solid, solid.boundary(), region, tolerance, spacing);
+}
+
+std::vector<SurfacePatch> surfaceIn(const Solid& solid, const std::vector<Facet>& facets,
+                                    const Region& region, double tolerance, double spacing) {
+  return PatchFinder(solid, region, tolerance, spacing).find(facets);
 }
 
 Points forcesOn(const std::vector<SurfacePatch>& patches, const Load& load) {

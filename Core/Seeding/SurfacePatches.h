@@ -15,6 +15,10 @@ struct SurfacePatch {
 std::vector<SurfacePatch> surfaceIn(const Solid& solid, const Region& region, double tolerance,
                                     double spacing);
 
+/// The same for only some of its facets.
+std::vector<SurfacePatch> surfaceIn(const Solid& solid, const std::vector<Facet>& facets,
+                                    const Region& region, double tolerance, double spacing);
+
 /// Each patch's part of a force or pressure. Patches that all lack area share a force alike.
 Points forcesOn(const std::vector<SurfacePatch>& patches, const Load& load);
 

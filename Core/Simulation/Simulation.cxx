@@ -5,6 +5,7 @@
 
 #include "Core/Model/Error.h"
 #include "Core/Numerics/Parallel.h"
+#include "Core/Seeding/Flaws.h"
 
 namespace pm {
 namespace {
@@ -29,6 +30,9 @@ Simulation::Simulation(Model model, const RunSettings& settings)
   }
   check(model_);
   warnings_ = confineToPlane(model_);
+  for (std::string& warning : overlapWarnings(model_, threads_)) {
+    warn(std::move(warning));
+  }
 }
 
 void Simulation::setThreads(int threads) { threads_ = resolveThreads(threads); }

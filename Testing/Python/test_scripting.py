@@ -18,6 +18,8 @@ def test_run_shows_progress_and_results_are_arrays(capsys):
     assert pm.arrays(solver)["Velocity"][:, 1] == pytest.approx(-GRAVITY * 0.2)
     assert pm.history(solver, 0.1)["Time"] == pytest.approx([0, 0.05, 0.1])
     assert pm.arrays(solver, port="Bonds")["BondStrain"] == pytest.approx(0, abs=1e-9)
+    with pytest.raises(ValueError, match="Bond is none of Particles, History"):
+        pm.arrays(solver, port="Bond")
     assert pm.arrays(simple.Calculator(Input=solver, Function="mag(Velocity)"))[
         "Result"
     ] == pytest.approx(GRAVITY * 0.2)
