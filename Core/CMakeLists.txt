@@ -108,12 +108,14 @@ target_compile_definitions(ParticleMechanicsCore PUBLIC EIGEN_DONT_PARALLELIZE)
 # Only the kernels are compiled for newer CPUs, and Numerics/Dispatch.cxx picks a set at run time.
 # They are always optimised: an inline function left out of line could be shared with the rest of
 # the library, and bring its instructions to a CPU that lacks them.
+set(PARTICLEMECHANICS_KERNEL_FLAGS -O3 CACHE STRING "How the kernels are optimised")
 function(add_kernel_set name)
   add_library(kernels_${name} OBJECT DEM/Contact/Kernels.cxx DEM/Kernels.cxx MPM/Kernels.cxx)
   target_include_directories(kernels_${name} PRIVATE "${PROJECT_SOURCE_DIR}")
   target_link_libraries(kernels_${name} PRIVATE hwy::hwy)
   target_compile_definitions(kernels_${name} PRIVATE PM_KERNEL_SET=${name} HWY_COMPILE_ONLY_STATIC)
-  target_compile_options(kernels_${name} PRIVATE -O3 -fno-math-errno ${ARGN})
+  target_compile_options(kernels_${name} PRIVATE
+    ${PARTICLEMECHANICS_KERNEL_FLAGS} -fno-math-errno ${ARGN})
   target_sources(ParticleMechanicsCore PRIVATE $<TARGET_OBJECTS:kernels_${name}>)
 endfunction()
 
