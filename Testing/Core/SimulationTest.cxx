@@ -136,7 +136,8 @@ TEST_P(Solver, ACheckpointGoesOnWithAnyKernelSet) {
     run.kernels = &kernels;
     const auto second = start(busyScene(), 0.1, run);
     second->restore(checkpoint);
-    EXPECT_TRUE(values(frameAt(*second, 0.05), "Displacement").isApprox(expected, isLattice() ? 1e-10 : 1e-4))
+    EXPECT_TRUE(values(frameAt(*second, 0.05), "Displacement")
+                    .isApprox(expected, isLattice() ? 1e-10 : 1e-4))
         << kernels.name;
   }
 }
