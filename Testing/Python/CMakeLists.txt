@@ -21,3 +21,6 @@ add_python_tests(Python ${elsewhere})
 add_python_tests(MaterialPoints ${mpm_tests})
 add_python_tests(InParaView ${user_tests})
 add_python_tests(Examples test_examples.py)
+# The longest start first, so that both cores stay busy to the end.
+set_tests_properties(Python PROPERTIES COST 550)
+set_tests_properties(MaterialPoints Examples PROPERTIES COST 290)
