@@ -28,7 +28,7 @@ if(PARTICLEMECHANICS_PLUGIN)
   find_package(ParaView REQUIRED COMPONENTS RemotingCore RemotingServerManager)
   find_package(VTK REQUIRED COMPONENTS
     CommonCore CommonDataModel CommonExecutionModel FiltersCore FiltersGeneral FiltersGeometry
-    FiltersModeling FiltersSources IOXML nlohmannjson vtksys)
+    FiltersModeling FiltersSources IOXML ParallelCore ParallelDIY diy2 nlohmannjson vtksys)
   set(BUILD_SHARED_LIBS ON)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}")
   paraview_plugin_scan(

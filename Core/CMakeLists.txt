@@ -8,12 +8,14 @@ add_library(ParticleMechanicsCore STATIC
   Analysis/DeflectionCurve.cxx
   Analysis/Raster.cxx
   Analysis/ScatteredFit.cxx
+  DEM/Adoption.cxx
   DEM/BondLaw.cxx
   DEM/BondTable.cxx
   DEM/ClumpShape.cxx
   DEM/Clumps.cxx
   DEM/Constraints.cxx
   DEM/Contact/Crowd.cxx
+  DEM/Contact/CrowdBorders.cxx
   DEM/Contact/Liquid.cxx
   DEM/Contact/NeighbourGrid.cxx
   DEM/Contact/PairContacts.cxx
@@ -22,9 +24,12 @@ add_library(ParticleMechanicsCore STATIC
   DEM/Contact/WallForces.cxx
   DEM/Contact/WallMesh.cxx
   DEM/Contact/WallTouches.cxx
+  DEM/Departures.cxx
   DEM/ElasticLattice.cxx
   DEM/Fracture.cxx
+  DEM/Guests.cxx
   DEM/Inserter.cxx
+  DEM/LatticeBorders.cxx
   DEM/LatticeSites.cxx
   DEM/LatticeStructure.cxx
   DEM/Lattices.cxx
@@ -53,8 +58,10 @@ add_library(ParticleMechanicsCore STATIC
   FEA/Topology.cxx
   MPM/Cloud.cxx
   MPM/Constraints.cxx
+  MPM/GhostTiles.cxx
   MPM/Grid.cxx
   MPM/GridStep.cxx
+  MPM/Homecoming.cxx
   MPM/ImplicitStep.cxx
   MPM/Materials.cxx
   MPM/Meetings.cxx
@@ -67,6 +74,8 @@ add_library(ParticleMechanicsCore STATIC
   MPM/RigidContact.cxx
   MPM/RigidSurface.cxx
   MPM/Scene.cxx
+  MPM/SceneOutput.cxx
+  MPM/SharedContacts.cxx
   MPM/Solver.cxx
   MPM/Transfers.cxx
   MPM/WallBins.cxx
@@ -80,14 +89,22 @@ add_library(ParticleMechanicsCore STATIC
   Numerics/Dispatch.cxx
   Numerics/Parallel.cxx
   Numerics/RigidFit.cxx
+  Ranks/Halo.cxx
+  Ranks/Labels.cxx
+  Ranks/Partition.cxx
+  Ranks/Ranks.cxx
   Seeding/Bonding.cxx
+  Seeding/Census.cxx
   Seeding/CutCells.cxx
+  Seeding/Division.cxx
   Seeding/Flaws.cxx
   Seeding/Resolution.cxx
+  Seeding/Roll.cxx
   Seeding/Seed.cxx
   Seeding/Selector.cxx
   Seeding/Solid.cxx
   Seeding/SurfacePatches.cxx
+  Seeding/Territory.cxx
   Simulation/Frame.cxx
   Simulation/NodalConstraints.cxx
   Simulation/Simulation.cxx
@@ -99,7 +116,7 @@ add_library(ParticleMechanicsCore STATIC
   Statics/RigidMotion.cxx
   Statics/Stiffness.cxx
   Statics/Vibration.cxx)
-compile_in_batches(ParticleMechanicsCore 12)
+compile_in_batches(ParticleMechanicsCore 15)
 target_include_directories(ParticleMechanicsCore PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 target_link_libraries(ParticleMechanicsCore PUBLIC Eigen3::Eigen hwy::hwy PRIVATE OpenMP::OpenMP_CXX)
 # Eigen's own threads would make sums depend on the thread count.

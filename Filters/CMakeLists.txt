@@ -21,16 +21,21 @@ vtk_module_add_module(ParticleMechanics::Filters
     vtkSnowLook
   SOURCES
     ArraySampler.cxx
+    CheckpointFile.cxx
     CheckpointFolder.cxx
     Comparison.cxx
     CurveOfResult.cxx
     Declaration.cxx
     DensityImage.cxx
+    ExtentNews.cxx
     Fingerprint.cxx
     FrameOutput.cxx
+    Gathering.cxx
     ImageMask.cxx
     Markers.cxx
     ModelReader.cxx
+    MpiRanks.cxx
+    RankExecutive.cxx
     Result.cxx
     ResultArrays.cxx
     ResultOrigin.cxx
@@ -38,9 +43,10 @@ vtk_module_add_module(ParticleMechanics::Filters
     RunPlan.cxx
     SeedGeometry.cxx
     SeedMesh.cxx
+    ShapeKey.cxx
     StartReader.cxx
     TableReader.cxx
     Timeline.cxx
     WallPath.cxx)
 vtk_module_link(ParticleMechanics::Filters PRIVATE ParticleMechanicsCore)
-compile_in_batches(Filters 14)
+compile_in_batches(Filters 15)

@@ -31,9 +31,14 @@ Eigen::MatrixXd vonMisesOf(Eigen::MatrixXd stress) {
 class Scorer {
  public:
   Scorer(const Points& places, const Eigen::VectorXd& covered, const Eigen::VectorXd& weights,
-         std::vector<std::string>& warnings)
-      : places_(places), covered_(covered), weights_(weights), warnings_(warnings) {
-    comparison.coverage = covered.mean();
+         Ranks ranks, std::vector<std::string>& warnings)
+      : places_(places),
+        covered_(covered),
+        weights_(weights),
+        ranks_(std::move(ranks)),
+        warnings_(warnings) {
+    const double count = ranks_.sum(static_cast<double>(covered.size()));
+    comparison.coverage = ranks_.sum(covered.sum()) / count;
     comparison.arrays = {{"Covered", covered.transpose()}};
     if (comparison.coverage < fullCoverage) {
       warnings.push_back(text(std::setprecision(3), "Reference covers only ",
@@ -48,23 +53,34 @@ class Scorer {
     const Eigen::MatrixXd own = values * covered_.asDiagonal();
     const Eigen::VectorXd errors = squaredSizes(own - reference);
     // Against a reference of nothing but zeros, any value is wholly wrong.
-    const Eigen::VectorXd sizes = reference.isZero(0) ? errors : squaredSizes(reference);
+    const Eigen::VectorXd sizes =
+        ranks_.any(!reference.isZero(0)) ? squaredSizes(reference) : errors;
     const auto rootOfRatio = [](double a, double b) { return b > 0 ? std::sqrt(a / b) : 0; };
-    Eigen::Index worst = 0;
-    const double largest = errors.maxCoeff(&worst);
-    comparison.summary.push_back(
-        {quantity, source, rootOfRatio(errors.dot(weights_), sizes.dot(weights_)),
-         std::sqrt(largest), rootOfRatio(largest, sizes.maxCoeff()), places_[worst]});
+    Eigen::Matrix<double, 5, 1> sums(
+        errors.dot(weights_), sizes.dot(weights_), squaredSizes(reference).dot(weights_),
+        squaredSizes(own).dot(weights_), squaredSizes(own + reference).dot(weights_));
+    ranks_.add(sums.data(), sums.size());
+    std::vector<std::pair<double, Vector3>> worsts;
+    if (errors.size() > 0) {
+      Eigen::Index worst = 0;
+      const double error = errors.maxCoeff(&worst);
+      worsts.emplace_back(error, places_[worst]);
+    }
+    worsts = ranks_.gather(std::move(worsts));
+    const auto [largest, place] = *std::max_element(
+        worsts.begin(), worsts.end(), [](auto& a, auto& b) { return a.first < b.first; });
+    const double largestSize = ranks_.largest(sizes.size() > 0 ? sizes.maxCoeff() : 0);
+    comparison.summary.push_back({quantity, source, rootOfRatio(sums[0], sums[1]),
+                                  std::sqrt(largest), rootOfRatio(largest, largestSize), place});
     comparison.arrays.push_back({"Reference" + quantity, reference});
     comparison.arrays.push_back({quantity + "Error", own - reference});
 
-    const double ratio =
-        rootOfRatio(squaredSizes(reference).dot(weights_), squaredSizes(own).dot(weights_));
+    const double ratio = rootOfRatio(sums[2], sums[3]);
     if (quantity != "VonMisesStress" && ratio > 0 && (ratio > 100 || ratio < 0.01)) {
       warnings_.push_back(text(
           std::setprecision(3), "The reference's ", quantity, " is ", ratio,
           " times that of Input. Check the loads, the times, and LengthScale or StressScale."));
-    } else if (squaredSizes(own + reference).dot(weights_) < errors.dot(weights_) / 9) {
+    } else if (sums[4] < sums[0] / 9) {
       warnings_.push_back(text("The reference's ", quantity,
                                " has the opposite sign. Check which way it counts as positive."));
     }
@@ -76,6 +92,7 @@ class Scorer {
   const Points& places_;
   Eigen::VectorXd covered_;
   Eigen::VectorXd weights_;
+  Ranks ranks_;
   std::vector<std::string>& warnings_;
 };
 
@@ -85,10 +102,11 @@ std::string extentOf(const Box& box) {
 }
 
 // A lattice's outer particles lie up to the diagonal of a cell outside the shape.
-double reachOf(const Result& input) {
-  const double least = 2e-3 * boundsOf(input.restPositions).diagonal().norm();
+double reachOf(const Result& input, const Box& bounds) {
+  const double least = 2e-3 * bounds.diagonal().norm();
   vtkDataArray* radii = input.isOurs ? input.data->GetPointData()->GetArray("Radius") : nullptr;
-  return radii != nullptr ? std::max(least, 3.5 * radii->GetRange()[1]) : least;
+  return input.piece.ranks.largest(radii != nullptr ? std::max(least, 3.5 * radii->GetRange()[1])
+                                                    : least);
 }
 
 // A reference in millimetres covers all of a part in metres, so coverage alone would not show it.
@@ -109,13 +127,13 @@ void checkSizes(const Box& input, const Box& reference, double slack, double len
   }
 }
 
-void checkOrder(const Eigen::MatrixXd& own, const Eigen::MatrixXd& sampled,
-                const std::string& name) {
-  const double asRead = (own.bottomRows(2) - sampled.bottomRows(2)).squaredNorm();
+void checkOrder(const Eigen::MatrixXd& own, const Eigen::MatrixXd& sampled, const std::string& name,
+                const Ranks& ranks) {
+  const double asRead = ranks.sum((own.bottomRows(2) - sampled.bottomRows(2)).squaredNorm());
   const double swapped =
-      (own.bottomRows(2) - sampled.bottomRows(2).colwise().reverse()).squaredNorm();
-  const bool agreesInSign = own.topRows(4).cwiseProduct(sampled.topRows(4)).sum() >= 0;
-  if (agreesInSign && swapped < asRead / 2 && asRead > 1e-6 * sampled.squaredNorm()) {
+      ranks.sum((own.bottomRows(2) - sampled.bottomRows(2).colwise().reverse()).squaredNorm());
+  const bool agreesInSign = ranks.sum(own.topRows(4).cwiseProduct(sampled.topRows(4)).sum()) >= 0;
+  if (asRead > 1e-6 * ranks.sum(sampled.squaredNorm()) && agreesInSign && swapped < asRead / 2) {
     throw Error("The components of ", name,
                 " have no names, and fit Input better as XZ YZ (Abaqus's order) than as YZ XZ. Set "
                 "StressOrder.");
@@ -130,8 +148,9 @@ Comparison compareFields(const Result& input, vtkDataObject* referenceData,
     throw Error("StressScale is ", options.stressScale,
                 ". It must be a finite number other than 0.");
   }
-  const Box bounds = boundsOf(input.restPositions);
-  const double reach = reachOf(input);
+  const Ranks& ranks = input.piece.ranks;
+  const Box bounds = ranks.around(boundsOf(input.restPositions));
+  const double reach = reachOf(input, bounds);
   const Result reference =
       about("Reference", [&] { return Result(referenceData, options, warnings, bounds, reach); });
   const Box referenceBounds = boundsOf(reference.restPositions);
@@ -146,10 +165,13 @@ Comparison compareFields(const Result& input, vtkDataObject* referenceData,
                             isPlain ? StressOrder::YzXz : order, warnings);
   };
   const Quantity ownStress =
-      about("Input", [&] { return stressOf(input, "", StressOrder::Automatic); });
+      input.restPositions.empty()
+          ? Quantity{"Stress", Eigen::MatrixXd(6, 0)}
+          : about("Input", [&] { return stressOf(input, "", StressOrder::Automatic); });
   const Quantity stress = about(
       "Reference", [&] { return stressOf(reference, options.stressArray, options.stressOrder); });
-  const bool withStress = !stress.name.empty() && !ownStress.name.empty() && !ownStress.onCells;
+  const bool withStress =
+      !ranks.any(stress.name.empty() || ownStress.name.empty() || ownStress.onCells);
   if (!withStress && options.stressArray != "None") {
     warnings.push_back(
         text(stress.name.empty() ? "Reference has no stress" : "Input has no stress on its points",
@@ -174,18 +196,20 @@ Comparison compareFields(const Result& input, vtkDataObject* referenceData,
       }
     }
   }
-  if (covered.isZero(0)) {
+  if (!ranks.any(!covered.isZero(0))) {
     throw Error("The shapes do not overlap: undeformed, Input spans ", extentOf(bounds),
                 " and Reference ", extentOf(referenceBounds),
                 ". Set LengthScale or Positions, or move one with Transform.");
   }
 
-  Scorer scorer(input.restPositions, covered, input.weights("Volume"), warnings);
-  scorer.add("Displacement", reference.displacementName,
-             Eigen::Matrix3Xd::Map(input.displacements[0].data(), 3, count), moves);
+  Scorer scorer(input.restPositions, covered, input.weights("Volume"), ranks, warnings);
+  scorer.add(
+      "Displacement", reference.displacementName,
+      Eigen::Matrix3Xd::Map(reinterpret_cast<const double*>(input.displacements.data()), 3, count),
+      moves);
   if (withStress) {
     if (!stress.isOrderKnown) {
-      checkOrder(ownStress.values * covered.asDiagonal(), stresses, stress.name);
+      checkOrder(ownStress.values * covered.asDiagonal(), stresses, stress.name, ranks);
     }
     scorer.add("Stress", stress.name, ownStress.values, stresses);
     scorer.add("VonMisesStress", stress.name, vonMisesOf(ownStress.values), vonMisesOf(stresses));
@@ -253,7 +277,7 @@ Comparison compareCurves(vtkTable* curve, vtkTable* reference, const ComparisonO
     throw Error("The curves do not overlap: Reference starts at distance ", distances(0),
                 ". Measure it from Point1 of the Deflection Curve.");
   }
-  Scorer scorer(places, covered, covered, warnings);
+  Scorer scorer(places, covered, covered, {}, warnings);
   scorer.add("Deflection", table.name, own.row(1), deflections);
   return std::move(scorer.comparison);
 }

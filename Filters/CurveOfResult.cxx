@@ -39,7 +39,8 @@ Eigen::VectorXd massesOf(const Result& result) {
 
 std::vector<Array> curveOf(const Result& result, CurveLine& line) {
   if (result.cellDimension < 2) {
-    return deflectionCurve(result.restPositions, result.displacements, massesOf(result), line);
+    return deflectionCurve(result.restPositions, result.displacements, massesOf(result), line, {},
+                           result.piece);
   }
   ResultSampler sampler(result);
   // A line along a curved face passes just outside the cells.

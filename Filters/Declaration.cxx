@@ -148,6 +148,12 @@ std::vector<vtkDataObject*> blocksOf(vtkDataObject* data) {
   return blocks;
 }
 
+bool arePiecesOfOne(vtkDataObject* data) {
+  // Group Datasets can make partitions of several bodies, but no pieces.
+  return data->IsA("vtkMultiPieceDataSet") != 0 ||
+         (data->IsA("vtkPartitionedDataSet") != 0 && !blocksHaveDeclarations(data));
+}
+
 bool blocksHaveDeclarations(vtkDataObject* data) { return levelOf(data) > 0; }
 
 Body readBody(const Declaration& declaration) {

@@ -24,6 +24,9 @@ bool declares(const Declaration& declaration, const char* kind);
 /// Whether any block under a composite, at any depth, has a declaration.
 bool blocksHaveDeclarations(vtkDataObject* data);
 
+/// Whether a composite's blocks are pieces that ranks have made of one data set.
+bool arePiecesOfOne(vtkDataObject* data);
+
 /// A composite's blocks, one level down; none for a data set.
 std::vector<vtkDataObject*> blocksOf(vtkDataObject* data);
 

@@ -5,6 +5,7 @@
 
 #include <string>
 #include <vector>
+#include "Core/Ranks/Ranks.h"
 
 namespace pm {
 
@@ -14,8 +15,9 @@ struct DensityOptions {
   std::vector<std::string> fields;
 };
 
-/// Mass, Density, VolumeFraction, and the fields averaged by mass.
+/// Mass, Density, VolumeFraction, and the fields averaged by mass. The first rank gets the
+/// image of all ranks' particles.
 vtkSmartPointer<vtkImageData> densityImage(vtkDataSet* particles, const DensityOptions& options,
-                                           std::vector<std::string>& warnings);
+                                           const Ranks& ranks, std::vector<std::string>& warnings);
 
 }  // namespace pm

@@ -13,6 +13,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include <vtkInformation.h>
+#include <vtkInformationObjectBaseKey.h>
+#include <vtkUnsignedCharArray.h>
 #include "Core/Numerics/HugePages.h"
 
 namespace pm {
@@ -110,7 +113,7 @@ vtkSmartPointer<vtkPointSet> meshOf(Frame& frame, const Orientation& orientation
 vtkSmartPointer<vtkPointSet> particlesOf(Frame& frame, const Orientation& orientation) {
   const vtkIdType count = frame.positions.cols();
   auto particles = dataAt<vtkPolyData>(std::move(frame.positions), orientation);
-  particles->SetVerts(cellsOf(count, 1));
+  particles->SetVerts(cellsOf(count - frame.guestCount, 1));
   const auto ids = newArray<vtkIdTypeArray>("ParticleId", count);
   std::iota(ids->GetPointer(0), ids->GetPointer(0) + count, 0);
   std::copy(frame.ids.begin(), frame.ids.end(), ids->GetPointer(0));
@@ -153,13 +156,45 @@ vtkSmartPointer<vtkPolyData> wallsOf(const Frame& frame, const Model& model,
   return walls;
 }
 
+// Its first `count` tuples, in its own memory.
+vtkSmartPointer<vtkDataArray> startOf(vtkDataArray* whole, vtkIdType count) {
+  static auto* const keeper =
+      vtkInformationObjectBaseKey::MakeKey("WHOLE_ARRAY", "ParticleMechanics");
+  auto start = vtk::TakeSmartPointer(whole->NewInstance());
+  start->SetName(whole->GetName());
+  start->SetNumberOfComponents(whole->GetNumberOfComponents());
+  start->SetVoidArray(whole->GetVoidPointer(0), count * whole->GetNumberOfComponents(), 1);
+  start->GetInformation()->Set(keeper, whole);
+  return start;
+}
+
+// Lines need the ends that other ranks own, and mark them. Particles shows each point once.
+vtkSmartPointer<vtkPointSet> withoutGuests(vtkPointSet* all, int guestCount) {
+  const vtkIdType count = all->GetNumberOfPoints() - guestCount;
+  auto own = vtkSmartPointer<vtkPolyData>::New();
+  own->ShallowCopy(all);
+  vtkNew<vtkPoints> points;
+  points->SetData(startOf(all->GetPoints()->GetData(), count));
+  own->SetPoints(points);
+  for (int i = 0; i < all->GetPointData()->GetNumberOfArrays(); ++i) {
+    own->GetPointData()->AddArray(startOf(all->GetPointData()->GetArray(i), count));
+  }
+  const auto marks =
+      newArray<vtkUnsignedCharArray>(vtkDataSetAttributes::GhostArrayName(), count + guestCount);
+  std::fill_n(std::fill_n(marks->GetPointer(0), count, 0), guestCount,
+              vtkDataSetAttributes::DUPLICATEPOINT);
+  all->GetPointData()->AddArray(marks);
+  return own;
+}
+
 // The lines share the particles' points and arrays, which `bytes` has counted already.
 vtkSmartPointer<vtkPolyData> linesOf(const std::vector<std::array<int, 2>>& ends,
                                      std::vector<Array>& arrays, vtkPointSet* particles,
-                                     std::size_t& bytes) {
+                                     const Ranks& ranks, std::size_t& bytes) {
   auto lines = vtkSmartPointer<vtkPolyData>::New();
-  if (!ends.empty()) {
-    lines->SetLines(cellsOf(static_cast<vtkIdType>(ends.size()), 2, ends.front().data()));
+  if (ranks.any(!ends.empty())) {
+    lines->SetLines(
+        cellsOf(static_cast<vtkIdType>(ends.size()), 2, reinterpret_cast<const int*>(ends.data())));
     moveArrays(arrays, {}, lines->GetCellData());
     bytes += 1024 * lines->GetActualMemorySize();
     lines->SetPoints(particles->GetPoints());
@@ -187,16 +222,22 @@ std::vector<Array> gridFacts(const Frame& frame, const Model& model,
 
 }  // namespace
 
-FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orientation) {
+FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orientation,
+                     const Ranks& ranks) {
   FrameOutput output;
   output.particles = (frame.cells.size() > 0 ? meshOf : particlesOf)(frame, orientation);
   std::vector<Array> facts = gridFacts(frame, model, orientation);
   moveArrays(facts, {}, output.particles->GetFieldData());
-  output.walls = wallsOf(frame, model, orientation);
+  output.walls =
+      ranks.isFirst() ? wallsOf(frame, model, orientation) : vtkSmartPointer<vtkPolyData>::New();
   output.bytes =
       1024 * (output.particles->GetActualMemorySize() + output.walls->GetActualMemorySize());
-  output.bonds = linesOf(frame.bonds, frame.bondArrays, output.particles, output.bytes);
-  output.contacts = linesOf(frame.contacts, frame.contactArrays, output.particles, output.bytes);
+  const vtkSmartPointer<vtkPointSet> ends = output.particles;
+  if (ranks.any(frame.guestCount > 0)) {
+    output.particles = withoutGuests(ends, frame.guestCount);
+  }
+  output.bonds = linesOf(frame.bonds, frame.bondArrays, ends, ranks, output.bytes);
+  output.contacts = linesOf(frame.contacts, frame.contactArrays, ends, ranks, output.bytes);
   return output;
 }
 

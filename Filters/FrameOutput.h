@@ -18,8 +18,9 @@ struct FrameOutput {
   std::size_t bytes = 0;
 };
 
-/// Frees the frame's arrays as it copies them.
-FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orientation);
+/// Frees the frame's arrays as it copies them. Only the first rank shows the walls.
+FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orientation,
+                     const Ranks& ranks);
 
 /// A VTK array with a tuple for each column.
 vtkSmartPointer<vtkDataArray> arrayOf(const Array& array);

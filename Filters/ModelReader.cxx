@@ -19,7 +19,13 @@ class ModelReader {
  public:
   // Groups nest, and a support or load on a group acts on every body under it.
   void collect(vtkDataObject* data) {  // NOLINT(misc-no-recursion)
-    const std::vector<Declaration> own = declarationsOf(data);
+    std::vector<Declaration> own = declarationsOf(data);
+    // A set-up that several ranks have saved has its declarations on each piece.
+    const bool isSavedInPieces = arePiecesOfOne(data) && blocksHaveDeclarations(data);
+    if (isSavedInPieces) {
+      const std::vector<Declaration> ofPieces = declarationsOf(blocksOf(data).front());
+      own.insert(own.begin(), ofPieces.begin(), ofPieces.end());
+    }
     const auto last = [&](const char* kind) {
       const auto found =
           std::find_if(own.rbegin(), own.rend(),
@@ -34,7 +40,7 @@ class ModelReader {
     } else if (!last("Wall").is_null()) {
       walls_.emplace_back(data);
       wallDeclarations_.push_back(last("Wall"));
-    } else if (blocksHaveDeclarations(data)) {
+    } else if (blocksHaveDeclarations(data) && !isSavedInPieces) {
       for (vtkDataObject* block : blocksOf(data)) {
         collect(block);
       }

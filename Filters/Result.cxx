@@ -8,7 +8,9 @@
 #include <map>
 #include <optional>
 
+#include <vtkPointSet.h>
 #include "Core/Model/Error.h"
+#include "Filters/Gathering.h"
 #include "Filters/SeedGeometry.h"
 
 namespace pm {
@@ -129,6 +131,30 @@ Result::Result(vtkDataObject* source, const ResultOptions& options,
   if (*isDisplaced) {
     restPositions = std::move(takenBack);
   }
+}
+
+std::optional<Result> Result::ofPieces(vtkDataObject* source, const Ranks& ranks,
+                                       const ResultOptions& options,
+                                       std::vector<std::string>& warnings) {
+  auto* set = vtkPointSet::SafeDownCast(source);
+  const auto has = [&](const char* name) { return set->GetPointData()->GetArray(name) != nullptr; };
+  const bool isEmpty = set != nullptr && set->GetNumberOfPoints() == 0;
+  const bool areParticles = set != nullptr && has("ParticleId") && has("BodyId") &&
+                            has("Displacement") && set->GetPointGhostArray() == nullptr &&
+                            set->GetMaxCellSize() < 2;
+  if (!ranks.areSeveral() || ranks.any(!areParticles && !isEmpty) || !ranks.any(!isEmpty)) {
+    const auto whole = wholeOf(source, ranks, GatherOn::FirstRank);
+    return ranks.isFirst() ? std::optional(Result(whole, options, warnings)) : std::nullopt;
+  }
+  Result result = isEmpty ? Result() : Result(source, options, warnings);
+  result.data = set;
+  result.isOurs = true;
+  result.piece.ranks = ranks;
+  for (vtkIdType point = 0; point < set->GetNumberOfPoints(); ++point) {
+    result.piece.ids.push_back(
+        static_cast<int>(set->GetPointData()->GetArray("ParticleId")->GetComponent(point, 0)));
+  }
+  return result;
 }
 
 Eigen::VectorXd Result::weights(const char* arrayName) const {

@@ -2,6 +2,8 @@
 
 #include <vtkSmartPointer.h>
 
+#include <optional>
+#include "Core/Analysis/DeflectionCurve.h"
 #include "Core/Numerics/Geometry.h"
 #include "Filters/ResultArrays.h"
 
@@ -23,6 +25,14 @@ struct Result {
   Result(vtkDataObject* source, const ResultOptions& options, std::vector<std::string>& warnings,
          const Box& expected = {}, double slack = 0);
 
+  /// From each rank's piece. A solver's particles stay in pieces. Anything else goes whole to the
+  /// first rank, and the others get nothing.
+  static std::optional<Result> ofPieces(vtkDataObject* source, const Ranks& ranks,
+                                        const ResultOptions& options,
+                                        std::vector<std::string>& warnings);
+
+  Piece piece;
+
   /// Its blocks of the highest dimension, as one.
   vtkSmartPointer<vtkDataSet> data;
   int cellDimension = 0;
@@ -35,6 +45,9 @@ struct Result {
 
   /// The volume or mass that each point stands for, if the data tell; else 1.
   Eigen::VectorXd weights(const char* arrayName) const;
+
+ private:
+  Result() = default;
 };
 
 }  // namespace pm

@@ -29,8 +29,19 @@ Timeline::Timeline(std::unique_ptr<Simulation> simulation, const Orientation& or
       orientation_(orientation),
       interval_(interval),
       origin_(arrayFor({simulation_->model(), orientation, isStatic})) {
-  checkpoints_[0] = simulation_->save();
+  keepCheckpoint(0);
   record(0);
+}
+
+std::size_t Timeline::onFullestRank(std::size_t bytes) const {
+  return static_cast<std::size_t>(ranks().largest(static_cast<double>(bytes)));
+}
+
+const Checkpoint& Timeline::keepCheckpoint(int frame) {
+  Kept kept{simulation_->save(), 0};
+  kept.bytes = onFullestRank(bytesOf(kept.checkpoint));
+  checkpointBytes_ += frame > 0 ? kept.bytes : 0;
+  return (checkpoints_[frame] = std::move(kept)).checkpoint;
 }
 
 void Timeline::configure(int threads, std::size_t budget) {
@@ -63,8 +74,8 @@ void Timeline::keepIn(std::optional<CheckpointFolder> folder) {
       value += column.values.rows();
     }
   }
-  for (const auto& [frame, checkpoint] : checkpoints_) {
-    store(frame, checkpoint);
+  for (const auto& [frame, kept] : checkpoints_) {
+    store(frame, kept.checkpoint);
   }
 }
 
@@ -107,9 +118,13 @@ int Timeline::rewindFor(int frame) {
   const int live = liveFrame_ && *liveFrame_ < frame ? *liveFrame_ : -1;
   while (folder_ && folder_->lastUpTo(frame) > std::max(live, inMemory->first)) {
     const int stored = folder_->lastUpTo(frame);
-    if (const std::optional<Checkpoint> checkpoint = folder_->read(stored)) {
+    if (const auto found = folder_->read(stored)) {
       liveFrame_.reset();
-      simulation_->restore(*checkpoint);
+      if (found->rankCount == ranks().count()) {
+        simulation_->restore(found->parts.front());
+      } else {
+        simulation_->adopt(found->parts);
+      }
       return stored;
     }
   }
@@ -117,7 +132,7 @@ int Timeline::rewindFor(int frame) {
     return live + 1;
   }
   liveFrame_.reset();
-  simulation_->restore(inMemory->second);
+  simulation_->restore(inMemory->second.checkpoint);
   return inMemory->first;
 }
 
@@ -129,17 +144,18 @@ bool Timeline::compute(int frame, const Progress& progress) {
     // An abort needs a frame to show.
     return progress((simulation_->time() - start) / span) || frames_.empty();
   };
+  bool isStopped = false;
   try {
-    for (; next <= frame; ++next) {
-      if (!simulation_->advanceTo(next * interval_, keepGoing)) {
-        return false;
+    ranks().together([&] {
+      for (; next <= frame && !isStopped; ++next) {
+        isStopped = !simulation_->advanceTo(next * interval_, keepGoing);
+        if (!isStopped) {
+          record(next);
+          trim(next);
+          isStopped = ranks().any(next < frame && !keepGoing());
+        }
       }
-      record(next);
-      trim(next);
-      if (next < frame && !keepGoing()) {
-        return false;
-      }
-    }
+    });
   } catch (const Error& error) {
     liveFrame_.reset();
     failure_ = {next,
@@ -149,7 +165,7 @@ bool Timeline::compute(int frame, const Progress& progress) {
     liveFrame_.reset();
     throw;
   }
-  return true;
+  return !isStopped;
 }
 
 void Timeline::record(int frame) {
@@ -165,16 +181,16 @@ void Timeline::record(int frame) {
     for (std::size_t i = 0; i < history_.size(); ++i) {
       history_[i].values.col(frame) = result.history[i].values;
     }
-    FrameOutput output = outputOf(std::move(result), simulation_->model(), orientation_);
+    FrameOutput output = outputOf(std::move(result), simulation_->model(), orientation_, ranks());
+    output.bytes = onFullestRank(output.bytes);
     output.particles->GetFieldData()->AddArray(origin_);
     output.bonds->GetFieldData()->AddArray(origin_);
     frameBytes_ += output.bytes;
     frames_[frame] = std::move(output);
   }
   if (frame % checkpointStride_ == 0 && checkpoints_.count(frame) == 0 &&
-      bytesOf(checkpoints_[0]) <= budget_ / checkpointPart) {
-    checkpointBytes_ += bytesOf(checkpoints_[frame] = simulation_->save());
-    store(frame, checkpoints_[frame]);
+      checkpoints_[0].bytes <= budget_ / checkpointPart) {
+    store(frame, keepCheckpoint(frame));
   } else if (folder_ && folder_->lastUpTo(frame) != frame) {
     store(frame, simulation_->save());
   }
@@ -187,7 +203,7 @@ void Timeline::trim(int shown) {
     checkpointStride_ *= 2;
     for (auto entry = checkpoints_.begin(); entry != checkpoints_.end();) {
       const bool keep = entry->first % checkpointStride_ == 0;
-      checkpointBytes_ -= keep ? 0 : bytesOf(entry->second);
+      checkpointBytes_ -= keep ? 0 : entry->second.bytes;
       entry = keep ? std::next(entry) : checkpoints_.erase(entry);
     }
   }
@@ -205,7 +221,7 @@ void Timeline::makeRoom(std::size_t bytes, std::size_t leastFrames, int shown) {
 }
 
 vtkSmartPointer<vtkTable> Timeline::historyUpTo(int frame) const {
-  return tableOf(history_, frame + 1, orientation_);
+  return tableOf(history_, ranks().isFirst() ? frame + 1 : 0, orientation_);
 }
 
 }  // namespace pm

@@ -11,7 +11,8 @@
 namespace pm {
 
 /// Gives any frame of a simulation, in any order and within a budget of memory. Frames that do
-/// not fit are computed again from checkpoints, bit for bit.
+/// not fit are computed again from checkpoints, bit for bit. All the simulation's ranks make each
+/// call, and count the memory of the fullest, so that they keep and drop the same frames.
 class Timeline {
  public:
   /// Is told the share of the request that is done, and returns whether to go on.
@@ -38,6 +39,7 @@ class Timeline {
   /// Those that the simulation has added since the last call.
   std::vector<std::string> newWarnings();
 
+  const Ranks& ranks() const { return simulation_->ranks(); }
   std::size_t bytesHeld() const { return frameBytes_ + checkpointBytes_; }
 
  private:
@@ -46,6 +48,8 @@ class Timeline {
   void record(int frame);
   void store(int frame, const Checkpoint& checkpoint);
   void reserveHistory(int frame);
+  const Checkpoint& keepCheckpoint(int frame);
+  std::size_t onFullestRank(std::size_t bytes) const;
   void trim(int shown);
   void makeRoom(std::size_t bytes, std::size_t leastFrames, int shown);
 
@@ -67,7 +71,11 @@ class Timeline {
 
   std::map<int, FrameOutput> frames_;
   std::size_t frameBytes_ = 0;
-  std::map<int, Checkpoint> checkpoints_;
+  struct Kept {
+    Checkpoint checkpoint;
+    std::size_t bytes;
+  };
+  std::map<int, Kept> checkpoints_;
   std::size_t checkpointBytes_ = 0;
   int checkpointStride_ = 1;
   std::optional<CheckpointFolder> folder_;

@@ -15,6 +15,7 @@
 #include "Filters/Comparison.h"
 #include "Filters/CurveOfResult.h"
 #include "Filters/FrameOutput.h"
+#include "Filters/Gathering.h"
 #include "Filters/Guard.h"
 
 namespace {
@@ -63,35 +64,42 @@ vtkSmartPointer<vtkTable> summaryOf(const pm::Comparison& comparison, double ref
   return table;
 }
 
-// Returns what the arrays of the comparison belong on.
-vtkSmartPointer<vtkDataObject> compare(vtkDataObject* input, vtkDataObject* reference,
-                                       const pm::ComparisonOptions& options,
+// Returns what the arrays of the comparison belong on, or null on a rank that has no part in it.
+vtkSmartPointer<vtkDataObject> compare(vtkDataObject* input, vtkDataObject* referencePiece,
+                                       const pm::Ranks& ranks, const pm::ComparisonOptions& options,
                                        pm::Comparison& comparison,
                                        std::vector<std::string>& warnings) {
+  const auto reference = pm::wholeOf(referencePiece, ranks);
   auto* table = vtkTable::SafeDownCast(reference);
-  vtkSmartPointer<vtkTable> curve = vtkTable::SafeDownCast(input);
-  if (curve != nullptr && table == nullptr) {
-    throw pm::Error(
-        "Input is a table, and Reference is not. Apply Deflection Curve to both, or to neither.");
-  }
-  if (curve == nullptr) {
-    const pm::Result result = pm::about("Input", [&] { return pm::Result(input, {}, warnings); });
+  vtkSmartPointer<vtkTable> curve;
+  if (vtkTable::SafeDownCast(input) != nullptr) {
     if (table == nullptr) {
-      comparison = pm::compareFields(result, reference, options, warnings);
+      throw pm::Error(
+          "Input is a table, and Reference is not. Apply Deflection Curve to both, or to neither.");
+    }
+    curve = vtkTable::SafeDownCast(pm::wholeOf(input, ranks));
+  } else {
+    const auto result =
+        pm::about("Input", [&] { return pm::Result::ofPieces(input, ranks, {}, warnings); });
+    if (!result) {
+      return nullptr;
+    }
+    if (table == nullptr) {
+      comparison = pm::compareFields(*result, reference, options, warnings);
       if (vtkDataSet::SafeDownCast(input) != nullptr) {
-        return input;
+        return result->data;
       }
       vtkNew<vtkAppendFilter> asGrid;
-      asGrid->AddInputData(result.data);
+      asGrid->AddInputData(result->data);
       asGrid->Update();
       return asGrid->GetOutput();
     }
     pm::CurveLine line;
-    const std::vector<pm::Array> columns = pm::curveOf(result, line);
+    const std::vector<pm::Array> columns = pm::curveOf(*result, line);
     curve = pm::tableOf(columns, columns.front().values.cols(), {});
   }
   comparison = pm::compareCurves(curve, table, options, warnings);
-  return curve;
+  return ranks.isFirst() ? curve : nullptr;
 }
 
 }  // namespace
@@ -151,7 +159,8 @@ int vtkCompareWithFEA::RequestUpdateExtent(vtkInformation* request, vtkInformati
 int vtkCompareWithFEA::RequestData(vtkInformation* request, vtkInformationVector** inputs,
                                    vtkInformationVector* outputs) {
   std::vector<std::string> warnings;
-  pm::guarded(this, [&] {
+  const pm::Ranks ranks = pm::ranksFor(request, outputs);
+  pm::guarded(this, ranks, [&] {
     vtkDataObject* input = vtkDataObject::GetData(inputs[INPUT]);
     vtkDataObject* reference = vtkDataObject::GetData(inputs[REFERENCE]);
     vtkInformation* steps = inputs[REFERENCE]->GetInformationObject(0);
@@ -174,10 +183,13 @@ int vtkCompareWithFEA::RequestData(vtkInformation* request, vtkInformationVector
 
     pm::Comparison comparison;
     const auto subject = compare(
-        input, reference,
+        input, reference, ranks,
         {this->Options(), this->StressArray, static_cast<pm::StressOrder>(this->StressOrder),
          this->StressScale, this->DistanceColumn},
         comparison, warnings);
+    if (subject == nullptr) {
+      return;
+    }
     vtkDataObject* output = vtkDataObject::GetData(outputs, FIELDS);
     output->ShallowCopy(subject);
     for (const pm::Array& array : comparison.arrays) {
@@ -185,8 +197,10 @@ int vtkCompareWithFEA::RequestData(vtkInformation* request, vtkInformationVector
           ->GetAttributes(output->IsA("vtkTable") != 0 ? vtkDataObject::ROW : vtkDataObject::POINT)
           ->AddArray(pm::arrayOf(array));
     }
-    vtkTable::GetData(outputs, SUMMARY)->ShallowCopy(summaryOf(comparison, taken));
+    if (ranks.isFirst()) {
+      vtkTable::GetData(outputs, SUMMARY)->ShallowCopy(summaryOf(comparison, taken));
+    }
   });
-  pm::warn(this, warnings);
+  pm::warn(this, ranks, warnings);
   return 1;
 }

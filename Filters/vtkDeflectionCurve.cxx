@@ -21,16 +21,20 @@ int vtkDeflectionCurve::FillOutputPortInformation(int /*port*/, vtkInformation* 
   return 1;
 }
 
-int vtkDeflectionCurve::RequestData(vtkInformation* /*request*/, vtkInformationVector** inputs,
+int vtkDeflectionCurve::RequestData(vtkInformation* request, vtkInformationVector** inputs,
                                     vtkInformationVector* outputs) {
   std::vector<std::string> warnings;
-  pm::guarded(this, [&] {
+  const pm::Ranks ranks = pm::ranksFor(request, outputs);
+  pm::guarded(this, ranks, [&] {
     vtkDataObject* input = vtkDataObject::GetData(inputs[0]);
-    const pm::Result result =
-        pm::about("Input", [&] { return pm::Result(input, this->Options(), warnings); });
+    const auto result = pm::about(
+        "Input", [&] { return pm::Result::ofPieces(input, ranks, this->Options(), warnings); });
     pm::CurveLine line{pm::Vector3(this->Point1), pm::Vector3(this->Point2), this->Resolution,
                        pm::Vector3(this->Direction)};
-    std::vector<pm::Array> curve = pm::curveOf(result, line);
+    std::vector<pm::Array> curve = result ? pm::curveOf(*result, line) : std::vector<pm::Array>();
+    if (!ranks.isFirst()) {
+      return;
+    }
     if (this->BeamTheory) {
       const pm::ResultOrigin* origin = pm::originOf(input);
       if (origin == nullptr || this->GetLengthScale() != 1) {
@@ -43,6 +47,6 @@ int vtkDeflectionCurve::RequestData(vtkInformation* /*request*/, vtkInformationV
     }
     vtkTable::GetData(outputs)->ShallowCopy(pm::tableOf(curve, curve.front().values.cols(), {}));
   });
-  pm::warn(this, warnings);
+  pm::warn(this, ranks, warnings);
   return 1;
 }

@@ -53,6 +53,9 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkMPMSolver : public vtkParticleSolver {
 
 #ifndef __VTK_WRAP__
   std::vector<double> PhysicalProperties() const override;
+  bool CanDivide() const override {
+    return this->Superclass::CanDivide() && this->Integration == 0;
+  }
   std::unique_ptr<pm::Simulation> Simulate(pm::Model model,
                                            const pm::RunSettings& run) const override;
 #endif

@@ -4,6 +4,7 @@
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 
+#include "Filters/Gathering.h"
 #include "Filters/Guard.h"
 #include "Filters/Markers.h"
 
@@ -33,10 +34,13 @@ int vtkParticleAction::FillOutputPortInformation(int port, vtkInformation* info)
 
 int vtkParticleAction::RequestData(vtkInformation* request, vtkInformationVector** inputs,
                                    vtkInformationVector* outputs) {
-  if (this->Declare(inputs, outputs) && asksForMarkers(request)) {
-    pm::guarded(this, [&] {
-      const vtkSmartPointer<vtkPolyData> markers = pm::markersOf(vtkDataObject::GetData(outputs));
-      vtkPolyData::GetData(outputs, MARKERS)->ShallowCopy(markers);
+  if (this->Declare(request, inputs, outputs) && asksForMarkers(request)) {
+    const pm::Ranks ranks = pm::ranksFor(request, outputs);
+    pm::guarded(this, ranks, [&] {
+      if (const auto setup =
+              pm::wholeOf(vtkDataObject::GetData(outputs), ranks, pm::GatherOn::FirstRank)) {
+        vtkPolyData::GetData(outputs, MARKERS)->ShallowCopy(pm::markersOf(setup));
+      }
     });
   }
   return 1;

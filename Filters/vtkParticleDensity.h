@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ParticleMechanicsFiltersModule.h"
+#include "RankExecutive.h"
 
 /// Particles' mass, volume and chosen fields as image data that is just large enough for them.
 class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleDensity : public vtkImageAlgorithm {
@@ -28,9 +29,13 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleDensity : public vtkImageAlgori
   void AddField(const char* name);
   void ClearFields();
 
+  int ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
+                           vtkInformationVector* outputs, int port, vtkMTimeType* time) override;
+
  protected:
   vtkParticleDensity() = default;
   ~vtkParticleDensity() override = default;
+  vtkExecutive* CreateDefaultExecutive() override { return pm::newRankExecutive(); }
 
   int FillInputPortInformation(int port, vtkInformation* info) override;
   int RequestInformation(vtkInformation* request, vtkInformationVector** inputs,

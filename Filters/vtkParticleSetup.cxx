@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "Core/Model/Error.h"
+#include "Filters/Gathering.h"
 #include "Filters/Guard.h"
 #include "Filters/SeedGeometry.h"
 #include "Filters/SetupEntry.h"
@@ -120,23 +121,29 @@ int vtkParticleSetup::RequestUpdateExtent(vtkInformation* /*request*/,
   return 1;
 }
 
-int vtkParticleSetup::RequestData(vtkInformation* /*request*/, vtkInformationVector** inputs,
+int vtkParticleSetup::RequestData(vtkInformation* request, vtkInformationVector** inputs,
                                   vtkInformationVector* outputs) {
   // Returning 0 would leave the filters downstream showing their last result.
-  this->Declare(inputs, outputs);
+  this->Declare(request, inputs, outputs);
   return 1;
 }
 
-bool vtkParticleSetup::Declare(vtkInformationVector** inputs, vtkInformationVector* outputs) {
+bool vtkParticleSetup::Declare(vtkInformation* request, vtkInformationVector** inputs,
+                               vtkInformationVector* outputs) {
   vtkSmartPointer<vtkDataObject> input = vtkDataObject::GetData(inputs[0]);
   vtkDataObject* output = vtkDataObject::GetData(outputs);
-  return pm::guarded(this, [&] {
+  const pm::Ranks ranks = pm::ranksFor(request, outputs);
+  return pm::guarded(this, ranks, [&] {
     pm::SetupEntry entry{{}, pm::declarationOf(this->Parameters), this->Schedule};
     this->Describe(entry);
-    if (auto* table = vtkTable::SafeDownCast(input)) {
-      input = pm::readPoints(table);
+    if (ranks.any(vtkTable::SafeDownCast(input) != nullptr)) {
+      input = pm::wholeOf(input, ranks, pm::GatherOn::FirstRank);
+      input = ranks.isFirst() ? pm::readPoints(vtkTable::SafeDownCast(input))
+                              : vtkSmartPointer<vtkPolyData>::New();
     }
-    pm::piecesOf(input);
+    if (!ranks.any(input->GetNumberOfElements(vtkDataObject::POINT) > 0)) {
+      pm::piecesOf(input);
+    }
     requireFit(input, entry.declaration);
     output->ShallowCopy(input);
     pm::declare(output, entry.declaration);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ParticleMechanicsFiltersModule.h"
+#include "RankExecutive.h"
 #include "vtkParticleParameters.h"
 
 namespace pm {
@@ -30,6 +31,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSetup : public vtkPassInputType
  protected:
   vtkParticleSetup() = default;
   ~vtkParticleSetup() override = default;
+  vtkExecutive* CreateDefaultExecutive() override { return pm::newRankExecutive(); }
 
   int FillInputPortInformation(int port, vtkInformation* info) override;
   int RequestDataObject(vtkInformation* request, vtkInformationVector** inputs,
@@ -42,7 +44,8 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSetup : public vtkPassInputType
                   vtkInformationVector* outputs) override;
 
   /// Fills the first output, and returns whether all went well.
-  bool Declare(vtkInformationVector** inputs, vtkInformationVector* outputs);
+  bool Declare(vtkInformation* request, vtkInformationVector** inputs,
+               vtkInformationVector* outputs);
 
   /// A body's material, or the region of a support or load.
   void SetParameters(vtkParticleParameters* parameters);

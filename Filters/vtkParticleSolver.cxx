@@ -11,12 +11,16 @@
 #include <cmath>
 #include <vtksys/SystemInformation.hxx>
 
+#include <thread>
 #include "Core/Model/Error.h"
+#include "Core/Numerics/Parallel.h"
 #include "Filters/Digest.h"
 #include "Filters/Fingerprint.h"
+#include "Filters/Gathering.h"
 #include "Filters/Guard.h"
 #include "Filters/ModelReader.h"
 #include "Filters/RunPlan.h"
+#include "Filters/ShapeKey.h"
 #include "Filters/Timeline.h"
 
 namespace {
@@ -40,15 +44,38 @@ double heapBytes() {
 }  // namespace
 
 struct vtkParticleSolver::Run {
+  pm::Ranks team;
+  int ranksOnMachine = 1;
   std::vector<vtkMTimeType> inputTimes;
-  std::vector<std::string> fingerprints;
-  std::string key;  // Of all that the frames depend on.
+  std::vector<double> properties;
   std::string folder;
+  std::vector<std::string> fingerprints;
+  pm::RunKeys keys;
   std::optional<pm::Timeline> timeline;
   pm::RunPlan plan;
 
+  bool serves(const Run& wanted) const {
+    return timeline && team.count() == wanted.team.count() && inputTimes == wanted.inputTimes &&
+           properties == wanted.properties && folder == wanted.folder;
+  }
+  std::string keyFor(const char* solver, const std::vector<std::string>& inputs) const {
+    pm::Digest digest;
+    digest.add(solver);
+    for (const std::string& input : inputs) {
+      digest.add(input);
+    }
+    for (double property : properties) {
+      property += 0.0;  // −0 is 0.
+      digest.add(&property, 1);
+    }
+    return digest.finish();
+  }
   std::optional<pm::CheckpointFolder> openFolder() const {
-    return folder.empty() ? std::nullopt : std::optional(pm::CheckpointFolder(folder, key));
+    return folder.empty() ? std::nullopt : std::optional(pm::CheckpointFolder(folder, keys, team));
+  }
+  int threadsFor(int typed) const {
+    const int cores = static_cast<int>(std::thread::hardware_concurrency()) / ranksOnMachine;
+    return typed > 0 || ranksOnMachine == 1 ? typed : std::clamp(cores, 1, pm::resolveThreads(0));
   }
 };
 
@@ -65,6 +92,8 @@ double vtkParticleSolver::GetNumberOfParticles() const { return this->Current->p
 double vtkParticleSolver::GetFirstTimeStep() const { return this->Current->plan.step; }
 double vtkParticleSolver::GetStepsPerFrame() const { return this->Current->plan.stepsInFrame(); }
 double vtkParticleSolver::GetMemoryNeeded() const { return this->Current->plan.mebibytes(); }
+
+double vtkParticleSolver::GetBytesSent() const { return this->Current->team.bytesSent(); }
 
 void vtkParticleSolver::SetInterrupter(bool (*interrupts)(double seconds)) {
   interrupter = interrupts;
@@ -159,7 +188,7 @@ int vtkParticleSolver::RequestUpdateExtent(vtkInformation* /*request*/,
   return 1;
 }
 
-void vtkParticleSolver::PrepareTimeline(vtkInformationVector* inputs) {
+void vtkParticleSolver::PrepareTimeline(vtkInformationVector* inputs, const pm::Ranks& ranks) {
   if (this->NumberOfThreads < 0 || this->NumberOfThreads > mostThreads) {
     throw pm::Error("NumberOfThreads is ", this->NumberOfThreads, ". It must be from 1 to ",
                     mostThreads, ", or 0 for all.");
@@ -167,56 +196,74 @@ void vtkParticleSolver::PrepareTimeline(vtkInformationVector* inputs) {
   if (!(this->CacheSize >= 0 && this->CacheSize <= 1e9)) {
     throw pm::Error("CacheSize is ", this->CacheSize, ". It must be from 0 to 1e9 MiB.");
   }
-  Run& current = *this->Current;
   Run wanted;
+  wanted.team = this->CanDivide() ? ranks : pm::Ranks();
   std::vector<vtkDataObject*> data;
+  std::vector<vtkSmartPointer<vtkDataObject>> wholes;
   std::vector<vtkTable*> tables;
   for (int i = 0; i < inputs->GetNumberOfInformationObjects(); ++i) {
-    if (vtkTable* table = vtkTable::GetData(inputs, i)) {
-      tables.push_back(table);
-      continue;
+    vtkDataObject* input = vtkDataObject::GetData(inputs, i);
+    if (ranks.any(vtkTable::SafeDownCast(input) != nullptr)) {
+      tables.push_back(vtkTable::SafeDownCast(wholes.emplace_back(pm::wholeOf(input, ranks))));
+    } else {
+      data.push_back(input);
+      wanted.inputTimes.push_back(std::max(input->GetMTime(), input->GetUpdateTime()));
     }
-    data.push_back(vtkDataObject::GetData(inputs, i));
-    wanted.inputTimes.push_back(std::max(data.back()->GetMTime(), data.back()->GetUpdateTime()));
   }
-  if (wanted.inputTimes == current.inputTimes) {
+  this->ReadTables(tables);
+  wanted.properties = this->PhysicalProperties();
+  wanted.properties.insert(wanted.properties.end(),
+                           {this->Gravity[0], this->Gravity[1], this->Gravity[2], this->Interval(),
+                            static_cast<double>(this->Analysis),
+                            this->Analysis == EQUILIBRIUM ? this->Tolerance : this->TimeStep});
+  wanted.folder = this->CheckpointFolder;
+
+  Run& current = *this->Current;
+  const bool takesPart = this->CanDivide() || ranks.isFirst();
+  if (ranks.any(takesPart && !current.serves(wanted))) {
+    for (vtkDataObject*& input : data) {
+      input = wholes.emplace_back(pm::wholeOf(input, ranks));
+    }
+    if (takesPart) {
+      this->Renew(data, wanted);
+    }
+  }
+  if (!takesPart) {
+    current = {};
+    return;
+  }
+  current.plan.cacheBytes = this->CacheSize * mebibyte;
+  current.timeline->configure(current.threadsFor(this->NumberOfThreads),
+                              static_cast<std::size_t>(current.plan.cacheBytes));
+  if (std::exchange(current.plan.lastFrame, this->LastFrame()) != this->LastFrame()) {
+    pm::warn(this, ranks, current.plan.warnings(this->TimeStep > 0));
+  }
+}
+
+void vtkParticleSolver::Renew(const std::vector<vtkDataObject*>& data, Run& wanted) {
+  Run& current = *this->Current;
+  if (wanted.inputTimes == current.inputTimes && wanted.team.count() == current.team.count()) {
     wanted.fingerprints = current.fingerprints;
   } else {
     std::transform(data.begin(), data.end(), std::back_inserter(wanted.fingerprints),
                    pm::fingerprintOf);
   }
-  this->ReadTables(tables);
-  std::vector<double> properties = this->PhysicalProperties();
-  properties.insert(properties.end(),
-                    {this->Gravity[0], this->Gravity[1], this->Gravity[2], this->Interval(),
-                     static_cast<double>(this->Analysis),
-                     this->Analysis == EQUILIBRIUM ? this->Tolerance : this->TimeStep});
-  pm::Digest digest;
-  digest.add(this->GetClassName());
-  for (const std::string& fingerprint : wanted.fingerprints) {
-    digest.add(fingerprint);
+  wanted.keys.exact = wanted.keys.shape = wanted.keyFor(this->GetClassName(), wanted.fingerprints);
+  // A mesh depends on the order of the facets.
+  if (!wanted.folder.empty() && this->IsA("vtkFEASolver") == 0) {
+    std::vector<std::string> shapes(data.size());
+    std::transform(data.begin(), data.end(), shapes.begin(), pm::shapeKeyOf);
+    wanted.keys.shape = wanted.keyFor(this->GetClassName(), shapes);
   }
-  for (double property : properties) {
-    property += 0.0;  // −0 is 0.
-    digest.add(&property, 1);
-  }
-  wanted.key = digest.finish();
-  wanted.folder = this->CheckpointFolder;
-
-  if (!current.timeline || wanted.key != current.key) {
+  if (wanted.team.any(!current.timeline || wanted.keys.exact != current.keys.exact ||
+                      wanted.team.count() != current.team.count())) {
     this->Begin(data, wanted);
-  } else {
-    current.inputTimes = wanted.inputTimes;
-    if (wanted.folder != current.folder) {
-      current.timeline->keepIn(wanted.openFolder());
-      current.folder = wanted.folder;
-    }
+    return;
   }
-  current.plan.cacheBytes = this->CacheSize * mebibyte;
-  current.timeline->configure(this->NumberOfThreads,
-                              static_cast<std::size_t>(current.plan.cacheBytes));
-  if (std::exchange(current.plan.lastFrame, this->LastFrame()) != this->LastFrame()) {
-    pm::warn(this, current.plan.warnings(this->TimeStep > 0));
+  current.inputTimes = wanted.inputTimes;
+  if (wanted.folder != current.folder) {
+    current.timeline->keepIn(wanted.openFolder());
+    current.folder = wanted.folder;
   }
 }
 
@@ -224,27 +271,30 @@ void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& want
   // These two come first, so that a slip in the set-up does not cost the frames computed.
   pm::OrientedModel read = pm::readModel(data, pm::Vector3(this->Gravity));
   std::optional<pm::CheckpointFolder> folder = wanted.openFolder();
+  const pm::Ranks team = wanted.team;
+  wanted.ranksOnMachine = pm::ranksOnThisMachine(team);
   Run& current = *this->Current = std::move(wanted);
   pm::RunSettings settings;
   settings.timeStep = this->TimeStep;
   settings.tolerance = this->Tolerance;
-  settings.threads = this->NumberOfThreads;
-  settings.memory = shareOfMemory * 1024 *
-                    static_cast<double>(vtksys::SystemInformation().GetProcMemoryAvailable());
+  settings.threads = current.threadsFor(this->NumberOfThreads);
+  settings.ranks = team;
+  const auto kibibytes = static_cast<double>(vtksys::SystemInformation().GetProcMemoryAvailable());
+  settings.memory = team.least(shareOfMemory * 1024 * kibibytes / current.ranksOnMachine);
   const double bytesBefore = heapBytes();
   std::unique_ptr<pm::Simulation> simulation = this->Simulate(std::move(read.model), settings);
   const double step = this->Analysis == EQUILIBRIUM ? 0 : simulation->longestStep();
-  pm::warn(this, read.warnings);
-  pm::Timeline& timeline = current.timeline.emplace(
-      std::move(simulation), read.orientation, this->Interval(), this->Analysis == EQUILIBRIUM);
+  pm::warn(this, team, read.warnings);
+  pm::Timeline timeline(std::move(simulation), read.orientation, this->Interval(),
+                        this->Analysis == EQUILIBRIUM);
   pm::RunPlan& plan = current.plan;
-  plan.particles = static_cast<double>(timeline.output(0).particles->GetNumberOfPoints());
+  plan.particles = team.sum(static_cast<double>(timeline.output(0).particles->GetNumberOfPoints()));
   plan.step = std::isfinite(step) ? step : 0;
   plan.interval = this->Interval();
   plan.frameBytes = static_cast<double>(timeline.output(0).bytes);
-  plan.solverBytes = std::max(heapBytes() - bytesBefore - plan.frameBytes, 0.0);
-  timeline.keepIn(std::move(folder));
-  pm::warn(this, timeline.newWarnings());
+  plan.solverBytes = team.largest(std::max(heapBytes() - bytesBefore - plan.frameBytes, 0.0));
+  current.timeline.emplace(std::move(timeline)).keepIn(std::move(folder));
+  pm::warn(this, team, current.timeline->newWarnings());
 }
 
 int vtkParticleSolver::Reach(int frame) {
@@ -283,18 +333,22 @@ int vtkParticleSolver::RequestData(vtkInformation* request, vtkInformationVector
   double time =
       asked->Has(Pipeline::UPDATE_TIME_STEP()) != 0 ? asked->Get(Pipeline::UPDATE_TIME_STEP()) : 0;
   // Returning 0 would leave the filters downstream showing their last result.
-  pm::guarded(this, [&] {
+  const pm::Ranks ranks = pm::ranksFor(request, outputs);
+  pm::guarded(this, ranks, [&] {
     const double nearest =
         std::fmin(std::fmax(std::round(time / this->Interval()), 0), this->LastFrame());
-    if (asked->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()) > 1 && !this->Current->timeline) {
-      pm::warn(this, {"Under MPI each rank solves only its own piece of the input, which is wrong "
-                      "for a body that is split. Run in one process; it uses all cores."});
+    this->PrepareTimeline(inputs[0], ranks);
+    int frame = 0;
+    if (this->Current->timeline) {
+      frame = this->Reach(static_cast<int>(nearest));
+      pm::warn(this, ranks, this->Current->timeline->newWarnings());
+      this->Show(frame, outputs);
     }
-    this->PrepareTimeline(inputs[0]);
-    const int frame = this->Reach(static_cast<int>(nearest));
-    pm::warn(this, this->Current->timeline->newWarnings());
-    this->Show(frame, outputs);
-    time = frame * this->Interval();
+    time = ranks.largest(frame) * this->Interval();
+    // It changes the modification time, and all ranks must run again or none.
+    if (ranks.any(this->GetAbortExecute() != 0)) {
+      this->SetAbortExecute(1);
+    }
   });
   for (int i = 0; i < this->GetNumberOfOutputPorts(); ++i) {
     vtkDataObject::GetData(outputs, i)

@@ -8,9 +8,11 @@
 #include <vector>
 
 #include "ParticleMechanicsFiltersModule.h"
+#include "RankExecutive.h"
 
 namespace pm {
 struct Model;
+class Ranks;
 struct RunSettings;
 class Simulation;
 }  // namespace pm
@@ -57,7 +59,8 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   vtkSetMacro(TimeStep, double);
   vtkGetMacro(TimeStep, double);
 
-  /// Up to 1024; the default, 0, is all. The frames do not depend on it.
+  /// Up to 1024; the default, 0, is all the cores that fall to this rank. The frames do not depend
+  /// on it.
   vtkSetMacro(NumberOfThreads, int);
   vtkGetMacro(NumberOfThreads, int);
 
@@ -76,7 +79,10 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   double GetNumberOfParticles() const;
   double GetFirstTimeStep() const;
   double GetStepsPerFrame() const;
-  double GetMemoryNeeded() const;  ///< In MiB.
+  double GetMemoryNeeded() const;  ///< In MiB, on the fullest rank.
+
+  /// What this rank has sent to its neighbours so far, for any filter.
+  double GetBytesSent() const;
 
 #ifndef __VTK_WRAP__
   /// All solvers ask it about ten times a second whether to abort, and tell it how many seconds
@@ -90,6 +96,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
  protected:
   vtkParticleSolver();
   ~vtkParticleSolver() override;
+  vtkExecutive* CreateDefaultExecutive() override { return pm::newRankExecutive(); }
 
   int FillInputPortInformation(int port, vtkInformation* info) override;
   int FillOutputPortInformation(int port, vtkInformation* info) override;
@@ -107,6 +114,9 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   virtual std::unique_ptr<pm::Simulation> Simulate(pm::Model model,
                                                    const pm::RunSettings& run) const = 0;
 
+  /// Whether MPI ranks can share the run. If not, the first has it alone.
+  virtual bool CanDivide() const { return this->Analysis == DYNAMIC; }
+
   /// Is given the tables among the inputs, before PhysicalProperties is asked for.
   virtual void ReadTables(const std::vector<vtkTable*>& tables);
 #endif
@@ -116,7 +126,8 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
 
   double Interval() const;
   int LastFrame() const;
-  void PrepareTimeline(vtkInformationVector* inputs);
+  void PrepareTimeline(vtkInformationVector* inputs, const pm::Ranks& ranks);
+  void Renew(const std::vector<vtkDataObject*>& data, Run& wanted);
   void Begin(const std::vector<vtkDataObject*>& data, Run& wanted);
   int Reach(int frame);
   void Show(int frame, vtkInformationVector* outputs);

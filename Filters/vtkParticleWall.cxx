@@ -6,6 +6,7 @@
 #include <vtkStreamingDemandDrivenPipeline.h>
 
 #include "Core/Model/Error.h"
+#include "Filters/Gathering.h"
 #include "Filters/Guard.h"
 #include "Filters/SetupEntry.h"
 #include "Filters/WallPath.h"
@@ -35,8 +36,10 @@ int vtkParticleWall::RequestData(vtkInformation* request, vtkInformationVector**
     this->NextTime = 0;
     return this->Superclass::RequestData(request, inputs, outputs);
   }
-  const bool isRigid = pm::guarded(this, [&] {
-    this->Journey->add(this->Times[this->NextTime], vtkDataObject::GetData(inputs[0]));
+  const pm::Ranks ranks = pm::ranksFor(request, outputs);
+  const bool isRigid = pm::guarded(this, ranks, [&] {
+    this->Journey->add(this->Times[this->NextTime],
+                       pm::wholeOf(vtkDataObject::GetData(inputs[0]), ranks));
   });
   this->NextTime = isRigid ? this->NextTime + 1 : 0;
   if (isRigid) {

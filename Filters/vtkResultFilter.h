@@ -6,6 +6,7 @@
 #include <string>
 
 #include "ParticleMechanicsFiltersModule.h"
+#include "RankExecutive.h"
 
 namespace pm {
 struct ResultOptions;
@@ -33,6 +34,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkResultFilter : public vtkDataObjectAlgo
  protected:
   vtkResultFilter() = default;
   ~vtkResultFilter() override = default;
+  vtkExecutive* CreateDefaultExecutive() override { return pm::newRankExecutive(); }
 
 #ifndef __VTK_WRAP__
   pm::ResultOptions Options() const;

@@ -11,6 +11,7 @@
 
 #include "Core/Analysis/ScatteredFit.h"
 #include "Core/Model/Error.h"
+#include "Filters/Gathering.h"
 #include "Filters/Guard.h"
 #include "Filters/Result.h"
 #include "Filters/SeedGeometry.h"
@@ -93,12 +94,19 @@ int vtkResultsOnGeometry::FillInputPortInformation(int /*port*/, vtkInformation*
   return 1;
 }
 
-int vtkResultsOnGeometry::RequestData(vtkInformation* /*request*/, vtkInformationVector** inputs,
+int vtkResultsOnGeometry::RequestData(vtkInformation* request, vtkInformationVector** inputs,
                                       vtkInformationVector* outputs) {
   std::vector<std::string> warnings;
-  pm::guarded(this, [&] {
-    const pm::Result result = pm::about(
-        "Input", [&] { return pm::Result(vtkDataObject::GetData(inputs[0]), {}, warnings); });
+  const pm::Ranks ranks = pm::ranksFor(request, outputs);
+  pm::guarded(this, ranks, [&] {
+    const auto input =
+        pm::wholeOf(vtkDataObject::GetData(inputs[0]), ranks, pm::GatherOn::FirstRank);
+    const auto geometry =
+        pm::wholeOf(vtkDataObject::GetData(inputs[1]), ranks, pm::GatherOn::FirstRank);
+    if (!ranks.isFirst()) {
+      return;
+    }
+    const pm::Result result = pm::about("Input", [&] { return pm::Result(input, {}, warnings); });
     vtkDataArray* bodies = result.data->GetPointData()->GetArray("BodyId");
     std::vector<int> ids;
     pm::Points places;
@@ -113,8 +121,7 @@ int vtkResultsOnGeometry::RequestData(vtkInformation* /*request*/, vtkInformatio
                       ", and Input has no such body. Set it to -1 for all.");
     }
     const pm::ScatteredFit fit(std::move(places));
-    auto surface = pm::about(
-        "Geometry", [&] { return facesOf(pm::SeedGeometry(vtkDataObject::GetData(inputs[1]))); });
+    auto surface = pm::about("Geometry", [&] { return facesOf(pm::SeedGeometry(geometry)); });
     requireOnBody(surface, fit);
     surface = this->Refine ? refined(surface, 2 * fit.spacing()) : surface;
 
@@ -139,6 +146,6 @@ int vtkResultsOnGeometry::RequestData(vtkInformation* /*request*/, vtkInformatio
     output->GetFieldData()->Initialize();
     carryArrays(result.data->GetPointData(), shares, output->GetPointData());
   });
-  pm::warn(this, warnings);
+  pm::warn(this, ranks, warnings);
   return 1;
 }

@@ -4,6 +4,7 @@
 #include <vtkPolyDataAlgorithm.h>
 
 #include "ParticleMechanicsFiltersModule.h"
+#include "RankExecutive.h"
 
 /// The surface of a seed geometry (input 1), deformed as a solver's output (input 0) is, and with
 /// its point arrays.
@@ -29,6 +30,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkResultsOnGeometry : public vtkPolyDataA
  protected:
   vtkResultsOnGeometry() { this->SetNumberOfInputPorts(2); }
   ~vtkResultsOnGeometry() override = default;
+  vtkExecutive* CreateDefaultExecutive() override { return pm::newRankExecutive(); }
 
   int FillInputPortInformation(int port, vtkInformation* info) override;
   int RequestData(vtkInformation* request, vtkInformationVector** inputs,

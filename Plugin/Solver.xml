@@ -58,14 +58,14 @@
       <IntVectorProperty name="NumberOfThreads" command="SetNumberOfThreads"
           number_of_elements="1" default_values="0" panel_visibility="advanced">
         <Documentation>
-          0 uses all cores. The frames do not depend on it.
+          0 uses all cores, or under MPI those that fall to each rank. The frames do not depend on it.
         </Documentation>
       </IntVectorProperty>
       <DoubleVectorProperty name="CacheSize" command="SetCacheSize" number_of_elements="1"
           default_values="2048" panel_visibility="advanced">
         <Documentation>
-          Memory for frames and checkpoints (MiB). Frames that do not fit are computed again when
-          asked for.
+          Memory for frames and checkpoints (MiB), on each MPI rank. Frames that do not fit are
+          computed again when asked for.
         </Documentation>
       </DoubleVectorProperty>
       <StringVectorProperty name="CheckpointFolder" command="SetCheckpointFolder"
@@ -91,7 +91,15 @@
           panel_visibility="default">
         <SimpleDoubleInformationHelper/>
         <Documentation>
-          For the solver and the frames that it caches (MiB), going by frame 0.
+          For the solver and the frames that it caches (MiB), going by frame 0. Under MPI, on the
+          fullest rank.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="BytesSent" command="GetBytesSent" number_of_elements="1"
+          default_values="0" information_only="1" panel_visibility="never">
+        <SimpleDoubleInformationHelper/>
+        <Documentation>
+          Under MPI, what the first rank has sent to its neighbours so far, for all filters.
         </Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="TimestepValues" repeatable="1" information_only="1">

@@ -98,7 +98,8 @@ def run(source: Any, until: float | None = None, progress: bool | str = True) ->
 def arrays(source: Any, time: float | None = None, port: int | str = 0) -> Arrays:
     """Copies of a port's point, cell and row arrays by name, and its "Points".
 
-    `time` is by default the last. Where names clash, the point array wins.
+    `time` is by default the last. Where names clash, the point array wins. Under MPI the ranks'
+    pieces are joined, with each particle once and in order of id.
     """
     output = simple.OutputPort(source, port) if port != 0 else source
     if output is None:
@@ -106,10 +107,11 @@ def arrays(source: Any, time: float | None = None, port: int | str = 0) -> Array
         names = ", ".join(map(source.SMProxy.GetOutputPortName, range(count)))
         raise ValueError(f"The port {port} is none of {names}.")
     _update(output, _times(source)[-1] if time is None else time)
-    is_remote = servermanager.ActiveConnection.IsRemote()
+    connection = servermanager.ActiveConnection
+    is_divided = connection.GetNumberOfDataPartitions() > 1
     data = (
         servermanager.Fetch(output, idx=output.Port)
-        if is_remote
+        if is_divided or connection.IsRemote()
         else source.GetClientSideObject().GetOutputDataObject(output.Port)
     )
     if data.IsA("vtkCompositeDataSet"):
@@ -126,6 +128,12 @@ def arrays(source: Any, time: float | None = None, port: int | str = 0) -> Array
             )
     if data.IsA("vtkPointSet") and data.GetNumberOfPoints() > 0:
         found["Points"] = np.array(vtk_to_numpy(data.GetPoints().GetData()))
+    if is_divided and "ParticleId" in found and data.GetMaxCellSize() < 3:
+        _, order = np.unique(found["ParticleId"], return_index=True)
+        fields = data.GetPointData()
+        for name in ["Points", *map(fields.GetArrayName, range(fields.GetNumberOfArrays()))]:
+            found[name] = found[name][order]
+        found.pop("vtkGhostType", None)
     return found
 
 

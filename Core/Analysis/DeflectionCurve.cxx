@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include <set>
 #include "Core/Model/Error.h"
 #include "Core/Numerics/BoxTree.h"
 
@@ -12,6 +13,7 @@ namespace pm {
 namespace {
 
 constexpr int mostIntervals = 100000;
+constexpr int mostNeighbours = 100;
 
 // Signed so that its largest component is positive.
 Vector3 mainAxis(const Matrix3& spread) {
@@ -21,24 +23,28 @@ Vector3 mainAxis(const Matrix3& spread) {
   return axis[largest] < 0 ? Vector3(-axis) : axis;
 }
 
-void setToLongAxis(const Points& points, const Eigen::VectorXd& weights, CurveLine& line) {
-  const Eigen::Map<const Eigen::Matrix3Xd> positions(points.front().data(), 3, weights.size());
-  const Vector3 centre = positions * weights / weights.sum();
+void setToLongAxis(const Points& points, const Eigen::VectorXd& weights, const Ranks& ranks,
+                   CurveLine& line) {
+  const Eigen::Map<const Eigen::Matrix3Xd> positions(reinterpret_cast<const double*>(points.data()),
+                                                     3, weights.size());
+  const double weight = ranks.sum(weights.sum());
+  const Vector3 centre = ranks.sum(Vector3(positions * weights)) / weight;
   const Eigen::Matrix3Xd offsets = positions.colwise() - centre;
-  const Matrix3 spread = offsets * weights.asDiagonal() * offsets.transpose();
+  Matrix3 spread = offsets * weights.asDiagonal() * offsets.transpose();
+  ranks.add(spread.data(), spread.size());
   Vector3 axis = mainAxis(spread);
   // The stagger of a lattice, or the grain of a mesh, tilts an axis that is meant to be x, y or z.
   const double stoutness = std::sqrt(std::max(spread.trace() / axis.dot(spread * axis) - 1, 0.0));
   axis = (axis.array().abs() < 0.04 * stoutness).select(0, axis).normalized();
   const Eigen::RowVectorXd along = axis.transpose() * offsets;
-  line.start = centre + along.minCoeff() * axis;
-  line.end = centre + along.maxCoeff() * axis;
+  line.start = centre + ranks.least(points.empty() ? HUGE_VAL : along.minCoeff()) * axis;
+  line.end = centre + ranks.largest(points.empty() ? -HUGE_VAL : along.maxCoeff()) * axis;
 }
 
 // For a body that has not moved: in its plane, if it is flat.
-Vector3 acrossBody(const Points& points, const Vector3& along) {
+Vector3 acrossBody(const Box& bounds, const Vector3& along) {
   int thinnest = 0;
-  boundsOf(points).sizes().reverse().minCoeff(&thinnest);
+  bounds.sizes().reverse().minCoeff(&thinnest);
   const Vector3 across = Vector3::Unit(2 - thinnest).cross(along);
   return across.norm() > 0.1 ? mainAxis(across * across.transpose()) : along.unitOrthogonal();
 }
@@ -50,11 +56,12 @@ using Sample = Matrix3;
 // and just beyond the last of them.
 class Sampler {
  public:
-  Sampler(const Points& positions, const Points& displacements, const Vector3& along)
+  Sampler(const Points& positions, const Points& displacements, const Box& bounds,
+          const Vector3& along)
       : positions_(positions), displacements_(displacements), tree_(positions), along_(along) {
-    const Vector3 sizes = boundsOf(positions).sizes();
+    const Vector3 sizes = bounds.sizes();
     const auto dimension = (sizes.array() > 1e-6 * sizes.maxCoeff()).count();
-    neighbours_ = dimension == 3 ? 100 : dimension == 2 ? 36 : 8;
+    neighbours_ = dimension == 3 ? mostNeighbours : dimension == 2 ? 36 : 8;
   }
 
   bool isAmongPoints(const Vector3& point) const {
@@ -130,33 +137,76 @@ class Sampler {
   int neighbours_;
 };
 
+// The positions and displacements that any fit takes, from all ranks and in order of id.
+std::pair<Points, Points> gatherNear(const Points& places, const Points& positions,
+                                     const Points& displacements, const Piece& piece) {
+  const BoxTree tree(positions);
+  std::vector<double> nearness(places.size(), -HUGE_VAL);
+  for (std::size_t i = 0; i < places.size() && positions.size() >= mostNeighbours; ++i) {
+    nearness[i] = -tree.nearest(places[i], mostNeighbours).back().distance;
+  }
+  piece.ranks.maximise(nearness.data(), nearness.size());
+  std::set<int> wanted;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const std::vector<int> near = tree.within(places[i], -1.001 * nearness[i]);
+    wanted.insert(near.begin(), near.end());
+  }
+  struct Known {
+    int id;
+    Vector3 position;
+    Vector3 displacement;
+  };
+  std::vector<Known> all;
+  all.reserve(wanted.size());
+  for (const int point : wanted) {
+    all.push_back({piece.ids[point], positions[point], displacements[point]});
+  }
+  all = piece.ranks.gather(std::move(all));
+  std::sort(all.begin(), all.end(), [](const Known& a, const Known& b) { return a.id < b.id; });
+  std::pair<Points, Points> near;
+  for (const Known& known : all) {
+    near.first.push_back(known.position);
+    near.second.push_back(known.displacement);
+  }
+  return near;
+}
+
 }  // namespace
 
 std::vector<Array> deflectionCurve(const Points& restPositions, const Points& displacements,
                                    const Eigen::VectorXd& weights, CurveLine& line,
-                                   const Interpolation& interpolation) {
+                                   const Interpolation& interpolation, const Piece& piece) {
   if (line.intervals < 1 || line.intervals > mostIntervals) {
     throw Error("Resolution is ", line.intervals, ". It must be from 1 to ", mostIntervals, ".");
   }
   if (!(line.start + line.end + line.direction).allFinite()) {
     throw Error("Point1, Point2 and Direction must be finite numbers.");
   }
-  if (!(boundsOf(restPositions).diagonal().maxCoeff() > 0)) {
+  const Box bounds = piece.ranks.around(boundsOf(restPositions));
+  if (!(bounds.diagonal().maxCoeff() > 0)) {
     throw Error("Input has under two distinct points. Connect a solver's Particles.");
   }
   if (line.start == line.end) {
-    setToLongAxis(restPositions, weights, line);
+    setToLongAxis(restPositions, weights, piece.ranks, line);
   }
   const double length = (line.end - line.start).norm();
   const Vector3 along = (line.end - line.start) / length;
-  const Sampler sampler(restPositions, displacements, along);
+  Points places(line.intervals + 1);
+  for (int i = 0; i <= line.intervals; ++i) {
+    places[i] = line.start + length * i / line.intervals * along;
+  }
+  const bool isWhole = !piece.ranks.areSeveral();
+  const auto near = isWhole ? std::pair<Points, Points>()
+                            : gatherNear(places, restPositions, displacements, piece);
+  const Sampler sampler(isWhole ? restPositions : near.first, isWhole ? displacements : near.second,
+                        bounds, along);
 
   std::vector<double> distances;
   std::vector<Sample> samples;
   Matrix3 sway = Matrix3::Zero();
   for (int i = 0; i <= line.intervals; ++i) {
     const double distance = length * i / line.intervals;
-    const Vector3 place = line.start + distance * along;
+    const Vector3& place = places[i];
     const std::optional<Vector3> known = interpolation ? interpolation(place) : std::nullopt;
     if (interpolation ? known.has_value() : sampler.isAmongPoints(place)) {
       distances.push_back(distance);
@@ -172,7 +222,7 @@ std::vector<Array> deflectionCurve(const Points& restPositions, const Points& di
   }
 
   const Vector3 direction = !line.direction.isZero(0) ? line.direction.stableNormalized()
-                            : sway.isZero(0)          ? acrossBody(restPositions, along)
+                            : sway.isZero(0)          ? acrossBody(bounds, along)
                                                       : mainAxis(sway);
   line.direction = direction;
   const auto count = static_cast<Eigen::Index>(samples.size());

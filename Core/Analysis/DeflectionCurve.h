@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "Core/Ranks/Ranks.h"
 #include "Core/Simulation/Frame.h"
 
 namespace pm {
@@ -20,12 +21,19 @@ struct CurveLine {
 /// The displacement at a place, or nothing outside the body.
 using Interpolation = std::function<std::optional<Vector3>(const Vector3&)>;
 
+/// For points that are divided among ranks: the id of each of this rank's.
+struct Piece {
+  Ranks ranks;
+  std::vector<int> ids;
+};
+
 /// Samples displacements, known at scattered points, along a line. Returns Distance, Position,
 /// Displacement, Deflection, Slope and Curvature for the samples that lie in the body, and fills in
 /// what `line` left open. `weights` (masses, or all 1) place the long axis. A mesh brings its own
 /// `interpolation`, and the points then give only slope and curvature.
 std::vector<Array> deflectionCurve(const Points& restPositions, const Points& displacements,
                                    const Eigen::VectorXd& weights, CurveLine& line,
-                                   const Interpolation& interpolation = {});
+                                   const Interpolation& interpolation = {},
+                                   const Piece& piece = {});
 
 }  // namespace pm

@@ -9,8 +9,8 @@ namespace pm {
 /// contour. In 2D the points' z is ignored.
 class Raster {
  public:
-  /// It refers to `points`, of which there is at least one.
-  Raster(const Points& points, int dimension, double cellSize, mpm::Spline spline);
+  /// For points within `bounds`, which are not empty.
+  Raster(const Box& bounds, int dimension, double cellSize, mpm::Spline spline);
 
   /// The first node. Nodes lie at whole multiples of the cell size.
   Vector3 origin() const { return first_ * cellSize_; }
@@ -20,10 +20,14 @@ class Raster {
 
   /// Shares each point's column of `amounts` among its nodes. `sums` has a column for each node,
   /// with x varying fastest.
-  void spread(const Eigen::MatrixXd& amounts, Eigen::Ref<Eigen::MatrixXf> sums) const;
+  void spread(const Points& points, const Eigen::MatrixXd& amounts,
+              Eigen::Ref<Eigen::MatrixXf> sums) const;
+
+  /// Adds the sums of a raster that lies within this one.
+  void add(const Raster& part, const Eigen::MatrixXf& partsSums,
+           Eigen::Ref<Eigen::MatrixXf> sums) const;
 
  private:
-  const Points& points_;
   int dimension_;
   double cellSize_;
   mpm::Spline spline_;

@@ -23,9 +23,27 @@ Clumps::Clumps(const Scene& scene, Vector3 gravity) : scene_(scene), gravity_(st
     firstIndices_.push_back(static_cast<int>(clumps_.size()));
     clumps_.resize(clumps_.size() + (part.role == Role::Member ? part.copies : 0));
   }
+  firstIndices_.push_back(static_cast<int>(clumps_.size()));
+}
+
+void Clumps::put(int firstId, const Clump& clump) {
+  if (const int guest = firstId - scene_.census.count();
+      guest >= static_cast<int>(guestIndices_.size())) {
+    guestIndices_.resize(guest + clump.size, static_cast<int>(clumps_.size()));
+    clumps_.emplace_back();
+  }
+  (clumps_[indexOf(firstId)] = clump).firstId = firstId;
+}
+
+void Clumps::clear() {
+  clumps_.assign(firstIndices_.back(), {});
+  guestIndices_.clear();
 }
 
 int Clumps::indexOf(int id) const {
+  if (id >= scene_.census.count()) {
+    return guestIndices_[id - scene_.census.count()];
+  }
   const int body = scene_.network.particles.bodies[id];
   return firstIndices_[body] + (id - scene_.parts[body].firstId) / scene_.parts[body].size;
 }
@@ -36,7 +54,7 @@ void Clumps::start(int firstId, const Vector3& centre, const Matrix3& turn, cons
   const auto massFrom = [&](int first) {
     return Eigen::VectorXd::Map(&scene_.network.particles.masses[first], part.size).sum();
   };
-  const double scale = part.scaleOf((firstId - part.firstId) / part.size);
+  const double scale = part.scaleOf(scene_.copyOf(firstId));
   const double mass = massFrom(firstId);
   const Matrix3 inertia = mass * scale * scale * turn * part.inertia * turn.transpose();
   const double size = inertia.trace();

@@ -39,6 +39,9 @@ class Clumps {
   void displace(int id, const Eigen::Isometry3d& motion);
   void stop(int id) { clumps_[indexOf(id)].size = 0; }
 
+  /// Takes over one that another rank had.
+  void put(int firstId, const Clump& clump);
+  void clear();
   const Clump& of(int id) const { return clumps_[indexOf(id)]; }
 
   /// Sums the members' loads, and returns the clump that asks for the shortest step.
@@ -52,6 +55,7 @@ class Clumps {
   ParticleState stateOf(int id, double lastStep, Vector3& spin) const;
 
   void transferState(Archive& archive) { archive(clumps_); }
+  void transferGuests(Archive& archive) { archive(guestIndices_); }
 
  private:
   int indexOf(int id) const;
@@ -63,7 +67,8 @@ class Clumps {
 
   const Scene& scene_;
   Vector3 gravity_;
-  std::vector<int> firstIndices_;  ///< By body.
+  std::vector<int> firstIndices_;  ///< By body, and last their count.
+  std::vector<int> guestIndices_;  ///< For each id after the seeded ones.
   std::vector<Clump> clumps_;
 };
 

@@ -69,12 +69,13 @@ std::vector<int> heldParticles(const Support& support, const Selector& selector,
       }
     }
   }
-  if (held.empty()) {
-    // The region is smaller than a cell.
-    const std::vector<Share>& shares = selection.surface[selection.surface.size() / 2].shares;
-    held = {std::max_element(shares.begin(), shares.end(), [](const Share& a, const Share& b) {
-              return a.weight < b.weight;
-            })->particle};
+  const bool isSmallerThanCell = !selector.ownsAny(held);
+  for (const auto& [patch, shares, number] : selection.surface) {
+    if (isSmallerThanCell && number == static_cast<int>(selection.patches.size() / 2)) {
+      held = {std::max_element(shares.begin(), shares.end(), [](const Share& a, const Share& b) {
+                return a.weight < b.weight;
+              })->particle};
+    }
   }
   return held;
 }
@@ -139,7 +140,7 @@ void checkTargets(const std::vector<Target>& targets, bool isSupport, const Mode
 void addConstraints(Scene& scene, const Model& model, const std::vector<Seed>& seeds,
                     const std::vector<SeededBody>& bodies, const std::vector<Seam>& seams) {
   const Particles& particles = scene.network.particles;
-  const Selector selector(seeds, bodies);
+  const Selector selector(seeds, bodies, scene.census);
   const auto anchor = [&](const std::vector<Target>& targets) {
     for (const Target& target : targets) {
       for (Part& part : scene.parts) {
@@ -166,7 +167,7 @@ void addConstraints(Scene& scene, const Model& model, const std::vector<Seed>& s
   // A face under pressure keeps its strength: that of a vessel is where it bursts.
   std::vector<int> gripped = heldOutside;
   for (const Load& load : model.loads) {
-    if (load.type == LoadType::Force && !scene.strengths.empty()) {
+    if (load.type == LoadType::Force && scene.canBreak) {
       addLoadedOutside(load, selector, particles, bodies, gripped);
     }
   }

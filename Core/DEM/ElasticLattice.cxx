@@ -14,7 +14,7 @@ namespace {
 std::vector<Lame> moduliAt(const Body& body, const Points& places, int dimension) {
   const Eigen::ArrayXd youngs = parameterAt(body, "YoungsModulus", places);
   const Eigen::ArrayXd poissons = parameterAt(body, "PoissonsRatio", places);
-  if (poissons.minCoeff() < 0) {
+  if ((poissons < 0).any()) {
     throw Error("PoissonsRatio is ", poissons.minCoeff(),
                 ", and DEM Solver needs 0 or more. Raise it, or use MPM Solver.");
   }
@@ -36,11 +36,13 @@ struct CellBond {
 // Only edges give the true θ at a surface. But below ν = 0.2 the two lattices that the diagonals
 // form would then gain energy without bound by flying apart. The least share b of θ in diagonals
 // that bars this has 3(1 − b)² + ¾b² = μ/(μ − λ), by Cauchy and Schwarz.
-double diagonalShareFor(const std::vector<Lame>& moduli) {
+double diagonalShareFor(const std::vector<Lame>& moduli, const Roll& roll) {
   double softening = 1.0 / 3;
-  for (const Lame& local : moduli) {
-    softening = std::max(softening, 1 - local.lambda / local.mu);
+  for (int site = 0; site < static_cast<int>(moduli.size()); ++site) {
+    softening =
+        std::max(softening, roll.owns(site) ? 1 - moduli[site].lambda / moduli[site].mu : 0);
   }
+  softening = roll.ranks.largest(softening);
   const double share = (6 - std::sqrt(15 / softening - 9)) / 7.5;
   return share > 1e-9 ? share : 0;
 }
@@ -131,7 +133,8 @@ LatticeBody fillSolid(const Seed& seed, double spacing, bool compact, int dimens
   particles.masses = particles.volumes * parameterAt(seed.body, "Density", particles.places());
   body.moduli = moduliAt(seed.body, particles.places(), dimension);
 
-  const std::vector<CellBond> pattern = cellBonds(dimension, diagonalShareFor(body.moduli));
+  const std::vector<CellBond> pattern =
+      cellBonds(dimension, diagonalShareFor(body.moduli, particles.roll));
   const bool isBraced = dimension == 2 && seed.body.material.name == "Brittle";
   BondSums sums(particles.positions, dimension == 3 ? 9 : isBraced ? 6 : 3);
   sites->forEachCell(threads, [&](const CutCell& cell) {
@@ -170,11 +173,16 @@ LatticeBody bondPoints(const Seed& seed, double spacing, int dimension, int thre
     ++degrees[bond.first];
     ++degrees[bond.second];
   }
-  const auto interior = degrees.begin() + particles.count() * 3 / 4;
-  std::nth_element(degrees.begin(), interior, degrees.end());
+  std::vector<double> own;
+  for (int site = 0; site < particles.count(); ++site) {
+    if (particles.roll.owns(site)) {
+      own.push_back(degrees[site]);
+    }
+  }
+  const double interior = particles.roll.ranks.sortedAt(own, particles.total() * 3L / 4);
   for (Bond& bond : body.bonds) {
     const double volume =
-        (particles.volumes[bond.first] + particles.volumes[bond.second]) / std::max(*interior, 1);
+        (particles.volumes[bond.first] + particles.volumes[bond.second]) / std::max(interior, 1.0);
     const double mu = (body.moduli[bond.first].mu + body.moduli[bond.second].mu) / 2;
     bond.stiffness =
         dimension * (dimension + 2) * mu * volume / (bond.restLength * bond.restLength);

@@ -41,7 +41,11 @@ std::vector<Strength> strengthsOf(const Body& body, const LatticeBody& lattice, 
   }
 
   std::vector<Strength> strengths(sites.count());
-  for (int site = 0; site < sites.count(); ++site) {
+  sites.roll.forAll(sites.count(), [&](int site) {
+    if (site < 0) {
+      random.between(0, 1);  // So that a site's strength does not depend on the ranks.
+      return;
+    }
     const double mu = lattice.moduli[site].mu;
     const double lambda = lattice.moduli[site].lambda;
     const double modulus = dimension == 2 ? 4 * mu * (lambda + mu) / (lambda + 2 * mu)
@@ -51,7 +55,7 @@ std::vector<Strength> strengthsOf(const Body& body, const LatticeBody& lattice, 
                               ? std::sqrt(energies[site] / (softeningRange * crossing[site]))
                               : stresses[site] / modulus * random.between(1, 1 + strengthScatter);
     strengths[site] = {std::min(strain, Strength().strain), softens};
-  }
+  });
   return strengths;
 }
 
@@ -126,6 +130,24 @@ void Fracture::apply(const Wound& wound) {
   network_.isDamaged[bond.first] = network_.isDamaged[bond.second] = wound.share < 1;
 }
 
+Fracture::Wound& Fracture::woundOf(int index) {
+  const auto [entry, isNew] = woundOfBond_.try_emplace(index, wounds_.size());
+  return isNew ? wounds_.emplace_back(Wound{index, network_.bonds[index]}) : wounds_[entry->second];
+}
+
+bool Fracture::merge(int index, double share, double spent, bool winsTie) {
+  Wound& wound = woundOf(index);
+  if (share > wound.share || (share == wound.share && !winsTie)) {
+    return false;
+  }
+  totals_.energy -= std::exchange(energiesOfStep_[index], 0);
+  totals_.broken += share == 0 && wound.share > 0 ? 1 : 0;
+  wound.share = share;
+  wound.spent = spent;
+  apply(wound);
+  return true;
+}
+
 void Fracture::inherit(int index, double share) {
   const Bond& bond = network_.bonds[index];
   Wound wound{index, bond, share};
@@ -153,12 +175,13 @@ bool Fracture::weaken(int index, double kept, const BondProbe& probe) {
   if (!(released > 0 && extension > 0)) {
     return false;
   }
-  const auto [entry, isNew] = woundOfBond_.try_emplace(index, wounds_.size());
-  Wound& wound = isNew ? wounds_.emplace_back(Wound{index, bond}) : wounds_[entry->second];
+  Wound& wound = woundOf(index);
   wound.share *= kept;
   wound.spent += released;
   // To the integrator the force fell away during the last step, and not at its end.
-  totals_.energy += released * (1 - probe.growthOf(bond) / extension);
+  const double energy = released * (1 - probe.growthOf(bond) / extension);
+  totals_.energy += energy;
+  energiesOfStep_[index] += energy;
   totals_.broken += wound.share == 0 ? 1 : 0;
   apply(wound);
   return true;
@@ -229,18 +252,29 @@ void Fracture::check(int site, const BondProbe& probe, std::vector<int>& changed
   }
 }
 
-void Fracture::transferState(Archive& archive, std::vector<int>& changed) {
-  archive(totals_);
-  if (!archive.isReading()) {
-    archive(wounds_);
-    return;
-  }
-  for (const Wound& wound : wounds_) {
+void Fracture::heal(std::vector<int>& changed) {
+  for (const Wound& wound : std::exchange(wounds_, {})) {
     apply({wound.index, wound.whole});
     changed.push_back(wound.index);
   }
-  archive(wounds_);
   woundOfBond_.clear();
+  totals_ = {};
+}
+
+std::vector<Fracture::Wound> Fracture::addEnergyFrom(Archive& archive) {
+  totals_.energy += archive.read<Totals>().energy;
+  return archive.read<std::vector<Wound>>();
+}
+
+void Fracture::transferState(Archive& archive, std::vector<int>& changed) {
+  if (archive.isReading()) {
+    heal(changed);
+  }
+  archive(totals_);
+  archive(wounds_);
+  if (!archive.isReading()) {
+    return;
+  }
   for (const Wound& wound : wounds_) {
     woundOfBond_.emplace(wound.index, woundOfBond_.size());
     apply(wound);

@@ -62,6 +62,14 @@ class BondProbe {
   Places lastPositionOf_;
 };
 
+/// What is left of a bond, whose sites are named by public id.
+struct WoundNews {
+  int first;
+  int second;
+  double share;
+  double spent;
+};
+
 /// Weakens and breaks the bonds of a network, and knows which.
 class Fracture {
  public:
@@ -85,12 +93,20 @@ class Fracture {
   /// Leaves a whole bond the share that an earlier run left it.
   void inherit(int index, double share);
 
+  /// Takes over what another rank did to a bond, unless this one did more. Returns whether it has.
+  bool merge(int index, double share, double spent, bool winsTie);
+  void endStep() { energiesOfStep_.clear(); }
+
+  Wound& woundOf(int index);
   const std::vector<Wound>& wounds() const { return wounds_; }
   int brokenCount() const { return totals_.broken; }
   double energy() const { return totals_.energy; }
 
   /// Lists in `changed` the bonds that reading may have altered.
   void transferState(Archive& archive, std::vector<int>& changed);
+  void heal(std::vector<int>& changed);
+  /// Reads what another rank saved, and returns its wounds.
+  std::vector<Wound> addEnergyFrom(Archive& archive);
 
  private:
   struct Totals {
@@ -109,6 +125,7 @@ class Fracture {
   std::vector<Wound> wounds_;
   std::unordered_map<int, std::size_t> woundOfBond_;
   Totals totals_;
+  std::map<int, double> energiesOfStep_;  ///< By bond.
 };
 
 }  // namespace pm::dem

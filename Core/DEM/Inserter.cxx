@@ -18,9 +18,9 @@ bool cutsWall(const Ball& ball, const WallMesh& mesh, const Eigen::Isometry3d& t
 
 }  // namespace
 
-double roomOf(const Scene& scene, int id) {
-  const Role role = scene.partOf(id).role;
-  return scene.contactRadius(id) * (role == Role::Site || role == Role::Drop ? std::sqrt(3.0) : 1);
+double roomOf(const Part& part, double radius) {
+  return part.contactRadius(radius) *
+         (part.role == Role::Site || part.role == Role::Drop ? std::sqrt(3.0) : 1);
 }
 
 template <class Visit>
@@ -58,9 +58,6 @@ void Occupancy::link(int ball) {
 }
 
 void Occupancy::add(const Ball& ball) {
-  if (region_.exteriorDistance(ball.centre) > ball.radius) {
-    return;
-  }
   if (balls_.size() > heads_.size()) {
     heads_.assign(4 * heads_.size(), -1);
     links_.clear();
@@ -89,15 +86,14 @@ bool Occupancy::overlaps(const Ball& ball) const {
 }
 
 Inserter::Inserter(const Model& model, const Scene& scene, int body)
-    : scene_(scene),
-      part_(scene.parts[body]),
+    : part_(scene.parts[body]),
       insertion_(model.bodies[body].insertion),
       body_(body),
       dimension_(model.dimension),
       state_{Random(insertion_.seed, body, Random::Places), 0} {
   double extent = 0;
   for (int i = 0; i < part_.size; ++i) {
-    const double radius = roomOf(scene, part_.firstId + i) / part_.scaleOf(0);
+    const double radius = roomIn(i, 0) / part_.scaleOf(0);
     cellSize_ = std::max(cellSize_, 2 * radius);
     extent = std::max(extent, (part_.places[i] - part_.centre).norm() + radius);
   }
@@ -107,19 +103,22 @@ Inserter::Inserter(const Model& model, const Scene& scene, int body)
   reach_ = Box(middle - half.cwiseProduct(inSpace), middle + half.cwiseProduct(inSpace));
 }
 
+double Inserter::roomIn(int particle, int copy) const {
+  return roomOf(part_, part_.radii[particle] * part_.scaleOf(copy));
+}
+
 int Inserter::waiting(double time) const {
   // The slack lets a copy that is due at the time of a frame be in that frame.
   const double elapsed = time * (1 + 1e-12) - insertion_.start;
   const double due = insertion_.rate > 0 ? std::floor(elapsed * insertion_.rate) + 1 : HUGE_VAL;
   // In a run that goes on from a frame, the last copy skipped stands for the one due at the start.
-  const double total = std::min<double>(due + std::max(skipped_ - 1, 0), part_.copies);
+  const double total = std::min<double>(due + std::max(skipped_ - 1, 0), insertion_.copies);
   return elapsed < 0 ? 0 : static_cast<int>(total) - state_.inserted;
 }
 
 std::optional<Placement> Inserter::place(Occupancy& room, const std::vector<WallMesh>& walls,
                                          double time) {
   const int copy = state_.inserted;
-  const int firstId = part_.firstId + copy * part_.size;
   Random& random = state_.random;
   for (int attempt = 0; attempt < triesForCopy; ++attempt) {
     Placement placement{
@@ -131,7 +130,7 @@ std::optional<Placement> Inserter::place(Occupancy& room, const std::vector<Wall
     }
     const auto anyBall = [&](const auto& test) {
       for (int i = 0; i < part_.size; ++i) {
-        if (test(Ball{positionOf(i, copy, placement), roomOf(scene_, firstId + i)})) {
+        if (test(Ball{positionOf(i, copy, placement), roomIn(i, copy)})) {
           return true;
         }
       }
@@ -144,7 +143,7 @@ std::optional<Placement> Inserter::place(Occupancy& room, const std::vector<Wall
     if (!anyBall([&](const Ball& ball) { return room.overlaps(ball); }) &&
         std::none_of(walls.begin(), walls.end(), isInTheWay)) {
       for (int i = 0; i < part_.size; ++i) {
-        room.add({positionOf(i, copy, placement), roomOf(scene_, firstId + i)});
+        room.add({positionOf(i, copy, placement), roomIn(i, copy)});
       }
       ++state_.inserted;
       return placement;

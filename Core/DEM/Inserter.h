@@ -38,7 +38,7 @@ class Occupancy {
   std::vector<Link> links_;
 };
 
-/// Finds random places for the copies of one body, as they fall due.
+/// Finds random places for the copies of one body, as they fall due. All ranks find the same.
 class Inserter {
  public:
   Inserter(const Model& model, const Scene& scene, int body);
@@ -52,7 +52,10 @@ class Inserter {
   /// Takes so many copies as inserted by an earlier run. The rest fall due as if they were all.
   void skip(int copies) { skipped_ = state_.inserted = copies; }
 
-  /// An empty Occupancy for all that a copy could touch.
+  bool couldTouch(const Ball& ball) const {
+    return reach_.exteriorDistance(ball.centre) <= ball.radius;
+  }
+  /// An empty Occupancy for all such balls.
   Occupancy emptyRoom() const { return {reach_, cellSize_}; }
 
   /// A place for the next copy, which it adds to `room`; none if there seems to be no room.
@@ -64,6 +67,7 @@ class Inserter {
   }
 
   void transferState(Archive& archive) { archive(state_); }
+  void takeFirstRanksState(const Ranks& ranks) { state_ = ranks.fromFirst(state_); }
 
  private:
   struct State {
@@ -71,7 +75,8 @@ class Inserter {
     int inserted;
   };
 
-  const Scene& scene_;
+  double roomIn(int particle, int copy) const;
+
   const Part& part_;
   const Insertion& insertion_;
   int body_;
@@ -83,6 +88,6 @@ class Inserter {
 };
 
 /// The radius of the room that a particle takes. That of a lattice or a liquid leaves no gaps.
-double roomOf(const Scene& scene, int id);
+double roomOf(const Part& part, double radius);
 
 }  // namespace pm::dem

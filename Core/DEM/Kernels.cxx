@@ -99,6 +99,8 @@ HWY_FLATTEN dem::Extremes step(const StepData& shared, int firstGroup, int endGr
     auto velocity = loadVector<D>(data.velocity, id);
     auto force = makeVec<Doubles, D>([](int) { return Doubles(0.0); });
     auto drag = force;
+    // The padding, and the sites of other ranks, have no inverse mass and stay put.
+    const Doubles inverseMass = Doubles::load(data.inverseMass + id);
     forEachSlot(data, id, [&](const SlotLanes& bond) {
       Span<D> span = spanOf<Nonlinear>(bond, data, position);
       Doubles tension = bond.coefficient(bond.slot.stiffness) * span.extension;
@@ -108,7 +110,7 @@ HWY_FLATTEN dem::Extremes step(const StepData& shared, int firstGroup, int endGr
       }
       if constexpr (Nonlinear) {
         tension *= span.slope;
-        const auto holds = bond.coefficient(bond.slot.stiffness) > 0.0;
+        const auto holds = bond.coefficient(bond.slot.stiffness) * inverseMass > 0.0;
         stiffest = select(holds, max(stiffest, span.stiffening), stiffest);
       }
       if constexpr (Damped) {
@@ -131,11 +133,9 @@ HWY_FLATTEN dem::Extremes step(const StepData& shared, int firstGroup, int endGr
       }
     });
 
-    // The padding after the last particle has no inverse mass, and stays put.
-    const Doubles inverseMass = Doubles::load(data.inverseMass + id);
     const Doubles kick = select(inverseMass > 0.0, Doubles(data.kick), Doubles(0.0));
     for (int a = 0; a < D; ++a) {
-      const Doubles before = velocity[a];
+      const Doubles before = select(inverseMass > 0.0, velocity[a], Doubles(0.0));
       if constexpr (Damped) {
         force[a] += drag[a];
       }

@@ -71,7 +71,8 @@ void absorbSlivers(std::vector<CutCell>& cells, bool triangular) {
 }  // namespace
 
 LatticeSites::LatticeSites(const Seed& seed, double spacing, int threads, bool compact)
-    : spacing_(spacing),
+    : territory_(seed.territory),
+      spacing_(spacing),
       tiling_(tilingFor(seed, spacing)),
       cellVolume_(seed.depth * tiling_.step.head(seed.solid->dimension()).prod()),
       cells_(seed.cut(tiling_, threads)) {
@@ -166,6 +167,7 @@ SeededBody LatticeSites::particles(int threads) const {
       body.insidePlaces[corners[corner]] += cell.share * cell.centroid;
     }
   });
+  body.roll = territory_.enrol(body.positions, [&](int site) { return keyOf(site); });
   const double cellsAtSite = tiling_.triangular ? 6 : 8;
   for (int site = 0; site < body.count(); ++site) {
     Vector3& place = body.insidePlaces[site];

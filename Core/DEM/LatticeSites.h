@@ -28,6 +28,11 @@ class LatticeSites {
   /// Each site with its part of the cells' volume; masses are left to the caller.
   SeededBody particles(int threads) const;
 
+  RowKey keyOf(int site) const {
+    return {tiling_.triangular ? sites_[site].x() >> 1 : sites_[site].x(), sites_[site].y(),
+            sites_[site].z()};
+  }
+
   /// The corners of the cell at a point of the surface, with linear weights.
   std::vector<Share> cornersAt(const Vector3& point, const Vector3& outward) const;
 
@@ -35,6 +40,7 @@ class LatticeSites {
   Eigen::Vector3i cornerIndex(const Eigen::Vector3i& cell, int corner) const;
   int siteAt(const Eigen::Vector3i& index) const;
 
+  Territory territory_;
   double spacing_;
   Tiling tiling_;
   double cellVolume_;

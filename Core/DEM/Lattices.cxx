@@ -16,12 +16,13 @@ constexpr int stepsBetweenFits = 8;
 Lattices::Lattices(const Model& model, Scene& scene, const Kernels& kernels, double drag,
                    int threads)
     : model_(model),
+      census_(scene.census),
       network_(scene.network),
       constraints_(scene.constraints),
       kernels_(kernels),
       table_(network_, threads),
       fracture_(scene.network, scene.strengths, model.dimension),
-      stableStep_(network_.stableStep(threads)),
+      stableStep_(network_.stableStep(census_, threads)),
       shortestBond_(scene.finestSpacing),
       drag_(drag),
       heldVelocities_(constraints_.holds.size()) {
@@ -34,7 +35,7 @@ Lattices::Lattices(const Model& model, Scene& scene, const Kernels& kernels, dou
   for (PaddedArray* array : {&inverseMass_, &dilationStiffness_, &pressure_}) {
     array->resize(groups);
   }
-  if (!scene.strengths.empty()) {
+  if (scene.canBreak) {
     for (PaddedArray* array : {&strainLimits_, &softens_, &overload_}) {
       array->resize(groups);
     }
@@ -44,10 +45,13 @@ Lattices::Lattices(const Model& model, Scene& scene, const Kernels& kernels, dou
       softens_[id] = scene.strengths[id].softens ? 1 : 0;
     }
   }
-  planTasks(scene.parts);
 
   // A round origin near the bodies keeps a distant scene precise, and lattice sites exact.
-  const Box bounds = boundsOf(network_.particles.restPositions);
+  Box bounds;
+  for (int id = 0; id < census_.count(); ++id) {
+    bounds.extend(census_.owns(id) ? Box(network_.particles.restPositions[id]) : Box());
+  }
+  bounds = census_.ranks().around(bounds);
   const double unit = std::ldexp(4.0, std::ilogb(bounds.diagonal().norm() + shortestBond_));
   origin_ = (bounds.center() / unit).array().round() * unit;
 
@@ -59,6 +63,15 @@ Lattices::Lattices(const Model& model, Scene& scene, const Kernels& kernels, dou
   for (const Bond& bond : network_.bonds) {
     shortestBond_ = std::min(shortestBond_, bond.restLength);
   }
+  withPressure_ = census_.ranks().any(withPressure_);
+  shortestBond_ = census_.ranks().least(shortestBond_);
+
+  // A site's force takes its neighbours' pressures, and those take their neighbours' places.
+  const std::vector<char> distances = bondsFromOwn();
+  const int rings = withPressure_ || scene.canBreak ? 2 : 1;
+  planTasks(scene, distances);
+  margin_ = census_.halo([](int /*id*/) { return true; });
+  nearMargin_ = census_.halo([&](int id) { return distances[id] <= rings; });
   for (const Hold& hold : constraints_.holds) {
     heldPlaces_.push_back(restCoordinate(hold.particle, hold.axis));
   }
@@ -76,17 +89,18 @@ void Lattices::resume(const std::vector<double>& shares) {
   }
 }
 
-void Lattices::planTasks(const std::vector<Part>& parts) {
-  for (const Part& part : parts) {
-    const int end = part.role == Role::Site ? (part.endId() + groupSize - 1) / groupSize : 0;
-    const int done = tasks_.empty() ? 0 : tasks_.back().endGroup;
-    for (int group = std::max(done, part.firstId / groupSize); group < end; ++group) {
-      if (tasks_.empty() || tasks_.back().endGroup != group ||
-          group - tasks_.back().firstGroup == groupsInTask) {
-        tasks_.push_back({group, group});
-      }
-      ++tasks_.back().endGroup;
+void Lattices::planTasks(const Scene& scene, const std::vector<char>& distances) {
+  for (int id = 0; id < network_.siteEnd(); ++id) {
+    const int group = id / groupSize;
+    if (distances[id] > 1 || scene.partOf(id).role != Role::Site ||
+        (!tasks_.empty() && tasks_.back().endGroup > group)) {
+      continue;
     }
+    if (tasks_.empty() || tasks_.back().endGroup != group ||
+        group - tasks_.back().firstGroup == groupsInTask) {
+      tasks_.push_back({group, group});
+    }
+    ++tasks_.back().endGroup;
   }
 }
 
@@ -142,7 +156,7 @@ StepData Lattices::stepData(bool damped) {
 
 void Lattices::advance(const Stride& stride, const Crowd* contacts, Work& work) {
   const bool linear = network_.law.isLinear();
-  const bool damped = network_.dampingRatio > 0 || !linear;
+  const bool damped = isDamped();
   StepData data = stepData(damped);
   // The drag acts on the velocity between the half steps, which is stable for any step.
   const double resistance = 1 + drag_ * stride.lastSize / 2;
@@ -173,6 +187,7 @@ void Lattices::advance(const Stride& stride, const Crowd* contacts, Work& work) 
   }
   joinTies(position_);
   joinTies(velocity_);
+  refresh(nearMargin_, damped);
 
   extremes_ = {0, 1};
   for (const Task& task : tasks_) {
@@ -183,6 +198,7 @@ void Lattices::advance(const Stride& stride, const Crowd* contacts, Work& work) 
     work.external += task.work.external;
     work.dissipated += task.work.dissipated + found.lostPower * stride.kick();
   }
+  agree();
 }
 
 // Adds contacts, loads and supports to what the kernel wrote for these sites.
@@ -294,8 +310,9 @@ bool Lattices::breakBonds(std::int64_t stepNumber, int threads) {
       }
     }
   }
+  shareWounds(changed);
   updateTable(changed);
-  return fracture_.brokenCount() > known;
+  return census_.ranks().any(fracture_.brokenCount() > known);
 }
 
 void Lattices::updateTable(const std::vector<int>& changedBonds) {
@@ -345,7 +362,7 @@ std::vector<Vector3> Lattices::View::reactions() const {
     reactions[hold.support][hold.axis] -= lattices_.network_.particles.masses[hold.particle] *
                                           accelerationOf(hold.particle)[hold.axis];
   }
-  return reactions;
+  return lattices_.census_.ranks().sums(std::move(reactions));
 }
 
 ParticleState Lattices::View::stateOf(int id) const {

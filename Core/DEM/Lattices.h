@@ -43,10 +43,15 @@ class Lattices {
   /// Makes the velocities at the start agree with seams and supports.
   void obeyConstraints();
 
+  /// Gives the margin the motion of its sites, as output needs it.
+  void refreshMargin();
+  /// Makes all ranks see the same extremes.
+  void agree();
+
   /// `contacts` is null if there are none.
   void advance(const Stride& stride, const Crowd* contacts, Work& work);
 
-  /// Returns whether any broke.
+  /// Returns whether any broke, on any rank.
   bool breakBonds(std::int64_t stepNumber, int threads);
 
   Vector3 position(int id) const { return origin_ + at(position_, id); }
@@ -85,6 +90,24 @@ class Lattices {
 
   void transferState(Archive& archive);
 
+  /// Of a site, as it is stored.
+  struct Motion {
+    Vector3 position;
+    Vector3 velocity;
+  };
+  struct Saved {
+    std::array<std::vector<double>, 3> position;
+    std::array<std::vector<double>, 3> velocity;
+    std::vector<Fracture::Wound> wounds;
+    Motion motionOf(int id) const;
+  };
+
+  /// To take up what other ranks saved, in this order.
+  void clear();
+  Saved addTotalsFrom(Archive& archive);
+  void setMotion(int id, const Motion& motion);
+  void finishAdopting(const std::vector<WoundNews>& wounds);
+
  private:
   // A value for each site, with a spare group at each end for the kernels' shifted loads.
   class PaddedArray {
@@ -112,7 +135,12 @@ class Lattices {
   double restCoordinate(int id, int axis) const {
     return network_.particles.restPositions[id][axis] - origin_[axis];
   }
-  void planTasks(const std::vector<Part>& parts);
+  void planTasks(const Scene& scene, const std::vector<char>& distances);
+  std::vector<char> bondsFromOwn() const;
+  void refresh(const Halo& halo, bool withVelocities);
+  void shareWounds(std::vector<int>& changed);
+  void learn(const WoundNews& news, bool winsTie, std::vector<int>& changed);
+  bool isDamped() const { return network_.dampingRatio > 0 || !network_.law.isLinear(); }
   void place(int id);
   void updateTable(const std::vector<int>& changedBonds);
   int team(int threads) const;
@@ -125,6 +153,7 @@ class Lattices {
   void joinTies(PaddedVectors& vectors) const;
 
   const Model& model_;
+  const Census& census_;
   const Network& network_;
   const NodalConstraints& constraints_;
   const Kernels& kernels_;
@@ -136,6 +165,8 @@ class Lattices {
   bool withPressure_ = false;
   Vector3 origin_;
   std::vector<Task> tasks_;
+  Halo margin_;
+  Halo nearMargin_;  ///< The part of it that a step reads.
   PaddedArray dilationStiffness_;
   PaddedArray strainLimits_;  ///< These three are empty if nothing is brittle.
   PaddedArray softens_;

@@ -13,7 +13,7 @@ void weighSpheres(const Seed& seed, int dimension, SeededBody& body) {
   body.volumes = body.radii.unaryExpr(
       [&](double radius) { return seed.depth * ballVolume(radius, dimension); });
   body.masses = body.volumes * parameterAt(seed.body, "Density", body.positions);
-  body.spacing = 2 * body.radii.maxCoeff();
+  body.spacing = 2 * body.roll.largest(body.radii);
 }
 
 // Each point is a sphere: of the typed size, or else as large as the points' spacing allows.
@@ -21,8 +21,7 @@ SeededBody spheresAtPoints(const Seed& seed, const LooseResolution& resolution, 
                            Random& random) {
   const bool isSand = seed.body.material.name == "Sand";
   const char* property = isSand ? "GrainSize" : "Radius";
-  SeededBody body;
-  body.positions = seed.body.shape.points;
+  SeededBody body = seed.pointsInWindow();
   body.radii = parameterAt(seed.body, property, body.positions) * (isSand ? 0.5 : 1);
   const double automatic = (seed.pointSpacing > 0 ? seed.pointSpacing : resolution.spacing) / 2;
   for (double& radius : body.radii) {
@@ -33,8 +32,13 @@ SeededBody spheresAtPoints(const Seed& seed, const LooseResolution& resolution, 
     if (!(radius >= 1e-15 && radius <= 1e15)) {
       throw Error(property, " is ", radius, ". It must be from 1e-15 to 1e15, or 0 for automatic.");
     }
-    radius *= random.size(sizeRatio);
   }
+  body.roll.forAll(body.count(), [&](int i) {
+    const double size = random.size(sizeRatio);
+    if (i >= 0) {
+      body.radii[i] *= size;
+    }
+  });
   weighSpheres(seed, resolution.dimension, body);
   return body;
 }
@@ -53,11 +57,12 @@ SeededBody fillWithSand(const Seed& seed, const LooseResolution& resolution, Ran
   const int dimension = resolution.dimension;
   const Solid& solid = *seed.solid;
   const double typed = seed.body.material.parameter("GrainSize");
-  const double size = typed == 0
-                          ? resolution.spacing
-                          : chooseSize(typed, {seed},
-                                       {"GrainSize", dimension, dimension == 2 ? 1.075 : 1.123, 0,
-                                        bytesPerLooseParticle, resolution.memory});
+  const double size =
+      typed == 0
+          ? resolution.spacing
+          : chooseSize(typed, {seed},
+                       {"GrainSize", dimension, dimension == 2 ? 1.075 : 1.123, 0,
+                        bytesPerLooseParticle, resolution.memory, seed.territory.ranks.count()});
   const Vector3 step = size * (dimension == 2 ? Vector3(0.5, std::sqrt(0.75), 1)
                                               : Vector3::Constant(std::sqrt(0.5)).eval());
   const Vector3 inset = size / 2 * Vector3(1, 1, dimension - 2);
@@ -66,32 +71,50 @@ SeededBody fillWithSand(const Seed& seed, const LooseResolution& resolution, Ran
           .max(0)
           .cast<int>();
   const BoxTree facets(solid.boundary());
-  std::vector<Points> rows(static_cast<std::size_t>(counts.y()) * counts.z());
+  const auto centreOf = [&](const RowKey& key) -> Vector3 {
+    const Vector3 site(2 * key.x() + (key.y() + key.z()) % 2, key.y(), key.z());
+    return solid.bounds().min() + inset + site.cwiseProduct(step);
+  };
+  std::vector<std::vector<RowKey>> rows(static_cast<std::size_t>(counts.y()) * counts.z());
   parallelFor(static_cast<int>(rows.size()), resolution.threads, [&](int row) {
-    const int y = row % counts.y();
-    const int z = row / counts.y();
-    for (int x = (y + z) % 2; x < counts.x(); x += 2) {
-      const Vector3 centre = solid.bounds().min() + inset + Vector3(x, y, z).cwiseProduct(step);
-      if (holdsBall(solid, facets, centre, 0.499 * size)) {
-        rows[row].push_back(centre);
+    const RowKey first(0, row % counts.y(), row / counts.y());
+    const Box line(centreOf(first), centreOf(first + RowKey(counts.x(), 0, 0)));
+    const int length = line.intersects(seed.territory.window)
+                           ? (counts.x() + 1 - (first.y() + first.z()) % 2) / 2
+                           : 0;
+    for (RowKey key = first; key.x() < length; ++key.x()) {
+      if (seed.territory.owns(centreOf(key)) &&
+          holdsBall(solid, facets, centreOf(key), 0.499 * size)) {
+        rows[row].push_back(key);
       }
     }
   });
-  SeededBody body;
-  for (const Points& row : rows) {
-    body.positions.insert(body.positions.end(), row.begin(), row.end());
+
+  std::vector<RowKey> keys;
+  for (const std::vector<RowKey>& row : rows) {
+    keys.insert(keys.end(), row.begin(), row.end());
   }
-  if (body.positions.empty()) {
+  SeededBody body;
+  body.positions.resize(keys.size());
+  std::transform(keys.begin(), keys.end(), body.positions.begin(), centreOf);
+  body.roll = seed.territory.enrol(body.positions, [&](int i) { return keys[i]; });
+  if (body.total() == 0) {
     throw Error("No grain of size ", size, " fits in it. Lower GrainSize.");
   }
   body.radii.resize(body.count());
-  for (int i = 0; i < body.count(); ++i) {
-    body.radii[i] = size / 2 * random.size(seed.body.material.parameter("SizeRatio"));
-    body.positions[i] += (size / 2 - body.radii[i]) * random.inBall(dimension);
-  }
+  const double sizeRatio = seed.body.material.parameter("SizeRatio");
+  body.roll.forAll(body.count(), [&](int i) {
+    const double radius = size / 2 * random.size(sizeRatio);
+    const Vector3 shift = (size / 2 - radius) * random.inBall(dimension);
+    if (i >= 0) {
+      body.radii[i] = radius;
+      body.positions[i] += shift;
+    }
+  });
   weighSpheres(seed, dimension, body);
   // Grains stand for the pores too, so that density and stress are those of the bulk.
-  const double bulk = seed.depth * volumeOf(solid, resolution.threads) / body.volumes.sum();
+  const double bulk =
+      seed.depth * volumeOf(solid, resolution.threads) / body.roll.sum(body.volumes);
   body.volumes *= bulk;
   body.masses *= bulk;
   return body;
@@ -105,20 +128,27 @@ SeededBody fillWithDrops(const Seed& seed, const LooseResolution& resolution) {
     tiling.step[axis] = side / std::max(std::round(side / resolution.spacing), 1.0);
   }
   SeededBody body;
+  std::vector<RowKey> keys;
   double cells = 0;
   for (const CutCell& cell : seed.cut(tiling, resolution.threads)) {
-    cells += cell.share;
     Vector3 centre = tiling.site(cell.index);
     centre.head(resolution.dimension) += tiling.step.head(resolution.dimension) / 2;
+    if (!seed.territory.owns(centre)) {
+      continue;
+    }
+    cells += cell.share;
     if (cell.share == 1 || (cell.share > 0.25 && seed.solid->contains(centre))) {
       body.positions.push_back(centre);
+      keys.push_back(cell.index);
     }
   }
-  if (body.positions.empty()) {
+  body.roll = seed.territory.enrol(body.positions, [&](int i) { return keys[i]; });
+  cells = body.roll.ranks.sum(cells);
+  if (body.total() == 0) {
     throw Error("No particle falls inside it at Spacing ", resolution.spacing, ". Lower Spacing.");
   }
   const double volume = seed.depth * cells * tiling.step.head(resolution.dimension).prod();
-  body.volumes.setConstant(body.count(), volume / body.count());
+  body.volumes.setConstant(body.count(), volume / body.total());
   body.spacing = resolution.spacing;
   return body;
 }

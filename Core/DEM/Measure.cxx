@@ -200,28 +200,36 @@ ParticleState Measure::stateIn(int particle, Vector3* force) const {
   return state;
 }
 
-void Measure::describeBonds(Frame& frame, const std::vector<int>& indices) {
+void Measure::describeBonds(Frame& frame, const std::vector<int>& indices,
+                            std::vector<Array> more) {
   const auto indexOf = [&](int id) { return indices.empty() ? id : indices[id]; };
   frame.bonds = largeVector<std::array<int, 2>>(network_.bonds.size());
   parallelForEach(static_cast<int>(frame.bonds.size()), threads_, [&](int i) {
     const Bond& bond = network_.bonds[i];
     frame.bonds[i] = {bond.stiffness > 0 ? indexOf(bond.first) : -1, indexOf(bond.second)};
   });
-  const auto isShown = [](const std::array<int, 2>& ends) { return ends[0] >= 0; };
+  std::vector<Array>& arrays = frame.bondArrays;
+  arrays.push_back({"BondStrain", std::move(strains_)});
+  arrays.push_back({"BondForce", std::move(tensions_)});
+  std::move(more.begin(), more.end(), std::back_inserter(arrays));
+
+  const auto isShown = [&](const std::array<int, 2>& ends) {
+    return ends[0] >= 0 && ends[0] < frame.positions.cols();
+  };
   Eigen::Index shown =
       std::find_if_not(frame.bonds.begin(), frame.bonds.end(), isShown) - frame.bonds.begin();
-  for (Eigen::Index i = shown; i < strains_.size(); ++i) {
+  for (Eigen::Index i = shown; i < static_cast<Eigen::Index>(frame.bonds.size()); ++i) {
     if (isShown(frame.bonds[i])) {
-      frame.bonds[shown] = frame.bonds[i];
-      strains_(shown) = strains_(i);
-      tensions_(shown++) = tensions_(i);
+      for (Array& array : arrays) {
+        array.values(shown) = array.values(i);
+      }
+      frame.bonds[shown++] = frame.bonds[i];
     }
   }
   frame.bonds.resize(shown);
-  strains_.conservativeResize(1, shown);
-  tensions_.conservativeResize(1, shown);
-  frame.bondArrays.push_back({"BondStrain", std::move(strains_)});
-  frame.bondArrays.push_back({"BondForce", std::move(tensions_)});
+  for (Array& array : arrays) {
+    array.values.conservativeResize(1, shown);
+  }
 }
 
 }  // namespace pm::dem

@@ -23,8 +23,10 @@ class Measure {
   ParticleState stateOf(int particle, Vector3* force = nullptr) const;
 
   /// Moves the whole bonds and their arrays into `frame`. Call it last. `indices` gives by id the
-  /// place of each particle in the frame, or −1; it is empty if none is missing.
-  void describeBonds(Frame& frame, const std::vector<int>& indices = {});
+  /// place of each particle in the frame or among its guests, or −1; it is empty if none is
+  /// missing. A bond goes with its first site. `more` have a column for each bond of the network.
+  void describeBonds(Frame& frame, const std::vector<int>& indices = {},
+                     std::vector<Array> more = {});
 
  private:
   template <int D>

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include <climits>
 #include "Core/Numerics/HugePages.h"
 #include "Core/Numerics/Parallel.h"
 
@@ -83,7 +84,7 @@ double Network::dashpot(const Bond& bond) const {
   return 2 * dampingRatio * std::sqrt(bond.stiffness * reducedMass);
 }
 
-Network::StableStep Network::stableStep(int threads) const {
+Network::StableStep Network::stableStep(const Census& census, int threads) const {
   const int count = siteEnd();
   const Points& places = particles.restPositions;
   const auto wayOf = [&](int from, int to) {
@@ -120,10 +121,13 @@ Network::StableStep Network::stableStep(int threads) const {
     });
     const double decay = largestEigenvalue(damping) / (2 * particles.masses[i]);
     const double squaredFrequency = largestEigenvalue(stiffness) / particles.masses[i];
-    steps[i] = 2 / (std::sqrt(squaredFrequency + decay * decay) + decay);
+    steps[i] =
+        census.owns(i) ? 2 / (std::sqrt(squaredFrequency + decay * decay) + decay) : HUGE_VAL;
   });
   const auto least = std::min_element(steps.begin(), steps.end());
-  return {*least, static_cast<int>(least - steps.begin()), {steps.begin(), steps.end()}};
+  const auto [step, body] = census.ranks().leastWith(
+      count > 0 ? *least : HUGE_VAL, count > 0 ? particles.bodies[least - steps.begin()] : INT_MAX);
+  return {step, static_cast<int>(body), {steps.begin(), steps.end()}};
 }
 
 }  // namespace pm::dem

@@ -4,6 +4,7 @@
 
 #include "Core/DEM/BondLaw.h"
 #include "Core/DEM/Lattice.h"
+#include "Core/Seeding/Census.h"
 #include "Core/Seeding/Particles.h"
 
 namespace pm::dem {
@@ -65,13 +66,13 @@ struct Network {
 
   struct StableStep {
     double step;
-    int particle;
+    int body;
     std::vector<float> ofSites;
   };
 
   /// A step at which half-step Verlet is stable for small strain. It is a proven bound (by
   /// Gershgorin's theorem), and within 2% of the true limit on a triangular lattice of springs.
-  StableStep stableStep(int threads) const;
+  StableStep stableStep(const Census& census, int threads) const;
 };
 
 }  // namespace pm::dem

@@ -26,8 +26,9 @@ double lensOf(double first, double second, double distance, int dimension) {
 }  // namespace
 
 double packingFraction(const Points& centres, const std::vector<double>& radii,
-                       const std::vector<double>& shares, int dimension) {
-  if (centres.empty()) {
+                       const std::vector<double>& shares, int dimension, const Ranks& ranks) {
+  const auto count = static_cast<std::size_t>(ranks.sum(static_cast<double>(centres.size())));
+  if (count == 0) {
     return 0;
   }
   Ball heart{Vector3::Zero(), HUGE_VAL};
@@ -36,14 +37,14 @@ double packingFraction(const Points& centres, const std::vector<double>& radii,
     std::transform(centres.begin(), centres.end(), values.begin(),
                    [&](auto& centre) { return centre[axis]; });
     const auto quartile = [&](std::size_t number) {
-      const auto place = values.begin() + static_cast<std::ptrdiff_t>(number * values.size() / 4);
-      std::nth_element(values.begin(), place, values.end());
-      return *place;
+      return ranks.sortedAt(values, number * count / 4);
     };
     heart.centre[axis] = quartile(2);
-    heart.radius = std::min(heart.radius, 0.7 * (quartile(3) - quartile(1)));
+    const double upper = quartile(3);
+    heart.radius = std::min(heart.radius, 0.7 * (upper - quartile(1)));
   }
-  if (heart.radius <= *std::min_element(radii.begin(), radii.end())) {
+  if (heart.radius <=
+      ranks.least(radii.empty() ? HUGE_VAL : *std::min_element(radii.begin(), radii.end()))) {
     return 0;
   }
   double filled = 0;
@@ -51,7 +52,7 @@ double packingFraction(const Points& centres, const std::vector<double>& radii,
     filled +=
         shares[i] * lensOf(heart.radius, radii[i], (centres[i] - heart.centre).norm(), dimension);
   }
-  return filled / ballVolume(heart.radius, dimension);
+  return ranks.sum(filled) / ballVolume(heart.radius, dimension);
 }
 
 }  // namespace pm::dem

@@ -2,6 +2,8 @@
 
 #include "Core/Numerics/Geometry.h"
 
+#include "Core/Ranks/Ranks.h"
+
 namespace pm::dem {
 
 /// The share of space that balls fill in the heart of their heap, away from walls and the free
@@ -9,6 +11,6 @@ namespace pm::dem {
 /// `shares` gives the part of each ball that is solid. It is 0 for a heap too small to have a
 /// heart.
 double packingFraction(const Points& centres, const std::vector<double>& radii,
-                       const std::vector<double>& shares, int dimension);
+                       const std::vector<double>& shares, int dimension, const Ranks& ranks);
 
 }  // namespace pm::dem

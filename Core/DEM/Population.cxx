@@ -11,13 +11,17 @@ constexpr double joinedDistance = 1.6;
 Population::Population(const Model& model, Scene& scene, const KernelSet& kernels, double drag,
                        int threads)
     : crowd(model, kernels.contact, scene.surfaces.all(), scene.network.particles.count(),
-            [this](int a, int b) { return areJoined(a, b); }),
+            {scene.census.ranks(), [&scene](int id) { return scene.publicId(id); },
+             [&scene](int publicId) { return scene.census.indexOf(publicId); },
+             [this](int a, int b) { return areJoined(a, b); }}),
       clumps(scene, model.gravity),
       lattices(scene.has(Role::Site)
                    ? std::make_unique<Lattices>(model, scene, kernels.dem, drag, threads)
                    : nullptr),
+      guests(scene, crowd, clumps, presence_),
       model_(model),
       scene_(scene),
+      contactKernels_(kernels.contact),
       presence_(scene.network.particles.count()) {
   for (const std::vector<int>& tie : scene.constraints.ties) {
     for (const int id : tie) {
@@ -34,7 +38,7 @@ Population::Population(const Model& model, Scene& scene, const KernelSet& kernel
     Part& part = scene.parts[body];
     if (part.isInserted) {
       inserters_.emplace_back(model, scene, body);
-    } else if (!model.start) {
+    } else if (!model.start && part.copies > 0) {
       start(body, 0, {part.centre, Matrix3::Identity()}, 0);
       part.velocities.resize(3, 0);
     }
@@ -54,6 +58,8 @@ Population::Population(const Model& model, Scene& scene, const KernelSet& kernel
     traffic_.energy -= energyOfSites();
     lattices->obeyConstraints();
     traffic_.energy += energyOfSites();
+    lattices->refreshMargin();
+    lattices->agree();
   }
 }
 
@@ -86,7 +92,7 @@ Sphere Population::sphereOf(int id) const {
           static_cast<float>(1 / std::min(share, 1.0)),
           HUGE_VALF,
           id,
-          isOfPiece ? part.firstPiece + (id - index - part.firstId) : -1,
+          isOfPiece ? part.firstPiece + scene_.copyOf(id) * part.size : -1,
           part.surfaces[index],
           part.role};
 }
@@ -108,6 +114,9 @@ void Population::start(int body, int copy, const Placement& placement, double la
   }
   const bool followsBody = part.isInserted && source.fields.count("Velocity") == 0;
   for (int id = firstId; id < firstId + part.size; ++id) {
+    if (!scene_.census.owns(id)) {
+      continue;
+    }
     presence_[id] = 1;
     Sphere sphere = sphereOf(id);
     if (part.role == Role::Member) {
@@ -144,16 +153,24 @@ std::optional<Vector3> Population::positionOf(int id) const {
 }
 
 void Population::insert(double time, double lastStep) {
+  const Census& census = scene_.census;
   Particles& particles = scene_.network.particles;
   for (Inserter& inserter : inserters_) {
     if (inserter.waiting(time) == 0) {
       continue;
     }
-    Occupancy room = inserter.emptyRoom();
+    std::vector<Ball> near;
     for (int id = 0; id < particles.count(); ++id) {
       if (const std::optional<Vector3> position = positionOf(id)) {
-        room.add({*position, roomOf(scene_, id)});
+        if (const Ball ball{*position, roomOf(scene_.partOf(id), particles.radii[id])};
+            inserter.couldTouch(ball)) {
+          near.push_back(ball);
+        }
       }
+    }
+    Occupancy room = inserter.emptyRoom();
+    for (const Ball& ball : census.ranks().gather(std::move(near))) {
+      room.add(ball);
     }
     const Part& part = scene_.parts[inserter.body()];
     while (inserter.waiting(time) > 0) {
@@ -162,117 +179,17 @@ void Population::insert(double time, double lastStep) {
       if (!placement) {
         break;
       }
-      for (int i = 0; i < part.size; ++i) {
-        particles.restPositions[part.firstId + copy * part.size + i] =
-            inserter.positionOf(i, copy, *placement);
+      if (const int firstId = census.indexOf(census.firstId(inserter.body()) + copy * part.size);
+          firstId >= 0) {
+        for (int i = 0; i < part.size; ++i) {
+          particles.restPositions[firstId + i] = inserter.positionOf(i, copy, *placement);
+        }
+        start(inserter.body(), (firstId - part.firstId) / part.size, *placement, lastStep);
       }
-      start(inserter.body(), copy, *placement, lastStep);
     }
   }
-}
-
-// Marks them as gone, which also ends the search.
-std::vector<int> Population::fragmentAround(int id) {
-  std::vector<int> found;
-  const auto reach = [&](int other) {
-    if (std::exchange(presence_[other], 0) != 0) {
-      found.push_back(other);
-    }
-  };
-  reach(id);
-  const Network& network = scene_.network;
-  for (std::size_t next = 0; next < found.size();) {
-    const int site = found[next++];
-    network.forEachBond(site, [&](int bond, int other) {
-      if (network.bonds[bond].stiffness > 0) {
-        reach(other);
-      }
-    });
-    if (const auto tie = ties_.find(site); tie != ties_.end()) {
-      std::for_each(tie->second->begin(), tie->second->end(), reach);
-    }
-  }
-  return found;
-}
-
-void Population::remove(int id, double lastStep) {
-  const Particles& particles = scene_.network.particles;
-  const auto carryOff = [&](double mass, const Vector3& fall, const Vector3& velocity,
-                            double inner) {
-    const Vector3 now = velocity + lastStep / 2 * model_.gravity;
-    traffic_.removedMass += mass;
-    traffic_.energy -= mass * (now.squaredNorm() / 2 - model_.gravity.dot(fall)) + inner;
-  };
-  ++traffic_.removed;
-  const Sphere& sphere = crowd.spheres()[crowd.slotOf(id)];
-  if (sphere.role == Role::Site) {
-    const std::vector<int> sites = fragmentAround(id);
-    const BondProbe probe = lattices->probe();
-    for (const int site : sites) {
-      carryOff(particles.masses[site], lattices->position(site) - particles.restPositions[site],
-               lattices->velocity(site), probe.energyOf(site));
-    }
-    for (const int site : sites) {
-      lattices->stop(site);
-      crowd.drop(site);
-    }
-  } else if (sphere.role == Role::Member) {
-    const Clump& clump = clumps.of(id);
-    carryOff(clump.mass, clump.centre - clump.restCentre, clump.velocity,
-             clump.spin.dot(clump.angularMomentum) / 2);
-    for (int member = clump.firstId; member < clump.firstId + clump.size; ++member) {
-      presence_[member] = 0;
-      crowd.drop(member);
-    }
-    clumps.stop(id);
-  } else {
-    carryOff(particles.masses[id], sphere.position - particles.restPositions[id], sphere.velocity,
-             inertiaOf(sphere) * sphere.spin.squaredNorm() / 2);
-    presence_[id] = 0;
-    crowd.drop(id);
-  }
-}
-
-void Population::drain(double lastStep) {
-  for (const int id : crowd.leaving()) {
-    if (crowd.slotOf(id) >= 0) {
-      remove(id, lastStep);
-    }
-  }
-}
-
-void Population::releaseFallen(double time, double lastStep) {
-  const double gravity = model_.gravity.norm();
-  if (gravity == 0 || model_.walls.empty()) {
-    return;
-  }
-  const Vector3 down = model_.gravity / gravity;
-  Box bounds;
-  double lowest = -HUGE_VAL;
-  const auto include = [&](const Vector3& point) {
-    bounds.extend(point);
-    lowest = std::max(lowest, down.dot(point));
-  };
-  for (const WallMesh& mesh : crowd.walls()) {
-    const auto corners = mesh.cornersAt(time);
-    std::for_each(corners.begin(), corners.end(), include);
-  }
-  for (const Sphere& sphere : crowd.spheres().all) {
-    if (sphere.id >= 0 && !scene_.partOf(sphere.id).isFree) {
-      include(sphere.position);
-    }
-  }
-  const double margin = bounds.diagonal().norm() / 2;
-  for (const Sphere& sphere : crowd.spheres().all) {
-    if (sphere.id < 0 || down.dot(sphere.position) < lowest + margin + sphere.radius ||
-        down.dot(sphere.velocity) < std::sqrt(gravity * margin)) {
-      continue;
-    }
-    if (sphere.role == Role::Grain || sphere.role == Role::Drop) {
-      flights_.push_back({sphere, time});
-      flights_.back().sphere.velocity += lastStep / 2 * model_.gravity;
-    }
-    crowd.drop(sphere.id);
+  if (lattices) {
+    lattices->agree();
   }
 }
 
@@ -290,6 +207,16 @@ void Population::transferState(Archive& archive) {
   clumps.transferState(archive);
   if (lattices) {
     lattices->transferState(archive);
+  }
+  if (scene_.census.ranks().areSeveral()) {
+    // Only another number of ranks has a use for these.
+    std::vector<int> publicIds(archive.isReading() ? 0 : presence_.size());
+    for (int id = 0; id < static_cast<int>(publicIds.size()); ++id) {
+      publicIds[id] = scene_.publicId(id);
+    }
+    archive(publicIds);
+    crowd.transferGhosts(archive);
+    guests.transferState(archive);
   }
 }
 

@@ -1,18 +1,19 @@
 #pragma once
 
 #include "Core/DEM/Clumps.h"
+#include "Core/DEM/Guests.h"
 #include "Core/DEM/Inserter.h"
 #include "Core/Numerics/Dispatch.h"
 
 namespace pm::dem {
 
-/// All particles of a run, whichever way they move, and their coming and going.
+/// This rank's particles, whichever way they move, and their coming and going.
 class Population {
  public:
   /// Starts the bodies that are not inserted, or all that the model's Start holds.
   Population(const Model& model, Scene& scene, const KernelSet& kernels, double drag, int threads);
 
-  /// What has come and gone.
+  /// What has come and gone on this rank.
   struct Traffic {
     int removed = 0;  ///< Grains, drops, clumps and fragments.
     double removedMass = 0;
@@ -65,10 +66,13 @@ class Population {
   }
 
   void transferState(Archive& archive);
+  /// See Simulation::adopt.
+  void adoptState(std::vector<Archive>& parts, double time, int threads);
 
   Crowd crowd;
   Clumps clumps;
   std::unique_ptr<Lattices> lattices;  ///< Null if there are none.
+  Guests guests;
 
  private:
   double squaredGyration(const Sphere& sphere) const {
@@ -81,12 +85,18 @@ class Population {
   void resumeParticle(const Start& earlier, int id);
   std::vector<double> sharesOfBonds(const Start& earlier) const;
   Sphere sphereOf(int id) const;
-  void remove(int id, double lastStep);
-  std::vector<int> fragmentAround(int id);
+  void removeLoose(int id, double lastStep);
+  void removeFragment(int publicId, double lastStep);
+  void carryOff(double mass, const Vector3& fall, const Vector3& velocity, double inner,
+                double lastStep);
+  std::vector<int> fragmentAround(int publicId);
+  void sendHome(Archive& archive, Post& post, int threads);
+  void welcomeHome(Letter& letter, std::vector<WoundNews>& wounds);
   std::optional<Vector3> positionOf(int id) const;
 
   const Model& model_;
   Scene& scene_;
+  const ContactKernels& contactKernels_;
   std::vector<Inserter> inserters_;
   std::map<int, const std::vector<int>*> ties_;  ///< By each of their sites.
   std::vector<char> presence_;

@@ -1,7 +1,7 @@
 #include "Core/DEM/Report.h"
 
 #include "Core/DEM/Packing.h"
-#include "Core/Numerics/DisjointSets.h"
+#include "Core/Ranks/Labels.h"
 
 namespace pm::dem {
 namespace {
@@ -12,6 +12,7 @@ class Reporter {
            const Moment& moment)
       : model_(model),
         scene_(scene),
+        ranks_(scene.census.ranks()),
         particles_(scene.network.particles),
         population_(population),
         crowd_(population.crowd),
@@ -24,7 +25,11 @@ class Reporter {
         ids_.push_back(id);
       }
     }
-    if (shown() < particles_.count()) {
+    if (!scene.guestIds.empty()) {
+      std::sort(ids_.begin(), ids_.end(),
+                [&](int a, int b) { return scene.publicId(a) < scene.publicId(b); });
+    }
+    if (shown() < particles_.count() || ranks_.areSeveral()) {
       indices_.assign(particles_.count(), -1);
       for (int index = 0; index < shown(); ++index) {
         indices_[ids_[index]] = index;
@@ -48,7 +53,9 @@ class Reporter {
                                       }
                                       return state;
                                     });
-    frame.ids = indices_.empty() ? std::vector<int>() : ids_;
+    for (int index = 0; index < shown() && !indices_.empty(); ++index) {
+      frame.ids.push_back(scene_.publicId(ids_[index]));
+    }
     frame.contacts = std::move(contacts.contacts);
     frame.contactArrays = std::move(contacts.contactArrays);
     if (turns) {
@@ -56,17 +63,43 @@ class Reporter {
     }
     if (sites_) {
       reactions = sites_->reactions();
-      sites_->measure().describeBonds(frame, indices_);
+      inviteBondedGuests();
+      sites_->measure().describeBonds(frame, indices_, damageOfBonds());
     }
+    const Halo halo(ranks_, guests_, [&](int publicId) {
+      return static_cast<int>(std::lower_bound(frame.ids.begin(), frame.ids.end(), publicId) -
+                              frame.ids.begin());
+    });
     addEnergies(work, frame);
-    addFragments(frame);
+    addFragments(halo, frame);
     addCounts(frame);
+    if (ranks_.areSeveral()) {
+      frame.addGuests(guests_, halo);
+    }
     return frame;
   }
 
  private:
   int shown() const { return static_cast<int>(ids_.size()); }
   int indexOf(int id) const { return indices_.empty() ? id : indices_[id]; }
+
+  int guestIndexOf(int publicId, int owner) {
+    const auto [entry, isNew] = guestIndices_.try_emplace(publicId, shown() + guests_.size());
+    if (isNew) {
+      guests_.push_back({entry->second, owner, publicId});
+    }
+    return entry->second;
+  }
+
+  void inviteBondedGuests() {
+    const Census& census = scene_.census;
+    for (std::size_t i = 0; i < scene_.network.bonds.size() && ranks_.areSeveral(); ++i) {
+      const Bond& bond = scene_.network.bonds[i];
+      if (!census.owns(bond.second) && bond.stiffness > 0 && population_.isPresent(bond.first)) {
+        indices_[bond.second] = guestIndexOf(census.idOf(bond.second), census.ownerOf(bond.second));
+      }
+    }
+  }
 
   const Particles& presentParticles() {
     for (const int id : ids_) {
@@ -87,21 +120,28 @@ class Reporter {
     Frame frame;
     crowd_.forEachContact(moment_.threads, [&](const ShownContact& contact) {
       const Vector3& force = contact.force.force;
-      contactEnergy_ += contact.force.energy;
+      // Of the two ranks that share a contact, that of the lower id counts it.
+      const Crowd::Ghost* ghost = contact.second < 0 ? nullptr : crowd_.ghostAt(contact.second);
+      const bool counts = ghost == nullptr || crowd_.publicIdAt(contact.first) < ghost->publicId;
+      contactEnergy_ += counts ? contact.force.energy : 0;
       if (force.isZero(0)) {
         return;
       }
       const Matrix3 product = contact.normal * force.transpose();
       const Matrix3 virial = -(product + product.transpose()) / 2;
       virials_[contact.first] += contact.firstLever * virial;
+      if (!counts) {
+        return;
+      }
       shearEnergy_ += contact.force.shearEnergy;
       largestOverlap_ = std::max(largestOverlap_, contact.overlap);
       looseContacts_ += spheres[contact.first].turns() ? 1 : 0;
       if (contact.second >= 0) {
         virials_[contact.second] += contact.secondLever * virial;
         looseContacts_ += spheres[contact.second].turns() ? 1 : 0;
-        frame.contacts.push_back(
-            {indexOf(spheres[contact.first].id), indexOf(spheres[contact.second].id)});
+        frame.contacts.push_back({indexOf(spheres[contact.first].id),
+                                  ghost != nullptr ? guestIndexOf(ghost->publicId, ghost->owner)
+                                                   : indexOf(spheres[contact.second].id)});
         forces.insert(forces.end(),
                       {force.dot(contact.normal), force.cross(contact.normal).norm()});
       }
@@ -152,85 +192,91 @@ class Reporter {
   }
 
   void addEnergies(const Work& work, Frame& frame) const {
-    double held = 0;
     for (Array& total : frame.history) {
       total.values(0) += total.name == "ElasticEnergy" ? contactEnergy_ + shearEnergy_ : 0;
-      held += total.name.find("Energy") != std::string::npos ? total.values(0) : 0;
     }
-    const double dissipated = work.dissipated - shearEnergy_;
     const double cracks = population_.lattices ? population_.lattices->fracture().energy() : 0;
-    const double carried = population_.traffic().energy;
-    frame.history.insert(
-        frame.history.end(),
-        {{"DissipatedEnergy", single(dissipated)},
-         {"CrackEnergy", single(cracks)},
-         {"ExternalWork", single(work.external)},
-         {"CarriedEnergy", single(carried)},
-         {"EnergyError", single(held + dissipated + cracks - work.external - carried)}});
+    frame.history.insert(frame.history.end(),
+                         {{"DissipatedEnergy", single(work.dissipated - shearEnergy_)},
+                          {"CrackEnergy", single(cracks)},
+                          {"ExternalWork", single(work.external)},
+                          {"CarriedEnergy", single(population_.traffic().energy)}});
+    frame.addUpHistory(ranks_);
+    const auto of = [&](const char* name) { return findArray(frame.history, name)(0); };
+    const double held = of("KineticEnergy") + of("ElasticEnergy") + of("PotentialEnergy");
+    frame.history.push_back(
+        {"EnergyError", single(held + of("DissipatedEnergy") + of("CrackEnergy") -
+                               of("ExternalWork") - of("CarriedEnergy"))});
   }
 
-  void addFragments(Frame& frame) const {
-    if (scene_.strengths.empty() && !scene_.hasCopies() && !scene_.has(Role::Member)) {
+  void addFragments(const Halo& halo, Frame& frame) const {
+    if (!scene_.canBreak && !scene_.hasCopies() && !scene_.has(Role::Member)) {
       return;
     }
-    DisjointSets fragments(shown());
+    DisjointSets fragments(shown() + guests_.size());
     for (const auto& [first, second] : frame.bonds) {
       fragments.join(first, second);
     }
     for (const std::vector<int>& tie : scene_.constraints.ties) {
-      for (std::size_t i = 1; i < tie.size() && indexOf(tie[0]) >= 0; ++i) {
+      for (std::size_t i = 1; i < tie.size() && population_.isPresent(tie[0]); ++i) {
         fragments.join(indexOf(tie[0]), indexOf(tie[i]));
       }
     }
-    Eigen::MatrixXd numbers(1, shown());
-    int count = 0;
+    std::vector<int> labels;
     for (int index = 0; index < shown(); ++index) {
+      labels.push_back(scene_.publicId(ids_[index]));
       if (scene_.partOf(ids_[index]).role == Role::Member) {
         fragments.join(index, indexOf(population_.clumps.of(ids_[index]).firstId));
       }
-      const int first = fragments.find(index);
-      numbers(index) = first == index ? count++ : numbers(first);
+    }
+    for (const Halo::Copy& guest : guests_) {
+      labels.push_back(guest.id);
+    }
+    labels = lowestLabels(std::move(labels), fragments, halo);
+    const auto labelOf = [&](int index) { return labels[index]; };
+    const LabelledSets sets(ranks_, shown(), scene_.census.total(), labelOf, labelOf);
+    Eigen::MatrixXd numbers(1, shown());
+    for (int index = 0; index < shown(); ++index) {
+      numbers(index) = sets.of(labels[index]).number;
     }
     frame.particleArrays.push_back({"FragmentId", std::move(numbers), true});
-    frame.history.push_back({"Fragments", single(count)});
-    if (!scene_.strengths.empty()) {
+    frame.history.push_back({"Fragments", single(sets.count())});
+    if (scene_.canBreak) {
       addDamage(frame);
     }
   }
 
   void addDamage(Frame& frame) const {
-    const std::vector<int>& firstBonds = scene_.network.firstIncident;
-    const Fracture& fracture = population_.lattices->fracture();
+    const Network& network = scene_.network;
     Eigen::MatrixXd damage = Eigen::MatrixXd::Zero(1, shown());
-    for (const Fracture::Wound& wound : fracture.wounds()) {
+    double broken = 0;
+    for (const Fracture::Wound& wound : population_.lattices->fracture().wounds()) {
+      broken += wound.share == 0 && scene_.census.owns(wound.whole.first) ? 1 : 0;
       for (const int id : {wound.whole.first, wound.whole.second}) {
-        if (indexOf(id) >= 0) {
+        if (population_.isPresent(id)) {
           damage(indexOf(id)) += 1 - wound.share;
         }
       }
     }
     for (int index = 0; index < shown(); ++index) {
-      damage(index) /= std::max(firstBonds[ids_[index] + 1] - firstBonds[ids_[index]], 1);
-    }
-    frame.particleArrays.push_back({"Damage", std::move(damage)});
-    frame.bondArrays.push_back({"BondDamage", damageOfBonds(frame.bonds.size())});
-    frame.history.push_back({"BrokenBonds", single(fracture.brokenCount())});
-  }
-
-  Eigen::MatrixXd damageOfBonds(std::size_t count) const {
-    const std::vector<Bond>& bonds = scene_.network.bonds;
-    std::vector<double> all(bonds.size());
-    for (const Fracture::Wound& wound : population_.lattices->fracture().wounds()) {
-      all[wound.index] = 1 - wound.share;
-    }
-    Eigen::MatrixXd damage(1, count);
-    Eigen::Index line = 0;
-    for (std::size_t i = 0; i < bonds.size(); ++i) {
-      if (bonds[i].stiffness > 0 && indexOf(bonds[i].first) >= 0) {
-        damage(line++) = all[i];
+      if (const int id = ids_[index]; damage(index) > 0) {
+        damage(index) /= network.firstIncident[id + 1] - network.firstIncident[id];
       }
     }
-    return damage;
+    frame.particleArrays.push_back({"Damage", std::move(damage)});
+    frame.history.push_back({"BrokenBonds", single(ranks_.sum(broken))});
+  }
+
+  std::vector<Array> damageOfBonds() const {
+    std::vector<Array> arrays;
+    if (scene_.canBreak) {
+      arrays.push_back({"BondDamage", Eigen::MatrixXd::Zero(1, static_cast<Eigen::Index>(
+                                                                   scene_.network.bonds.size()))});
+      for (const Fracture::Wound& wound : population_.lattices->fracture().wounds()) {
+        arrays[0].values(wound.index) = 1 - wound.share;
+      }
+    }
+    return arrays;
   }
 
   void addCounts(Frame& frame) const {
@@ -245,30 +291,33 @@ class Reporter {
     std::vector<double> shares;
     int solids = 0;
     for (const Sphere& sphere : crowd_.spheres().all) {
-      if (sphere.turns()) {
+      if (sphere.turns() && sphere.id >= 0) {
         const double depth = crowd_.spheres().surfaces[sphere.surface].depth;
         const double ball = ballVolume(sphere.radius, model_.dimension) * (depth > 0 ? depth : 1);
         centres.push_back(sphere.position);
         radii.push_back(sphere.radius);
         shares.push_back(sphere.role == Role::Grain ? 1 : particles_.volumes[sphere.id] / ball);
-        solids += sphere.role == Role::Grain || sphere.piece == sphere.id ? 1 : 0;
+        solids += sphere.role == Role::Grain || sphere.piece == scene_.publicId(sphere.id) ? 1 : 0;
       }
     }
-    frame.history.insert(
-        frame.history.end(),
-        {{"Particles", single(shown())},
-         {"Inserted", single(inserted)},
-         {"Waiting", single(waiting)},
-         {"Removed", single(population_.traffic().removed)},
-         {"RemovedMass", single(population_.traffic().removedMass)},
-         {"Contacts", single(static_cast<double>(frame.contacts.size()))},
-         {"CoordinationNumber", single(1.0 * looseContacts_ / std::max(solids, 1))},
-         {"PackingFraction", single(packingFraction(centres, radii, shares, model_.dimension))},
-         {"LargestOverlap", single(largestOverlap_)}});
+    const auto sum = [&](double own) { return ranks_.sum(own); };
+    const double allSolids = std::max(sum(solids), 1.0);
+    frame.history.insert(frame.history.end(),
+                         {{"Particles", single(sum(shown()))},
+                          {"Inserted", single(inserted)},
+                          {"Waiting", single(waiting)},
+                          {"Removed", single(sum(population_.traffic().removed))},
+                          {"RemovedMass", single(sum(population_.traffic().removedMass))},
+                          {"Contacts", single(sum(static_cast<double>(frame.contacts.size())))},
+                          {"CoordinationNumber", single(sum(looseContacts_) / allSolids)},
+                          {"PackingFraction", single(packingFraction(centres, radii, shares,
+                                                                     model_.dimension, ranks_))},
+                          {"LargestOverlap", single(ranks_.largest(largestOverlap_))}});
   }
 
   const Model& model_;
   const Scene& scene_;
+  const Ranks& ranks_;
   const Particles& particles_;
   const Population& population_;
   const Crowd& crowd_;
@@ -277,6 +326,8 @@ class Reporter {
   std::vector<int> ids_;      // Of the particles that are present,
   std::vector<int> indices_;  // and by id their places in that list; empty if all are.
   Particles present_;
+  std::vector<Halo::Copy> guests_;
+  std::unordered_map<int, int> guestIndices_;  // By public id.
   std::map<int, const Population::Flight*> flights_;
 
   std::vector<Matrix3> virials_;  // By slot.

@@ -7,30 +7,32 @@
 namespace pm::dem {
 
 void Population::resume(const Start& earlier) {
+  const Census& census = scene_.census;
   std::vector<bool> isInserted;
   for (const Part& part : scene_.parts) {
     isInserted.push_back(part.isInserted);
   }
-  earlier.requireFit(scene_.network.particles, isInserted);
+  earlier.requireFit(scene_.network.particles, census, isInserted);
   for (int body = 0; body < static_cast<int>(scene_.parts.size()); ++body) {
     const Part& part = scene_.parts[body];
     int copies = 0;
     for (int copy = 0; copy < part.copies; ++copy) {
       const int firstId = part.firstId + copy * part.size;
       for (int id = firstId; id < firstId + part.size; ++id) {
-        if (!earlier.has(id)) {
+        if (!census.owns(id) || !earlier.has(census.idOf(id))) {
           continue;
         }
         // Grains and fragments may have left by an outlet.
-        copies = copy + 1;
+        copies = scene_.copyOf(id) + 1;
         if (part.role == Role::Member && !isPresent(id)) {
           resumeClump(earlier, firstId);
         }
         resumeParticle(earlier, id);
       }
     }
+    copies = static_cast<int>(census.ranks().largest(copies));
     if (copies == 0 && !part.isInserted && model_.walls.empty()) {
-      earlier.requireAll(part.firstId, part.endId());
+      earlier.requireAll(census.firstId(body), census.firstId(body + 1));
     }
     for (Inserter& inserter : inserters_) {
       if (inserter.body() == body) {
@@ -46,7 +48,8 @@ void Population::resume(const Start& earlier) {
 void Population::resumeClump(const Start& earlier, int firstId) {
   const Part& part = scene_.partOf(firstId);
   const int dimension = model_.dimension;
-  const Eigen::Matrix3Xd rest = earlier.restPositions(firstId, part.size);
+  const int first = scene_.publicId(firstId);
+  const Eigen::Matrix3Xd rest = earlier.restPositions(first, part.size);
   const auto masses = Eigen::VectorXd::Map(&scene_.network.particles.masses[firstId], part.size);
   const Matrix3 turn =
       part.isInserted
@@ -54,25 +57,26 @@ void Population::resumeClump(const Start& earlier, int firstId) {
                              dimension)
                         .linear())
           : Matrix3::Identity();
-  const Eigen::Isometry3d motion = earlier.motionOf(firstId, part.size, dimension);
+  const Eigen::Isometry3d motion = earlier.motionOf(first, part.size, dimension);
   clumps.start(firstId, rest * masses / masses.sum(), turn,
-               earlier.valuesOf("Velocity", firstId, part.size) * masses / masses.sum(),
-               motion.linear().transpose() * earlier.valuesOf("AngularVelocity", firstId, 1));
+               earlier.valuesOf("Velocity", first, part.size) * masses / masses.sum(),
+               motion.linear().transpose() * earlier.valuesOf("AngularVelocity", first, 1));
   clumps.displace(firstId, motion);
 }
 
 void Population::resumeParticle(const Start& earlier, int id) {
   const Part& part = scene_.partOf(id);
+  const int publicId = scene_.publicId(id);
   if (part.isInserted) {
-    scene_.network.particles.restPositions[id] = earlier.restPositions(id, 1);
+    scene_.network.particles.restPositions[id] = earlier.restPositions(publicId, 1);
   }
   presence_[id] = 1;
-  const Vector3 displacement = earlier.valuesOf("Displacement", id, 1);
+  const Vector3 displacement = earlier.valuesOf("Displacement", publicId, 1);
   Sphere sphere = sphereOf(id);
   sphere.position += displacement;
-  sphere.velocity = earlier.valuesOf("Velocity", id, 1);
+  sphere.velocity = earlier.valuesOf("Velocity", publicId, 1);
   if (part.role == Role::Grain) {
-    sphere.spin = earlier.valuesOf("AngularVelocity", id, 1);
+    sphere.spin = earlier.valuesOf("AngularVelocity", publicId, 1);
   } else if (part.role == Role::Member) {
     clumps.carry(sphere);
   } else if (part.role == Role::Site) {
@@ -96,15 +100,21 @@ std::vector<double> Population::sharesOfBonds(const Start& earlier) const {
     throw Error("Particle Start: Some bonds have given way, and the port Particles does not show ",
                 "which. Apply it to the port Bonds.");
   }
+  const Census& census = scene_.census;
+  const auto isShown = [&](int id) { return earlier.has(census.idOf(id)) ? 1 : 0; };
   std::vector<double> shares;
   for (const Bond& bond : network.bonds) {
-    const int ends = (isPresent(bond.first) ? 1 : 0) + (isPresent(bond.second) ? 1 : 0);
+    const int ends = isShown(bond.first) + isShown(bond.second);
     shares.push_back(ends == 0 || (ends == 2 && frame.bonds.empty()) ? 1 : 0);
   }
   for (int line = 0; line < static_cast<int>(frame.bonds.size()); ++line) {
     const double damage = frame.bondArrays.empty() ? 0 : frame.bondArrays.front().values(line);
-    network.forEachBond(frame.ids[frame.bonds[line][0]], [&](int bond, int other) {
-      if (other == frame.ids[frame.bonds[line][1]]) {
+    const int first = census.indexOf(frame.ids[frame.bonds[line][0]]);
+    if (first < 0) {
+      continue;
+    }
+    network.forEachBond(first, [&](int bond, int other) {
+      if (census.idOf(other) == frame.ids[frame.bonds[line][1]]) {
         shares[bond] = std::clamp(1 - damage, 0.0, 1.0);
       }
     });

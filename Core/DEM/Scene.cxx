@@ -4,6 +4,7 @@
 #include "Core/DEM/LooseBody.h"
 #include "Core/Model/Error.h"
 #include "Core/Seeding/Bonding.h"
+#include "Core/Seeding/Division.h"
 #include "Core/Seeding/Flaws.h"
 #include "Core/Seeding/Resolution.h"
 
@@ -50,9 +51,9 @@ double spacingFor(const std::vector<Seed>& seeds, int dimension, const Settings&
   std::copy_if(seeds.begin(), seeds.end(), std::back_inserter(filled), takesSpacing);
   return filled.empty() && settings.spacing == 0
              ? 0
-             : chooseSize(
-                   settings.spacing, filled,
-                   {"Spacing", dimension, 1, flat ? 4000.0 : 10000.0, bytes, settings.memory});
+             : chooseSize(settings.spacing, filled,
+                          {"Spacing", dimension, 1, flat ? 4000.0 : 10000.0, bytes, settings.memory,
+                           needsMatrix ? 1 : settings.ranks.count()});
 }
 
 void shareLattices(std::vector<Seed>& seeds, const std::vector<Seam>& seams) {
@@ -65,6 +66,24 @@ void shareLattices(std::vector<Seed>& seeds, const std::vector<Seam>& seams) {
       seeds[body].latticeBounds = bounds;
     }
   }
+}
+
+// Rigid bodies with a shape, and copies, are seeded whole and dealt out to the ranks.
+bool isDealt(const Seed& seed) {
+  return seed.body.insertion.copies > 0 || (seed.solid && seed.body.material.name == "Rigid");
+}
+
+// Strain is fitted up to three bonds from a site, and the cells at a window's rim are unsure.
+double marginOfLattice(const Seed& seed, double spacing, int dimension) {
+  const Material& material = seed.body.material;
+  const double own = seed.solid ? spacing : seed.pointSpacing;
+  const bool isSprings = material.name == "Springs";
+  const double typed = isSprings ? material.parameter("BondCutoff") : 0;
+  const double bond = typed > 0 ? typed
+                                : own * (isSprings || !seed.solid ? automaticCutoff
+                                         : dimension == 2         ? std::sqrt(3.0)
+                                                                  : 1);
+  return 3.01 * (bond + (seed.solid ? own : 0));
 }
 
 class SceneBuilder {
@@ -81,19 +100,20 @@ class SceneBuilder {
     for (const Seed& seed : seeds_) {
       Part& part = scene_.parts.emplace_back();
       part.role = about(text("Body ", scene_.parts.size() - 1), [&] { return roleOf(seed); });
-      part.copies = seed.copies();
+      scene_.canBreak = scene_.canBreak || isBrittle(seed);
       part.isInserted = seed.body.insertion.copies > 0;
       compact = compact || part.role != Role::Site || part.isInserted || isBrittle(seed);
     }
     spacing_ = spacingFor(seeds_, model_.dimension, settings_);
     const std::vector<Seam> seams = seamsOf(seeds_, spacing_, scene_.warnings);
     shareLattices(seeds_, seams);
+    divideSeeds();
     for (int index = 0; index < static_cast<int>(seeds_.size()); ++index) {
       about(text("Body ", index), [&] { addBody(index, compact); });
     }
     for (const std::vector<int>& group : bondedGroups(seeds_.size(), seams)) {
       for (const int body : group) {
-        scene_.parts[body].firstPiece = scene_.parts[group.front()].firstId;
+        scene_.parts[body].firstPiece = scene_.census.firstId(group.front());
       }
     }
     scene_.network.link();
@@ -103,10 +123,32 @@ class SceneBuilder {
  private:
   static bool isBrittle(const Seed& seed) { return seed.body.material.name == "Brittle"; }
 
+  // Bonds and contacts take their turns in a step, so each is divided evenly by itself.
+  void divideSeeds() {
+    const auto spacingOf = [&](const Seed& seed) {
+      const double typed =
+          seed.body.material.name == "Sand" ? seed.body.material.parameter("GrainSize") : 0;
+      return typed > 0 ? typed : spacing_ > 0 ? spacing_ : 1;
+    };
+    std::vector<Seed*> lattices;
+    std::vector<Seed*> loose;
+    for (std::size_t body = 0; body < seeds_.size(); ++body) {
+      if (!isDealt(seeds_[body])) {
+        (scene_.parts[body].role == Role::Site ? lattices : loose).push_back(&seeds_[body]);
+      }
+    }
+    divide(lattices, settings_.ranks, spacingOf, threads_);
+    divide(loose, settings_.ranks, spacingOf, threads_);
+    for (Seed* seed : lattices) {
+      seed->territory.widen(marginOfLattice(*seed, spacing_, model_.dimension));
+    }
+  }
+
   void addBody(int index, bool compact) {
     const Seed& seed = seeds_[index];
     Part& part = scene_.parts[index];
     part.firstId = scene_.network.particles.count();
+    part.copies = isDealt(seed) ? scene_.census.copiesHere(index, seed.copies()) : 1;
     SeededBody body = part.role == Role::Site ? addLattice(index, compact) : addLoose(index);
     if (takesSpacing(seed)) {
       for (std::string& warning :
@@ -116,10 +158,20 @@ class SceneBuilder {
     }
     part.size = body.count();
     part.spacing = body.spacing;
-    part.velocities = initialVelocities(seed.body, body.positions, body.masses);
     part.centre = body.centreOfMass();
+    part.velocities = initialVelocities(seed.body, body.positions, part.centre);
     if (part.isInserted) {
       part.places = body.positions;
+      part.radii = body.radii;
+    }
+    if (isDealt(seed)) {
+      scene_.census.deal(part.size, seed.copies());
+    } else {
+      scene_.census.add(body.roll, part.size);
+    }
+    if (part.copies == 0) {
+      body = {};
+      body.spacing = part.spacing;
     }
     bodies_.push_back(std::move(body));
   }
@@ -131,7 +183,7 @@ class SceneBuilder {
     LatticeBody body = seed.body.material.name == "Springs"
                            ? springLattice(seed, spacing_, dimension, threads_)
                            : elasticLattice(seed, spacing_, compact, dimension, threads_);
-    if (body.bonds.empty() && body.particles.count() > 1) {
+    if (!body.particles.roll.ranks.any(!body.bonds.empty()) && body.particles.total() > 1) {
       scene_.warnings.push_back(
           text("Body ", index, " has no bonds. Raise BondCutoff to its points' spacing."));
     }
@@ -169,16 +221,18 @@ class SceneBuilder {
     LooseBody body =
         looseBody(seed, part.role, {spacing_, dimension, settings_.memory, threads_}, random);
     Particles& particles = scene_.network.particles;
-    checkRoom(particles.count() + 1.0 * part.copies * body.particles.count());
+    checkRoom(scene_.census.total() + 1.0 * seed.copies() * body.particles.total());
     part.surfaces =
         scene_.surfaces.ofLoose(seed, body.particles, dimension, settings_.linearContact);
     part.inertia = body.inertia;
+    for (int copy = 0; copy < seed.copies() && part.isInserted && body.copySizeRatio > 1; ++copy) {
+      part.scales.push_back(random.size(body.copySizeRatio));
+    }
     for (int copy = 0; copy < part.copies; ++copy) {
       const int first = particles.count();
       particles.append(body.particles, index);
-      if (part.isInserted && body.copySizeRatio > 1) {
-        const double scale = random.size(body.copySizeRatio);
-        part.scales.push_back(scale);
+      if (!part.scales.empty()) {
+        const double scale = part.scales[scene_.census.copyNumber(index, copy)];
         for (int id = first; id < particles.count(); ++id) {
           particles.radii[id] *= scale;
           particles.volumes[id] *= std::pow(scale, dimension);
@@ -190,7 +244,8 @@ class SceneBuilder {
   }
 
   void checkRoom(double count) const {
-    const double allowed = std::min(settings_.memory / bytesPerLooseParticle, 1e8);
+    const double allowed =
+        mostParticles(settings_.memory / bytesPerLooseParticle, settings_.ranks.count());
     if (count > allowed) {
       throw Error("It would bring the run to ", count, " particles, but there is room for ",
                   std::floor(allowed), ". Lower Copies, or use fewer seed points.");
@@ -208,7 +263,7 @@ class SceneBuilder {
 
 }  // namespace
 
-Scene::Scene(const Model& model, const Settings& settings, int threads) {
+Scene::Scene(const Model& model, const Settings& settings, int threads) : census(settings.ranks) {
   checkDamping("BondDamping", settings.bondDamping);
   checkDamping("GlobalDamping", settings.globalDamping);
   if (settings.equilibrium) {

@@ -6,17 +6,18 @@
 #include "Core/DEM/Fracture.h"
 #include "Core/DEM/Solver.h"
 #include "Core/DEM/Surfaces.h"
+#include "Core/Seeding/Census.h"
 #include "Core/Simulation/NodalConstraints.h"
 
 namespace pm::dem {
 
-/// One body of the model. Its copies follow each other in the ids.
+/// What this rank has seeded of one body of the model. Its copies follow each other in the ids.
 struct Part {
   Role role = Role::Site;
   int firstId = 0;
   int size = 0;  ///< Of one copy.
   int copies = 1;
-  int firstPiece = 0;  ///< Bodies that are bonded to each other share it.
+  int firstPiece = 0;  ///< A public id. Bodies that are bonded to each other share it.
   bool isInserted = false;
   bool isFree = true;  ///< No support or load could bring it back from a fall.
   double spacing = 0;
@@ -24,17 +25,23 @@ struct Part {
   /// Of the body as it was given.
   Vector3 centre = Vector3::Zero();
   Matrix3 inertia = Matrix3::Zero();  ///< Of a clump, over its mass.
-  Points places;                      ///< If it is inserted.
+  Points places;                      ///< These two if it is inserted.
+  Eigen::ArrayXd radii;
   Eigen::Matrix3Xd velocities;
   std::vector<int> surfaces;  ///< −1 for a site that does not collide.
 
-  std::vector<double> scales;  ///< Of each copy; empty if they are all 1.
+  std::vector<double> scales;  ///< Of each copy on any rank; empty if they are all 1.
 
+  /// With which a particle of that radius collides.
+  double contactRadius(double radius) const {
+    return role == Role::Site ? std::clamp(radius, spacing / 4, spacing / 2) : radius;
+  }
   int endId() const { return firstId + size * copies; }
   double scaleOf(int copy) const { return scales.empty() ? 1 : scales[copy]; }
 };
 
-/// A model as particles. A run changes it in two ways: it places copies, and breaks bonds.
+/// This rank's share of a model as particles. A run places copies, breaks bonds, and adds guests.
+/// Within DEM an id is an index here. A particle's public id is the same on any number of ranks.
 struct Scene {
   /// Throws an Error for a model or settings that DEM cannot run.
   Scene(const Model& model, const Settings& settings, int threads);
@@ -51,14 +58,21 @@ struct Scene {
     return std::any_of(parts.begin(), parts.end(), [](auto& part) { return part.isInserted; });
   }
 
-  /// With which a particle collides.
   double contactRadius(int id) const {
-    const Part& part = partOf(id);
-    const double radius = network.particles.radii[id];
-    return part.role == Role::Site ? std::clamp(radius, part.spacing / 4, part.spacing / 2)
-                                   : radius;
+    return partOf(id).contactRadius(network.particles.radii[id]);
   }
 
+  int publicId(int id) const {
+    return id < census.count() ? census.idOf(id) : guestIds[id - census.count()];
+  }
+  int copyOf(int id) const {
+    const int body = network.particles.bodies[id];
+    return parts[body].isInserted ? (publicId(id) - census.firstId(body)) / parts[body].size : 0;
+  }
+
+  Census census;
+  std::vector<int> guestIds;  ///< The public ids of the particles after the seeded ones.
+  bool canBreak = false;
   Network network;
   NodalConstraints constraints;
   std::vector<Part> parts;

@@ -21,7 +21,7 @@ class DynamicSimulation final : public Simulation {
   DynamicSimulation(Model problem, const Settings& settings)
       : Simulation(std::move(problem), settings),
         scene_(std::make_shared<Scene>(model(), settings, threads())),
-        population_(model(), *scene_, kernels(), dragFor(settings.globalDamping), threads()),
+        population_(model(), *scene_, kernels(), dragFor(settings), threads()),
         lattices_(population_.lattices.get()),
         crowd_(population_.crowd),
         rule_(model(), *scene_, lattices_, fieldAcceleration()),
@@ -31,17 +31,19 @@ class DynamicSimulation final : public Simulation {
       warn(warning);
     }
     insert(0, 0);
+    crowd_.agree();
+    population_.guests.migrate(threads());
     findLoads(0, 0);
     if (model().start) {
       std::vector<Vector3> reactions;
       const Frame first = report(model(), *scene_, population_, {}, {0, 0, threads()}, reactions);
-      population_.carry(findArray(first.history, "EnergyError")(0));
+      population_.carry(ranks().isFirst() ? findArray(first.history, "EnergyError")(0) : 0);
     }
   }
 
  private:
   struct State {
-    Work work;
+    Work work;         ///< On this rank.
     double sleep = 0;  ///< How far sites may yet move before any could touch.
     double wallTime = 0;
     bool hasNewCracks = false;
@@ -49,12 +51,18 @@ class DynamicSimulation final : public Simulation {
     StepLimit governing;
   };
 
-  double dragFor(double globalDamping) const {
+  // The slowest vibration takes the whole body, so the first rank finds it alone.
+  double dragFor(Settings settings) const {
+    if (settings.globalDamping == 0 || !ranks().isFirst()) {
+      return ranks().sum(0.0);
+    }
+    settings.ranks = {};
+    const auto whole =
+        ranks().areSeveral() ? std::make_shared<Scene>(model(), settings, threads()) : scene_;
     const int dimension = model().dimension;
-    return globalDamping == 0 ? 0
-                              : 2 * globalDamping *
-                                    statics::lowestFrequency(*structureOf(scene_, dimension),
-                                                             dimension, threads());
+    return ranks().sum(
+        2 * settings.globalDamping *
+        statics::lowestFrequency(*structureOf(whole, dimension), dimension, threads()));
   }
 
   bool isCrowded() const { return !canSleep_ || crowd_.hasPairs(); }
@@ -93,8 +101,10 @@ class DynamicSimulation final : public Simulation {
     if (inserts) {
       insert(step.arrival, step.size);
     }
+    crowd_.agree();
     if (crowd_.needsLists(step.arrival)) {
       population_.releaseFallen(step.arrival, step.size);
+      population_.guests.migrate(threads());
     }
     addWallImpulses(step.size / 2);
     findLoads(step.arrival, step.size);
@@ -154,15 +164,16 @@ class DynamicSimulation final : public Simulation {
                     threads());
     state_.sleep = isCrowded() ? 0 : crowd_.slack(now);
     if (!scene_->hasOnlyLattices()) {
-      pushLoose(now, step);
+      pushLoose(scene_->constraints.pushes, now, step);
+      pushLoose(population_.guests.pushes(), now, step);
     }
     Urgency urgency = crowd_.urgency();
     urgency.include(population_.clumps.gatherLoads(crowd_, threads()));
     rule_.observe(crowd_.relativeSpeed(now), urgency);
   }
 
-  void pushLoose(double now, double step) {
-    for (const Push& push : scene_->constraints.pushes) {
+  void pushLoose(const std::vector<Push>& pushes, double now, double step) {
+    for (const Push& push : pushes) {
       const int slot = crowd_.slotOf(push.particle);
       if (slot >= 0 && crowd_.spheres()[slot].role != Role::Site) {
         const Sphere& sphere = crowd_.spheres()[slot];
@@ -184,6 +195,9 @@ class DynamicSimulation final : public Simulation {
   }
 
   Frame describe(std::vector<Vector3>& reactions) override {
+    if (lattices_ != nullptr) {
+      lattices_->refreshMargin();
+    }
     Frame frame = report(model(), *scene_, population_, state_.work,
                          {time(), lastStep(), threads()}, reactions);
     const StepLimit governing = stepsTaken() > 0 ? state_.governing : rule_.limit(isCrowded());
@@ -193,8 +207,8 @@ class DynamicSimulation final : public Simulation {
     for (std::size_t i = 0; i < wallImpulses_.size(); ++i) {
       WallLoad mean;
       mean.add(wallImpulses_[i], state_.wallTime > 0 ? 1 / state_.wallTime : 0);
-      frame.wallForces.push_back(mean.force);
-      frame.history.push_back({text("Wall", i, "Torque"), mean.torque});
+      frame.wallForces.push_back(ranks().sum(mean.force));
+      frame.history.push_back({text("Wall", i, "Torque"), ranks().sum(mean.torque)});
     }
     return frame;
   }
@@ -206,6 +220,24 @@ class DynamicSimulation final : public Simulation {
     population_.transferState(archive);
   }
 
+  void adoptState(std::vector<Archive>& parts) override {
+    Work work;
+    wallImpulses_.assign(wallImpulses_.size(), {});
+    for (Archive& archive : parts) {
+      archive(state_);
+      work = {work.external + state_.work.external, work.dissipated + state_.work.dissipated};
+      const auto impulses = archive.read<std::vector<WallLoad>>();
+      for (std::size_t wall = 0; wall < impulses.size(); ++wall) {
+        wallImpulses_.at(wall).add(impulses[wall]);
+      }
+      rule_.transferState(archive);
+    }
+    state_ = ranks().fromFirst(state_);
+    state_.work = work;
+    rule_.takeFirstRanksState();
+    population_.adoptState(parts, time(), threads());
+  }
+
   std::shared_ptr<Scene> scene_;
   Population population_;
   Lattices* lattices_;
@@ -213,7 +245,7 @@ class DynamicSimulation final : public Simulation {
   StepRule rule_;
   bool canSleep_;
   State state_;
-  std::vector<WallLoad> wallImpulses_;  ///< Since the last frame.
+  std::vector<WallLoad> wallImpulses_;  ///< This rank's, since the last frame.
 };
 
 }  // namespace

@@ -10,20 +10,24 @@ constexpr std::size_t mostNeighbours = 128;
 
 // The lattice sites in the solid or on its surface, sharing its volume alike.
 SeededBody sitesInside(const Seed& seed, double spacing, int threads) {
-  const SeededBody covering = LatticeSites(seed, spacing, threads).particles(threads);
+  const LatticeSites sites(seed, spacing, threads);
+  const SeededBody covering = sites.particles(threads);
+  std::vector<int> inside;
   SeededBody body;
   for (int site = 0; site < covering.count(); ++site) {
     const Vector3& position = covering.positions[site];
     const Vector3 inward = covering.insidePlaces[site] - position;
     if (inward.isZero(0) || seed.solid->contains(position + 1e-3 * spacing * inward.normalized())) {
       body.positions.push_back(position);
+      inside.push_back(site);
     }
   }
-  if (body.positions.empty()) {
+  body.roll = seed.territory.enrol(body.positions, [&](int i) { return sites.keyOf(inside[i]); });
+  if (body.total() == 0) {
     throw Error("No lattice site falls inside it at Spacing ", spacing, ". Lower Spacing.");
   }
   body.spacing = spacing;
-  body.volumes.setConstant(body.count(), covering.volumes.sum() / body.count());
+  body.volumes.setConstant(body.count(), covering.roll.sum(covering.volumes) / body.total());
   body.radii.setConstant(body.count(), spacing / 2);
   return body;
 }

@@ -24,17 +24,26 @@ StepRule::StepRule(const Model& model, const Scene& scene, const Lattices* latti
                    double acceleration)
     : model_(model), scene_(scene), lattices_(lattices), acceleration_(acceleration) {
   const Particles& particles = scene.network.particles;
+  const Ranks& ranks = scene.census.ranks();
   for (const Push& push : scene.constraints.pushes) {
+    if (!scene.census.owns(push.particle)) {
+      continue;
+    }
     acceleration_ = std::max(acceleration_, acceleration + model.loads[push.load].schedule.peak() *
                                                                push.force.norm() /
                                                                particles.masses[push.particle]);
   }
   for (int id = 0; id < particles.count(); ++id) {
-    if (scene.contactRadius(id) < smallestRadius_) {
+    if (scene.census.owns(id) && scene.contactRadius(id) < smallestRadius_) {
       smallestRadius_ = scene.contactRadius(id);
       smallestBody_ = particles.bodies[id];
     }
   }
+  acceleration_ = ranks.largest(acceleration_);
+  const auto [radius, whose] = ranks.leastWith(smallestRadius_, smallestBody_);
+  smallestRadius_ = radius;
+  smallestBody_ = static_cast<int>(whose);
+
   double dampingRatio = 0;
   for (const Surface& surface : scene.surfaces.all()) {
     dampingRatio = std::max(dampingRatio, surface.dampingRatio);
@@ -54,12 +63,14 @@ StepRule::StepRule(const Model& model, const Scene& scene, const Lattices* latti
 void StepRule::includeSplashOf(int body) {
   const Particles& particles = scene_.network.particles;
   const Part& part = scene_.parts[body];
-  for (int i = 0; i < part.size; ++i) {
+  double step = HUGE_VAL;
+  for (int i = 0; i < part.size && part.copies > 0; ++i) {
     const int id = part.firstId + i;
     const double modulus = scene_.surfaces.all()[part.surfaces[i]].bulkModulus;
     const double sound = std::sqrt(modulus * particles.volumes[id] / particles.masses[id]);
-    splash_.include(2 * particles.radii[id] / (sound * stepsInSplash), Limit::Sound, body);
+    step = std::min(step, 2 * particles.radii[id] / (sound * stepsInSplash));
   }
+  splash_.include(scene_.census.ranks().least(step), Limit::Sound, body);
 }
 
 // No collision is shorter than that of the lighter side with a wall.
@@ -85,14 +96,18 @@ StepRule::Impact StepRule::impactOf(int body, double dampingRatio) const {
       }
     }
   }
-  return impact;
+  return {body, scene_.census.ranks().least(impact.linear),
+          scene_.census.ranks().least(impact.hertz)};
 }
 
-void StepRule::observe(double relativeSpeed, const Urgency& urgency) {
+void StepRule::observe(double relativeSpeed, Urgency urgency) {
   state_.speed = relativeSpeed;
   state_.recentSpeed = std::max(relativeSpeed, state_.recentSpeed * (1 - 1 / stepsToForgetSpeed));
   state_.peakSpeed = std::max(state_.peakSpeed, relativeSpeed);
-  state_.urgency = urgency;
+  const int publicId = urgency.id < 0 ? -1 : scene_.publicId(urgency.id);
+  const auto [slowness, label] =
+      scene_.census.ranks().leastWith(-urgency.rate, publicId + (urgency.byDamping ? 0.5 : 0));
+  state_.urgency = {-slowness, static_cast<int>(std::floor(label)), label != std::floor(label)};
 }
 
 double StepRule::bondStep() const {
@@ -100,10 +115,9 @@ double StepRule::bondStep() const {
 }
 
 StepLimit StepRule::limit(bool isCrowded) const {
-  const std::vector<int>& bodies = scene_.network.particles.bodies;
   StepLimit limit;
   if (lattices_ != nullptr) {
-    const int body = bodies[lattices_->stableStep().particle];
+    const int body = lattices_->stableStep().body;
     limit.include(bondStep() / std::sqrt(lattices_->stiffening()), Limit::Bonds, body);
     // A nonlinear law can turn stiff within a step, so it gets less travel.
     const double travel =
@@ -129,10 +143,10 @@ StepLimit StepRule::limit(bool isCrowded) const {
   limit.include(std::min(travel / state_.recentSpeed, std::sqrt(travel / acceleration_)),
                 Limit::Travel, smallestBody_);
   if (const Urgency& urgency = state_.urgency; urgency.id >= 0) {
+    const int body = scene_.census.bodyOf(urgency.id);
     const Limit ofLiquid = urgency.byDamping ? Limit::Viscosity : Limit::Sound;
     limit.include(shareOfStableStep / urgency.rate,
-                  scene_.partOf(urgency.id).role == Role::Drop ? ofLiquid : Limit::Contacts,
-                  bodies[urgency.id]);
+                  scene_.parts[body].role == Role::Drop ? ofLiquid : Limit::Contacts, body);
   }
   return limit;
 }

@@ -23,8 +23,8 @@ class StepRule {
   /// `acceleration` is the most that gravity and loads on mass can give.
   StepRule(const Model& model, const Scene& scene, const Lattices* lattices, double acceleration);
 
-  /// Takes note of the crowd after a step.
-  void observe(double relativeSpeed, const Urgency& urgency);
+  /// Takes note of the crowd after a step. `urgency` is that of this rank.
+  void observe(double relativeSpeed, Urgency urgency);
 
   /// That of the bonds at rest; infinite without any.
   double bondStep() const;
@@ -36,6 +36,7 @@ class StepRule {
   bool overruns(double step) const;
 
   void transferState(Archive& archive) { archive(state_); }
+  void takeFirstRanksState() { state_ = scene_.census.ranks().fromFirst(state_); }
 
  private:
   // The longest step for a collision of one body's particles at a speed of 1.
@@ -49,7 +50,7 @@ class StepRule {
     double speed = 0;
     double recentSpeed = 0;
     double peakSpeed = 0;
-    Urgency urgency;
+    Urgency urgency;  ///< With a public id.
   };
 
   Impact impactOf(int body, double dampingRatio) const;

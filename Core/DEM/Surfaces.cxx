@@ -12,13 +12,13 @@ constexpr double leastCollidingShare = 0.04;
 
 // Those that lack a bond, and their neighbours.
 std::vector<bool> outerSites(const LatticeBody& body) {
-  std::vector<int> degrees(body.particles.count());
+  Eigen::ArrayXd degrees = Eigen::ArrayXd::Zero(body.particles.count());
   for (const Bond& bond : body.bonds) {
     ++degrees[bond.first];
     ++degrees[bond.second];
   }
-  const int most = *std::max_element(degrees.begin(), degrees.end());
-  const bool hasInside = most >= 6 && *std::min_element(degrees.begin(), degrees.end()) < most;
+  const double most = body.particles.roll.largest(degrees);
+  const bool hasInside = body.particles.roll.least(degrees) < most && most >= 6;
   std::vector<bool> isOuter(degrees.size(), !hasInside);
   for (const Bond& bond : body.bonds) {
     if (std::min(degrees[bond.first], degrees[bond.second]) < most) {
@@ -47,6 +47,29 @@ int Surfaces::indexOf(const Surface& surface) {
   return entry->second;
 }
 
+// Spheres take their surface's index to other ranks, so all number them by their first particles.
+std::vector<int> Surfaces::takeOver(const Surfaces& own, std::vector<int> indices,
+                                    const Roll& roll) {
+  std::vector<std::pair<int, Surface>> firsts;
+  for (int i = 0; i < static_cast<int>(indices.size()); ++i) {
+    if (indices[i] == static_cast<int>(firsts.size())) {
+      firsts.emplace_back(roll.numbers.empty() ? i : roll.numbers[i], own.all_[indices[i]]);
+    }
+  }
+  firsts = roll.ranks.gather(std::move(firsts));
+  std::sort(firsts.begin(), firsts.end(), [](auto& a, auto& b) { return a.first < b.first; });
+  for (const auto& [number, surface] : firsts) {
+    indexOf(surface);
+  }
+  std::vector<int> shared(own.all_.size());
+  std::transform(own.all_.begin(), own.all_.end(), shared.begin(),
+                 [&](const Surface& surface) { return indexOf(surface); });
+  for (int& index : indices) {
+    index = index < 0 ? index : shared[index];
+  }
+  return indices;
+}
+
 double Surfaces::dampingFor(double restitution) {
   const auto [entry, isNew] = dampingRatios_.try_emplace(restitution);
   if (isNew) {
@@ -60,6 +83,7 @@ std::vector<int> Surfaces::ofLoose(const Seed& seed, const SeededBody& body, int
   const auto valuesOf = [&](const char* name) {
     return parameterAt(seed.body, name, body.positions);
   };
+  Surfaces own;
   std::vector<int> indices(body.count());
   Surface surface;
   surface.depth = dimension == 2 ? seed.depth : 0;
@@ -75,9 +99,9 @@ std::vector<int> Surfaces::ofLoose(const Seed& seed, const SeededBody& body, int
       surface.setModuli(modulusFor(bulk[i] * side, body.radii[i], surface.depth), 0);
       surface.bulkModulus = bulk[i];
       surface.viscosity = viscosity[i];
-      indices[i] = indexOf(surface);
+      indices[i] = own.indexOf(surface);
     }
-    return indices;
+    return takeOver(own, std::move(indices), body.roll);
   }
   const Eigen::ArrayXd youngs = valuesOf("YoungsModulus");
   const Eigen::ArrayXd poissons = valuesOf("PoissonsRatio");
@@ -94,9 +118,9 @@ std::vector<int> Surfaces::ofLoose(const Seed& seed, const SeededBody& body, int
     surface.dampingRatio = dampingFor(restitution[i]);
     surface.rollingFriction = rolling[i];
     surface.cohesion = cohesion[i];
-    indices[i] = indexOf(surface);
+    indices[i] = own.indexOf(surface);
   }
-  return indices;
+  return takeOver(own, std::move(indices), body.roll);
 }
 
 std::vector<int> Surfaces::ofLattice(const Seed& seed, const LatticeBody& body, int dimension) {
@@ -116,16 +140,17 @@ std::vector<int> Surfaces::ofLattice(const Seed& seed, const LatticeBody& body, 
   const bool breaks = seed.body.material.name == "Brittle";
   const std::vector<bool> isOuter = outerSites(body);
   const double leastRadius = sites.spacing / 2 * std::pow(leastCollidingShare, 1.0 / dimension);
+  Surfaces own;
   std::vector<int> indices(sites.count(), -1);
   for (int i = 0; i < sites.count(); ++i) {
-    if (breaks || (isOuter[i] && sites.radii[i] >= leastRadius)) {
+    if (sites.roll.owns(i) && (breaks || (isOuter[i] && sites.radii[i] >= leastRadius))) {
       surface.setModuli(youngs[i], poissons[i]);
       surface.friction = friction[i];
       surface.dampingRatio = dampingFor(restitution[i]);
-      indices[i] = indexOf(surface);
+      indices[i] = own.indexOf(surface);
     }
   }
-  return indices;
+  return takeOver(own, std::move(indices), sites.roll);
 }
 
 }  // namespace pm::dem

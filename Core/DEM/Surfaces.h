@@ -13,13 +13,14 @@ class Surfaces {
   /// Each gives the index of every particle's surface.
   std::vector<int> ofLoose(const Seed& seed, const SeededBody& body, int dimension, bool linear);
 
-  /// −1 for a site that nothing can reach, and for one with next to no material.
+  /// −1 for a site that nothing can reach, that has next to no material, or that is another rank's.
   std::vector<int> ofLattice(const Seed& seed, const LatticeBody& body, int dimension);
 
   const std::vector<Surface>& all() const { return all_; }
 
  private:
   int indexOf(const Surface& surface);
+  std::vector<int> takeOver(const Surfaces& own, std::vector<int> indices, const Roll& roll);
   double dampingFor(double restitution);
 
   std::vector<Surface> all_;

@@ -131,7 +131,7 @@ Scene::Scene(const Model& problem, const Settings& settings, int threads)
   elementSize = chooseSize(
       settings.elementSize, seeds,
       {"ElementSize", dimension, 1, dimension == 2 ? 2500.0 : 800.0, 2 * bytesPerCorner(dimension),
-       settings.memory, "corner nodes", dimension == 2 ? 4.0 : 1.0});
+       settings.memory, 1, "corner nodes", dimension == 2 ? 4.0 : 1.0});
 
   for (const std::vector<int>& group :
        bondedGroups(seeds.size(), seamsOf(seeds, elementSize, warnings))) {

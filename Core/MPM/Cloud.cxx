@@ -7,6 +7,7 @@
 #include "Core/MPM/Pieces.h"
 #include "Core/Model/Error.h"
 #include "Core/Numerics/DisjointSets.h"
+#include "Core/Seeding/Division.h"
 #include "Core/Seeding/Flaws.h"
 #include "Core/Seeding/Resolution.h"
 #include "Core/Simulation/Start.h"
@@ -34,6 +35,7 @@ SeededBody atCentroids(const Seed& seed, const Tiling& tiling, const std::vector
     centre.z() *= dimension - 2;
     body.positions.push_back(cell.share == 1 ? centre : cell.centroid);
   }
+  body.roll = seed.territory.enrol(body.positions, [&](int i) { return cells[i].index; });
   body.hasSlivers = true;
   body.radii = body.volumes.pow(1.0 / dimension) / 2;
   body.volumes *= seed.depth;
@@ -51,16 +53,17 @@ double particlesAlongCell(int perCell, int dimension) {
 }  // namespace
 
 Cloud::Cloud(const Model& model, const Settings& settings, double bytesPerParticle, int threads)
-    : seeds(seedsOf(model)), firstIds{0} {
+    : seeds(seedsOf(model)), census(settings.ranks) {
   refuseTraffic(model, "MPM Solver");
   const int dimension = model.dimension;
   const double alongCell = particlesAlongCell(settings.particlesPerCell, dimension);
   const double cellSize = chooseSize(settings.cellSize, seeds,
                                      {"CellSize", dimension, alongCell, dimension == 2 ? 1e4 : 4e4,
-                                      bytesPerParticle, settings.memory});
+                                      bytesPerParticle, settings.memory, settings.ranks.count()});
   space = {Layout{dimension}, settings.cubic ? cubic : quadratic, cellSize,
            (boundsOfBodies(model).center() / cellSize).array().round() * cellSize, 0};
 
+  divideSeeds(settings.ranks, cellSize / alongCell, threads);
   for (const Seed& seed : seeds) {
     const std::string subject = text("Body ", bodies.size());
     about(subject, [&] { fill(seed, cellSize / alongCell, threads); });
@@ -69,7 +72,7 @@ Cloud::Cloud(const Model& model, const Settings& settings, double bytesPerPartic
                          "CellSize", cellSize, threads)) {
       warnings.push_back(std::move(warning));
     }
-    space.massUnit = std::max(space.massUnit, bodies.back().masses.maxCoeff());
+    space.massUnit = std::max(space.massUnit, bodies.back().roll.largest(bodies.back().masses));
     if (seed.pointSpacing > 1.01 * cellSize) {
       warnings.push_back(
           text(subject, " has points ", seed.pointSpacing,
@@ -77,6 +80,7 @@ Cloud::Cloud(const Model& model, const Settings& settings, double bytesPerPartic
     }
   }
   group(settings.contact);
+  linkage.halo = census.halo([](int /*index*/) { return true; });
   if (settings.rasterisedVolumes) {
     rasteriseVolumes();
   }
@@ -84,8 +88,25 @@ Cloud::Cloud(const Model& model, const Settings& settings, double bytesPerPartic
     particles.append(bodies[body], body);
   }
   if (model.start) {
-    model.start->requireFit(particles);
-    model.start->requireAll(0, particles.count());
+    model.start->requireFit(particles, census);
+    model.start->requireAll(0, census.total());
+  }
+}
+
+void Cloud::divideSeeds(const Ranks& ranks, double spacing, int threads) {
+  std::vector<Seed*> all;
+  double coarsest = spacing;
+  for (Seed& seed : seeds) {
+    all.push_back(&seed);
+    coarsest = std::max(coarsest, seed.pointSpacing);
+  }
+  divide(
+      all, ranks, [&](const Seed& /*seed*/) { return spacing; }, threads);
+  for (Seed& seed : seeds) {
+    // Every rank has the whole of a rigid body.
+    seed.territory.widen(seed.body.material.name == "Rigid"
+                             ? 1e300
+                             : std::max(space.spline.width * space.cellSize, 3 * coarsest));
   }
 }
 
@@ -109,11 +130,12 @@ void Cloud::fill(const Seed& seed, double spacing, int threads) {
     }
   }
   body.masses = body.volumes * parameterAt(seed.body, "Density", body.positions);
-  firstIds.push_back(firstIds.back() + body.count());
+  census.add(body.roll, body.count());
   bodies.push_back(std::move(body));
 }
 
 void Cloud::link(int first, int other) {
+  std::vector<Links>& links = linkage.links;
   if (!links.empty() && links.back().first + links.back().count == first &&
       links.back().other + links.back().count == other) {
     ++links.back().count;
@@ -132,16 +154,16 @@ void Cloud::linkCells(const std::vector<CutCell>& cells) {
         ++next;
       }
       if (cells[next].index == wanted) {
-        link(firstIds.back() + cell, firstIds.back() + next);
+        link(census.count() + cell, census.count() + next);
       }
     }
   }
 }
 
 void Cloud::linkPoints(const SeededBody& points, bool canBreak) {
-  const int first = firstIds.back();
+  const int first = census.count();
   if (!canBreak) {
-    links.push_back({first, first + 1, points.count() - 1});
+    linkage.wholeBodies.push_back(static_cast<int>(bodies.size()));
     return;
   }
   const BoxTree tree(points.positions);
@@ -163,7 +185,7 @@ void Cloud::group(Choice contact) {
     }
     bool touches = false;
     for (int other = 0; other < count; ++other) {
-      if (other != body && glue(body, other)) {
+      if (other != body && census.ranks().any(glue(body, other))) {
         glued.join(body, other);
         touches = true;
       }
@@ -178,7 +200,7 @@ void Cloud::group(Choice contact) {
     const Habit habit = laws[body]->habit;
     const bool isApart =
         habit == Habit::Rigid || (habit == Habit::Solid && isOn(contact, seeds[glued.find(body)]));
-    groups.push_back(isApart ? pieceLedBy(firstIds[glued.find(body)]) : commonPiece);
+    groups.push_back(isApart ? pieceLedBy(census.firstId(glued.find(body))) : commonPiece);
   }
 }
 
@@ -194,7 +216,7 @@ bool Cloud::glue(int body, int other) {
   for (int i = 0; i < bodies[other].count(); ++i) {
     // The two tilings need not line up, so a neighbour may lie aslant.
     for (const int near : tree.within(bodies[other].positions[i], 1.1 * reach)) {
-      link(firstIds[other] + i, firstIds[body] + near);
+      link(census.firstIndex(other) + i, census.firstIndex(body) + near);
       touches = true;
     }
   }

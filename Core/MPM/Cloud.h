@@ -3,6 +3,7 @@
 #include "Core/MPM/Materials.h"
 #include "Core/MPM/Solver.h"
 #include "Core/MPM/Space.h"
+#include "Core/Seeding/Census.h"
 
 namespace pm::mpm {
 
@@ -13,11 +14,18 @@ struct Links {
   int count;
 };
 
+/// What holds the particles of solids together.
+struct Linkage {
+  std::vector<Links> links;      ///< Between neighbours in a solid, and across glued seams.
+  std::vector<int> wholeBodies;  ///< Bare points that are one piece, however they lie.
+  Halo halo;
+};
+
 inline bool isOn(Choice choice, const Seed& seed) {
   return choice == Choice::Automatic ? !seed.isScattered : choice == Choice::On;
 }
 
-/// A model's bodies as material points, at rest.
+/// This rank's share of a model's bodies as material points, at rest.
 struct Cloud {
   /// `bytesPerParticle` limits the resolution.
   Cloud(const Model& model, const Settings& settings, double bytesPerParticle, int threads);
@@ -29,15 +37,16 @@ struct Cloud {
   std::vector<Seed> seeds;
   std::vector<SeededBody> bodies;
   std::vector<const MaterialLaw*> laws;
-  std::vector<int> firstIds;  ///< By body, and last the count.
+  Census census;
   Particles particles;
-  std::vector<Links> links;  ///< Between neighbours in a solid, and across glued seams.
+  Linkage linkage;
 
   /// By body: the piece that it starts in, before any is found to be in several.
   std::vector<int> groups;
   std::vector<std::string> warnings;
 
  private:
+  void divideSeeds(const Ranks& ranks, double spacing, int threads);
   void fill(const Seed& seed, double spacing, int threads);
   void link(int first, int other);
   void linkCells(const std::vector<CutCell>& cells);

@@ -9,7 +9,7 @@
 namespace pm::mpm {
 
 Constraints::Constraints(const Model& model, const Selector& selector, const Cloud& cloud)
-    : space_(cloud.space) {
+    : space_(cloud.space), ranks_(cloud.census.ranks()) {
   for (const Support& support : model.supports) {
     about(text("Support ", pins_.size()),
           [&] { pins_.push_back(pinsOf(selector.select(support.targets), cloud)); });
@@ -23,15 +23,51 @@ Constraints::Constraints(const Model& model, const Selector& selector, const Clo
     }
   }
   for (const Load& load : model.loads) {
-    about(text("Load ", forces_.size()), [&] {
-      forces_.push_back(load.actsOnSurface() ? selector.forcesOf(load)
-                                             : std::vector<ParticleForce>());
-    });
-    for (const ParticleForce& share : forces_.back()) {
-      peakAcceleration_ = std::max(peakAcceleration_, load.schedule.peak() * share.force.norm() /
-                                                          cloud.particles.masses[share.particle]);
+    std::vector<ParticleForce> own;
+    for (const ParticleForce& share : about(text("Load ", forces_.size()), [&] {
+           return load.actsOnSurface() ? selector.forcesOf(load) : std::vector<ParticleForce>();
+         })) {
+      if (cloud.census.owns(share.particle)) {
+        peakAcceleration_ = std::max(peakAcceleration_, load.schedule.peak() * share.force.norm() /
+                                                            cloud.particles.masses[share.particle]);
+        own.push_back({cloud.census.idOf(share.particle), share.force});
+      }
+    }
+    std::vector<ParticleForce>& all = forces_.emplace_back(ranks_.gather(std::move(own)));
+    std::sort(all.begin(), all.end(), [](auto& a, auto& b) { return a.particle < b.particle; });
+  }
+  peakAcceleration_ = ranks_.largest(peakAcceleration_);
+}
+
+Eigen::Array<bool, 3, 1> Constraints::fixedAxesOf(const Support& support) const {
+  return {support.fixedAxes[0], support.fixedAxes[1],
+          support.fixedAxes[2] || space_.layout.dimension == 2};
+}
+
+std::vector<int> Constraints::watchedIds(const Model& model) const {
+  std::vector<int> ids;
+  for (const std::vector<ParticleForce>& shares : forces_) {
+    for (const ParticleForce& share : shares) {
+      ids.push_back(share.particle);
     }
   }
+  for (std::size_t support = 0; support < pins_.size(); ++support) {
+    for (std::size_t i = 0;
+         i < pins_[support].size() && !fixedAxesOf(model.supports[support]).all(); ++i) {
+      ids.push_back(pins_[support][i].particle);
+    }
+  }
+  return ids;
+}
+
+Points Constraints::displacementsOf(const std::vector<Pin>& pins,
+                                    const ParticleStore& store) const {
+  Points displacements(pins.size());
+  std::transform(pins.begin(), pins.end(), displacements.begin(), [&](const Pin& pin) {
+    const int slot = store.slotOf(pin.particle);
+    return slot < 0 ? Vector3::Zero().eval() : store.displacementAt(slot, pin.particleStart);
+  });
+  return ranks_.sums(std::move(displacements));
 }
 
 std::vector<bool> Constraints::besideGrips(const Model& model, const Selector& selector,
@@ -52,9 +88,10 @@ std::vector<bool> Constraints::besideGrips(const Model& model, const Selector& s
     }
     mark(nodes, selector.select(model.supports[support].targets).inside);
   }
-  for (const std::vector<ParticleForce>& shares : forces_) {
+  for (const Load& load : model.loads) {
     Points places;
-    for (const ParticleForce& share : shares) {
+    for (const ParticleForce& share :
+         load.actsOnSurface() ? selector.forcesOf(load) : std::vector<ParticleForce>()) {
       places.push_back(space_.toCells(particles.restPositions[share.particle]));
     }
     mark(places, {});
@@ -71,6 +108,9 @@ void Constraints::push(const Model& model, const ParticleStore& store, double ti
     const double scale = model.loads[load].schedule.factor(time) * step / space_.momentumUnit();
     for (const ParticleForce& share : forces_[load]) {
       const int slot = store.slotOf(share.particle);
+      if (slot < 0) {
+        continue;
+      }
       float* tile = grid.tile(store.tileOfSlot(slot), Motion);
       const Vector3 position =
           store.positionInTile(slot).cwiseMax(lead).cwiseMin(edge - 1.001 - lead);
@@ -92,23 +132,23 @@ double Constraints::hold(const Step& step, std::vector<Vector3>& impulses,
   double fastest = 0;
   for (std::size_t index = 0; index < pins_.size(); ++index) {
     const Support& support = model.supports[index];
-    const Eigen::Array<bool, 3, 1> fixed(support.fixedAxes[0], support.fixedAxes[1],
-                                         support.fixedAxes[2] || layout.dimension == 2);
+    const Eigen::Array<bool, 3, 1> fixed = fixedAxesOf(support);
     const Vector3 shift = support.displacementAt(time) / space_.cellSize;
     const Vector3 velocity = (support.displacementAt(time + size) / space_.cellSize - shift) / size;
     fastest = std::max(fastest, velocity.cwiseAbs().maxCoeff());
+    const Points free = fixed.all() ? Points() : displacementsOf(pins_[index], store);
     for (const Pin& pin : pins_[index]) {
       const Vector3 moved =
-          fixed.all() ? shift
-                      : fixed.select(shift, store.displacementOf(pin.particle, pin.particleStart));
+          fixed.all() ? shift : fixed.select(shift, free[&pin - pins_[index].data()]);
       const auto [place, number] = grid.find(pin.node + moved.array().round().cast<int>().matrix());
-      for (int block = place.first; block < place.end; ++block) {
+      const double counted = place.duty == Duty::Counted ? 1 : 0;
+      for (int block = place.first; block < place.end && place.duty >= Duty::Used; ++block) {
         float* node = grid.block(block, Motion) + 4L * number;
         for (int axis = 0; groups[block] == pin.group && axis < layout.dimension; ++axis) {
           if (!fixed[axis]) {
             continue;
           }
-          impulses[index][axis] += node[3] * (node[axis] - velocity[axis]);
+          impulses[index][axis] += counted * node[3] * (node[axis] - velocity[axis]);
           node[axis] = static_cast<float>(velocity[axis]);
           if (ties != nullptr && node[3] > 0) {
             ties->push_back({block * layout.blockNodes() + number, -1, Eigen::Vector3f::Unit(axis),

@@ -16,7 +16,10 @@ class Constraints {
   /// The largest acceleration that a load gives to a particle on its own.
   double peakAcceleration() const { return peakAcceleration_; }
 
-  /// By id: whether a particle is free and within two cells of a support or a loaded face.
+  /// The ids of the particles that loads act on, and that supports follow.
+  std::vector<int> watchedIds(const Model& model) const;
+
+  /// By index: whether a particle is free and within two cells of a support or a loaded face.
   std::vector<bool> besideGrips(const Model& model, const Selector& selector,
                                 const Particles& particles) const;
 
@@ -35,12 +38,16 @@ class Constraints {
                          ///< it.
   };
 
-  /// Sets the velocity of held nodes, and adds the impulse that each support takes from them.
+  /// Sets the velocity of held nodes, and adds this rank's part of each support's impulse.
   /// `ties` may be null. Returns the largest velocity component that it set.
   double hold(const Step& step, std::vector<Vector3>& impulses, std::vector<Tie>* ties) const;
 
  private:
+  Eigen::Array<bool, 3, 1> fixedAxesOf(const Support& support) const;
+  Points displacementsOf(const std::vector<Pin>& pins, const ParticleStore& store) const;
+
   Space space_{};
+  Ranks ranks_;
   std::vector<std::vector<Pin>> pins_;              ///< By support.
   std::vector<std::vector<ParticleForce>> forces_;  ///< By load.
   double peakAcceleration_ = 0;

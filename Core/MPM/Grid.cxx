@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include <climits>
 #include "Core/Model/Error.h"
 
 namespace pm::mpm {
@@ -46,11 +47,13 @@ void Grid::cover(const std::vector<Site>& tiles) {
   }
 
   places_.clear();
+  blockPlaces_.clear();
   for (int block = 0; block < blockCount(); ++block) {
     if (block == 0 || blocks_[block].key != blocks_[block - 1].key) {
       places_.push_back({block, block});
     }
     ++places_.back().end;
+    blockPlaces_.push_back(static_cast<int>(places_.size()) - 1);
   }
 
   tileBlocks_.resize(tiles.size());
@@ -67,7 +70,36 @@ void Grid::cover(const std::vector<Site>& tiles) {
   }
 }
 
-void Grid::provide(std::vector<Layers> wanted, double memory) {
+void Grid::shareDuties(const std::function<bool(int tile)>& isOwn) {
+  for (Place& place : places_) {
+    int firstTile = INT_MAX;
+    bool isUsed = false;
+    for (int block = place.first; block < place.end; ++block) {
+      for (const int tile : blockTiles_[block]) {
+        firstTile = tile < 0 ? firstTile : std::min(firstTile, tile);
+        isUsed = isUsed || (tile >= 0 && isOwn(tile));
+      }
+    }
+    place.duty = isOwn(firstTile) ? Duty::Counted : isUsed ? Duty::Used : Duty::None;
+  }
+  for (const Place& place : places_) {
+    for (int i = 0; i < 27 && place.isShared() && place.duty >= Duty::Used; ++i) {
+      const int other =
+          numberOfPlace(blocks_[place.first].key + keyStep({i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1}));
+      if (other >= 0 && places_[other].isShared()) {
+        places_[other].duty = std::max(places_[other].duty, Duty::Surveyed);
+      }
+    }
+  }
+}
+
+int Grid::numberOfBlock(const Site& site) const {
+  const auto found = std::lower_bound(blocks_.begin(), blocks_.end(), site);
+  return found != blocks_.end() && *found == site ? static_cast<int>(found - blocks_.begin()) : -1;
+}
+
+void Grid::provide(std::vector<Layers> wanted, double memory,
+                   const std::function<void(std::vector<Layers>&)>& amend) {
   std::vector<Layers> held(blocks_.size());
   for (std::size_t tile = 0; tile < wanted.size(); ++tile) {
     for (int part = 0; part < layout_.blocksInTile(); ++part) {
@@ -84,6 +116,7 @@ void Grid::provide(std::vector<Layers> wanted, double memory) {
       wanted[tile][Shape] = wanted[tile][Shape] || held[tileBlocks_[tile][part]][Shape];
     }
   }
+  amend(wanted);
   double bytes = 0;
   for (int layer = 0; layer < layerCount; ++layer) {
     const auto number = [&](const std::vector<Layers>& items, std::vector<int>& numbers) {

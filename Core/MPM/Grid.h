@@ -2,12 +2,21 @@
 
 #include <bitset>
 
+#include <functional>
 #include "Core/MPM/WallBins.h"
 #include "Core/Numerics/AlignedVector.h"
 
 namespace pm::mpm {
 
 using Layers = std::bitset<layerCount>;
+
+/// What one rank does at a place of the grid; each includes those before.
+enum class Duty {
+  None,
+  Surveyed,  ///< Contact beside it needs its sums.
+  Used,      ///< The rank's own particles take their velocity from it.
+  Counted    ///< What walls and supports take there goes into this rank's totals, and no other's.
+};
 
 /// The sparse grid: a tile wherever a field has particles, and the blocks that those tiles cover.
 /// Each tile is written by one thread and each block adds its tiles in a fixed order, so there is
@@ -19,9 +28,13 @@ class Grid {
   /// Lays out the blocks for these tiles, which are in rising order.
   void cover(const std::vector<Site>& tiles);
 
+  /// For a grid that also has tiles of other ranks.
+  void shareDuties(const std::function<bool(int tile)>& isOwn);
+
   /// Makes room for the layers that each tile wants, and for Shape where fields meet. Throws if
-  /// that would take more than `memory` bytes.
-  void provide(std::vector<Layers> wanted, double memory);
+  /// that would take more than `memory` bytes. `amend` has the last word on the tiles' layers.
+  void provide(std::vector<Layers> wanted, double memory,
+               const std::function<void(std::vector<Layers>&)>& amend);
 
   const std::vector<Site>& blocks() const { return blocks_; }
   int blockCount() const { return static_cast<int>(blocks_.size()); }
@@ -31,6 +44,7 @@ class Grid {
   struct Place {
     int first;
     int end;
+    Duty duty = Duty::Counted;
 
     bool isShared() const { return end - first > 1; }
   };
@@ -38,6 +52,8 @@ class Grid {
 
   /// −1 if no tile covers it.
   int numberOfPlace(BlockKey key) const;
+  int numberOfBlock(const Site& site) const;
+  Duty dutyAt(int block) const { return places_[blockPlaces_[block]].duty; }
 
   /// Null for a layer that is missing there.
   float* tile(int tile, int layer);
@@ -70,6 +86,7 @@ class Grid {
   Layout layout_;
   std::vector<Site> blocks_;
   std::vector<Place> places_;
+  std::vector<int> blockPlaces_;
   std::vector<std::array<int, 8>> tileBlocks_;
   std::vector<std::array<int, 8>> blockTiles_;  ///< −1 where there is no tile.
   std::array<Storage, layerCount> layers_;

@@ -31,7 +31,8 @@ void GridStep::learnFields() {
   rigidMeetings_.assign(places, {});
   meetings_ = Meetings::Everywhere(places);
   ties_.assign(places + 1, {});
-  speeds_.resize(static_cast<Eigen::Index>(places));
+  speeds_.setZero(static_cast<Eigen::Index>(places) + 1);
+  hasContact_ = scene_.census.ranks().any(static_cast<int>(places) < grid_.blockCount());
 }
 
 GridStep::Outcome GridStep::take(double time, double step, int threads,
@@ -42,15 +43,22 @@ GridStep::Outcome GridStep::take(double time, double step, int threads,
   std::vector<Vector3> impulses(reactions.size(), Vector3::Zero());
 
   scene_.constraints.push(model_, scene_.store, time, step, grid_);
+  transfers_.fetchGhostTiles();
+  const auto forPlaces = [&](Duty least, const auto& work) {
+    parallelFor(placeCount, threads, [&](int place) {
+      if (places[place].duty >= least) {
+        work(place);
+      }
+    });
+  };
   const auto hold = [&](bool beforeContact) {
     return scene_.constraints.hold(
         {model_, scene_.store, time, step, grid_, groups_, beforeContact}, impulses,
         beforeContact ? nullptr : tiesOf(placeCount));
   };
   // Contact looks at the neighbouring places, so it needs a pass of its own.
-  const bool hasContact = placeCount < grid_.blockCount();
-  if (hasContact) {
-    parallelFor(placeCount, threads, [&](int place) {
+  if (hasContact_) {
+    forPlaces(Duty::Surveyed, [&](int place) {
       addUp(places[place], step);
       if (places[place].isShared()) {
         meetings_[place].emplace(grid_, places[place], scene_.space, walls_, surfaces_);
@@ -58,10 +66,10 @@ GridStep::Outcome GridStep::take(double time, double step, int threads,
     });
     hold(true);
   }
-  parallelFor(placeCount, threads, [&](int place) {
+  forPlaces(Duty::Used, [&](int place) {
     rigidMeetings_[place].clear();
     ties_[place].clear();
-    if (!hasContact) {
+    if (!hasContact_) {
       addUp(places[place], step);
     } else if (meetings_[place]) {
       meetings_[place]->resolve(meetings_, step, rigidMeetings_[place], tiesOf(place));
@@ -75,7 +83,7 @@ GridStep::Outcome GridStep::take(double time, double step, int threads,
     scene_.rigidBodies.advance(
         {model_, time, step, scene_.store, grid_, walls_, surfaces_, threads}, rigidMeetings_,
         impulses);
-    parallelFor(placeCount, threads, [&](int place) { stopAtWalls(place); });
+    forPlaces(Duty::Used, [&](int place) { stopAtWalls(place); });
   }
   ties_.back().clear();
   const double heldSpeed = hold(false);
@@ -89,7 +97,7 @@ GridStep::Outcome GridStep::take(double time, double step, int threads,
   for (std::size_t support = 0; support < reactions.size(); ++support) {
     reactions[support] = -impulses[support] * scene_.space.momentumUnit() / step;
   }
-  return {std::max<double>(speeds_.maxCoeff(), heldSpeed), isSolved};
+  return {scene_.census.ranks().largest(std::max<double>(speeds_.maxCoeff(), heldSpeed)), isSolved};
 }
 
 void GridStep::addUp(Grid::Place place, double step) {
@@ -134,9 +142,14 @@ void GridStep::stopAtWalls(int place) {
   for (int block = grid_.places()[place].first; block < grid_.places()[place].end; ++block) {
     if (const float* touch = grid_.block(block, Touch); touch != nullptr) {
       Listening listening{ties_[place], block * layout.blockNodes(), layout.dimension};
-      kernels_.stopNodes({grid_.block(block, Motion), touch, grid_.block(block, Bearing),
-                          walls_.near(block), scene_.space.spline, isImplicit_ ? +tie : nullptr,
-                          &listening});
+      WallSpan walls = walls_.near(block);
+      std::vector<WallFacet> uncounted;
+      if (grid_.dutyAt(block) != Duty::Counted) {
+        uncounted.assign(walls.facets, walls.facets + walls.count);
+        walls.facets = uncounted.data();
+      }
+      kernels_.stopNodes({grid_.block(block, Motion), touch, grid_.block(block, Bearing), walls,
+                          scene_.space.spline, isImplicit_ ? +tie : nullptr, &listening});
     }
   }
   speeds_[place] = fastestIn(place);

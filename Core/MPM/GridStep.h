@@ -20,7 +20,7 @@ class GridStep {
     bool isSolved;
   };
 
-  /// Sets each support's reaction over the step.
+  /// Sets this rank's part of each support's reaction over the step.
   Outcome take(double time, double step, int threads, std::vector<Vector3>& reactions);
 
  private:
@@ -45,6 +45,7 @@ class GridStep {
   Meetings::Everywhere meetings_;
   std::vector<std::vector<Tie>> ties_;
   Eigen::VectorXf speeds_;
+  bool hasContact_ = false;
 };
 
 }  // namespace pm::mpm

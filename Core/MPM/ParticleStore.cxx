@@ -14,6 +14,8 @@ namespace {
 // Anchors are multiples of this, so that a float holds them exactly in any tile.
 constexpr double anchorsInCell = 1 << 16;
 
+constexpr int watchMask = (1 << 18) - 1;
+
 int floorToInt(float value) {
   const int truncated = static_cast<int>(value);
   return truncated - (value < static_cast<float>(truncated) ? 1 : 0);
@@ -36,19 +38,23 @@ void requireInGrid(const Vector3& block, Layout layout) {
 // The particles of an old run that go to one new run.
 struct ParticleStore::Parcel {
   Run to;
+  Site origin;  ///< Orders the parcels of a new run, on whichever ranks they start.
   int fromRun;
   int number;  ///< Among that run's parcels.
 };
 
-ParticleStore::ParticleStore(Layout layout, int rowCount, const Points& positions,
-                             const Eigen::Matrix3Xd& moved, const std::vector<int>& kinds,
-                             const std::vector<int>& pieces)
+ParticleStore::ParticleStore(Layout layout, int rowCount, const Census& census,
+                             const Points& positions, const Eigen::Matrix3Xd& moved,
+                             const std::vector<int>& kinds, const std::vector<int>& pieces)
     : layout_(layout),
       rows_(rowCount, AlignedVector<float>(positions.size())),
       ids_(positions.size()),
-      slots_(positions.size()) {
-  std::iota(ids_.begin(), ids_.end(), 0);
-  for (const int id : ids_) {
+      isFresh_(true) {
+  for (int id = 0; id < slotCount(); ++id) {
+    ids_[id] = census.idOf(id);
+    if (!census.owns(id)) {
+      continue;
+    }
     Vector3 block = Vector3::Zero();
     for (int axis = 0; axis < layout.dimension; ++axis) {
       const double shift = moved.size() > 0 ? moved(axis, id) : 0;
@@ -60,16 +66,29 @@ ParticleStore::ParticleStore(Layout layout, int rowCount, const Points& position
     }
     requireInGrid(block, layout);
     const Site tile{keyOf(block.cast<int>()), fieldOf(pieces[id], 0)};
-    if (runs_.empty() || runs_.back().tile != tile || runs_.back().kind != kinds[id]) {
+    if (runs_.empty() || runs_.back().tile != tile || runs_.back().kind != kinds[id] ||
+        !census.owns(id - 1) || ids_[id - 1] + 1 != ids_[id]) {
       runs_.push_back({tile, kinds[id], id, 0});
     }
     ++runs_.back().count;
   }
 }
 
-void ParticleStore::sort(int threads, const std::vector<int>& fields) {
+ParticleStore ParticleStore::emptied() const {
+  ParticleStore empty;
+  empty.layout_ = layout_;
+  empty.rows_.resize(rows_.size());
+  return empty;
+}
+
+void ParticleStore::sort(const Ranks& ranks, const Partition& partition, int threads,
+                         const std::vector<int>& fields) {
   std::vector<int> parcelOfSlot(ids_.size());
   std::vector<Parcel> parcels = splitRuns(fields, parcelOfSlot, threads);
+  if (ranks.areSeveral()) {
+    sendAway(parcels, parcelOfSlot, ranks, partition);
+  }
+  isFresh_ = false;
   const std::vector<Run> oldRuns = runs_;
   std::vector<int> firstParcels(oldRuns.size() + 1);
   for (const Parcel& parcel : parcels) {
@@ -77,15 +96,20 @@ void ParticleStore::sort(int threads, const std::vector<int>& fields) {
   }
   std::partial_sum(firstParcels.begin(), firstParcels.end(), firstParcels.begin());
 
+  std::vector<int> nextSlots(parcels.size(), -1);
+  parcels.erase(std::remove_if(parcels.begin(), parcels.end(),
+                               [](const Parcel& parcel) { return parcel.to.count == 0; }),
+                parcels.end());
   std::vector<int> sources(joinParcels(parcels));
-  std::vector<int> nextSlots(parcels.size());
   for (const Parcel& parcel : parcels) {
     nextSlots[firstParcels[parcel.fromRun] + parcel.number] = parcel.to.first;
   }
   parallelFor(static_cast<int>(oldRuns.size()), threads, [&](int index) {
     const Run& run = oldRuns[index];
     for (int slot = run.first; slot < run.first + run.count; ++slot) {
-      sources[nextSlots[firstParcels[index] + parcelOfSlot[slot]]++] = slot;
+      if (int& next = nextSlots[firstParcels[index] + parcelOfSlot[slot]]; next >= 0) {
+        sources[next++] = slot;
+      }
     }
   });
   for (const Run& run : runs_) {
@@ -123,8 +147,10 @@ std::vector<ParticleStore::Parcel> ParticleStore::splitRuns(const std::vector<in
                                  [&](const Parcel& other) { return other.to.tile == tile; });
       if (parcel == parcels.end()) {
         requireInGrid(blockOf(tile.key).cast<double>(), layout_);
-        parcel = parcels.insert(parcel,
-                                {{tile, run.kind, 0, 0}, index, static_cast<int>(parcels.size())});
+        parcel = parcels.insert(parcel, {{tile, run.kind, 0, 0},
+                                         isFresh_ ? Site{ids_[run.first], 0} : run.tile,
+                                         index,
+                                         static_cast<int>(parcels.size())});
       }
       ++parcel->to.count;
       parcelOfSlot[slot] = parcel->number;
@@ -137,10 +163,93 @@ std::vector<ParticleStore::Parcel> ParticleStore::splitRuns(const std::vector<in
   return parcels;
 }
 
+// Leaves empty the parcels that go, and adds those that come.
+void ParticleStore::sendAway(std::vector<Parcel>& parcels, std::vector<int>& parcelOfSlot,
+                             const Ranks& ranks, const Partition& partition) {
+  Post post;
+  std::vector<int> slots;
+  for (Parcel& parcel : parcels) {
+    const int owner = partition.ownerOf(blockOf(parcel.to.tile.key).cast<double>());
+    if (owner == ranks.rank()) {
+      continue;
+    }
+    const Run& run = runs_[parcel.fromRun];
+    slots.clear();
+    for (int slot = run.first; slot < run.first + run.count; ++slot) {
+      if (parcelOfSlot[slot] == parcel.number) {
+        slots.push_back(slot);
+      }
+    }
+    post[owner].put(parcel.origin);
+    pack(parcel.to, slots, post[owner]);
+    parcel.to.count = 0;
+  }
+  for (auto& [rank, letter] : ranks.exchange(std::move(post))) {
+    while (letter.hasMore()) {
+      const auto origin = letter.take<Site>();
+      appendRun(letter);
+      parcels.push_back({runs_.back(), origin, static_cast<int>(runs_.size()) - 1, 0});
+    }
+  }
+  parcelOfSlot.resize(ids_.size());
+}
+
+void ParticleStore::pack(const Run& run, const std::vector<int>& slots, Letter& letter) const {
+  letter.put(Run{run.tile, run.kind, 0, static_cast<int>(slots.size())});
+  const auto packRow = [&](const auto& row) {
+    for (const int slot : slots) {
+      letter.put(row[slot]);
+    }
+  };
+  packRow(ids_);
+  std::for_each(rows_.begin(), rows_.end(), packRow);
+}
+
+void ParticleStore::appendRun(Letter& letter) {
+  Run& run = runs_.emplace_back(letter.take<Run>());
+  run.first = slotCount();
+  const std::size_t size = run.first + run.count;
+  const auto takeRow = [&](auto& row) {
+    growTightly(row, size);
+    letter.take(&row[run.first], run.count);
+  };
+  takeRow(ids_);
+  std::for_each(rows_.begin(), rows_.end(), takeRow);
+}
+
+void ParticleStore::append(Post post) {
+  for (auto& [rank, letter] : post) {
+    while (letter.hasMore()) {
+      ids_.resize(padded(slotCount()));
+      appendRun(letter);
+    }
+  }
+  index(1);
+}
+
+void ParticleStore::addEmptyTiles(const std::vector<Site>& tiles) {
+  tiles_.insert(tiles_.end(), tiles.begin(), tiles.end());
+  std::sort(tiles_.begin(), tiles_.end());
+  indexTiles();
+}
+
+void ParticleStore::watch(std::vector<int> ids) {
+  std::sort(ids.begin(), ids.end());
+  watched_.assign(ids.begin(), std::unique(ids.begin(), ids.end()));
+  mayBeWatched_.assign(ids.empty() ? 0 : watchMask + 1, false);
+  for (const int id : watched_) {
+    mayBeWatched_[id & watchMask] = true;
+  }
+}
+
+int ParticleStore::slotOf(int id) const {
+  return watchedSlots_[std::lower_bound(watched_.begin(), watched_.end(), id) - watched_.begin()];
+}
+
 // Makes the new runs, tells each parcel its first slot, and returns the number of slots.
 int ParticleStore::joinParcels(std::vector<Parcel>& parcels) {
   std::sort(parcels.begin(), parcels.end(), [](const Parcel& a, const Parcel& b) {
-    return std::tie(a.to.tile, a.to.kind, a.fromRun) < std::tie(b.to.tile, b.to.kind, b.fromRun);
+    return std::tie(a.to.tile, a.to.kind, a.origin) < std::tie(b.to.tile, b.to.kind, b.origin);
   });
   runs_.clear();
   int end = 0;
@@ -161,8 +270,8 @@ int ParticleStore::joinParcels(std::vector<Parcel>& parcels) {
 void ParticleStore::permute(const std::vector<int>& sources, int threads) {
   const int count = static_cast<int>(sources.size());
   const auto permuteRow = [&](auto& row, auto& spare) {
-    if (spare.capacity() < sources.size()) {
-      spare.clear();
+    if (spare.capacity() < sources.size() || spare.capacity() > sources.size() * 9 / 8 + 1024) {
+      spare = std::decay_t<decltype(spare)>();
       spare.reserve(sources.size() + sources.size() / 32);
     }
     spare.resize(count);
@@ -185,24 +294,35 @@ void ParticleStore::index(int threads) {
     rowStarts_.push_back(row.data());
   }
   tiles_.clear();
-  firstRuns_.clear();
-  groupTiles_.clear();
-  for (int index = 0; index < static_cast<int>(runs_.size()); ++index) {
-    const Run& run = runs_[index];
+  for (const Run& run : runs_) {
     if (tiles_.empty() || tiles_.back() != run.tile) {
       tiles_.push_back(run.tile);
-      firstRuns_.push_back(index);
     }
-    groupTiles_.resize(padded(run.first + run.count) / runAlignment,
-                       static_cast<int>(tiles_.size()) - 1);
   }
-  firstRuns_.push_back(static_cast<int>(runs_.size()));
-  parallelFor(static_cast<int>(runs_.size()), threads, [&](int index) {
+  indexTiles();
+  watchedSlots_.assign(watched_.size(), -1);
+  parallelFor(watched_.empty() ? 0 : static_cast<int>(runs_.size()), threads, [&](int index) {
     const Run& run = runs_[index];
     for (int slot = run.first; slot < run.first + run.count; ++slot) {
-      slots_[ids_[slot]] = slot;
+      const auto found = mayBeWatched_[ids_[slot] & watchMask]
+                             ? std::lower_bound(watched_.begin(), watched_.end(), ids_[slot])
+                             : watched_.end();
+      if (found != watched_.end() && *found == ids_[slot]) {
+        watchedSlots_[found - watched_.begin()] = slot;
+      }
     }
   });
+}
+
+void ParticleStore::indexTiles() {
+  firstRuns_ = {0};
+  groupTiles_.clear();
+  for (int tile = 0, next = 0; tile < static_cast<int>(tiles_.size()); ++tile) {
+    for (; next < static_cast<int>(runs_.size()) && runs_[next].tile == tiles_[tile]; ++next) {
+      groupTiles_.resize(padded(runs_[next].first + runs_[next].count) / runAlignment, tile);
+    }
+    firstRuns_.push_back(next);
+  }
 }
 
 Vector3 ParticleStore::positionInTile(int slot) const {
@@ -213,8 +333,7 @@ Vector3 ParticleStore::positionInTile(int slot) const {
   return position;
 }
 
-Vector3 ParticleStore::displacementOf(int id, const Vector3& start) const {
-  const int slot = slots_[id];
+Vector3 ParticleStore::displacementAt(int slot, const Vector3& start) const {
   const Eigen::Vector3i block = blockOf(tiles_[tileOfSlot(slot)].key);
   Vector3 displacement = Vector3::Zero();
   for (int axis = 0; axis < layout_.dimension; ++axis) {

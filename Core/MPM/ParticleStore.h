@@ -2,6 +2,8 @@
 
 #include "Core/MPM/Space.h"
 #include "Core/Numerics/AlignedVector.h"
+#include "Core/Ranks/Partition.h"
+#include "Core/Seeding/Census.h"
 #include "Core/Simulation/Checkpoint.h"
 
 namespace pm::mpm {
@@ -19,14 +21,37 @@ class ParticleStore {
  public:
   ParticleStore() = default;
 
-  /// Particles at `positions` (in cells) with all other rows 0. Until the first sort, slot = id.
-  /// They have `moved` from there, unless that is empty.
-  ParticleStore(Layout layout, int rowCount, const Points& positions, const Eigen::Matrix3Xd& moved,
-                const std::vector<int>& kinds, const std::vector<int>& pieces);
+  /// Particles at `positions` (in cells) with all other rows 0. Until the first sort, slot = index,
+  /// and then the census's margin is dropped. They have `moved` from there, unless that is empty.
+  ParticleStore(Layout layout, int rowCount, const Census& census, const Points& positions,
+                const Eigen::Matrix3Xd& moved, const std::vector<int>& kinds,
+                const std::vector<int>& pieces);
 
-  /// Gives each particle to the tile that it is now at home in. `fields`, by slot, are their new
-  /// ones; if it is empty they keep theirs.
-  void sort(int threads, const std::vector<int>& fields = {});
+  /// With the same rows, and no particles.
+  ParticleStore emptied() const;
+  void clear() {
+    ids_.clear();
+    runs_.clear();
+  }
+
+  /// Gives each particle to the tile that it is now at home in, on the rank that `partition` gives
+  /// that tile's first block to. `fields`, by slot, are their new ones; if it is empty they keep
+  /// theirs.
+  void sort(const Ranks& ranks, const Partition& partition, int threads,
+            const std::vector<int>& fields = {});
+
+  /// Until the next sort.
+  void addEmptyTiles(const std::vector<Site>& tiles);
+
+  /// Copies some slots, as particles of `run`, for append().
+  void pack(const Run& run, const std::vector<int>& slots, Letter& letter) const;
+  /// The runs are out of order until the next sort.
+  void append(Post post);
+
+  /// Lets slotOf() find these ids.
+  void watch(std::vector<int> ids);
+
+  Layout layout() const { return layout_; }
 
   float* const* rows() { return rowStarts_.data(); }
   float& at(int row, int slot) { return rows_[row][slot]; }
@@ -36,16 +61,18 @@ class ParticleStore {
   const std::vector<Run>& runs() const { return runs_; }
   const std::vector<Site>& tiles() const { return tiles_; }
   int firstRun(int tile) const { return firstRuns_[tile]; }
+  bool hasParticles(int tile) const { return firstRuns_[tile + 1] > firstRuns_[tile]; }
 
   int slotCount() const { return static_cast<int>(ids_.size()); }
   int idOf(int slot) const { return ids_[slot]; }
-  int slotOf(int id) const { return slots_[id]; }
+  /// −1 if another rank has it.
+  int slotOf(int id) const;
   int tileOfSlot(int slot) const { return groupTiles_[slot / runAlignment]; }
   int fieldOfSlot(int slot) const { return tiles_[tileOfSlot(slot)].field; }
   Vector3 positionInTile(int slot) const;
 
   /// In cells, given where the particle started.
-  Vector3 displacementOf(int id, const Vector3& start) const;
+  Vector3 displacementAt(int slot, const Vector3& start) const;
 
   void transferState(Archive& archive, int threads);
 
@@ -53,9 +80,13 @@ class ParticleStore {
   struct Parcel;
   std::vector<Parcel> splitRuns(const std::vector<int>& fields, std::vector<int>& parcelOfSlot,
                                 int threads);
+  void sendAway(std::vector<Parcel>& parcels, std::vector<int>& parcelOfSlot, const Ranks& ranks,
+                const Partition& partition);
+  void appendRun(Letter& letter);
   int joinParcels(std::vector<Parcel>& parcels);
   void permute(const std::vector<int>& sources, int threads);
   void index(int threads);
+  void indexTiles();
 
   Layout layout_{3};
   std::vector<AlignedVector<float>> rows_;
@@ -65,7 +96,10 @@ class ParticleStore {
   std::vector<float*> rowStarts_;
   std::vector<Site> tiles_;
   std::vector<int> firstRuns_;
-  std::vector<int> slots_;
+  std::vector<int> watched_;
+  std::vector<int> watchedSlots_;
+  std::vector<bool> mayBeWatched_;  ///< By the low bits of the id.
+  bool isFresh_ = false;            ///< The runs are in order of id.
   std::vector<int> groupTiles_;
   AlignedVector<float> spareRow_;
 };

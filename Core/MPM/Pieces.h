@@ -15,7 +15,8 @@ inline bool canBreak(const MaterialLaw& law) { return law.name == "Brittle"; }
 
 /// Divides pieces, given by particle, where no links between whole particles hold them together.
 /// Broken particles and crumbs stay with a piece beside them.
-std::vector<int> splitPieces(const std::vector<int>& pieces, const std::vector<Links>& links,
-                             const std::vector<bool>& isBroken, int dimension);
+std::vector<int> splitPieces(const std::vector<int>& pieces, const Linkage& linkage,
+                             const std::vector<char>& isBroken, const Census& census,
+                             int dimension);
 
 }  // namespace pm::mpm

@@ -23,7 +23,8 @@ std::vector<Pin> pinsOf(const Selection& selection, const Cloud& cloud) {
   const auto pin = [&](const Eigen::Vector3i& node, int id) {
     const int body = particles.bodies[id];
     if (cloud.laws[body]->habit != Habit::Rigid) {
-      pins.try_emplace(keyFor(node, id), Pin{node, cloud.groups[body], id, startOf(id)});
+      pins.try_emplace(keyFor(node, id),
+                       Pin{node, cloud.groups[body], cloud.census.idOf(id), startOf(id)});
     }
   };
 
@@ -63,11 +64,13 @@ std::vector<Pin> pinsOf(const Selection& selection, const Cloud& cloud) {
   }
 
   std::vector<Pin> result;
-  result.reserve(pins.size());
-  for (const auto& entry : pins) {
-    result.push_back(entry.second);
+  for (const auto& [key, own] : pins) {
+    if (cloud.seeds.front().territory.owns(space.origin +
+                                           space.cellSize * own.node.cast<double>())) {
+      result.push_back(own);
+    }
   }
-  return result;
+  return cloud.census.ranks().gather(std::move(result));
 }
 
 }  // namespace pm::mpm

@@ -14,7 +14,7 @@ struct Pin {
   Vector3 particleStart;
 };
 
-/// Leaves out Rigid bodies.
+/// Those of all ranks, with their particles' ids. Leaves out Rigid bodies.
 std::vector<Pin> pinsOf(const Selection& selection, const Cloud& cloud);
 
 }  // namespace pm::mpm

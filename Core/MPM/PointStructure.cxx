@@ -48,16 +48,16 @@ class PointStructure final : public statics::Structure {
     warnings = cloud.warnings;
     std::vector<int> pieces;
     for (int body = 0; body < static_cast<int>(model.bodies.size()); ++body) {
-      moduli_.middleCols(cloud.firstIds[body], cloud.bodies[body].count()) =
+      moduli_.middleCols(cloud.census.firstIndex(body), cloud.bodies[body].count()) =
           cloud.constantsOf(body).topRows<2>();
       planes_.push_back(model.bodies[body].planeState);
-      pieces.resize(cloud.firstIds[body + 1], cloud.groups[body]);
+      pieces.resize(cloud.census.firstIndex(body + 1), cloud.groups[body]);
     }
-    pieces = splitPieces(pieces, cloud.links, std::vector<bool>(pieces.size()), D);
+    pieces = splitPieces(pieces, cloud.linkage, std::vector<char>(pieces.size()), cloud.census, D);
     const NodeNumbers numbers = layOut(pieces);
     findUnevenness();
 
-    const Selector selector(cloud.seeds, cloud.bodies);
+    const Selector selector(cloud.seeds, cloud.bodies, cloud.census);
     const auto heldBy = [&](const Support& support) {
       std::vector<int> held;
       for (const Pin& pin : pinsOf(selector.select(support.targets), cloud)) {

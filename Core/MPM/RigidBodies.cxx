@@ -6,7 +6,7 @@
 namespace pm::mpm {
 
 RigidBodies::RigidBodies(const Model& model, const Selector& selector, const Cloud& cloud)
-    : space_(cloud.space) {
+    : space_(cloud.space), ranks_(cloud.census.ranks()) {
   for (int body = 0; body < static_cast<int>(model.bodies.size()); ++body) {
     if (cloud.laws[body]->habit == Habit::Rigid) {
       about(text("Body ", body), [&] { bodies_.try_emplace(body, cloud, body); });
@@ -44,9 +44,10 @@ double RigidBodies::topSpeed() const {
 
 // Calls visit(body's number, place, velocity and mass) for the nodes of the rigid fields.
 template <class Visit>
-void RigidBodies::forNodes(const Step& step, const Visit& visit) {
+void RigidBodies::forNodes(const Step& step, Duty least, const Visit& visit) {
   for (int block = 0; block < step.grid.blockCount(); ++block) {
-    if (const int body = step.surfaces[block].rigidBody; body >= 0) {
+    if (const int body = step.surfaces[block].rigidBody;
+        body >= 0 && step.grid.dutyAt(block) >= least) {
       const Vector3 corner = space_.cornerOf(step.grid.blocks()[block].key);
       float* quad = step.grid.block(block, Motion);
       for (int node = 0; node < space_.layout.blockNodes(); ++node, quad += 4) {
@@ -62,42 +63,47 @@ void RigidBodies::advance(const Step& step, const std::vector<std::vector<Meetin
                           std::vector<Vector3>& supportImpulses) {
   const std::size_t count = step.model.bodies.size();
   std::vector<Twist> loads(count, Twist::Zero());
-  forNodes(step, [&](int body, const Vector3& place, const Eigen::Vector4f& node) {
+  forNodes(step, Duty::Counted, [&](int body, const Vector3& place, const Eigen::Vector4f& node) {
     loads[body] += bodies_.at(body).impulseAt(place, node[3] * node.head<3>().cast<double>());
   });
+  ranks_.add(loads.front().data(), loads.size() * Twist::SizeAtCompileTime);
   for (auto& [number, body] : bodies_) {
     body.begin(step.model, space_, step.time, step.size, loads[number]);
   }
 
-  std::vector<RigidContact> contacts;
+  std::vector<PlacedContact> contacts;
   for (const std::vector<Meeting>& some : meetings) {
     for (const Meeting& meeting : some) {
-      contacts.push_back(contactOf(step, meeting));
+      if (step.grid.dutyAt(meeting.blocks[0]) == Duty::Counted) {
+        contacts.push_back(contactOf(step, meeting));
+      }
     }
   }
   const std::vector<Run>& runs = step.store.runs();
-  std::vector<std::vector<RigidContact>> ofRuns(runs.size());
+  std::vector<std::vector<PlacedContact>> ofRuns(runs.size());
   parallelFor(static_cast<int>(runs.size()), step.threads, [&](int run) {
     addWallContacts(step, runs[run], ofRuns[run]);
     addBodyContacts(step, runs[run], ofRuns[run]);
   });
-  for (const std::vector<RigidContact>& some : ofRuns) {
+  for (const std::vector<PlacedContact>& some : ofRuns) {
     contacts.insert(contacts.end(), some.begin(), some.end());
   }
-  RigidContact::solve(contacts);
+  solveOnAllRanks(std::move(contacts), bodies_, step.grid, ranks_);
 
   std::vector<Eigen::Isometry3d> motions(count);
+  std::vector<Vector3> uncounted = supportImpulses;
   for (auto& [number, body] : bodies_) {
-    motions[number] = body.finish(step.size, supportImpulses);
+    motions[number] = body.finish(step.size, ranks_.isFirst() ? supportImpulses : uncounted);
   }
   // The B-splines hand an affine motion to the particles exactly.
-  forNodes(step, [&](int body, const Vector3& place, Eigen::Map<Eigen::Vector4f> node) {
+  forNodes(step, Duty::Used, [&](int body, const Vector3& place, Eigen::Map<Eigen::Vector4f> node) {
     node.head<3>() = ((motions[body] * place - place) / step.size).cast<float>();
   });
 }
 
-RigidContact RigidBodies::contactOf(const Step& step, const Meeting& meeting) {
-  RigidContact contact;
+PlacedContact RigidBodies::contactOf(const Step& step, const Meeting& meeting) {
+  PlacedContact placed{{}, {-1, -1}, step.grid.blocks()[meeting.blocks[0]], meeting.node, true};
+  RigidContact& contact = placed.contact;
   contact.place =
       space_.cornerOf(step.grid.blocks()[meeting.blocks[0]].key) + space_.placeOfNode(meeting.node);
   contact.normal = meeting.normal;
@@ -106,7 +112,9 @@ RigidContact RigidBodies::contactOf(const Step& step, const Meeting& meeting) {
   for (const int end : {0, 1}) {
     if (const int body = step.surfaces[meeting.blocks[end]].rigidBody; body >= 0) {
       contact.bodies[end] = &bodies_.at(body);
+      placed.bodies[end] = body;
     } else {
+      placed.site = step.grid.blocks()[meeting.blocks[end]];
       contact.nodes[end] = step.grid.block(meeting.blocks[end], Motion) + 4L * meeting.node;
     }
   }
@@ -114,11 +122,11 @@ RigidContact RigidBodies::contactOf(const Step& step, const Meeting& meeting) {
     contact.place += meeting.offset;
     contact.bounce(std::min(contact.bodies[0]->restitution, contact.bodies[1]->restitution));
   }
-  return contact;
+  return placed;
 }
 
 void RigidBodies::addWallContacts(const Step& step, const Run& run,
-                                  std::vector<RigidContact>& contacts) {
+                                  std::vector<PlacedContact>& contacts) {
   const int block = step.grid.blockOfTile(step.store.tileOfSlot(run.first));
   const WallSpan walls = step.walls.near(block);
   const Surface& surface = step.surfaces[block];
@@ -157,7 +165,7 @@ void RigidBodies::addWallContacts(const Step& step, const Run& run,
             -std::min(std::max(gap, 0.0), room > 0 ? room : room / 100) / step.size;
         contact.bounce(facet->sticky ? 0 : std::min<double>(facet->restitution, body.restitution));
       }
-      contacts.push_back(contact);
+      contacts.push_back({contact, {-1, surface.rigidBody}, run.tile, -1, false});
     }
   }
 }
@@ -169,7 +177,7 @@ const RigidBody* RigidBodies::withSurface(int body) const {
 
 // A place just under the body's surface, for each particle there, probes for the others' surfaces.
 void RigidBodies::addBodyContacts(const Step& step, const Run& run,
-                                  std::vector<RigidContact>& contacts) {
+                                  std::vector<PlacedContact>& contacts) {
   // In cells: the least depth of a probe, and the overlap that is let be.
   constexpr double depth = 0.25;
   constexpr double slack = 0.02;
@@ -213,7 +221,7 @@ void RigidBodies::addBodyContacts(const Step& step, const Run& run,
       contact.friction = friction;
       contact.leastSpeed = -(gap > 0 ? gap : std::min(gap + slack, 0.0) / 100) / step.size;
       contact.bounce(std::min(body.restitution, other.restitution));
-      contacts.push_back(contact);
+      contacts.push_back({contact, {number, own.rigidBody}, run.tile, -1, false});
     }
   }
 }
@@ -229,6 +237,12 @@ ParticleState RigidBodies::stateOf(const ParticleFacts& facts) const {
   state.spin = ownInertia(facts.mass, facts.radius) * spin;
   state.spinEnergy = state.spin.dot(spin) / 2;
   return state;
+}
+
+void RigidBodies::takeFirstRanksState() {
+  for (auto& entry : bodies_) {
+    entry.second.state = ranks_.fromFirst(entry.second.state);
+  }
 }
 
 void RigidBodies::transferState(Archive& archive) {

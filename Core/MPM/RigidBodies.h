@@ -3,6 +3,7 @@
 #include "Core/MPM/Meetings.h"
 #include "Core/MPM/ParticleStore.h"
 #include "Core/MPM/RigidContact.h"
+#include "Core/MPM/SharedContacts.h"
 
 namespace pm::mpm {
 
@@ -36,17 +37,19 @@ class RigidBodies {
 
   ParticleState stateOf(const ParticleFacts& facts) const;
   void transferState(Archive& archive);
+  void takeFirstRanksState();
 
  private:
-  RigidContact contactOf(const Step& step, const Meeting& meeting);
-  void addWallContacts(const Step& step, const Run& run, std::vector<RigidContact>& contacts);
+  PlacedContact contactOf(const Step& step, const Meeting& meeting);
+  void addWallContacts(const Step& step, const Run& run, std::vector<PlacedContact>& contacts);
 
-  void addBodyContacts(const Step& step, const Run& run, std::vector<RigidContact>& contacts);
+  void addBodyContacts(const Step& step, const Run& run, std::vector<PlacedContact>& contacts);
 
   template <class Visit>
-  void forNodes(const Step& step, const Visit& visit);
+  void forNodes(const Step& step, Duty least, const Visit& visit);
 
   Space space_{};
+  Ranks ranks_;
   std::map<int, RigidBody> bodies_;  ///< By their number in the model.
 };
 

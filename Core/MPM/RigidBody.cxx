@@ -25,7 +25,7 @@ Eigen::Quaterniond turnBy(const Vector3& angle) {
 }  // namespace
 
 RigidBody::RigidBody(const Cloud& cloud, int body)
-    : dimension_(cloud.space.layout.dimension), firstId_(cloud.firstIds[body]) {
+    : dimension_(cloud.space.layout.dimension), firstId_(cloud.census.firstId(body)) {
   const Space& space = cloud.space;
   const SeededBody& seeded = cloud.bodies[body];
   const Body& source = cloud.seeds[body].body;
@@ -37,7 +37,8 @@ RigidBody::RigidBody(const Cloud& cloud, int body)
   }
 
   state = {restCentre_, Eigen::Quaterniond::Identity(), Twist::Zero(), Twist::Zero()};
-  const Eigen::Matrix3Xd velocities = initialVelocities(source, seeded.positions, seeded.masses);
+  const Eigen::Matrix3Xd velocities =
+      initialVelocities(source, seeded.positions, seeded.centreOfMass());
   for (int i = 0; i < seeded.count(); ++i) {
     const double mass = seeded.masses[i] / space.massUnit;
     const Vector3 place = space.toCells(seeded.positions[i]);

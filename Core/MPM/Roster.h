@@ -21,8 +21,6 @@ class Roster {
   int count() const { return static_cast<int>(restPositions_.size()); }
   const Vector3& restPosition(int id) const { return restPositions_[id]; }
 
-  int bodyOf(int id) const { return factsOf(id).body; }
-
   ParticleFacts factsOf(int id) const {
     const auto isBefore = [&](const Alike& some) { return some.end <= id; };
     const Alike& own = *std::partition_point(alike_.begin(), alike_.end(), isBefore);

@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include <numeric>
 #include "Core/Model/Error.h"
 #include "Core/Simulation/Start.h"
 
@@ -16,6 +17,7 @@ Substance substanceFrom(const Cloud& cloud, int body, const std::vector<bool>& i
                         Eigen::MatrixXf& values) {
   const Space& space = cloud.space;
   const Seed& seed = cloud.seeds[body];
+  const SeededBody& seeded = cloud.bodies[body];
   Substance substance{};
   substance.law = cloud.laws[body];
   substance.bulkiness = static_cast<float>(space.massUnit / seed.depth /
@@ -23,18 +25,20 @@ Substance substanceFrom(const Cloud& cloud, int body, const std::vector<bool>& i
   substance.leansOnWalls = !seed.isScattered;
   substance.group = cloud.groups[body];
   substance.friction = about(text("Body ", body), [&] {
-    return parameterAt(seed.body, "Friction", cloud.bodies[body].positions, 0.5).mean();
+    return seeded.roll.sum(parameterAt(seed.body, "Friction", seeded.positions, 0.5)) /
+           seeded.total();
   });
 
   Eigen::MatrixXd constants = cloud.constantsOf(body);
   // The grid makes the stress ripple beside a grip, which must not start a crack.
   for (int i = 0; i < constants.cols() && canBreak(*substance.law); ++i) {
-    constants(Brittle::Strength, i) *= isBesideGrip[cloud.firstIds[body] + i] ? 1.5 : 1;
+    constants(Brittle::Strength, i) *= isBesideGrip[cloud.census.firstIndex(body) + i] ? 1.5 : 1;
   }
   std::vector<int> varying;
   for (int i = 0; i < constants.rows(); ++i) {
-    const double first = constants(i, 0);
-    const bool varies = ((constants.row(i).array() - first).abs() > 1e-9 * std::abs(first)).any();
+    const Eigen::ArrayXd own = constants.row(i);
+    const double first = seeded.roll.first(own);
+    const bool varies = seeded.roll.largest((own - first).abs()) > 1e-9 * std::abs(first);
     const int row =
         space.layout.lawRow() + substance.law->stateCount + static_cast<int>(varying.size());
     substance.constants.push_back({varies ? row : -1, static_cast<float>(first)});
@@ -50,10 +54,11 @@ Substance substanceFrom(const Cloud& cloud, int body, const std::vector<bool>& i
 
 Scene::Scene(const Model& model, const Cloud& cloud, const Settings& settings)
     : space(cloud.space),
+      census(cloud.census),
       roster(cloud.particles),
       warnings(cloud.warnings),
       isAffine_(!settings.flip) {
-  const Selector selector(cloud.seeds, cloud.bodies);
+  const Selector selector(cloud.seeds, cloud.bodies, census);
   constraints = Constraints(model, selector, cloud);
   const bool hasBrittle = std::any_of(cloud.laws.begin(), cloud.laws.end(),
                                       [](const MaterialLaw* law) { return mpm::canBreak(*law); });
@@ -70,9 +75,10 @@ Scene::Scene(const Model& model, const Cloud& cloud, const Settings& settings)
         cloud.laws[body]->sharesPressure && isOn(settings.smoothPressure, cloud.seeds[body]);
     lawRows =
         std::max(lawRows, cloud.laws[body]->stateCount + static_cast<int>(varying[body].rows()));
-    pieces.resize(cloud.firstIds[body + 1], cloud.groups[body]);
+    pieces.resize(census.firstIndex(body + 1), cloud.groups[body]);
     if (mpm::canBreak(*cloud.laws[body]) && cloud.groups[body] != commonPiece && !canBreak()) {
-      links_ = cloud.links;
+      canBreak_ = true;
+      linkage_ = cloud.linkage;
     }
   }
 
@@ -83,31 +89,37 @@ Scene::Scene(const Model& model, const Cloud& cloud, const Settings& settings)
     starts[id] = space.toCells(roster.restPosition(id));
   }
   Eigen::Matrix3Xd moved;
-  std::vector<bool> isBroken(pieces.size());
+  std::vector<char> isBroken(pieces.size());
   if (model.start) {
-    moved = model.start->valuesOf("Displacement", 0, roster.count()) / space.cellSize;
+    moved = model.start->valuesOf("Displacement", census, 0, roster.count()) / space.cellSize;
   }
   if (model.start && canBreak()) {
-    const Eigen::RowVectorXd damage = model.start->valuesOf("Damage", 0, roster.count());
+    const Eigen::RowVectorXd damage = model.start->valuesOf("Damage", census, 0, roster.count());
     std::transform(damage.begin(), damage.end(), isBroken.begin(),
                    [](double own) { return own >= 1; });
-    brokenCount_ = (damage.array() >= 1).count();
   }
-  store = ParticleStore(space.layout, space.layout.lawRow() + lawRows, starts, moved,
-                        assignKinds(model, cloud, selector),
-                        splitPieces(pieces, cloud.links, isBroken, model.dimension));
+  const std::vector<int> kindOf = assignKinds(model, cloud, selector);
+  store =
+      ParticleStore(space.layout, space.layout.lawRow() + lawRows, census, starts, moved, kindOf,
+                    splitPieces(pieces, cloud.linkage, isBroken, census, model.dimension));
+  store.watch(constraints.watchedIds(model));
   for (int body = 0; body < bodyCount; ++body) {
-    const int firstId = cloud.firstIds[body];
-    about(text("Body ", body), [&] { setMotion(model.bodies[body], cloud.bodies[body], firstId); });
+    const int firstSlot = census.firstIndex(body);
+    about(text("Body ", body),
+          [&] { setMotion(model.bodies[body], cloud.bodies[body], firstSlot); });
+    if (cloud.bodies[body].count() == 0) {
+      continue;
+    }
     if (model.start) {
       resume(*model.start, cloud, body);
     }
     const int firstRow = space.layout.lawRow() + cloud.laws[body]->stateCount;
     for (int row = 0; row < varying[body].rows(); ++row) {
-      Eigen::RowVectorXf::Map(&store.at(firstRow + row, firstId), varying[body].cols()) =
+      Eigen::RowVectorXf::Map(&store.at(firstRow + row, firstSlot), varying[body].cols()) =
           varying[body].row(row);
     }
   }
+  brokenCount_ = canBreak() ? countBroken() : 0;
 }
 
 std::vector<int> Scene::assignKinds(const Model& model, const Cloud& cloud,
@@ -121,27 +133,39 @@ std::vector<int> Scene::assignKinds(const Model& model, const Cloud& cloud,
     if (load.actsOnSurface()) {
       continue;
     }
+    const std::vector<int> loaded =
+        about(text("Load ", index), [&] { return selector.particlesOf(load); });
+    // New kinds are numbered in the order of their first particles, on any number of ranks.
+    std::vector<double> earliness(kinds.size(), -HUGE_VAL);
+    for (const int particle : loaded) {
+      earliness[kindOf[particle]] =
+          std::max<double>(earliness[kindOf[particle]], -census.idOf(particle));
+    }
+    census.ranks().maximise(earliness.data(), earliness.size());
     std::map<int, int> withLoad;
-    for (const int id : about(text("Load ", index), [&] { return selector.particlesOf(load); })) {
-      const auto [entry, isNew] = withLoad.try_emplace(kindOf[id], kinds.size());
-      if (isNew) {
-        kinds.push_back(kinds[kindOf[id]]);
-        kinds.back().fieldLoads.push_back(index);
-      }
-      kindOf[id] = entry->second;
+    for (auto next = std::max_element(earliness.begin(), earliness.end()); *next > -HUGE_VAL;
+         *next = -HUGE_VAL, next = std::max_element(earliness.begin(), earliness.end())) {
+      const auto kind = static_cast<int>(next - earliness.begin());
+      withLoad[kind] = static_cast<int>(kinds.size());
+      kinds.push_back(kinds[kind]);
+      kinds.back().fieldLoads.push_back(index);
+    }
+    for (const int particle : loaded) {
+      kindOf[particle] = withLoad.at(kindOf[particle]);
     }
   }
   return kindOf;
 }
 
-void Scene::setMotion(const Body& body, const SeededBody& seeded, int firstId) {
+void Scene::setMotion(const Body& body, const SeededBody& seeded, int firstSlot) {
   const Layout layout = space.layout;
   const int dimension = layout.dimension;
-  const Eigen::Matrix3Xd velocities = initialVelocities(body, seeded.positions, seeded.masses);
+  const Eigen::Matrix3Xd velocities =
+      initialVelocities(body, seeded.positions, seeded.centreOfMass());
   const Vector3 spin = body.fields.count("Velocity") != 0 ? Vector3::Zero() : body.angularVelocity;
   for (int i = 0; i < seeded.count(); ++i) {
     const auto set = [&](int row, double value) {
-      store.at(row, firstId + i) = static_cast<float>(value);
+      store.at(row, firstSlot + i) = static_cast<float>(value);
     };
     for (int a = 0; a < dimension; ++a) {
       set(layout.velocityRow() + a, velocities(a, i) / space.cellSize);
@@ -156,7 +180,7 @@ void Scene::setMotion(const Body& body, const SeededBody& seeded, int firstId) {
 void Scene::resume(const Start& earlier, const Cloud& cloud, int body) {
   const Layout layout = space.layout;
   const MaterialLaw& law = *cloud.laws[body];
-  const int first = cloud.firstIds[body];
+  const int first = census.firstIndex(body);
   const int count = cloud.bodies[body].count();
   const auto setRows = [&](int firstRow, const Eigen::MatrixXd& values) {
     for (int row = 0; row < values.rows(); ++row) {
@@ -164,124 +188,100 @@ void Scene::resume(const Start& earlier, const Cloud& cloud, int body) {
           values.row(row).cast<float>();
     }
   };
-  const Eigen::MatrixXd strains = earlier.valuesOf("Strain", first, count);
+  const auto valuesOf = [&](const char* name) {
+    return earlier.valuesOf(name, census, first, first + count);
+  };
+  const Eigen::MatrixXd strains = valuesOf("Strain");
   Eigen::MatrixXd states = Eigen::MatrixXd::Zero(law.stateCount, count);
   for (Eigen::Index i = 0; i < count; ++i) {
     law.resume(&strains(0, i), states.data() + i * states.rows());
   }
   for (const StateOutput& output : law.outputs) {
-    states.row(output.index) = earlier.valuesOf(output.name, first, count).array() - output.neutral;
+    states.row(output.index) = valuesOf(output.name).array() - output.neutral;
   }
   setRows(layout.lawRow(), states);
-  setRows(layout.velocityRow(),
-          earlier.valuesOf("Velocity", first, count).topRows(layout.dimension) / space.cellSize);
+  setRows(layout.velocityRow(), valuesOf("Velocity").topRows(layout.dimension) / space.cellSize);
   setRows(layout.rateRow(), Eigen::MatrixXd::Zero(layout.massRow() - layout.rateRow(), count));
 }
 
-std::vector<bool> Scene::findBroken() const {
-  std::vector<bool> isBroken(roster.count());
+std::ptrdiff_t Scene::countBroken() const {
+  double count = 0;
   for (const Run& run : store.runs()) {
-    if (mpm::canBreak(*substanceOf(run).law)) {
-      for (int slot = run.first; slot < run.first + run.count; ++slot) {
-        isBroken[store.idOf(slot)] = store.at(space.layout.lawRow() + Brittle::Damage, slot) >= 1;
+    const int end = mpm::canBreak(*substanceOf(run).law) ? run.first + run.count : 0;
+    for (int slot = run.first; slot < end; ++slot) {
+      count += store.at(space.layout.lawRow() + Brittle::Damage, slot) >= 1 ? 1 : 0;
+    }
+  }
+  return static_cast<std::ptrdiff_t>(census.ranks().sum(count));
+}
+
+std::vector<int> Scene::currentPieces(const Homecoming& home) const {
+  std::vector<int> pieces(roster.count());
+  std::vector<char> isBroken(roster.count());
+  for (int body = 0; body < static_cast<int>(substances.size()); ++body) {
+    const bool breaks = mpm::canBreak(*substances[body].law);
+    for (int index = census.firstIndex(body); index < census.firstIndex(body + 1); ++index) {
+      if (census.owns(index)) {
+        const auto [holder, slot] = home.find(index);
+        pieces[index] = pieceOf(holder.fieldOfSlot(slot));
+        isBroken[index] =
+            breaks && holder.at(space.layout.lawRow() + Brittle::Damage, slot) >= 1 ? 1 : 0;
       }
     }
   }
-  return isBroken;
+  linkage_.halo.refresh(pieces);
+  linkage_.halo.refresh(isBroken);
+  return splitPieces(pieces, linkage_, isBroken, census, space.layout.dimension);
 }
 
-std::vector<int> Scene::currentPieces(const std::vector<bool>& isBroken) const {
-  std::vector<int> pieces(roster.count());
-  for (int id = 0; id < roster.count(); ++id) {
-    pieces[id] = pieceOf(store.fieldOfSlot(store.slotOf(id)));
-  }
-  return splitPieces(pieces, links_, isBroken, space.layout.dimension);
-}
-
-std::vector<int> Scene::fieldsAfterBreaks() {
-  if (!canBreak()) {
-    return {};
-  }
-  const std::vector<bool> isBroken = findBroken();
-  const std::ptrdiff_t count = std::count(isBroken.begin(), isBroken.end(), true);
+std::vector<int> Scene::fieldsAfterBreaks(int threads) {
+  const std::ptrdiff_t count = canBreak() ? countBroken() : brokenCount_;
   if (count == std::exchange(brokenCount_, count)) {
     return {};
   }
-  const std::vector<int> pieces = currentPieces(isBroken);
-  std::vector<int> fields(store.slotCount());
+  std::vector<int> fields = fetchFromHome(currentPieces({store, census, threads}), store, census);
   for (int slot = 0; slot < store.slotCount(); ++slot) {
-    fields[slot] = fieldOf(pieces[store.idOf(slot)], store.fieldOfSlot(slot) % 2);
+    fields[slot] = fieldOf(fields[slot], store.fieldOfSlot(slot) % 2);
   }
   return fields;
 }
 
-ParticleState Scene::stateOf(const Model& model, const ParticleFacts& facts, int id) const {
-  const Layout layout = space.layout;
-  const int slot = store.slotOf(id);
-  const int body = facts.body;
-  const MaterialLaw& law = *substances[body].law;
-  if (law.habit == Habit::Rigid) {
-    return rigidBodies.stateOf(facts);
-  }
-  ParticleState state;
-  state.displacement = space.cellSize * store.displacementOf(id, space.toCells(facts.restPosition));
-  Matrix3 rate = Matrix3::Zero();
-  for (int a = 0; a < layout.dimension; ++a) {
-    state.velocity[a] = space.cellSize * store.at(layout.velocityRow() + a, slot);
-    for (int b = 0; b < layout.dimension; ++b) {
-      rate(a, b) = store.at(layout.rateRow() + a * layout.dimension + b, slot);
+void Scene::sort(int threads, const std::vector<int>& fields) {
+  if (census.ranks().areSeveral()) {
+    std::vector<Burden> burdens;
+    for (const Run& run : store.runs()) {
+      burdens.push_back({blockOf(run.tile.key).cast<double>(), static_cast<double>(run.count)});
     }
+    partition.rebalance(census.ranks(), burdens);
   }
-  std::array<double, mostLawNumbers> numbers{};
-  for (int i = 0; i < law.stateCount; ++i) {
-    numbers[i] = store.at(layout.lawRow() + i, slot);
-  }
-  for (int i = 0; i < law.constantCount; ++i) {
-    const Constant& constant = substances[body].constants[i];
-    numbers[law.stateCount + i] = constant.row < 0 ? constant.value : store.at(constant.row, slot);
-  }
-  law.describe(numbers.data(), rate, model.bodies[body].planeState, state);
-  state.elasticEnergy *= facts.volume;
-  // The affine motion about each particle is part of the angular momentum that APIC conserves.
-  state.spin = (isAffine_ ? 1 : 0) * facts.mass * space.cellSize * space.cellSize /
-               space.spline.inverseInertia() *
-               Vector3(rate(2, 1) - rate(1, 2), rate(0, 2) - rate(2, 0), rate(1, 0) - rate(0, 1));
-  return state;
-}
-
-Frame Scene::describe(const Model& model, int threads) const {
-  Frame frame = describeParticles(
-      roster.count(), model.gravity, threads, [&](int id) { return roster.factsOf(id); },
-      [&](int id, const ParticleFacts& facts) { return stateOf(model, facts, id); });
-  std::map<std::string, Eigen::MatrixXd> states;
-  for (const Run& run : store.runs()) {
-    for (const StateOutput& output : substanceOf(run).law->outputs) {
-      const auto neutral = Eigen::MatrixXd::Constant(1, roster.count(), output.neutral);
-      Eigen::MatrixXd& values = states.try_emplace(output.name, neutral).first->second;
-      for (int slot = run.first; slot < run.first + run.count; ++slot) {
-        values(store.idOf(slot)) += store.at(space.layout.lawRow() + output.index, slot);
-      }
-    }
-  }
-  for (auto& [name, values] : states) {
-    frame.particleArrays.push_back({name, std::move(values)});
-  }
-  if (canBreak()) {
-    std::map<int, int> numbers;
-    Eigen::MatrixXd fragments(1, roster.count());
-    Eigen::Index id = 0;
-    for (const int piece : currentPieces(findBroken())) {
-      fragments(id++) = numbers.try_emplace(piece, numbers.size()).first->second;
-    }
-    frame.particleArrays.push_back({"FragmentId", std::move(fragments), true});
-  }
-  return frame;
+  store.sort(census.ranks(), partition, threads, fields);
 }
 
 void Scene::transferState(Archive& archive, int threads) {
   store.transferState(archive, threads);
   rigidBodies.transferState(archive);
   archive(brokenCount_);
+}
+
+void Scene::adoptState(std::vector<Archive>& parts, int threads) {
+  store.clear();
+  for (Archive& archive : parts) {
+    ParticleStore part = store.emptied();
+    part.transferState(archive, threads);
+    rigidBodies.transferState(archive);
+    archive(brokenCount_);
+    Post post;
+    for (const Run& run : part.runs()) {
+      std::vector<int> slots(run.count);
+      std::iota(slots.begin(), slots.end(), run.first);
+      part.pack(run, slots, post[0]);
+    }
+    store.append(std::move(post));
+  }
+  rigidBodies.takeFirstRanksState();
+  brokenCount_ = census.ranks().fromFirst(brokenCount_);
+  partition = {};
+  sort(threads, {});
 }
 
 }  // namespace pm::mpm

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Core/MPM/Constraints.h"
+#include "Core/MPM/Homecoming.h"
 #include "Core/MPM/Pieces.h"
 #include "Core/MPM/RigidBodies.h"
 #include "Core/MPM/Roster.h"
@@ -32,21 +33,27 @@ struct Scene {
 
   /// The body of the piece's first particle, or −1 for the common piece.
   int bodyOfField(int field) const {
-    return pieceOf(field) == commonPiece ? -1 : roster.bodyOf(leaderOf(pieceOf(field)));
+    return pieceOf(field) == commonPiece ? -1 : census.bodyOf(leaderOf(pieceOf(field)));
   }
 
-  bool canBreak() const { return !links_.empty(); }
+  bool canBreak() const { return canBreak_; }
 
   /// By slot, the fields that the pieces now call for; empty if no more particles have broken.
-  std::vector<int> fieldsAfterBreaks();
+  std::vector<int> fieldsAfterBreaks(int threads);
+
+  /// Sorts the store, and moves the ranks' borders if their work has grown uneven.
+  void sort(int threads, const std::vector<int>& fields);
 
   /// The particles' arrays and totals.
   Frame describe(const Model& model, int threads) const;
 
   void transferState(Archive& archive, int threads);
+  void adoptState(std::vector<Archive>& parts, int threads);
 
   Space space;
+  Census census;
   Roster roster;
+  Partition partition;                ///< Of blocks.
   std::vector<Substance> substances;  ///< By body.
   std::vector<Kind> kinds;
   Constraints constraints;
@@ -56,14 +63,17 @@ struct Scene {
 
  private:
   std::vector<int> assignKinds(const Model& model, const Cloud& cloud, const Selector& selector);
-  void setMotion(const Body& body, const SeededBody& seeded, int firstId);
+  void setMotion(const Body& body, const SeededBody& seeded, int firstSlot);
   void resume(const Start& earlier, const Cloud& cloud, int body);
-  std::vector<bool> findBroken() const;
-  std::vector<int> currentPieces(const std::vector<bool>& isBroken) const;
-  ParticleState stateOf(const Model& model, const ParticleFacts& facts, int id) const;
+  std::ptrdiff_t countBroken() const;
+  std::vector<int> currentPieces(const Homecoming& home) const;
+  Eigen::MatrixXd fragmentNumbers(const Homecoming& home, const std::vector<int>& own) const;
+  ParticleState stateOf(const Model& model, const ParticleFacts& facts,
+                        const Homecoming::Seat& seat) const;
 
   bool isAffine_;
-  std::vector<Links> links_;  ///< Kept only if something can break.
+  bool canBreak_ = false;
+  Linkage linkage_;  ///< Kept only if something can break.
   std::ptrdiff_t brokenCount_ = 0;
 };
 

@@ -78,7 +78,9 @@ class PointSimulation final : public Simulation {
     }
   }
 
-  int team() const { return std::min(threads(), scene_.roster.count() / leastParticlesForThread); }
+  int team() const {
+    return std::min(threads(), scene_.census.total() / ranks().count() / leastParticlesForThread);
+  }
   double topSpeed() const {
     return std::max<double>(std::sqrt(extremes_.squaredSpeed), walls_.topSpeed());
   }
@@ -157,10 +159,10 @@ class PointSimulation final : public Simulation {
 
   Frame describe(std::vector<Vector3>& reactions) override {
     Frame frame = scene_.describe(model(), threads());
-    frame.wallForces = wallForces_;
+    frame.wallForces = ranks().sums(wallForces_);
     frame.kernel = {scene_.space.cellSize, scene_.space.spline.width};
     noteSupportDisplacements(frame);
-    reactions = reactions_;
+    reactions = ranks().sums(reactions_);
     return frame;
   }
 
@@ -171,6 +173,29 @@ class PointSimulation final : public Simulation {
     archive(wallImpulses_);
     archive(wallForces_);
     archive(reactions_);
+    if (ranks().areSeveral()) {
+      scene_.partition.transferState(archive);
+    }
+    scattered_.reset();
+  }
+
+  void adoptState(std::vector<Archive>& parts) override {
+    scene_.adoptState(parts, team());
+    const std::array totals = {&wallImpulses_, &wallForces_, &reactions_};
+    for (std::vector<Vector3>* total : totals) {
+      total->assign(total->size(), Vector3::Zero());
+    }
+    for (Archive& archive : parts) {
+      archive(extremes_);
+      archive(frameStart_);
+      for (std::vector<Vector3>* total : totals) {
+        const auto more = archive.read<std::vector<Vector3>>();
+        std::transform(more.begin(), more.end(), total->begin(), total->begin(),
+                       std::plus<Vector3>());
+      }
+    }
+    extremes_ = ranks().fromFirst(extremes_);
+    frameStart_ = ranks().fromFirst(frameStart_);
     scattered_.reset();
   }
 
@@ -185,7 +210,7 @@ class PointSimulation final : public Simulation {
 
   Extremes extremes_;
   double frameStart_ = 0;
-  std::vector<Vector3> wallImpulses_;
+  std::vector<Vector3> wallImpulses_;  ///< These three are this rank's parts.
   std::vector<Vector3> wallForces_;
   std::vector<Vector3> reactions_;
 

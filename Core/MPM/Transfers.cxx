@@ -28,14 +28,12 @@ Transfers::Transfers(const Model& model, const Settings& settings, const KernelT
 
 void Transfers::sort(double time, int threads) {
   ParticleStore& store = scene_.store;
-  store.sort(threads, scene_.fieldsAfterBreaks());
+  scene_.sort(threads, scene_.fieldsAfterBreaks(threads));
   cover(time, threads);
   if (!model_.walls.empty()) {
-    const std::vector<int> fields =
-        fieldsBesideWalls(store, grid_, scene_.space.layout, kernels_, threads,
-                          [&](const Run& run) { return taskFor(run); });
-    if (!fields.empty()) {
-      store.sort(threads, fields);
+    if (const auto fields = fieldsBesideWalls(store, grid_, ghosts_.halo(), kernels_, threads,
+                                              [&](const Run& run) { return taskFor(run); })) {
+      scene_.sort(threads, *fields);
       cover(time, threads);
     }
   }
@@ -63,11 +61,18 @@ void Transfers::sort(double time, int threads) {
     layers[Touch] = layers[Bearing] = taskFor(run).walls.count > 0;
     hasTwoSides_ = hasTwoSides_ || run.tile.field % 2 == 1;
   }
-  grid_.provide(std::move(wanted), settings_.memory);
+  hasTwoSides_ = settings_.ranks.any(hasTwoSides_);
+  ghosts_.halo().refresh(wanted);
+  grid_.provide(std::move(wanted), settings_.memory,
+                [&](std::vector<Layers>& layers) { ghosts_.subscribe(grid_, layers); });
 }
 
 void Transfers::cover(double time, int threads) {
+  ghosts_.find(scene_.store, settings_.ranks, scene_.partition);
   grid_.cover(scene_.store.tiles());
+  if (settings_.ranks.areSeveral()) {
+    grid_.shareDuties([&](int tile) { return scene_.store.hasParticles(tile); });
+  }
   walls_.fill(grid_.blocks(), time, threads);
 }
 
@@ -92,9 +97,15 @@ RunTask Transfers::taskFor(const Run& run) {
 Extremes Transfers::run(std::optional<double> gatherStep, std::optional<double> scatterStep,
                         double now, int threads) {
   std::vector<Extremes> extremes(scene_.store.tiles().size());
-  parallelFor(static_cast<int>(extremes.size()), threads,
-              [&](int tile) { extremes[tile] = runTile(tile, gatherStep, scatterStep, now); });
-  return std::accumulate(extremes.begin(), extremes.end(), Extremes(), combined);
+  parallelFor(static_cast<int>(extremes.size()), threads, [&](int tile) {
+    if (scene_.store.hasParticles(tile)) {
+      extremes[tile] = runTile(tile, gatherStep, scatterStep, now);
+    }
+  });
+  const Extremes own = std::accumulate(extremes.begin(), extremes.end(), Extremes(), combined);
+  Vector3 all(own.squaredSpeed, own.signalSpeed, own.stray);
+  settings_.ranks.maximise(all.data(), all.size());
+  return {static_cast<float>(all[0]), static_cast<float>(all[1]), static_cast<float>(all[2])};
 }
 
 Extremes Transfers::runTile(int tile, std::optional<double> gatherStep,

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "Core/MPM/GhostTiles.h"
 #include "Core/MPM/Scene.h"
 
 namespace pm::mpm {
@@ -24,6 +25,9 @@ class Transfers {
   Extremes run(std::optional<double> gatherStep, std::optional<double> scatterStep, double now,
                int threads);
 
+  /// Fetches what other ranks have scattered to the blocks that this one needs.
+  void fetchGhostTiles() { ghosts_.refresh(grid_); }
+
   /// See ImplicitStep::Stiffness.
   void stiffen(const float* blocks, int threads);
 
@@ -40,6 +44,7 @@ class Transfers {
   Scene& scene_;
   Grid& grid_;
   WallBins& walls_;
+  GhostTiles ghosts_;
   bool hasTwoSides_ = false;
 };
 

@@ -46,9 +46,11 @@ Backs backsOf(const RunTask& task, const ParticleStore& store, const Vector3& co
 
 }  // namespace
 
-std::vector<int> fieldsBesideWalls(const ParticleStore& store, const Grid& grid, Layout layout,
-                                   const KernelTable& kernels, int threads,
-                                   const std::function<RunTask(const Run&)>& tasks) {
+std::optional<std::vector<int>> fieldsBesideWalls(const ParticleStore& store, const Grid& grid,
+                                                  const Halo& ghosts, const KernelTable& kernels,
+                                                  int threads,
+                                                  const std::function<RunTask(const Run&)>& tasks) {
+  const Layout layout = store.layout();
   const std::vector<Run>& runs = store.runs();
   std::vector<std::uint8_t> below(store.slotCount());
   std::vector<Backs> ofRuns(runs.size());
@@ -59,32 +61,39 @@ std::vector<int> fieldsBesideWalls(const ParticleStore& store, const Grid& grid,
     }
   });
 
+  std::vector<Backs> ofTiles(store.tiles().size());
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    ofTiles[store.tileOfSlot(runs[index].first)].add(ofRuns[index]);
+  }
+  ghosts.refresh(ofTiles);
+
   // Tiles see each other through their blocks. The first of a piece's two stands for both.
   std::vector<Backs> ofBlocks(grid.blockCount());
-  const auto forBlocks = [&](const Run& run, const auto& visit) {
+  const auto forBlocks = [&](int tile, const auto& visit) {
     for (int part = 0; part < layout.blocksInTile(); ++part) {
-      const int block = grid.blockOfTile(store.tileOfSlot(run.first), part);
+      const int block = grid.blockOfTile(tile, part);
       const Site& site = grid.blocks()[block];
       const Site twin{site.key, fieldOf(pieceOf(site.field), 0)};
       visit(ofBlocks[block > 0 && grid.blocks()[block - 1] == twin ? block - 1 : block]);
     }
   };
-  for (std::size_t index = 0; index < runs.size(); ++index) {
-    forBlocks(runs[index], [&](Backs& backs) { backs.add(ofRuns[index]); });
+  for (int tile = 0; tile < static_cast<int>(ofTiles.size()); ++tile) {
+    forBlocks(tile, [&](Backs& backs) { backs.add(ofTiles[tile]); });
   }
 
   std::vector<int> fields(store.slotCount());
   bool changes = false;
   for (const Run& run : runs) {
     int axes = 0;
-    forBlocks(run, [&](const Backs& backs) { axes |= backs.twoSidedAxes(); });
+    forBlocks(store.tileOfSlot(run.first),
+              [&](const Backs& backs) { axes |= backs.twoSidedAxes(); });
     for (int slot = run.first; slot < run.first + run.count; ++slot) {
       const int bits = below[slot] & axes;
       fields[slot] = fieldOf(pieceOf(run.tile.field), (bits ^ (bits >> 1) ^ (bits >> 2)) & 1);
       changes = changes || fields[slot] != run.tile.field;
     }
   }
-  return changes ? fields : std::vector<int>();
+  return ghosts.ranks().any(changes) ? std::optional(std::move(fields)) : std::nullopt;
 }
 
 }  // namespace pm::mpm

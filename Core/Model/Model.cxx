@@ -219,11 +219,11 @@ Box boundsOfBodies(const Model& model) {
 }
 
 Eigen::ArrayXd parameterAt(const Body& body, const std::string& name, const Points& places) {
-  if (body.fields.count(name) != 0) {
+  if (body.fields.count(name) != 0 && !places.empty()) {
     return sampleField(body, name, places, 1).row(0);
   }
   return Eigen::ArrayXd::Constant(static_cast<Eigen::Index>(places.size()),
-                                  body.material.parameter(name));
+                                  places.empty() ? 0 : body.material.parameter(name));
 }
 
 Eigen::ArrayXd parameterAt(const Body& body, const std::string& name, const Points& places,
@@ -233,15 +233,12 @@ Eigen::ArrayXd parameterAt(const Body& body, const std::string& name, const Poin
              : Eigen::ArrayXd::Constant(static_cast<Eigen::Index>(places.size()), fallback);
 }
 
-Eigen::Matrix3Xd initialVelocities(const Body& body, const Points& places,
-                                   const Eigen::ArrayXd& masses) {
-  if (body.fields.count("Velocity") != 0) {
+Eigen::Matrix3Xd initialVelocities(const Body& body, const Points& places, const Vector3& centre) {
+  if (body.fields.count("Velocity") != 0 && !places.empty()) {
     return sampleField(body, "Velocity", places, 3);
   }
-  const Eigen::Map<const Eigen::Matrix3Xd> positions(places.front().data(), 3, masses.size());
-  const Vector3 centre = positions * masses.matrix() / masses.sum();
-  Eigen::Matrix3Xd velocities(3, masses.size());
-  for (Eigen::Index i = 0; i < masses.size(); ++i) {
+  Eigen::Matrix3Xd velocities(3, places.size());
+  for (Eigen::Index i = 0; i < velocities.cols(); ++i) {
     velocities.col(i) = body.velocity + body.angularVelocity.cross(places[i] - centre);
   }
   return velocities;

@@ -175,8 +175,7 @@ Eigen::ArrayXd parameterAt(const Body& body, const std::string& name, const Poin
 Eigen::ArrayXd parameterAt(const Body& body, const std::string& name, const Points& places,
                            double fallback);
 
-/// The starting velocity of each of a body's particles, as columns.
-Eigen::Matrix3Xd initialVelocities(const Body& body, const Points& places,
-                                   const Eigen::ArrayXd& masses);
+/// The starting velocity at each place, as columns, given the body's centre of mass.
+Eigen::Matrix3Xd initialVelocities(const Body& body, const Points& places, const Vector3& centre);
 
 }  // namespace pm

@@ -5,6 +5,7 @@
 #include <new>
 #include <vector>
 
+#include <algorithm>
 #include "Core/Numerics/HugePages.h"
 
 namespace pm {
@@ -36,5 +37,19 @@ struct AlignedAllocator {
 
 template <class T>
 using AlignedVector = std::vector<T, AlignedAllocator<T>>;
+
+/// A vector that grows by itself doubles.
+template <class List>
+void reserveTightly(List& list, std::size_t size) {
+  if (size > list.capacity()) {
+    list.reserve(size + size / 16);
+  }
+}
+
+template <class List, class... Value>
+void growTightly(List& list, std::size_t size, const Value&... value) {
+  reserveTightly(list, size);
+  list.resize(std::max(size, list.size()), value...);
+}
 
 }  // namespace pm

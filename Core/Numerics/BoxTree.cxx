@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <tuple>
 #include <unsupported/Eigen/BVH>
 
 namespace pm {
@@ -71,13 +72,15 @@ std::vector<BoxTree::Neighbour> BoxTree::nearest(const Vector3& point, int count
     double minimumOnObject(int item) {
       const Neighbour found{minimumOnVolume(boxes[item]), item};
       const auto closer = [](const Neighbour& a, const Neighbour& b) {
-        return a.distance < b.distance;
+        return std::tie(a.distance, a.item) < std::tie(b.distance, b.item);
       };
       kept.insert(std::upper_bound(kept.begin(), kept.end(), found, closer), found);
       if (kept.size() > count) {
         kept.pop_back();
       }
-      return kept.size() == count ? kept.back().distance : std::numeric_limits<double>::max();
+      // Items just as far must be looked at too.
+      return kept.size() == count ? kept.back().distance * (1 + 1e-15) + 1e-300
+                                  : std::numeric_limits<double>::max();
     }
   } keeper{point, tree_->boxes, static_cast<std::size_t>(count), {}};
   Eigen::BVMinimize(tree_->hierarchy, keeper);

@@ -23,7 +23,8 @@ class BoxTree {
     int item;
   };
 
-  /// The `count` items nearest to `point`, or all if there are fewer; the nearest first.
+  /// The `count` items nearest to `point`, or all if there are fewer; the nearest first, and of
+  /// equally near ones the lowest.
   std::vector<Neighbour> nearest(const Vector3& point, int count) const;
 
  private:

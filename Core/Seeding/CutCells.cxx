@@ -88,16 +88,31 @@ class RowCutter {
 
 }  // namespace
 
-std::vector<CutCell> cutCells(const Solid& solid, const Tiling& tiling, int threads) {
-  const Vector3 reach = (solid.bounds().max() - tiling.origin).cwiseQuotient(tiling.step);
-  const int rowsY = std::max(static_cast<int>(std::ceil(reach.y())), 1);
-  const int rowsZ = std::max(static_cast<int>(std::ceil(reach.z())), 1);
+std::vector<CutCell> cutCells(const Solid& solid, const Tiling& tiling, int threads,
+                              const std::optional<Box>& window) {
+  const auto inSteps = [&](const Vector3& place) -> Eigen::Array3d {
+    return (place - tiling.origin).cwiseQuotient(tiling.step);
+  };
+  const Eigen::Array3d counts =
+      inSteps(solid.bounds().max()).ceil().max(1) + Eigen::Array3d(2, 0, 0);
   // A coarse tiling needs more rays in each row for the same error in volume.
-  const int rays = rowsY * rowsZ <= 4000 ? 89 : 13;
-
-  std::vector<std::vector<CutCell>> rows(static_cast<std::size_t>(rowsY) * rowsZ);
-  parallelFor(rowsY * rowsZ, threads, [&](int row) {
-    rows[row] = RowCutter(solid, tiling, row % rowsY, row / rowsY).cut(rays);
+  const int rays = counts.y() * counts.z() <= 4000 ? 89 : 13;
+  const auto bounded = [&](const Eigen::Array3d& steps) -> Eigen::Array3i {
+    return steps.max(0).min(counts).cast<int>();
+  };
+  const Eigen::Array3i low = bounded(window ? inSteps(window->min()) - 1e-6 : (0 * counts).eval());
+  const Eigen::Array3i end =
+      bounded(window ? inSteps(window->max()) + Eigen::Array3d(2, 1, 1) + 1e-6 : counts).max(low);
+  const int rowsY = end.y() - low.y();
+  std::vector<std::vector<CutCell>> rows(static_cast<std::size_t>(rowsY) * (end.z() - low.z()));
+  parallelFor(static_cast<int>(rows.size()), threads, [&](int row) {
+    const std::vector<CutCell> all =
+        RowCutter(solid, tiling, low.y() + row % rowsY, low.z() + row / rowsY).cut(rays);
+    const auto from = [&](int x) {
+      return std::partition_point(all.begin(), all.end(),
+                                  [&](const CutCell& cell) { return cell.index.x() < x; });
+    };
+    rows[row].assign(from(low.x()), from(end.x()));
   });
   std::vector<CutCell> cells;
   for (std::vector<CutCell>& row : rows) {

@@ -2,6 +2,8 @@
 
 #include "Core/Seeding/Solid.h"
 
+#include <optional>
+
 namespace pm {
 
 /// A tiling of space by boxes, or of the plane by triangles.
@@ -28,8 +30,9 @@ struct CutCell {
 };
 
 /// The tiles that hold more than a sliver of the solid, ordered by z, y, then x. The tiling's
-/// origin must not lie above the solid's lower bounds.
-std::vector<CutCell> cutCells(const Solid& solid, const Tiling& tiling, int threads);
+/// origin must not lie above the solid's lower bounds. Given a window, only those in or beside it.
+std::vector<CutCell> cutCells(const Solid& solid, const Tiling& tiling, int threads,
+                              const std::optional<Box>& window = {});
 
 /// Boxes that fit the solid's bounds, and are small enough to take its moments from.
 Tiling fineTiling(const Solid& solid);

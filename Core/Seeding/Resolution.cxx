@@ -12,9 +12,6 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-// Keeps the numbers of particles and of their bonds within an int.
-constexpr double mostParticles = 1e8;
-
 double estimateCount(const std::vector<Seed>& seeds, double spacing, int dimension) {
   double count = 0;
   for (const Seed& seed : seeds) {
@@ -72,6 +69,11 @@ double roundUpToTwoDigits(double value) {
 
 }  // namespace
 
+// Keeps ids, and the numbers of one rank's bonds, within an int.
+double mostParticles(double fittingOnRank, int rankCount) {
+  return std::min(std::min(fittingOnRank, 1e8) * rankCount, 1e9);
+}
+
 double chooseSize(double typed, const std::vector<Seed>& seeds, const ResolutionRule& rule) {
   if (typed != 0 && !(typed >= 1e-15 && typed <= 1e15)) {
     throw Error(rule.property, " is ", typed,
@@ -81,7 +83,7 @@ double chooseSize(double typed, const std::vector<Seed>& seeds, const Resolution
   const auto countAt = [&](double trial) {
     return estimateCount(seeds, trial / rule.sizePerSpacing, rule.dimension);
   };
-  const double allowed = std::min(rule.memory / rule.bytesPerParticle, mostParticles);
+  const double allowed = mostParticles(rule.memory / rule.bytesPerParticle, rule.rankCount);
   if (countAt(size) <= allowed) {
     return size;
   }

@@ -11,10 +11,13 @@ struct ResolutionRule {
   double sizePerSpacing;    ///< The property's value when particles are one unit apart.
   double wantedParticles;   ///< What the automatic size aims at.
   double bytesPerParticle;  ///< At the peak: while seeding, or with one frame of output.
-  double memory;            ///< The bytes that the run may take.
+  double memory;            ///< The bytes that each rank may take.
+  int rankCount = 1;
   const char* counted = "particles";
   double wantedAcross = 4;  ///< Spacings through the thinnest body, if the count allows.
 };
+
+double mostParticles(double fittingOnRank, int rankCount);
 
 /// The size to run with: `typed`, or for 0 one that resolves the thinnest body at a moderate count.
 /// Throws, with the count and a size that fits, if the particles would not fit in memory.

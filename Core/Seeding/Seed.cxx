@@ -55,6 +55,15 @@ void measurePoints(Seed& seed, int dimension) {
 
 }  // namespace
 
+Vector3 SeededBody::centreOfMass() const {
+  Eigen::Vector4d moments = Eigen::Vector4d::Zero();
+  for (int i = 0; i < count(); ++i) {
+    moments += (roll.owns(i) ? masses[i] : 0) * positions[i].homogeneous();
+  }
+  roll.ranks.add(moments.data(), moments.size());
+  return moments.hnormalized();
+}
+
 Seed::Seed(const Body& seedBody, int dimension)
     : body(seedBody), depth(dimension == 2 ? seedBody.thickness : 1) {
   if (body.shape.isBarePoints()) {
@@ -70,21 +79,34 @@ Seed::Seed(const Body& seedBody, int dimension)
 }
 
 std::vector<CutCell> Seed::cut(const Tiling& tiling, int threads) const {
-  std::vector<CutCell> cells = cutCells(*solid, tiling, threads);
+  std::vector<CutCell> cells = cutCells(*solid, tiling, threads, territory.window);
   double found = 0;
   for (const CutCell& cell : cells) {
-    found += cell.share * tiling.step.head(solid->dimension()).prod();
+    found += (territory.owns(cell.centroid) ? cell.share : 0) *
+             tiling.step.head(solid->dimension()).prod();
   }
-  if (found < 0.9 * solid->roughVolume()) {
+  if (territory.ranks.sum(found) < 0.9 * solid->roughVolume()) {
     throw Error("It is too small or too thin for this resolution. Set Spacing or CellSize to ",
                 "about ", 2 * solid->roughVolume() / solid->surfaceArea(), " or less.");
   }
   return cells;
 }
 
-SeededBody Seed::barePoints(double spacing, int dimension) const {
+SeededBody Seed::pointsInWindow() const {
   SeededBody points;
-  points.positions = body.shape.points;
+  std::vector<int> numbers;
+  for (int number = 0; number < static_cast<int>(body.shape.points.size()); ++number) {
+    if (territory.takes(body.shape.points[number])) {
+      numbers.push_back(number);
+      points.positions.push_back(body.shape.points[number]);
+    }
+  }
+  points.roll = territory.enrol(points.positions, [&](int i) { return RowKey(numbers[i], 0, 0); });
+  return points;
+}
+
+SeededBody Seed::barePoints(double spacing, int dimension) const {
+  SeededBody points = pointsInWindow();
   points.spacing = pointSpacing > 0 ? pointSpacing : spacing;
   const double volume = depth * (pointCell > 0 ? pointCell : std::pow(spacing, dimension));
   points.volumes = body.fields.count("Volume") != 0

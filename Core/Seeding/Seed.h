@@ -4,6 +4,7 @@
 
 #include "Core/Model/Model.h"
 #include "Core/Seeding/CutCells.h"
+#include "Core/Seeding/Territory.h"
 
 namespace pm {
 
@@ -31,11 +32,12 @@ struct SeededBody {
   /// If so, that particle shares the point with its neighbours by volume, as it may be a sliver.
   bool hasSlivers = false;
 
+  Roll roll;
+
   int count() const { return static_cast<int>(positions.size()); }
-  Vector3 centreOfMass() const {
-    return Eigen::Matrix3Xd::Map(positions.front().data(), 3, count()) * masses.matrix() /
-           masses.sum();
-  }
+  /// These two are of the whole body.
+  int total() const { return roll.ranks.areSeveral() ? roll.total : count(); }
+  Vector3 centreOfMass() const;
   const Points& places() const { return insidePlaces.empty() ? positions : insidePlaces; }
 };
 
@@ -56,10 +58,15 @@ struct Seed {
   double pointCell = 0;
   bool isScattered = false;  ///< Bare points that lie on no lattice.
 
+  Territory territory;
+
   int copies() const { return std::max(body.insertion.copies, 1); }
 
-  /// The tiles that hold the solid. Throws if there are none, or if they miss part of it.
+  /// The tiles in the window that hold the solid. Throws if all ranks together miss part of it.
   std::vector<CutCell> cut(const Tiling& tiling, int threads) const;
+
+  /// The bare points in the window, with nothing but their positions and roll.
+  SeededBody pointsInWindow() const;
 
   /// Bare points as particles, all but their masses. Volumes come from the Volume array, or else
   /// from the points' spacing; a lone point has none of its own and takes `spacing`.

@@ -28,34 +28,34 @@ std::vector<Share> sharesAround(const Vector3& place, const SeededBody& body, co
 
 }  // namespace
 
-Selector::Selector(const std::vector<Seed>& seeds, const std::vector<SeededBody>& bodies)
-    : seeds_(seeds), bodies_(bodies), firstIds_{0} {
-  for (const SeededBody& body : bodies) {
-    firstIds_.push_back(firstIds_.back() + body.count() * seeds[firstIds_.size() - 1].copies());
-  }
-}
+Selector::Selector(const std::vector<Seed>& seeds, const std::vector<SeededBody>& bodies,
+                   const Census& census)
+    : seeds_(seeds), bodies_(bodies), census_(census) {}
 
-int Selector::bodyOf(int particle) const {
-  return static_cast<int>(std::upper_bound(firstIds_.begin(), firstIds_.end(), particle) -
-                          firstIds_.begin() - 1);
+bool Selector::ownsAny(const std::vector<int>& particles) const {
+  return census_.ranks().any(std::any_of(particles.begin(), particles.end(),
+                                         [&](int index) { return census_.owns(index); }));
 }
 
 void Selector::addInside(const Target& target, std::vector<int>& inside) const {
   const SeededBody& body = bodies_[target.body];
   for (int i = 0; i < body.count(); ++i) {
     if (target.region(body.places()[i]) <= seeds_[target.body].body.shape.rounding) {
-      inside.push_back(firstIds_[target.body] + i);
+      inside.push_back(census_.firstIndex(target.body) + i);
     }
   }
 }
 
-void Selector::addSurface(const Target& target, std::vector<SurfaceGrip>& surface) const {
+void Selector::addSurface(const Target& target, Selection& selection) const {
   const Seed& seed = seeds_[target.body];
   const SeededBody& body = bodies_[target.body];
   if (!seed.solid) {
     return;
   }
   std::optional<BoxTree> tree;
+  std::vector<SurfaceGrip> grips;
+  std::vector<double> nearness;
+  std::vector<double> claims;
   for (SurfacePatch patch :
        surfaceIn(*seed.solid, target.region, seed.body.shape.rounding, body.spacing)) {
     patch.area *= seed.depth;
@@ -63,16 +63,28 @@ void Selector::addSurface(const Target& target, std::vector<SurfaceGrip>& surfac
     if (body.cornersAt) {
       shares = body.cornersAt(patch.centre, patch.normal);
     }
-    if (shares.empty()) {
+    nearness.push_back(shares.empty() ? -HUGE_VAL : 0);
+    if (shares.empty() && body.count() > 0) {
       if (!tree) {
         tree.emplace(body.positions);
       }
       shares = sharesAround(patch.centre, body, *tree);
+      nearness.back() = -(body.positions[shares.front().particle] - patch.centre).norm();
     }
+    claims.push_back(!shares.empty() && body.roll.owns(shares.front().particle) ? nearness.back()
+                                                                                : -HUGE_VAL);
     for (Share& share : shares) {
-      share.particle += firstIds_[target.body];
+      share.particle += census_.firstIndex(target.body);
     }
-    surface.push_back({patch, std::move(shares)});
+    grips.push_back({patch, std::move(shares), static_cast<int>(selection.patches.size())});
+    selection.patches.push_back(patch);
+  }
+  // The nearest particle here may be far from a patch that lies in another rank's territory.
+  census_.ranks().maximise(claims.data(), claims.size());
+  for (std::size_t i = 0; i < grips.size(); ++i) {
+    if (!grips[i].shares.empty() && nearness[i] >= claims[i]) {
+      selection.surface.push_back(std::move(grips[i]));
+    }
   }
 }
 
@@ -80,9 +92,9 @@ Selection Selector::select(const std::vector<Target>& targets) const {
   Selection selection;
   for (const Target& target : targets) {
     addInside(target, selection.inside);
-    addSurface(target, selection.surface);
+    addSurface(target, selection);
   }
-  if (selection.inside.empty() && selection.surface.empty()) {
+  if (!ownsAny(selection.inside) && selection.patches.empty()) {
     throw Error("Its Region selects nothing. Move or enlarge it until it touches the body.");
   }
   return selection;
@@ -93,7 +105,7 @@ std::vector<int> Selector::particlesOf(const Load& load) const {
   for (const Target& target : load.targets) {
     addInside(target, inside);
   }
-  if (inside.empty()) {
+  if (!ownsAny(inside)) {
     throw Error("Its Region selects nothing. Move or enlarge it until it holds part of the body.");
   }
   return inside;
@@ -101,32 +113,31 @@ std::vector<int> Selector::particlesOf(const Load& load) const {
 
 std::vector<ParticleForce> Selector::forcesOf(const Load& load) const {
   const Selection selection = select(load.targets);
-  std::vector<SurfacePatch> patches;
-  patches.reserve(selection.surface.size());
-  for (const SurfaceGrip& grip : selection.surface) {
-    patches.push_back(grip.patch);
-  }
-  const Points onPatches = forcesOn(patches, load);
+  const Points onPatches = forcesOn(selection.patches, load);
 
   std::map<int, Vector3> forces;
   const auto add = [&](int particle, const Vector3& force) {
     forces.try_emplace(particle, Vector3::Zero()).first->second += force;
   };
-  for (std::size_t i = 0; i < patches.size(); ++i) {
-    for (const Share& share : selection.surface[i].shares) {
-      add(share.particle, share.weight * onPatches[i]);
+  for (const SurfaceGrip& grip : selection.surface) {
+    for (const Share& share : grip.shares) {
+      add(share.particle, share.weight * onPatches[grip.number]);
     }
   }
-  if (selection.surface.empty()) {
+  if (selection.patches.empty()) {
     // Bare points share alike; material away from the surface shares by volume.
     const auto weight = [&](int particle) {
-      const int body = bodyOf(particle);
-      return seeds_[body].solid ? bodies_[body].volumes[particle - firstIds_[body]] : 1;
+      int body = 0;
+      while (census_.firstIndex(body + 1) <= particle) {
+        ++body;
+      }
+      return seeds_[body].solid ? bodies_[body].volumes[particle - census_.firstIndex(body)] : 1;
     };
     double total = 0;
     for (const int particle : selection.inside) {
-      total += weight(particle);
+      total += census_.owns(particle) ? weight(particle) : 0;
     }
+    total = census_.ranks().sum(total);
     for (const int particle : selection.inside) {
       add(particle, load.force * (weight(particle) / total));
     }

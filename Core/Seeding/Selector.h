@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Seeding/Census.h"
 #include "Core/Seeding/Seed.h"
 #include "Core/Seeding/SurfacePatches.h"
 
@@ -13,12 +14,14 @@ constexpr double faceHoldDepth = 0.45;
 struct SurfaceGrip {
   SurfacePatch patch;
   std::vector<Share> shares;
+  int number;  ///< Among the patches.
 };
 
-/// The particles, by id, in the regions of a support or load.
+/// The particles, by index, in the regions of a support or load.
 struct Selection {
   std::vector<int> inside;
   std::vector<SurfaceGrip> surface;
+  std::vector<SurfacePatch> patches;  ///< Also those that only other ranks grip.
 };
 
 struct ParticleForce {
@@ -31,24 +34,27 @@ struct ParticleForce {
 /// Each method throws if its regions select nothing.
 class Selector {
  public:
-  Selector(const std::vector<Seed>& seeds, const std::vector<SeededBody>& bodies);
+  Selector(const std::vector<Seed>& seeds, const std::vector<SeededBody>& bodies,
+           const Census& census);
 
   Selection select(const std::vector<Target>& targets) const;
 
   /// For a load that acts on mass.
   std::vector<int> particlesOf(const Load& load) const;
 
-  /// For a load that acts on a surface: the force on each particle, in order of id.
+  /// For a load that acts on a surface: the force on each particle, in order of index.
   std::vector<ParticleForce> forcesOf(const Load& load) const;
+
+  /// Whether any rank has one of its own in its list.
+  bool ownsAny(const std::vector<int>& particles) const;
 
  private:
   void addInside(const Target& target, std::vector<int>& inside) const;
-  void addSurface(const Target& target, std::vector<SurfaceGrip>& surface) const;
-  int bodyOf(int particle) const;
+  void addSurface(const Target& target, Selection& selection) const;
 
   const std::vector<Seed>& seeds_;
   const std::vector<SeededBody>& bodies_;
-  std::vector<int> firstIds_;
+  const Census& census_;
 };
 
 }  // namespace pm

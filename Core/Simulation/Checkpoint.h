@@ -20,6 +20,14 @@ class Archive {
   static Archive reading(const Checkpoint& checkpoint) { return {nullptr, &checkpoint}; }
 
   bool isReading() const { return source_ != nullptr; }
+  bool hasMore() const { return next_ < source_->size(); }
+
+  template <class T>
+  T read() {
+    T value{};
+    (*this)(value);
+    return value;
+  }
 
   template <class T>
   void operator()(T& value) {

@@ -61,6 +61,39 @@ bool Frame::isFinite(int threads) const {
          allFinite(history);
 }
 
+void Frame::addGuests(const std::vector<Halo::Copy>& guests, const Halo& halo) {
+  guestCount = static_cast<int>(guests.size());
+  for (const Halo::Copy& guest : guests) {
+    ids.push_back(guest.id);
+  }
+  bodies.resize(ids.size());
+  halo.refresh(bodies);
+  const auto fetch = [&](auto& values) {
+    values.conservativeResize(Eigen::NoChange, values.cols() + guestCount);
+    halo.swap(
+        [&](const Halo::Border& border, Letter& letter) {
+          for (const int index : border.sent) {
+            letter.put(&values(0, index), values.rows());
+          }
+        },
+        [&](const Halo::Border& border, Letter& letter, int /*rank*/) {
+          for (const int index : border.received) {
+            letter.take(&values(0, index), values.rows());
+          }
+        });
+  };
+  fetch(positions);
+  for (Array& array : particleArrays) {
+    fetch(array.values);
+  }
+}
+
+void Frame::addUpHistory(const Ranks& ranks) {
+  for (Array& total : history) {
+    ranks.add(total.values.data(), total.values.size());
+  }
+}
+
 Frame describeParticles(const Particles& particles, const Vector3& gravity, int threads,
                         const std::function<ParticleState(int)>& stateOf) {
   return describeParticles(

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "Core/Model/Model.h"
+#include "Core/Ranks/Halo.h"
 #include "Core/Seeding/Particles.h"
 
 namespace pm {
@@ -20,7 +21,8 @@ Eigen::MatrixXd single(double value);
 /// Throws std::out_of_range if there is none of that name.
 const Eigen::MatrixXd& findArray(const std::vector<Array>& arrays, const std::string& name);
 
-/// Everything that a solver shows for one instant. Particles are in order of id.
+/// Everything that a solver shows for one instant: this rank's particles in order of id, and the
+/// history of all.
 struct Frame {
   double time = 0;
   Eigen::Matrix3Xd positions;
@@ -41,7 +43,14 @@ struct Frame {
     int width;
   } kernel{};
 
+  /// How many of the last particles are other ranks', and here only as ends of bonds and contacts.
+  int guestCount = 0;
+
   bool isFinite(int threads) const;
+  /// Appends these guests. The halo's items are the frame's particles.
+  void addGuests(const std::vector<Halo::Copy>& guests, const Halo& halo);
+  /// Turns the totals so far into those of all ranks.
+  void addUpHistory(const Ranks& ranks);
 };
 
 /// What a solver reports of one particle.

@@ -22,6 +22,7 @@ constexpr double mostStepsForDust = 1e5;
 
 Simulation::Simulation(Model model, const RunSettings& settings)
     : model_(std::move(model)),
+      ranks_(settings.ranks),
       kernels_(*settings.kernels),
       typedStep_(settings.timeStep),
       threads_(resolveThreads(settings.threads)) {
@@ -47,7 +48,7 @@ bool Simulation::advanceTo(double end, const std::function<bool()>& keepGoing) {
   while (clock_.time < end) {
     const Step taken = step(end);
     clock_ = {taken.arrival, taken.size, clock_.steps + 1};
-    if (!taken.endsFrame && keepGoing && !keepGoing()) {
+    if (!taken.endsFrame && keepGoing && ranks_.any(!keepGoing())) {
       return false;
     }
   }
@@ -128,6 +129,16 @@ Checkpoint Simulation::save() {
   archive(clock_);
   transferState(archive);
   return checkpoint;
+}
+
+void Simulation::adopt(const std::vector<Checkpoint>& parts) {
+  std::vector<Archive> archives;
+  archives.reserve(parts.size());
+  for (const Checkpoint& part : parts) {
+    archives.emplace_back(Archive::reading(part))(clock_);
+  }
+  clock_ = ranks_.fromFirst(clock_);
+  adoptState(archives);
 }
 
 void Simulation::restore(const Checkpoint& checkpoint) {

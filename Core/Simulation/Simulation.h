@@ -13,12 +13,16 @@ struct RunSettings {
   double timeStep = 0;
   /// 0 uses all. Results do not depend on it.
   int threads = 0;
-  /// The bytes that the run may take. A resolution that needs more is refused.
+  /// The bytes that each rank may take. A resolution that needs more is refused.
   double memory = 8e9;
   /// By default the fastest that this CPU runs. Sets differ in rounding only.
   const KernelSet* kernels = &supportedKernelSets().front();
   /// For an equilibrium: the unbalanced forces that may remain, over the loads and reactions.
   double tolerance = 1e-8;
+
+  /// Those that share an explicit dynamic run; any other takes one alone. All make the same calls
+  /// of the simulation, within Ranks::together().
+  Ranks ranks = {};
 };
 
 /// A model being stepped through time. Its frames depend only on the model, the settings and the
@@ -28,14 +32,15 @@ class Simulation {
   virtual ~Simulation() = default;
 
   const Model& model() const { return model_; }
+  const Ranks& ranks() const { return ranks_; }
   double time() const { return clock_.time; }
 
   /// The list grows as the run goes on, and holds each message once.
   const std::vector<std::string>& warnings() const { return warnings_; }
   void setThreads(int threads);
 
-  /// Steps until exactly `end`. After each step it asks `keepGoing`, and returns false if told to
-  /// stop; calling again with the same `end` carries on as if it had not stopped.
+  /// Steps until exactly `end`. After each step it asks `keepGoing`, and returns false if any rank
+  /// is told to stop; calling again with the same `end` carries on as if it had not stopped.
   /// Throws an Error if the run diverges, after which only restore() is of use.
   bool advanceTo(double end, const std::function<bool()>& keepGoing = {});
 
@@ -46,6 +51,10 @@ class Simulation {
   Frame frame();
   Checkpoint save();
   void restore(const Checkpoint& checkpoint);
+
+  /// As restore, from what another number of ranks saved. Each of their checkpoints must be among
+  /// the `parts` of one rank, and the first rank must have some.
+  void adopt(const std::vector<Checkpoint>& parts);
 
  protected:
   Simulation(Model model, const RunSettings& settings);
@@ -69,6 +78,7 @@ class Simulation {
   virtual Step step(double end) = 0;
   virtual Frame describe(std::vector<Vector3>& reactions) = 0;
   virtual void transferState(Archive& archive) = 0;
+  virtual void adoptState(std::vector<Archive>& parts) { transferState(parts.at(0)); }
 
   const KernelSet& kernels() const { return kernels_; }
   int threads() const { return threads_; }
@@ -90,6 +100,7 @@ class Simulation {
   };
 
   Model model_;
+  Ranks ranks_;
   const KernelSet& kernels_;
   double typedStep_;
   int threads_;

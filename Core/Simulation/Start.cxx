@@ -31,15 +31,17 @@ Start::Start(Frame frame) : frame_(std::move(frame)) {
   }
 }
 
-void Start::requireFit(const Particles& particles, const std::vector<bool>& isPlaced) const {
+void Start::requireFit(const Particles& particles, const Census& census,
+                       const std::vector<bool>& isPlaced) const {
   const Eigen::MatrixXd& displacements = findArray(frame_.particleArrays, "Displacement");
   for (int index = 0; index < static_cast<int>(frame_.ids.size()); ++index) {
     const int id = frame_.ids[index];
     const int body = frame_.bodies[index];
-    if (id >= particles.count() || body != particles.bodies[id] ||
-        ((isPlaced.empty() || !isPlaced[body]) &&
-         (frame_.positions.col(index) - displacements.col(index) - particles.restPositions[id])
-                 .norm() > 0.01 * particles.radii[id])) {
+    const int here = census.indexOf(id);
+    if (id >= census.total() || body != census.bodyOf(id) ||
+        (here >= 0 && (isPlaced.empty() || !isPlaced[body]) &&
+         (frame_.positions.col(index) - displacements.col(index) - particles.restPositions[here])
+                 .norm() > 0.01 * particles.radii[here])) {
       refuseStart("Its particle ", id, " is not one of this run's. Use the solver, the bodies in ",
                   "their order, and the Spacing or CellSize that made the frame.");
     }
@@ -68,6 +70,16 @@ Eigen::MatrixXd Start::valuesOf(const std::string& name, int first, int count) c
   requireAll(first, first + count);
   return findArray(frame_.particleArrays, name)(
       Eigen::all, Eigen::VectorXi::Map(indices_.data() + first, count));
+}
+
+Eigen::MatrixXd Start::valuesOf(const std::string& name, const Census& census, int first,
+                                int end) const {
+  Eigen::MatrixXd values(valuesOf(name, 0, 0).rows(), end - first);
+  const Eigen::MatrixXd& all = findArray(frame_.particleArrays, name);
+  for (int index = first; index < end; ++index) {
+    values.col(index - first) = all.col(indices_[census.idOf(index)]);
+  }
+  return values;
 }
 
 Eigen::Matrix3Xd Start::restPositions(int first, int count) const {

@@ -2,6 +2,8 @@
 
 #include "Core/Simulation/Frame.h"
 
+#include "Core/Seeding/Census.h"
+
 namespace pm {
 
 /// A frame of an earlier run of the same bodies, from which a new run goes on.
@@ -12,16 +14,21 @@ class Start {
 
   /// Throws unless the frame's particles are among these, and set out from the same places.
   /// `isPlaced` tells by body whether its places are those of the frame instead.
-  void requireFit(const Particles& particles, const std::vector<bool>& isPlaced = {}) const;
+  void requireFit(const Particles& particles, const Census& census,
+                  const std::vector<bool>& isPlaced = {}) const;
 
   /// Throws if one of these ids is missing.
   void requireAll(int first, int end) const;
 
-  bool has(int id) const { return id < static_cast<int>(indices_.size()) && indices_[id] >= 0; }
+  bool has(int id) const {
+    return static_cast<std::size_t>(id) < indices_.size() && indices_[id] >= 0;
+  }
   bool has(const std::string& name) const;
 
   /// A column for each of `count` ids from `first`. Throws if there is no such array.
   Eigen::MatrixXd valuesOf(const std::string& name, int first, int count) const;
+  /// The same for the census's particles from index `first` to before `end`.
+  Eigen::MatrixXd valuesOf(const std::string& name, const Census& census, int first, int end) const;
   Eigen::Matrix3Xd restPositions(int first, int count) const;
 
   /// Of a rigid body, from rest.

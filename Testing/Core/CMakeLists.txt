@@ -1,4 +1,4 @@
-add_library(TestScenes STATIC Scenes.cxx)
+add_library(TestScenes STATIC Scenes.cxx ThreadRanks.cxx)
 target_link_libraries(TestScenes PUBLIC ParticleMechanicsCore)
 
 add_executable(CoreTests
@@ -11,6 +11,7 @@ add_executable(CoreTests
   MaterialPointTest.cxx
   MeshTest.cxx
   RandomSceneTest.cxx
+  RanksTest.cxx
   SeedingTest.cxx
   SimulationTest.cxx
   WallTest.cxx)
@@ -18,7 +19,7 @@ target_link_libraries(CoreTests PRIVATE TestScenes GTest::gmock GTest::gtest_mai
 target_compile_definitions(CoreTests PRIVATE DATA_FOLDER="${PROJECT_SOURCE_DIR}/Data")
 # The tests' own code is not worth the time that optimising it takes.
 target_compile_options(CoreTests PRIVATE -O1)
-compile_in_batches(CoreTests 12)
+compile_in_batches(CoreTests 14)
 add_test(NAME Core COMMAND CoreTests)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -15,11 +15,12 @@ endfunction()
 set(mpm_tests test_mpm_contact.py test_mpm_materials.py test_mpm_statics.py test_density.py)
 set(user_tests test_chaining.py test_flawed_geometry.py test_installation.py test_manual.py
   test_restart.py test_scripting.py test_start.py test_window.py)
-set(elsewhere test_examples.py ${mpm_tests} ${user_tests})
+set(elsewhere test_examples.py test_ranks.py ${mpm_tests} ${user_tests})
 list(TRANSFORM elsewhere PREPEND --ignore=)
 add_python_tests(Python ${elsewhere})
 add_python_tests(MaterialPoints ${mpm_tests})
 add_python_tests(InParaView ${user_tests})
+add_python_tests(Ranks test_ranks.py)
 add_python_tests(Examples test_examples.py)
 # The longest start first, so that both cores stay busy to the end.
 set_tests_properties(Python PROPERTIES COST 550)

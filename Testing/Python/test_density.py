@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from paraview import simple
 from scenes import NO_GRAVITY, arrays, assert_same, body, box, dem, mpm, points, wall
+from vtkmodules.vtkCommonExecutionModel import vtkExecutive
 
 
 def ball_of(material, **properties):
@@ -103,3 +104,14 @@ def test_bad_input_is_named(values, cell, message, messages):
     pair = points([(0, 0, 0), (1, 1, 1)], **values)
     assert arrays(simple.ParticleDensity(Input=pair, CellSize=cell, Fields=[])) == {}
     assert message in messages()
+
+
+def test_it_outlives_the_filters_after_it():
+    density = simple.ParticleDensity(Input=ball_of("Snow"))
+    for time in (0, 0.1, 0.2) * 3:
+        contour = simple.Contour(Input=density, ContourBy=["POINTS", "Density"], Isosurfaces=[200])
+        assert arrays(contour, time)["Points"].mean(axis=0)[0] == pytest.approx(3 * time, abs=0.01)
+        simple.Delete(contour)
+        del contour
+    port = density.GetClientSideObject().GetOutputInformation(0)
+    assert vtkExecutive.CONSUMERS().Length(port) <= 1

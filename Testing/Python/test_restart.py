@@ -109,9 +109,9 @@ def test_the_checkpoints_of_another_model_are_refused(tmp_path, messages):
 
 def test_a_later_format_and_a_bad_folder_are_refused(tmp_path, messages):
     file = tmp_path / "frame-0000000.checkpoint"
-    file.write_bytes(b"ParticleMechanics checkpoint 2\n")
+    file.write_bytes(b"ParticleMechanics checkpoint 3\n")
     assert arrays(SCENES["lattice"](CheckpointFolder=str(tmp_path))) == {}
-    assert "format version 2" in messages()
+    assert "format version 3" in messages()
     assert arrays(SCENES["lattice"](CheckpointFolder=os.fspath(file))) == {}
     assert "cannot be used" in messages()
 

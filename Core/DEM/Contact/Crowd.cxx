@@ -1,6 +1,7 @@
 #include "Core/DEM/Contact/Crowd.h"
 
 #include "Core/DEM/Contact/NeighbourGrid.h"
+#include "Core/Numerics/AlignedVector.h"
 
 namespace pm::dem {
 namespace {
@@ -15,9 +16,9 @@ constexpr int listsBetweenSortings = 16;
 }  // namespace
 
 Crowd::Crowd(const Model& model, const ContactKernels& kernels, std::vector<Surface> surfaces,
-             int idCount, std::function<bool(int, int)> areJoined)
+             int idCount, Names names)
     : slots_(idCount, -1),
-      areJoined_(std::move(areJoined)),
+      names_(std::move(names)),
       pairs_(kernels),
       touches_(model.walls, model.dimension),
       wallForces_(model.walls),
@@ -29,6 +30,7 @@ Crowd::Crowd(const Model& model, const ContactKernels& kernels, std::vector<Surf
 
 void Crowd::add(const Sphere& sphere) {
   slots_[sphere.id] = spheres_.count();
+  reserveTightly(spheres_.all, spheres_.all.size() + 1);
   spheres_.all.push_back(sphere);
   state_.velocities.include(sphere.velocity);
   state_.hasLiquid = state_.hasLiquid || sphere.role == Role::Drop;
@@ -36,7 +38,7 @@ void Crowd::add(const Sphere& sphere) {
 }
 
 void Crowd::drop(int id) {
-  if (slots_[id] >= 0) {
+  if (slotOf(id) >= 0) {
     spheres_.all[slots_[id]].id = -1;
     slots_[id] = -1;
     state_.isStale = true;
@@ -56,7 +58,7 @@ double Crowd::slack(double time) const {
       shifts.include(now[corner] - before[corner]);
     }
   }
-  return spheres_.all.empty() ? HUGE_VAL : state_.skin - shifts.width();
+  return hasSpheres_ ? state_.skin - shifts.width() : HUGE_VAL;
 }
 
 double Crowd::relativeSpeed(double time) const {
@@ -87,7 +89,7 @@ double Crowd::reachOf(const Sphere& sphere) const {
 // A rigid motion of all spheres keeps their distances, so a spinning body can keep its lists.
 // Returns whether enough of the skin is left once the anchors have followed that motion.
 bool Crowd::turnAnchors() {
-  if (state_.isStale || !walls().empty()) {
+  if (state_.isStale || !walls().empty() || names_.ranks.areSeveral()) {
     return false;
   }
   Eigen::Matrix3Xd places(3, spheres_.count());
@@ -103,11 +105,12 @@ bool Crowd::turnAnchors() {
   return state_.shifts.width() < state_.skin / 2;
 }
 
-void Crowd::reorder(int threads) {
+void Crowd::reorder(bool keepsLoads, int threads) {
   std::vector<double> sample;
   for (int slot = 0; slot < spheres_.count(); slot += spheres_.count() / 1000 + 1) {
     sample.push_back(reachOf(spheres_[slot]));
   }
+  sample = names_.ranks.gather(std::move(sample));
   std::sort(sample.begin(), sample.end());
   const double typicalReach = sample.empty() ? 1 : sample[sample.size() / 2];
   state_.skin = (state_.hasLiquid ? skinInLiquid : skinInReaches) * typicalReach;
@@ -120,30 +123,65 @@ void Crowd::reorder(int threads) {
   }
   // In place, by following each cycle, to spare a second copy of the largest array.
   std::vector<int> targets = newSlots;
+  std::vector<Liquid::State>& states = liquid_.states();
+  if (keepsLoads) {
+    spheres_.loads.resize(spheres_.all.size());
+    states.resize(state_.hasLiquid ? spheres_.all.size() : 0);
+  }
   for (int slot = 0; slot < spheres_.count(); ++slot) {
     while (targets[slot] >= 0 && targets[slot] != slot) {
       const int target = targets[slot];
       std::swap(spheres_.all[slot], spheres_.all[target]);
       std::swap(targets[slot], targets[target]);
+      if (keepsLoads) {
+        std::swap(spheres_.loads[slot], spheres_.loads[target]);
+      }
+      if (keepsLoads && state_.hasLiquid) {
+        std::swap(states[slot], states[target]);
+      }
     }
   }
   spheres_.all.resize(count);
+  ghosts_.clear();
+  reserveTightly(spheres_.loads, count);
   spheres_.loads.resize(count);
+  reserveTightly(anchors_, count);
   anchors_.resize(count);
   for (int slot = 0; slot < count; ++slot) {
     slots_[spheres_[slot].id] = slot;
   }
   spheres_.chunks = Chunks(count);
   tallies_.resize(spheres_.chunks.count());
-  pairs_.relabel(newSlots, spheres_, team(threads));
+  pairs_.relabel(newSlots, spheres_, names_.ranks, team(threads));
   touches_.relabel(newSlots, spheres_.chunks);
   state_.listsSinceSorting = 0;
 }
 
-void Crowd::listNeighbours(double time, int threads) {
-  if (state_.isStale || ++state_.listsSinceSorting == listsBetweenSortings) {
-    reorder(threads);
+bool Crowd::areJoined(int slot, int other) const {
+  const Ghost* ghost = ghostAt(other);
+  const int id = ghost != nullptr ? names_.siteWithPublicId(ghost->publicId) : spheres_[other].id;
+  return id >= 0 && names_.areJoined(spheres_[slot].id, id);
+}
+
+void Crowd::listKeepingLoads(double time, int threads) {
+  touches_.moveTo(time);
+  wallForces_.moveTo(time);
+  state_.isStale = true;
+  listNeighbours(time, true, threads);
+  if (state_.hasLiquid) {
+    halo_.refresh(liquid_.states());
   }
+}
+
+void Crowd::listNeighbours(double time, bool keepsLoads, int threads) {
+  const Ranks& ranks = names_.ranks;
+  if (ranks.areSeveral() || state_.isStale || ++state_.listsSinceSorting == listsBetweenSortings) {
+    reorder(keepsLoads, threads);
+  }
+  if (ranks.areSeveral()) {
+    inviteGhosts();
+  }
+  takeUpLooseTouches();
   if (state_.hasLiquid) {
     liquid_.resize(spheres_);
   }
@@ -166,7 +204,7 @@ void Crowd::listNeighbours(double time, int threads) {
           liquid_.pairsOf(chunk).push_back({slot, other});
         } else if ((a.position - b.position).squaredNorm() < range * range &&
                    (a.piece < 0 || a.piece != b.piece ||
-                    (a.role == Role::Site && !areJoined_(a.id, b.id)))) {
+                    (a.role == Role::Site && !areJoined(slot, other)))) {
           pairs.push_back({slot, other});
         }
       }
@@ -177,7 +215,8 @@ void Crowd::listNeighbours(double time, int threads) {
   state_.shifts = {};
   state_.listTime = time;
   state_.isStale = false;
-  state_.hasPairs = pairs_.hasPairs();
+  state_.hasPairs = ranks.any(pairs_.hasPairs());
+  hasSpheres_ = ranks.any(!spheres_.all.empty());
 }
 
 void Crowd::addForces(int chunk, double step, const std::vector<float>& siteSteps) {
@@ -209,7 +248,9 @@ void Crowd::interact(double time, double step, const std::vector<float>& siteSte
   touches_.moveTo(time);
   wallForces_.moveTo(time);
   if (needsLists(time) && !turnAnchors()) {
-    listNeighbours(time, threads);
+    listNeighbours(time, false, threads);
+  } else {
+    moveGhosts();
   }
   const Chunks& chunks = spheres_.chunks;
   const auto prepare = [&](int chunk) {
@@ -224,6 +265,7 @@ void Crowd::interact(double time, double step, const std::vector<float>& siteSte
         return wallForces_.slipAt(touch, spheres_[touch.sphere]);
       });
     });
+    halo_.refresh(liquid_.states());
   }
   parallelFor(chunks.count(), team(threads), [&](int chunk) {
     if (!state_.hasLiquid) {
@@ -276,6 +318,7 @@ void Crowd::transferState(Archive& archive) {
   touches_.transferState(archive);
   wallForces_.transferState(archive);
   liquid_.transferState(archive);
+  hasSpheres_ = names_.ranks.any(!spheres_.all.empty());
   tallies_.resize(spheres_.chunks.count());
 }
 

@@ -3,6 +3,7 @@
 #include "Core/DEM/Contact/PairContacts.h"
 #include "Core/DEM/Contact/WallForces.h"
 #include "Core/Numerics/Parallel.h"
+#include "Core/Ranks/Halo.h"
 
 namespace pm::dem {
 
@@ -23,19 +24,53 @@ struct Urgency {
   void include(const Urgency& other) { *this = other.rate > rate ? other : *this; }
 };
 
-/// All that can collide, and the forces of contact among them and with the walls.
+/// A sphere on its way to another rank.
+struct Voyager {
+  Sphere sphere;
+  SphereLoad load;
+  Liquid::State liquid;
+  bool touchesOutlet;
+};
+
+/// Those that go to one rank, with what their contacts remember. Spheres are named by public id.
+struct Party {
+  std::vector<Voyager> voyagers;
+  std::vector<PairTouch> pairs;  ///< The first of each is a voyager.
+  std::vector<WallTouch> walls;
+
+  void putIn(Letter& letter) const {
+    letter.putList(voyagers);
+    letter.putList(pairs);
+    letter.putList(walls);
+  }
+  static Party takenFrom(Letter& letter) {
+    return {letter.takeList<Voyager>(), letter.takeList<PairTouch>(), letter.takeList<WallTouch>()};
+  }
+};
+
+/// All of this rank's that can collide, and the forces of contact on them. After them come ghosts,
+/// which have no id: copies of other ranks' spheres within reach. A pair across two ranks is
+/// computed on both.
 class Crowd {
  public:
-  /// `areJoined` tells whether two sites of one piece, by id, are kept apart by bonds instead.
+  /// What it needs to know of the particles' ids.
+  struct Names {
+    Ranks ranks;
+    std::function<int(int)> publicId;
+    std::function<int(int)> siteWithPublicId;  ///< −1 if this rank has not seeded it.
+    /// Whether two sites of one piece are kept apart by bonds instead.
+    std::function<bool(int, int)> areJoined;
+  };
+
   Crowd(const Model& model, const ContactKernels& kernels, std::vector<Surface> surfaces,
-        int idCount, std::function<bool(int, int)> areJoined);
+        int idCount, Names names);
 
   const Spheres& spheres() const { return spheres_; }
   const std::vector<WallMesh>& walls() const { return touches_.meshes(); }
   const Liquid& liquid() const { return liquid_; }
 
   /// Negative for a particle that is not among the spheres.
-  int slotOf(int id) const { return slots_[id]; }
+  int slotOf(int id) const { return id < static_cast<int>(slots_.size()) ? slots_[id] : -1; }
   SphereLoad& loadOf(int id) { return spheres_.loads[slots_[id]]; }
   const SphereLoad& loadOf(int id) const { return spheres_.loads[slots_[id]]; }
 
@@ -50,6 +85,9 @@ class Crowd {
   /// potential, which act for the time `kick`.
   template <class Move>
   double move(double kick, int threads, const Move& moveOne);
+
+  /// Makes all ranks see the same motion and changes. It comes before the next two.
+  void agree();
 
   /// Whether the next interact() may list neighbours anew.
   bool needsLists(double time) const { return state_.isStale || slack(time) < 0; }
@@ -72,7 +110,31 @@ class Crowd {
 
   /// In an order that does not depend on the threads.
   void forEachContact(int threads, const std::function<void(const ShownContact&)>& visit) const;
+  struct Ghost {
+    int publicId;
+    int owner;
+    int ownersSlot;
+  };
+  /// Null for one of this rank's.
+  const Ghost* ghostAt(int slot) const {
+    const auto index = static_cast<std::size_t>(slot - spheres_.chunks.slots);
+    return index < ghosts_.size() ? &ghosts_[index] : nullptr;
+  }
+  int publicIdAt(int slot) const;
+
+  /// Among several ranks these two come before each listing, which must then follow.
+  /// `destinationOf` gives a rank, or −1 for a sphere that stays.
+  std::map<int, Party> sendOff(const std::function<int(const Sphere&)>& destinationOf, int threads);
+  void takeIn(Party party, const std::function<int(int)>& idOf);
+
   void transferState(Archive& archive);
+  void transferGhosts(Archive& archive);
+
+  /// To take up what other ranks saved, in this order; before the last, the spheres are taken in.
+  void clear();
+  void addTotalsOf(const Crowd& part);
+  void takeFirstRanksState();
+  void listKeepingLoads(double time, int threads);
 
  private:
   // The spread of a set of vectors.
@@ -119,14 +181,20 @@ class Crowd {
   int team(int threads) const { return spheres_.count() < 400 ? 1 : threads; }
   double reachOf(const Sphere& sphere) const;
   bool turnAnchors();
-  void reorder(int threads);
-  void listNeighbours(double time, int threads);
+  void reorder(bool keepsLoads, int threads);
+  void listNeighbours(double time, bool keepsLoads, int threads);
+  bool areJoined(int slot, int other) const;
+  void setTouchesAside(const std::vector<int>& destinations, int threads);
+  void takeUpLooseTouches();
+  void inviteGhosts();
+  void linkGhosts();
+  void moveGhosts();
   void addForces(int chunk, double step, const std::vector<float>& siteSteps);
 
   Spheres spheres_;
   std::vector<int> slots_;
   Points anchors_;  ///< Where the spheres were when the lists were made.
-  std::function<bool(int, int)> areJoined_;
+  Names names_;
   PairContacts pairs_;
   WallTouches touches_;
   WallForces wallForces_;
@@ -135,6 +203,13 @@ class Crowd {
   std::vector<WallLoad> wallLoads_;
   std::vector<int> leaving_;
   std::vector<Tally> tallies_;
+
+  bool hasSpheres_ = false;  ///< On any rank.
+  std::vector<Ghost> ghosts_;
+  Halo halo_;
+  /// Touches that wait for the next listing: of a sphere by id, and of its partner by public id.
+  std::vector<PairTouch> loosePairs_;
+  std::vector<WallTouch> looseWalls_;
 };
 
 template <class Move>

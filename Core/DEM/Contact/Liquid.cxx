@@ -58,7 +58,7 @@ Liquid::Liquid(int dimension)
 
 void Liquid::resize(const Spheres& spheres) {
   pairs_.assign(spheres.chunks.count(), {});
-  states_.assign(spheres.all.size(), {});
+  states_.resize(spheres.all.size());
 }
 
 void Liquid::findPressures(int chunk, Spheres& spheres, const std::vector<WallTouch>& touches,

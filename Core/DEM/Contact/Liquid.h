@@ -39,16 +39,18 @@ class Liquid {
   /// Completes the drops' stress times volume, by slot, which comes in as that of their contacts.
   void addVirials(const Spheres& spheres, std::vector<Matrix3>& virials) const;
 
-  void transferState(Archive& archive);
-
- private:
   struct State {
     double compression = 0;
     double push = 0;       ///< The energy's slope by the count of neighbours.
     double damper = 0;     ///< What calms sound, in the same unit.
     double viscosity = 0;  ///< Times the volume.
   };
+  /// By slot, from the first pass.
+  std::vector<State>& states() { return states_; }
 
+  void transferState(Archive& archive);
+
+ private:
   struct PairForce {
     Vector3 direction;
     double distance;

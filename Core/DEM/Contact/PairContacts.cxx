@@ -18,24 +18,15 @@ ContactUnits unitsOfSphere(const Spheres& spheres, int slot) {
           rounded(1 / std::sqrt(stiffness * sphere.inverseMass))};
 }
 
-PairTouch relabelled(PairTouch touch, const std::vector<int>& newSlots) {
-  touch.first = newSlots[touch.first];
-  touch.second = newSlots[touch.second];
-  if (touch.first > touch.second) {
-    std::swap(touch.first, touch.second);
-    for (int a = 0; a < 3; ++a) {
-      touch.memory.shear[a] = -touch.memory.shear[a];
-      touch.memory.rolling[a] = -touch.memory.rolling[a];
-    }
-  }
-  return touch;
-}
-
 }  // namespace
 
-void PairContacts::relabel(const std::vector<int>& newSlots, const Spheres& spheres, int threads) {
-  if (units_.length == 0 && spheres.count() > 0) {
-    units_ = unitsOfSphere(spheres, spheres.count() / 2);
+void PairContacts::relabel(const std::vector<int>& newSlots, const Spheres& spheres,
+                           const Ranks& ranks, int threads) {
+  if (units.length == 0) {
+    const std::vector<ContactUnits> offered =
+        ranks.gather(spheres.count() > 0 ? std::vector{unitsOfSphere(spheres, spheres.count() / 2)}
+                                         : std::vector<ContactUnits>());
+    units = offered.empty() ? units : offered[offered.size() / 2];
   }
   // By old chunk, and then by new one.
   const Chunks& chunks = spheres.chunks;
@@ -43,7 +34,8 @@ void PairContacts::relabel(const std::vector<int>& newSlots, const Spheres& sphe
   std::vector<std::map<int, std::vector<PairTouch>>> moved(lists_.size());
   parallelFor(static_cast<int>(lists_.size()), threads, [&](int chunk) {
     for (const PairTouch& before : std::exchange(lists_[chunk], {}).touches()) {
-      const PairTouch touch = relabelled(before, newSlots);
+      const PairTouch touch =
+          PairTouch{newSlots[before.first], newSlots[before.second], before.memory}.ordered();
       if (before.first >= old.first(chunk) && touch.first >= 0) {
         moved[chunk][chunks.of(touch.first)].push_back(touch);
         if (chunks.of(touch.second) != chunks.of(touch.first)) {
@@ -62,13 +54,20 @@ void PairContacts::relabel(const std::vector<int>& newSlots, const Spheres& sphe
   listedCount_ = spheres.count();
 }
 
+void PairContacts::carry(int chunk, const PairTouch& touch) {
+  if (carried_[chunk].empty()) {
+    carried_[chunk].emplace_back();
+  }
+  carried_[chunk].back().push_back(touch.ordered());
+}
+
 void PairContacts::list(int chunk, const std::vector<Pair>& pairs, const Spheres& spheres,
                         double skin) {
   std::vector<PairTouch> touches = lists_[chunk].touches();
   for (const std::vector<PairTouch>& parcel : std::exchange(carried_[chunk], {})) {
     touches.insert(touches.end(), parcel.begin(), parcel.end());
   }
-  lists_[chunk].fill(spheres, chunk, pairs, touches, units_, skin);
+  lists_[chunk].fill(spheres, chunk, pairs, touches, units, skin);
 }
 
 bool PairContacts::hasPairs() const {
@@ -76,7 +75,7 @@ bool PairContacts::hasPairs() const {
 }
 
 void PairContacts::transferState(Archive& archive) {
-  archive(units_);
+  archive(units);
   archive(listedCount_);
   lists_.resize(Chunks(listedCount_).count());
   carried_.resize(lists_.size());

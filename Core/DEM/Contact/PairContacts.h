@@ -2,6 +2,8 @@
 
 #include "Core/DEM/Contact/PairList.h"
 
+#include "Core/Ranks/Ranks.h"
+
 namespace pm::dem {
 
 /// The contacts between spheres, but for those between two drops of liquid.
@@ -11,7 +13,12 @@ class PairContacts {
 
   /// Carries the contacts over to new slots, after which each chunk needs its list. `newSlots` is
   /// negative for a sphere that has left.
-  void relabel(const std::vector<int>& newSlots, const Spheres& spheres, int threads);
+  void relabel(const std::vector<int>& newSlots, const Spheres& spheres, const Ranks& ranks,
+               int threads);
+
+  /// Adds one more, between relabelling and listing.
+  void carry(int chunk, const PairTouch& touch);
+  std::vector<PairTouch> touchesOf(int chunk) const { return lists_[chunk].touches(); }
 
   /// Takes the pairs that may touch until the next call, in order of their own sphere.
   void list(int chunk, const std::vector<Pair>& pairs, const Spheres& spheres, double skin);
@@ -20,18 +27,19 @@ class PairContacts {
 
   /// Sets the loads of one chunk's spheres, a time `step` after the last call.
   void findLoads(int chunk, double step, Spheres& spheres) {
-    lists_[chunk].findLoads(kernels_, units_, step, spheres);
+    lists_[chunk].findLoads(kernels_, units, step, spheres);
   }
 
   std::vector<ShownContact> show(int chunk, const Spheres& spheres) const {
-    return lists_[chunk].show(kernels_, units_, spheres);
+    return lists_[chunk].show(kernels_, units, spheres);
   }
 
   void transferState(Archive& archive);
 
+  ContactUnits units;  ///< The same on all ranks.
+
  private:
   const ContactKernels& kernels_;
-  ContactUnits units_;
   std::vector<PairList> lists_;
   int listedCount_ = 0;
 

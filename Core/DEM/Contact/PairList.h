@@ -21,6 +21,17 @@ struct PairTouch {
   int first;
   int second;
   law::Memory<float> memory;
+
+  /// As the second sphere sees it.
+  PairTouch turned() const {
+    PairTouch other{second, first, memory};
+    for (int a = 0; a < 3; ++a) {
+      other.memory.shear[a] = -memory.shear[a];
+      other.memory.rolling[a] = -memory.rolling[a];
+    }
+    return other;
+  }
+  PairTouch ordered() const { return first > second ? turned() : *this; }
 };
 
 /// The pairs of one chunk, as the kernels take them. A pair across two chunks is in both lists,

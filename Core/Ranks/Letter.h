@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstring>
+#include <map>
+#include <type_traits>
+#include <vector>
+
+namespace pm {
+
+/// Plain values on their way to another rank, which takes them out in the order they were put in.
+class Letter {
+ public:
+  template <class T>
+  void put(const T* values, std::size_t count) {
+    static_assert(std::is_trivially_destructible_v<T>);
+    const char* first = reinterpret_cast<const char*>(values);
+    bytes.insert(bytes.end(), first, first + count * sizeof(T));
+  }
+  template <class T>
+  void put(const T& value) {
+    put(&value, 1);
+  }
+  template <class T>
+  void putList(const std::vector<T>& values) {
+    put(values.size());
+    put(values.data(), values.size());
+  }
+
+  template <class T>
+  void take(T* values, std::size_t count) {
+    if (count > 0) {
+      std::memcpy(static_cast<void*>(values), &bytes[taken_], count * sizeof(T));
+      taken_ += count * sizeof(T);
+    }
+  }
+  template <class T>
+  T take() {
+    T value;
+    take(&value, 1);
+    return value;
+  }
+  template <class T>
+  std::vector<T> takeList() {
+    std::vector<T> values(take<std::size_t>());
+    take(values.data(), values.size());
+    return values;
+  }
+  bool hasMore() const { return taken_ < bytes.size(); }
+
+  std::vector<char> bytes;
+
+ private:
+  std::size_t taken_ = 0;
+};
+
+/// Letters by the rank that they go to, or came from.
+using Post = std::map<int, Letter>;
+
+}  // namespace pm

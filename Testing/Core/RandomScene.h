@@ -1,0 +1,99 @@
+#pragma once
+
+#include <random>
+
+#include "Testing/Core/Scenes.h"
+
+namespace pm::test {
+
+/// A scene drawn from a seed: for MPM if that is odd, and else for DEM.
+class RandomScene {
+ public:
+  explicit RandomScene(int seed) : random_(seed), isMpm_(seed % 2 == 1) {
+    model.dimension = seed % 8 < 6 ? 2 : 3;
+    for (int body = 0, count = 1 + below(3); body < count; ++body) {
+      addBody(vectorUpTo(0.02) + Vector3(0.35 * body, 0, 0));
+    }
+    model.gravity = vectorUpTo(10);
+  }
+
+  void addConstraints() {
+    Wall& wall = model.walls.emplace_back();
+    const Vector3 depth(0, 0, 0.2 * (model.dimension - 2));
+    wall.facets = boxFacets(Vector3(-0.2, -0.2, 0) - depth, Vector3(1, 0.2, 0) + depth);
+    wall.friction = between(0, 1);
+    wall.velocity = vectorUpTo(1);
+    Load& load = model.loads.emplace_back();
+    load.targets = {Target()};
+    load.type = below(2) == 0 ? LoadType::Acceleration : LoadType::Attractor;
+    load.acceleration = vectorUpTo(20);
+    load.strength = between(-5, 5);
+    if (const std::string& name = model.bodies[0].material.name;
+        name == "Elastic" || name == "Brittle") {
+      model.supports.push_back({upTo(-0.02)});
+    }
+  }
+
+  /// Gives one number of the scene a value that no sound one has.
+  void spoil() {
+    std::vector<double*> numbers = {&size_,
+                                    &step_,
+                                    &model.gravity.y(),
+                                    &model.walls[0].friction,
+                                    &model.walls[0].velocity.x(),
+                                    &model.walls[0].angularVelocity.z(),
+                                    &model.loads[0].acceleration.x(),
+                                    &model.loads[0].strength};
+    Body& body = model.bodies[0];
+    numbers.insert(numbers.end(), {&body.thickness, &body.velocity.x(), &body.angularVelocity.z()});
+    for (auto& parameter : body.material.parameters) {
+      numbers.push_back(&parameter.second);
+    }
+    const std::array values = {double{NAN}, HUGE_VAL, -HUGE_VAL, 1e300, 1e29,
+                               1e12,        1e-29,    1e-300,    0.0,   -1.0};
+    *numbers[below(numbers.size())] = values[below(values.size())];
+  }
+
+  std::unique_ptr<Simulation> start(RunSettings run = {}) const {
+    run.timeStep = step_;
+    return isMpm_ ? mpm::simulate(model, {run, 2 * size_}) : dem::simulate(model, {run, size_});
+  }
+
+  Model model;
+
+ private:
+  // The standard leaves its distributions to each library.
+  double between(double low, double high) {
+    return low + (high - low) * 0x1p-32 * static_cast<double>(random_());
+  }
+  int below(std::size_t count) { return static_cast<int>(random_() % count); }
+  Vector3 vectorUpTo(double size) {
+    return Vector3{between(-size, size), between(-size, size),
+                   between(-size, size) * (model.dimension - 2)};
+  }
+
+  void addBody(const Vector3& centre) {
+    const std::array materials = {elastic(between(1e5, 1e6), between(0, 0.45), 1000),
+                                  brittle(1e6, between(1e3, 1e5)),
+                                  liquid(1e5, between(0, 5), 1000),
+                                  rigid(1e6, 0),
+                                  sand(),
+                                  snow(),
+                                  metal()};
+    const Vector3 half = Vector3(0.07, 0.07, 0.07 * (model.dimension - 2)) + vectorUpTo(0.02);
+    const Vector3 axis = model.dimension == 2 ? Vector3::UnitZ() : vectorUpTo(1).normalized();
+    const Eigen::Affine3d pose =
+        Eigen::Translation3d(centre) * Eigen::AngleAxisd(between(0, 3), axis);
+    Body& body = model.bodies.emplace_back(
+        solidBody(transformed(boxFacets(-half, half), pose), materials[below(isMpm_ ? 7 : 4)]));
+    body.velocity = vectorUpTo(4);
+    body.angularVelocity = between(-5, 5) * axis;
+  }
+
+  std::mt19937 random_;
+  bool isMpm_;
+  double size_ = 0.025;
+  double step_ = 0;
+};
+
+}  // namespace pm::test

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "Core/Ranks/Ranks.h"
+
+namespace pm::test {
+
+/// Runs `work` within Ranks::together on so many ranks, each a thread. Returns each rank's error,
+/// or an empty text.
+std::vector<std::string> onRanks(int count, const std::function<void(const Ranks&)>& work);
+
+}  // namespace pm::test
