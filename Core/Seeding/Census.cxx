@@ -1,13 +1,24 @@
 #include "Core/Seeding/Census.h"
 
+#include <climits>
+
 namespace pm {
+
+void Census::list(int id, int owner) {
+  if (owner != Roll::nobody &&
+      (ids_.empty() || ids_.back() + 1 != id || owners_.back() == Roll::nobody)) {
+    starts_.emplace_back(id, ids_.size());
+  }
+  ids_.push_back(id);
+  owners_.push_back(owner);
+}
 
 void Census::add(const Roll& roll, int countHere) {
   ids_.reserve(ids_.size() + roll.numbers.size());
-  for (const int number : roll.numbers) {
-    ids_.push_back(total() + number);
+  owners_.reserve(ids_.capacity());
+  for (std::size_t i = 0; i < roll.numbers.size(); ++i) {
+    list(total() + roll.numbers[i], roll.owners[i]);
   }
-  owners_.insert(owners_.end(), roll.owners.begin(), roll.owners.end());
   homes_.push_back({roll.homes});
   firstIds_.push_back(total() + (ranks_.areSeveral() ? roll.total : countHere));
   firstIndices_.push_back(count() + countHere);
@@ -17,8 +28,7 @@ void Census::deal(int size, int copies) {
   const int body = static_cast<int>(homes_.size());
   const int countHere = size * copiesHere(body, copies);
   for (int i = 0; i < countHere && ranks_.areSeveral(); ++i) {
-    ids_.push_back(total() + copyNumber(body, i / size) * size + i % size);
-    owners_.push_back(ranks_.rank());
+    list(total() + copyNumber(body, i / size) * size + i % size, ranks_.rank());
   }
   homes_.push_back({{}, size});
   firstIds_.push_back(total() + size * copies);
@@ -49,9 +59,12 @@ int Census::indexOf(int id) const {
   if (!ranks_.areSeveral()) {
     return id;
   }
-  const auto found = std::lower_bound(ids_.begin(), ids_.end(), id);
-  const auto index = static_cast<int>(found - ids_.begin());
-  return found != ids_.end() && *found == id && owners_[index] != Roll::nobody ? index : -1;
+  const auto later = std::upper_bound(starts_.begin(), starts_.end(), std::pair(id, INT_MAX));
+  if (later == starts_.begin()) {
+    return -1;
+  }
+  const int index = later[-1].second + (id - later[-1].first);
+  return index < count() && ids_[index] == id && owners_[index] != Roll::nobody ? index : -1;
 }
 
 Halo Census::halo(const std::function<bool(int)>& isWanted) const {

@@ -49,12 +49,15 @@ class Census {
     int dealtSize = 0;
   };
 
+  void list(int id, int owner);
+
   Ranks ranks_;
   std::vector<int> firstIds_ = {0};
   std::vector<int> firstIndices_ = {0};
   std::vector<Homes> homes_;
-  std::vector<int> ids_;  ///< These two are empty on a lone rank.
+  std::vector<int> ids_;  ///< These three are empty on a lone rank.
   std::vector<int> owners_;
+  std::vector<std::pair<int, int>> starts_;  ///< The id and index at which consecutive ids start.
 };
 
 }  // namespace pm

@@ -17,14 +17,14 @@ def stepped(solver: Any, step: float, steps: int) -> tuple[Any, int]:
 def cubic_lattice() -> tuple[Any, int]:
     cube = body_of(simple.Box(), "Elastic", YoungsModulus=1e6, Density=1000)
     cube.InitialVelocity, cube.InitialAngularVelocity = [1, 0, 0], [0, 0, 0.2]
-    return stepped(simple.DEMSolver(Input=[cube], Spacing=1 / 99, Gravity=[0, 0, 0]), 1e-4, 150)
+    return stepped(simple.DEMSolver(Input=[cube], Spacing=1 / 99, Gravity=[0, 0, 0]), 1e-4, 100)
 
 
 def sand() -> tuple[Any, int]:
     """A cube of grains that settles in a tilted box."""
     grains = body_of(simple.Box(), "Sand", YoungsModulus=1e6, GrainSize=0.01118, SizeRatio=1.02)
     inputs = [grains, simple.ParticleWall(Input=simple.Box(XLength=1.05), Friction=0.5)]
-    return stepped(simple.DEMSolver(Input=inputs, Gravity=[5, -8, 0]), 1e-4, 250)
+    return stepped(simple.DEMSolver(Input=inputs, Gravity=[5, -8, 0]), 1e-4, 150)
 
 
 def peak_mebibytes() -> float:
@@ -45,13 +45,13 @@ def main() -> None:
         solver, steps = {"lattice-3d-1e6": cubic_lattice, "sand-1e6": sand}[sys.argv[2]]()
     solver.NumberOfThreads, solver.CacheSize = 1, 0
     idle = peak_mebibytes()
-    seeding = seconds_to(solver, 0)
+    solver.UpdatePipeline(0)
     sent = told(solver, "BytesSent")
     seconds = seconds_to(solver, solver.EndTime)
     nanoseconds = 1e9 * seconds / (steps * told(solver, "NumberOfParticles"))
     traffic = (told(solver, "BytesSent") - sent) / steps / 1024
     held, peak = told(solver, "MemoryNeededMiB"), peak_mebibytes() - idle
-    sys.stdout.write(f"RESULT {nanoseconds} {held} {peak} {traffic} {seeding}\n")
+    sys.stdout.write(f"RESULT {nanoseconds} {held} {peak} {traffic}\n")
 
 
 main()

@@ -264,6 +264,19 @@ TEST(OnRanks, ARunIsTheSerialOneToRounding) {
   }
 }
 
+TEST(OnRanks, TheMixedPourLosesGrainsAndFragmentsByItsOutlet) {
+  const Outcome divided = runOn(3, asLattice(mixedPour(), demSettings(0.02)), {0.4});
+  EXPECT_EQ(divided.total("Inserted"), 10);
+  EXPECT_GT(divided.total("Removed"), 20);
+  const Outcome first = runOn(1, asLattice(mixedPour(), demSettings(0.02)), {0.05});
+  EXPECT_GT(first.total("Removed"), 0);
+  const auto allMass = [](const Outcome& outcome) {
+    return outcome.total("Mass") + outcome.total("RemovedMass");
+  };
+  EXPECT_NEAR(allMass(divided) / allMass(first), 1, 1e-13);
+  EXPECT_NEAR(divided.total("EnergyError"), 0, 0.02 * divided.total("DissipatedEnergy"));
+}
+
 TEST(OnRanks, CheckpointsResumeOnAnyNumber) {
   for (const auto& [name, start, time, tolerance] : dividedScenes()) {
     const double half = time / 2;
