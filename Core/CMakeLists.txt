@@ -33,6 +33,7 @@ add_library(ParticleMechanicsCore STATIC
   DEM/LatticeSites.cxx
   DEM/LatticeStructure.cxx
   DEM/Lattices.cxx
+  DEM/LatticesOnDevice.cxx
   DEM/LooseBody.cxx
   DEM/Measure.cxx
   DEM/Network.cxx
@@ -46,6 +47,7 @@ add_library(ParticleMechanicsCore STATIC
   DEM/StandIns.cxx
   DEM/StepRule.cxx
   DEM/Surfaces.cxx
+  Device/Backend.cxx
   FEA/Constraints.cxx
   FEA/CurveNodes.cxx
   FEA/Delaunay.cxx
@@ -58,6 +60,7 @@ add_library(ParticleMechanicsCore STATIC
   FEA/Topology.cxx
   MPM/Cloud.cxx
   MPM/Constraints.cxx
+  MPM/DeviceSteps.cxx
   MPM/GhostTiles.cxx
   MPM/Grid.cxx
   MPM/GridStep.cxx
@@ -141,4 +144,16 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mf16c -maes -mpclmul -mtune=skylake)
   add_kernel_set(avx2 ${avx2_flags})
   add_kernel_set(avx512 ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+endif()
+
+# The static runtime opens the driver only when it is first asked for a device.
+if(CMAKE_CUDA_COMPILER)
+  find_package(CUDAToolkit REQUIRED)
+  add_library(kernels_cuda OBJECT Device/Cuda.cu)
+  target_include_directories(kernels_cuda PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_definitions(kernels_cuda PRIVATE PM_KERNEL_SET=gpu PM_THREAD_LANES)
+  target_compile_options(kernels_cuda PRIVATE --expt-relaxed-constexpr -ftz=true)
+  target_sources(ParticleMechanicsCore PRIVATE $<TARGET_OBJECTS:kernels_cuda>)
+  target_link_libraries(ParticleMechanicsCore PRIVATE CUDA::cudart_static)
+  target_compile_definitions(ParticleMechanicsCore PRIVATE PM_WITH_CUDA)
 endif()

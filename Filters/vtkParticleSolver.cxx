@@ -12,6 +12,7 @@
 #include <vtksys/SystemInformation.hxx>
 
 #include <thread>
+#include "Core/Device/Backend.h"
 #include "Core/Model/Error.h"
 #include "Core/Numerics/Parallel.h"
 #include "Filters/Digest.h"
@@ -216,6 +217,10 @@ void vtkParticleSolver::PrepareTimeline(vtkInformationVector* inputs, const pm::
                            {this->Gravity[0], this->Gravity[1], this->Gravity[2], this->Interval(),
                             static_cast<double>(this->Analysis),
                             this->Analysis == EQUILIBRIUM ? this->Tolerance : this->TimeStep});
+  // Nothing is added for the CPU, whose stored checkpoints have keys without it.
+  if (this->Device != 0) {
+    wanted.properties.push_back(this->Device);
+  }
   wanted.folder = this->CheckpointFolder;
 
   Run& current = *this->Current;
@@ -268,9 +273,10 @@ void vtkParticleSolver::Renew(const std::vector<vtkDataObject*>& data, Run& want
 }
 
 void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& wanted) {
-  // These two come first, so that a slip in the set-up does not cost the frames computed.
+  // These come first, so that a slip in the set-up does not cost the frames computed.
   pm::OrientedModel read = pm::readModel(data, pm::Vector3(this->Gravity));
   std::optional<pm::CheckpointFolder> folder = wanted.openFolder();
+  const pm::device::Backend* device = this->Device != 0 ? &pm::device::cudaBackend() : nullptr;
   const pm::Ranks team = wanted.team;
   wanted.ranksOnMachine = pm::ranksOnThisMachine(team);
   Run& current = *this->Current = std::move(wanted);
@@ -279,6 +285,7 @@ void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& want
   settings.tolerance = this->Tolerance;
   settings.threads = current.threadsFor(this->NumberOfThreads);
   settings.ranks = team;
+  settings.device = device;
   const auto kibibytes = static_cast<double>(vtksys::SystemInformation().GetProcMemoryAvailable());
   settings.memory = team.least(shareOfMemory * 1024 * kibibytes / current.ranksOnMachine);
   const double bytesBefore = heapBytes();

@@ -64,6 +64,10 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   vtkSetMacro(NumberOfThreads, int);
   vtkGetMacro(NumberOfThreads, int);
 
+  /// For DEM and MPM: 0 is the CPU (the default), 1 CUDA.
+  vtkSetClampMacro(Device, int, 0, 1);
+  vtkGetMacro(Device, int);
+
   /// In MiB, for frames and checkpoints; the default is 2048.
   vtkSetMacro(CacheSize, double);
   vtkGetMacro(CacheSize, double);
@@ -115,7 +119,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
                                                    const pm::RunSettings& run) const = 0;
 
   /// Whether MPI ranks can share the run. If not, the first has it alone.
-  virtual bool CanDivide() const { return this->Analysis == DYNAMIC; }
+  virtual bool CanDivide() const { return this->Analysis == DYNAMIC && this->Device == 0; }
 
   /// Is given the tables among the inputs, before PhysicalProperties is asked for.
   virtual void ReadTables(const std::vector<vtkTable*>& tables);
@@ -140,6 +144,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   double FrameInterval = 0.01;
   double TimeStep = 0;
   int NumberOfThreads = 0;
+  int Device = 0;
   double CacheSize = 2048;
   std::string CheckpointFolder;
 

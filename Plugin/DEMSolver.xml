@@ -59,6 +59,17 @@
           other materials, it is always linear.
         </Documentation>
       </IntVectorProperty>
+      <IntVectorProperty name="Device" command="SetDevice" number_of_elements="1"
+          default_values="0" panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="CPU"/>
+          <Entry value="1" text="CUDA"/>
+        </EnumerationDomain>
+        <Documentation>
+          CUDA runs bonded lattices without walls on an NVIDIA GPU.
+          That back end has not yet been run on a device.
+        </Documentation>
+      </IntVectorProperty>
       <PropertyGroup label="Time">
         <Property name="Analysis"/>
         <Property name="EndTime"/>
@@ -75,6 +86,7 @@
         <Property name="ContactLaw"/>
       </PropertyGroup>
       <PropertyGroup label="Computing">
+        <Property name="Device"/>
         <Property name="NumberOfThreads"/>
         <Property name="CacheSize"/>
         <Property name="CheckpointFolder"/>

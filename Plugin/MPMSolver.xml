@@ -103,6 +103,17 @@
           the start, which suits unevenly scattered points, and swells a surface.
         </Documentation>
       </IntVectorProperty>
+      <IntVectorProperty name="Device" command="SetDevice" number_of_elements="1"
+          default_values="0" panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="CPU"/>
+          <Entry value="1" text="CUDA"/>
+        </EnumerationDomain>
+        <Documentation>
+          CUDA runs explicit steps without Rigid bodies or contact between solids on an NVIDIA GPU.
+          That back end has not yet been run on a device.
+        </Documentation>
+      </IntVectorProperty>
       <PropertyGroup label="Time">
         <Property name="Analysis"/>
         <Property name="EndTime"/>
@@ -123,6 +134,7 @@
         <Property name="ParticleVolumes"/>
       </PropertyGroup>
       <PropertyGroup label="Computing">
+        <Property name="Device"/>
         <Property name="NumberOfThreads"/>
         <Property name="CacheSize"/>
         <Property name="CheckpointFolder"/>

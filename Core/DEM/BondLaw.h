@@ -32,7 +32,7 @@ struct BondCurve {
   int kneeCount = 0;
 
   template <class T>
-  LawValue<T> at(T strain) const {
+  PM_PORTABLE LawValue<T> at(T strain) const {
     if (kind == Linear) {
       return {strain, T(1.0), T(1.0)};
     }

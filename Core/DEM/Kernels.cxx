@@ -1,155 +1,26 @@
 #include "Core/DEM/Kernels.h"
 
-#include "Core/Numerics/Lanes.h"
-#include "Core/Numerics/Tensor.h"
+#include "Core/DEM/BondLanes.h"
 
-// Each particle sums its own bonds, so every bond is computed twice and nothing is shared.
-// Vectors of lanes are not const here: GCC 12 would keep them in memory, which is much slower.
 namespace pm::PM_KERNEL_SET {
 namespace {
-
-using dem::BondSlot;
-using dem::groupSize;
-using dem::StepData;
-using HWY_NAMESPACE::Doubles;
-
-// One slot, as seen by the lanes that start at `lane` of its group.
-struct SlotLanes {
-  const dem::BondView& bonds;
-  const BondSlot& slot;
-  int lane;
-
-  Doubles neighbours(const double* values) const {
-    return HWY_LIKELY(slot.neighbourList < 0)
-               ? Doubles::load(values + slot.firstNeighbour + lane)
-               : Doubles::gather(values, bonds.neighbourLists + slot.neighbourList + lane);
-  }
-  Doubles coefficient(std::uint32_t offset) const {
-    return Doubles::load(bonds.coefficients + offset + lane);
-  }
-};
-
-template <int D>
-struct Span {
-  Vec<Doubles, D> way;
-  Doubles inverseLength;
-  Doubles extension;  ///< That of a linear bond with the same energy.
-  Doubles slope;
-  Doubles stiffening;
-};
-
-template <int D>
-Vec<Doubles, D> loadVector(const double* const* components, int id) {
-  return makeVec<Doubles, D>([&](int a) { return Doubles::load(components[a] + id); });
-}
-
-template <bool Nonlinear, int D>
-Span<D> spanOf(const SlotLanes& bond, const StepData& data, const Vec<Doubles, D>& position) {
-  auto way =
-      makeVec<Doubles, D>([&](int a) { return bond.neighbours(data.position[a]) - position[a]; });
-  Doubles squaredLength = 1e-37;  // An empty lane may point at the particle itself.
-  for (int a = 0; a < D; ++a) {
-    squaredLength += way[a] * way[a];
-  }
-  const Doubles inverseLength = inverseSqrt(squaredLength);
-  const Doubles restLength = bond.coefficient(bond.slot.restLength);
-  const Doubles extension = squaredLength * inverseLength - restLength;
-  if constexpr (Nonlinear) {
-    auto law = data.law.at(select(restLength > 0.0, extension / restLength, Doubles(0.0)));
-    return {way, inverseLength, law.strain * restLength, law.slope, law.stiffness};
-  }
-  return {way, inverseLength, extension, 1.0, 1.0};
-}
-
-template <class Visit>
-void forEachSlot(const StepData& data, int id, const Visit& visit) {
-  const dem::BondView& bonds = data.bonds;
-  const int group = id / groupSize;
-  const int lane = Doubles::count == groupSize ? 0 : id % groupSize;
-  for (int slot = bonds.firstSlots[group]; slot < bonds.firstSlots[group + 1]; ++slot) {
-    visit(SlotLanes{bonds, bonds.slots[slot], lane});
-  }
-}
 
 template <int D, bool Nonlinear>
 HWY_FLATTEN void computePressure(const StepData& shared, int firstGroup, int endGroup) {
   const StepData data = shared;  // Vector stores may alias anything but a local.
   for (int id = firstGroup * groupSize; id < endGroup * groupSize; id += Doubles::count) {
-    auto position = loadVector<D>(data.position, id);
-    Doubles swelling = 0.0;
-    forEachSlot(data, id, [&](const SlotLanes& bond) {
-      if (bond.slot.area != 0) {
-        swelling +=
-            bond.coefficient(bond.slot.area) * spanOf<Nonlinear>(bond, data, position).extension;
-      }
-    });
-    (swelling * Doubles::load(data.dilationStiffness + id)).store(data.pressure + id);
+    findPressure<D, Nonlinear>(data, id);
   }
 }
 
 template <int D, bool WithPressure, bool Damped, bool Nonlinear = false>
 HWY_FLATTEN dem::Extremes step(const StepData& shared, int firstGroup, int endGroup) {
   const StepData data = shared;
-  Doubles fastest = 0.0;
-  Doubles speedSum = 0.0;
-  Doubles stiffest = 1.0;
-  Doubles lostPower = 0.0;
+  SitePeaks peaks;
   for (int id = firstGroup * groupSize; id < endGroup * groupSize; id += Doubles::count) {
-    auto position = loadVector<D>(data.position, id);
-    auto velocity = loadVector<D>(data.velocity, id);
-    auto force = makeVec<Doubles, D>([](int) { return Doubles(0.0); });
-    auto drag = force;
-    // The padding, and the sites of other ranks, have no inverse mass and stay put.
-    const Doubles inverseMass = Doubles::load(data.inverseMass + id);
-    forEachSlot(data, id, [&](const SlotLanes& bond) {
-      Span<D> span = spanOf<Nonlinear>(bond, data, position);
-      Doubles tension = bond.coefficient(bond.slot.stiffness) * span.extension;
-      if constexpr (WithPressure) {
-        tension += bond.coefficient(bond.slot.area) *
-                   (Doubles::load(data.pressure + id) + bond.neighbours(data.pressure));
-      }
-      if constexpr (Nonlinear) {
-        tension *= span.slope;
-        const auto holds = bond.coefficient(bond.slot.stiffness) * inverseMass > 0.0;
-        stiffest = select(holds, max(stiffest, span.stiffening), stiffest);
-      }
-      if constexpr (Damped) {
-        const Doubles parting = sumOver<D>(
-            [&](int a) { return (bond.neighbours(data.velocity[a]) - velocity[a]) * span.way[a]; });
-        const Doubles resistance =
-            bond.coefficient(bond.slot.dashpot) * parting * span.inverseLength * span.inverseLength;
-        for (int a = 0; a < D; ++a) {
-          drag[a] += resistance * span.way[a];
-        }
-      }
-      Doubles overLength = tension * span.inverseLength;
-      if constexpr (!WithPressure && !Nonlinear) {
-        // The same, in a shorter chain.
-        overLength = bond.coefficient(bond.slot.stiffness) *
-                     (1.0 - bond.coefficient(bond.slot.restLength) * span.inverseLength);
-      }
-      for (int a = 0; a < D; ++a) {
-        force[a] += overLength * span.way[a];
-      }
-    });
-
-    const Doubles kick = select(inverseMass > 0.0, Doubles(data.kick), Doubles(0.0));
-    for (int a = 0; a < D; ++a) {
-      const Doubles before = select(inverseMass > 0.0, velocity[a], Doubles(0.0));
-      if constexpr (Damped) {
-        force[a] += drag[a];
-      }
-      velocity[a] = data.retained * before + kick * (force[a] * inverseMass + data.gravity[a]);
-      if constexpr (Damped) {
-        lostPower -= drag[a] * (before + velocity[a]);
-      }
-      velocity[a].store(data.nextVelocity[a] + id);
-      (position[a] + data.drift * velocity[a]).store(data.nextPosition[a] + id);
-    }
-    fastest = max(fastest, dot(velocity, velocity));
-    speedSum += dot(velocity, velocity);
+    advanceSites<D, WithPressure, Damped, Nonlinear>(data, id, peaks);
   }
-  return {fastest.largest() + 0 * speedSum.sum(), stiffest.largest(), lostPower.sum() / 2};
+  return peaks.extremes();
 }
 
 template <int D, bool Nonlinear>
@@ -158,22 +29,7 @@ HWY_FLATTEN bool findOverload(const StepData& shared, const dem::OverloadData& o
   const StepData data = shared;
   Doubles worst = 0.0;
   for (int id = firstGroup * groupSize; id < endGroup * groupSize; id += Doubles::count) {
-    auto position = loadVector<D>(data.position, id);
-    const Doubles softens = Doubles::load(overload.softens + id);
-    const Doubles limit =
-        max(softens, Doubles(overload.share)) * Doubles::load(overload.limits + id);
-    Doubles excess = 0.0;
-    forEachSlot(data, id, [&](const SlotLanes& bond) {
-      Span<D> span = spanOf<Nonlinear>(bond, data, position);
-      const Doubles stiffness = bond.coefficient(bond.slot.stiffness);
-      const Doubles pressures = Doubles::load(data.pressure + id) + bond.neighbours(data.pressure);
-      const Doubles tension =
-          stiffness * span.extension + softens * bond.coefficient(bond.slot.area) * pressures;
-      excess = max(excess, span.slope * tension -
-                               limit * stiffness * bond.coefficient(bond.slot.restLength));
-    });
-    excess.store(overload.excess + id);
-    worst = max(worst, excess);
+    worst = max(worst, findExcess<D, Nonlinear>(data, overload, id));
   }
   return worst.largest() > 0;
 }

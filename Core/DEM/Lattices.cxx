@@ -163,6 +163,10 @@ void Lattices::advance(const Stride& stride, const Crowd* contacts, Work& work) 
   data.retained = (1 - drag_ * stride.size / 2) / resistance;
   data.kick = stride.kick() / resistance;
   data.drift = stride.size;
+  if (device_) {
+    advanceOnDevice(data, stride, contacts, work);
+    return;
+  }
 
   const int flatOrSolid = model_.dimension - 2;
   const int taskCount = static_cast<int>(tasks_.size());
@@ -295,9 +299,15 @@ bool Lattices::breakBonds(std::int64_t stepNumber, int threads) {
   const OverloadData overload{strainLimits_.data(), softens_.data(),
                               acrossBonds ? Fracture::leastShareAlongBond : 1, overload_.data()};
   const OverloadKernel kernel = kernels_.overload[model_.dimension - 2][linear ? 0 : 1];
+  if (device_) {
+    if (!device_->findOverload(overload.share, overload_.values.data())) {
+      return false;
+    }
+    fetch();
+  }
   parallelFor(static_cast<int>(tasks_.size()), team(threads), [&](int index) {
     Task& task = tasks_[index];
-    task.isOverloaded = kernel(data, overload, task.firstGroup, task.endGroup);
+    task.isOverloaded = device_ || kernel(data, overload, task.firstGroup, task.endGroup);
   });
   const int known = fracture_.brokenCount();
   const BondProbe sites = probe();
@@ -318,6 +328,7 @@ bool Lattices::breakBonds(std::int64_t stepNumber, int threads) {
 void Lattices::updateTable(const std::vector<int>& changedBonds) {
   for (const int index : changedBonds) {
     table_.update(network_, network_.bonds[index]);
+    hasNewBonds_ = true;
   }
 }
 
@@ -379,6 +390,8 @@ ParticleState Lattices::View::stateOf(int id) const {
 }
 
 void Lattices::transferState(Archive& archive) {
+  fetch();
+  newest_ = archive.isReading() ? Newest::OnHost : newest_;
   archive(extremes_);
   archive(heldVelocities_);
   archive(inverseMass_.values);

@@ -6,6 +6,7 @@
 #include "Core/DEM/Contact/Crowd.h"
 #include "Core/DEM/Measure.h"
 #include "Core/DEM/Scene.h"
+#include "Core/Device/Backend.h"
 
 namespace pm::dem {
 
@@ -42,6 +43,11 @@ class Lattices {
 
   /// Makes the velocities at the start agree with seams and supports.
   void obeyConstraints();
+
+  /// From here on the steps run on a device, and no site may be started or stopped.
+  void moveTo(const device::Backend& backend);
+  /// Brings the sites back from it, before they are read.
+  void fetch();
 
   /// Gives the margin the motion of its sites, as output needs it.
   void refreshMargin();
@@ -145,6 +151,9 @@ class Lattices {
   void updateTable(const std::vector<int>& changedBonds);
   int team(int threads) const;
   StepData stepData(bool damped);
+  device::LatticeDevice::Motion hostMotion();
+  void advanceOnDevice(const StepData& scalars, const Stride& stride, const Crowd* contacts,
+                       Work& work);
   Work constrain(const StepData& data, const Stride& stride, const Crowd* contacts, int first,
                  int end);
   Vector3 forceBy(const Push& push, double time) const;
@@ -182,6 +191,10 @@ class Lattices {
   PaddedArray pressure_;
   std::vector<double> heldVelocities_;  ///< For each hold, before the step.
   std::vector<double> heldPlaces_;      ///< At time 0.
+
+  std::unique_ptr<device::LatticeDevice> device_;
+  enum class Newest { OnHost, OnDevice, OnBoth } newest_ = Newest::OnHost;
+  bool hasNewBonds_ = true;
 };
 
 }  // namespace pm::dem

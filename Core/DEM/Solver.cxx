@@ -39,6 +39,13 @@ class DynamicSimulation final : public Simulation {
       const Frame first = report(model(), *scene_, population_, {}, {0, 0, threads()}, reactions);
       population_.carry(ranks().isFirst() ? findArray(first.history, "EnergyError")(0) : 0);
     }
+    if (settings.device != nullptr) {
+      if (!canSleep_ || scene_->hasCopies()) {
+        throw Error("Device CUDA runs bonded lattices without walls, Copies or loose material. ",
+                    "Set Device to CPU.");
+      }
+      lattices_->moveTo(*settings.device);
+    }
   }
 
  private:
@@ -128,6 +135,9 @@ class DynamicSimulation final : public Simulation {
   }
 
   void moveCrowd(const Stride& stride) {
+    if (lattices_ != nullptr) {
+      lattices_->fetch();
+    }
     population_.clumps.advance(stride);
     state_.work.dissipated -= crowd_.move(
         stride.kick(), threads(),
@@ -196,6 +206,7 @@ class DynamicSimulation final : public Simulation {
 
   Frame describe(std::vector<Vector3>& reactions) override {
     if (lattices_ != nullptr) {
+      lattices_->fetch();
       lattices_->refreshMargin();
     }
     Frame frame = report(model(), *scene_, population_, state_.work,
@@ -251,6 +262,9 @@ class DynamicSimulation final : public Simulation {
 }  // namespace
 
 std::unique_ptr<Simulation> simulate(Model model, const Settings& settings) {
+  if (settings.equilibrium && settings.device != nullptr) {
+    throw Error("Device CUDA has no Equilibrium. Set Device to CPU.");
+  }
   if (settings.equilibrium) {
     return statics::settle(std::move(model), settings, [&](const Model& checked, int threads) {
       return structureOf(std::make_shared<Scene>(checked, settings, threads), checked.dimension);

@@ -16,6 +16,9 @@ class Constraints {
   /// The largest acceleration that a load gives to a particle on its own.
   double peakAcceleration() const { return peakAcceleration_; }
 
+  const std::vector<std::vector<Pin>>& pins() const { return pins_; }
+  const std::vector<std::vector<ParticleForce>>& forces() const { return forces_; }
+
   /// The ids of the particles that loads act on, and that supports follow.
   std::vector<int> watchedIds(const Model& model) const;
 

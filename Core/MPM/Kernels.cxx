@@ -11,34 +11,13 @@ using mpm::Layout;
 template <int D, class Law>
 HWY_FLATTEN mpm::Extremes transfer(const mpm::RunTask& shared) {
   const mpm::RunTask task = shared;  // Vector stores may alias anything but a local.
-  Floats squaredSpeed = 0.0;
-  Floats signalSpeed = 0.0;
-  Floats stray = 0.0;
-  Floats checksum = 0.0;
+  Peaks peaks;
   for (int done = 0; done < task.count; done += lanes) {
     LawGroup<D, Law> group(task, done);
     group.fetchAhead(done);
-    if (task.from[mpm::Motion] != nullptr) {
-      group.moveWithGrid();
-    } else {
-      group.loadMotion();
-    }
-    const mpm::Response<Floats, D> response = group.respond();
-    const Floats signal = sqrt((2.0 * response.shear + response.lame) * group.mobility()) +
-                          task.spline.inverseInertia() * response.viscosity * group.mobility();
-    squaredSpeed = max(squaredSpeed, group.squaredSpeed());
-    signalSpeed = max(signalSpeed, signal);
-    checksum += group.squaredSpeed() + signal;
-    for (int a = 0; a < D; ++a) {
-      stray = max(stray, abs(group.position()[a] - Layout{D}.homeCentre()));
-    }
-    if (task.to[mpm::Motion] != nullptr) {
-      group.giveToGrid(response);
-    } else {
-      group.storeMotion();
-    }
+    group.advance(peaks);
   }
-  return {squaredSpeed.largest() + 0 * checksum.sum(), signalSpeed.largest(), stray.largest()};
+  return peaks.extremes();
 }
 
 template <int D>
@@ -74,24 +53,8 @@ HWY_FLATTEN void sum(const mpm::SumTask& shared) {
   }
   for (int node = 0; task.takesMeans && node < layout.blockNodes(); node += lanes) {
     const Vec<Floats, 4> sums = Floats::loadQuads(task.block + 4L * node);
-    const Floats inverse = 1.0 / sums[3];
-    Quads::pack(makeVec<Floats, D>([&](int a) {
-                  return select(sums[3] > 0.0, sums[a] * inverse + task.addend[a], Floats(0.0));
-                }),
-                sums[3], task.block + 4L * node);
+    Quads::pack(meansOf<D>(sums, task.addend), sums[3], task.block + 4L * node);
   }
-}
-
-template <int D>
-Vec<Floats, D> nodeCoordinates(int firstNode) {
-  constexpr double edge = Layout{D}.blockEdge();
-  Floats number = Floats::countingFrom(firstNode);
-  return makeVec<Floats, D>([&](int) {
-    const Floats higher = floor(number / edge);
-    const Floats coordinate = number - higher * edge;
-    number = higher;
-    return coordinate;
-  });
 }
 
 template <int D>

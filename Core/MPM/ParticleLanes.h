@@ -8,36 +8,38 @@ namespace pm::PM_KERNEL_SET {
 template <int D>
 class Group {
  public:
-  Group(const mpm::RunTask& task, int done)
-      : task_(task), slot_(task.first + done), count_(HWY_MIN(lanes, task.count - done)) {
+  PM_PORTABLE Group(const mpm::RunTask& task, int done)
+      : task_(task),
+        slot_(task.first + done),
+        count_(task.count - done < lanes ? task.count - done : lanes) {
     for (int a = 0; a < D; ++a) {
-      position_[a] = load(layout.anchorRow() + a) + load(layout.travelRow() + a);
+      position_[a] = load(layout().anchorRow() + a) + load(layout().travelRow() + a);
     }
   }
 
-  const Vec<Floats, D>& position() const { return position_; }
+  PM_PORTABLE const Vec<Floats, D>& position() const { return position_; }
 
   void stiffen() const {
     const Mat<Floats, D> rate = sample(mpm::Motion).gradient;
-    const Floats shear = load(layout.rateRow());
-    const Floats isotropic = load(layout.rateRow() + 1) * trace(rate);
+    const Floats shear = load(layout().rateRow());
+    const Floats isotropic = load(layout().rateRow() + 1) * trace(rate);
     give(mpm::Motion, 0.0, zeros<D>(), makeSymmetric<Floats, D>([&](int a, int b) {
            return plusDiagonal(shear * (rate(a, b) + rate(b, a)), a, b, isotropic);
          }));
   }
 
  protected:
-  static constexpr mpm::Layout layout{D};
+  static constexpr mpm::Layout layout() { return {D}; }
 
-  Floats load(int row) const { return Floats::load(task_.rows[row] + slot_); }
-  void store(int row, Floats value) const { value.store(task_.rows[row] + slot_); }
+  PM_PORTABLE Floats load(int row) const { return Floats::load(task_.rows[row] + slot_); }
+  PM_PORTABLE void store(int row, Floats value) const { value.store(task_.rows[row] + slot_); }
 
-  Sample<D> sample(mpm::Layer layer) const {
+  PM_PORTABLE Sample<D> sample(mpm::Layer layer) const {
     return gather(task_.spline, task_.from[layer], position_);
   }
 
-  void give(mpm::Layer layer, Floats weight, const Vec<Floats, D>& value,
-            const Mat<Floats, D>& slope) const {
+  PM_PORTABLE void give(mpm::Layer layer, Floats weight, const Vec<Floats, D>& value,
+                        const Mat<Floats, D>& slope) const {
     scatter(task_.spline, task_.to[layer], count_, position_, weight, value, slope);
   }
 
@@ -45,6 +47,17 @@ class Group {
   int slot_;
   int count_;
   Vec<Floats, D> position_;
+};
+
+struct Peaks {
+  Floats squaredSpeed = 0.0;
+  Floats signalSpeed = 0.0;
+  Floats stray = 0.0;
+  Floats checksum = 0.0;
+
+  PM_PORTABLE mpm::Extremes extremes() const {
+    return {squaredSpeed.largest() + 0 * checksum.sum(), signalSpeed.largest(), stray.largest()};
+  }
 };
 
 /// The same with their motion and their material.
@@ -57,33 +70,57 @@ class LawGroup : public Group<D> {
   /// them, a node for each particle.
   void fetchAhead(int done) const {
     for (int node = 0; node < lanes && task_.to[mpm::Motion] != nullptr; node += 4) {
-      __builtin_prefetch(task_.to[mpm::Motion] + layout.tileFloats() + 4L * (done + node), 1);
+      __builtin_prefetch(task_.to[mpm::Motion] + layout().tileFloats() + 4L * (done + node), 1);
     }
     const auto fetch = [&](int first, int end) {
       for (int row = first; row < end; ++row) {
         __builtin_prefetch(task_.rows[row] + slot_ + 2 * mpm::runAlignment);
       }
     };
-    fetch(layout.anchorRow(), layout.velocityRow());
-    fetch(layout.massRow(), layout.lawRow() + stateCount);
+    fetch(layout().anchorRow(), layout().velocityRow());
+    fetch(layout().massRow(), layout().lawRow() + stateCount);
   }
 
-  void loadMotion() {
+  /// Ends one step and starts the next.
+  PM_PORTABLE void advance(Peaks& peaks) {
+    if (task_.from[mpm::Motion] != nullptr) {
+      moveWithGrid();
+    } else {
+      loadMotion();
+    }
+    const mpm::Response<Floats, D> response = respond();
+    const Floats signal = sqrt((2.0 * response.shear + response.lame) * mobility()) +
+                          task_.spline.inverseInertia() * response.viscosity * mobility();
+    peaks.squaredSpeed = max(peaks.squaredSpeed, squaredSpeed());
+    peaks.signalSpeed = max(peaks.signalSpeed, signal);
+    peaks.checksum += squaredSpeed() + signal;
+    for (int a = 0; a < D; ++a) {
+      peaks.stray = max(peaks.stray, abs(position_[a] - layout().homeCentre()));
+    }
+    if (task_.to[mpm::Motion] != nullptr) {
+      giveToGrid(response);
+    } else {
+      storeMotion();
+    }
+  }
+
+ private:
+  PM_PORTABLE void loadMotion() {
     loadLaw();
     velocity_ = storedVelocity();
-    rate_ = makeMat<Floats, D>([&](int a, int b) { return load(layout.rateRow() + a * D + b); });
+    rate_ = makeMat<Floats, D>([&](int a, int b) { return load(layout().rateRow() + a * D + b); });
   }
 
-  void storeMotion() const {
+  PM_PORTABLE void storeMotion() const {
     for (int a = 0; a < D; ++a) {
-      store(layout.velocityRow() + a, velocity_[a]);
+      store(layout().velocityRow() + a, velocity_[a]);
       for (int b = 0; b < D; ++b) {
-        store(layout.rateRow() + a * D + b, rate_(a, b));
+        store(layout().rateRow() + a * D + b, rate_(a, b));
       }
     }
   }
 
-  void moveWithGrid() {
+  PM_PORTABLE void moveWithGrid() {
     const Sample<D> motion = sample(mpm::Motion);
     velocity_ = motion.value;
     rate_ = motion.gradient;
@@ -102,26 +139,26 @@ class LawGroup : public Group<D> {
       stopParticles(task_.walls, position_, step, realMass(), move, velocity_);
     }
     for (int a = 0; a < D; ++a) {
-      const Floats travel = load(layout.travelRow() + a) + move[a];
-      store(layout.travelRow() + a, travel);
-      position_[a] = load(layout.anchorRow() + a) + travel;
+      const Floats travel = load(layout().travelRow() + a) + move[a];
+      store(layout().travelRow() + a, travel);
+      position_[a] = load(layout().anchorRow() + a) + travel;
     }
     Law::deform(law_, law_ + stateCount,
                 makeMat<Floats, D>([&](int a, int b) { return step * rate_(a, b); }));
     for (int i = 0; i < stateCount; ++i) {
-      store(layout.lawRow() + i, law_[i]);
+      store(layout().lawRow() + i, law_[i]);
     }
   }
 
   /// An implicit step takes the viscous stress at its end.
-  mpm::Response<Floats, D> respond() const {
+  PM_PORTABLE mpm::Response<Floats, D> respond() const {
     const Floats share = task_.isImplicit ? 0.0 : 1.0;
     return Law::respond(law_, law_ + stateCount,
                         makeMat<Floats, D>([&](int a, int b) { return share * rate_(a, b); }));
   }
 
-  void giveToGrid(const mpm::Response<Floats, D>& response) {
-    const Floats mass = load(layout.massRow());
+  PM_PORTABLE void giveToGrid(const mpm::Response<Floats, D>& response) {
+    const Floats mass = load(layout().massRow());
     const Floats volume =
         mass * mobility() * task_.bulkiness * min(response.volumeRatio, Floats(1.0));
     const bool isFlip = task_.to[mpm::Before] != nullptr;
@@ -154,23 +191,22 @@ class LawGroup : public Group<D> {
     }
     if (task_.isImplicit) {
       const Floats step = task_.scatterStep;
-      store(layout.rateRow(), push * (step * response.shear + response.viscosity));
-      store(layout.rateRow() + 1, push * (step * response.lame - 2.0 / 3 * response.viscosity));
+      store(layout().rateRow(), push * (step * response.shear + response.viscosity));
+      store(layout().rateRow() + 1, push * (step * response.lame - 2.0 / 3 * response.viscosity));
     }
   }
 
-  Floats mobility() const { return law_[lawCount - 1]; }
-  Floats squaredSpeed() const { return dot(velocity_, velocity_); }
+  PM_PORTABLE Floats mobility() const { return law_[lawCount - 1]; }
+  PM_PORTABLE Floats squaredSpeed() const { return dot(velocity_, velocity_); }
 
- private:
   using Group<D>::layout, Group<D>::load, Group<D>::store, Group<D>::sample, Group<D>::give;
   using Group<D>::task_, Group<D>::slot_, Group<D>::count_, Group<D>::position_;
   static constexpr int stateCount = Law::template stateCount<D>;
   static constexpr int lawCount = stateCount + Law::constantCount + 1;
 
-  void loadLaw() {
+  PM_PORTABLE void loadLaw() {
     for (int i = 0; i < stateCount; ++i) {
-      law_[i] = load(layout.lawRow() + i);
+      law_[i] = load(layout().lawRow() + i);
     }
     for (int i = stateCount; i < lawCount; ++i) {
       const mpm::Constant& constant = task_.constants[i - stateCount];
@@ -179,19 +215,19 @@ class LawGroup : public Group<D> {
   }
 
   /// 0 in the lanes that are padding.
-  Floats realMass() const {
-    return select(Floats::countingFrom(0) < count_, load(layout.massRow()), Floats(0.0));
+  PM_PORTABLE Floats realMass() const {
+    return select(Floats::countingFrom(0) < count_, load(layout().massRow()), Floats(0.0));
   }
 
-  Vec<Floats, D> storedVelocity() const {
-    return makeVec<Floats, D>([&](int a) { return load(layout.velocityRow() + a); });
+  PM_PORTABLE Vec<Floats, D> storedVelocity() const {
+    return makeVec<Floats, D>([&](int a) { return load(layout().velocityRow() + a); });
   }
 
-  Vec<Floats, D> momentum(Floats mass) const {
+  PM_PORTABLE Vec<Floats, D> momentum(Floats mass) const {
     return makeVec<Floats, D>([&](int a) { return mass * velocity_[a]; });
   }
 
-  void keepOwnVelocity() {
+  PM_PORTABLE void keepOwnVelocity() {
     const Vec<Floats, D> own = storedVelocity();
     const Vec<Floats, D> before = sample(mpm::Before).value;
     for (int a = 0; a < D; ++a) {
@@ -201,7 +237,7 @@ class LawGroup : public Group<D> {
 
   // A pressure for each particle is more constraints than the grid can meet, and would lock it
   // (Zhao, Jiang and Choo 2023). Passing on its gradient too leaves a liquid at rest as it is.
-  void givePressure(Floats volume) const {
+  PM_PORTABLE void givePressure(Floats volume) const {
     const Floats scale = volume * law_[stateCount];
     Vec<Floats, D> value = zeros<D>();
     value[0] = scale * law_[0];
@@ -211,7 +247,7 @@ class LawGroup : public Group<D> {
          }));
   }
 
-  void takePressure() {
+  PM_PORTABLE void takePressure() {
     const Sample<D> tension = sample(mpm::Pressure);
     const Floats compliance = 1.0 / law_[stateCount];
     const Floats dilation = compliance * tension.value[0];
@@ -232,11 +268,11 @@ class LawGroup : public Group<D> {
     law_[0] = max(dilation - 0.1 * speed * task_.gatherStep * crowding, Floats(-0.9));
   }
 
-  void giveMoments(mpm::Layer layer, Floats weight) const {
+  PM_PORTABLE void giveMoments(mpm::Layer layer, Floats weight) const {
     give(layer, weight, zeros<D>(), scaledIdentity<Floats, D>(weight));
   }
 
-  void meetWalls(Floats mass, const Mat<Floats, D>& kirchhoff) const {
+  PM_PORTABLE void meetWalls(Floats mass, const Mat<Floats, D>& kirchhoff) const {
     if (const Floats::Mask touches = touchesWall(task_.walls, position_); Floats::any(touches)) {
       giveMoments(mpm::Touch, select(touches, mass, Floats(0.0)));
     }
@@ -247,7 +283,7 @@ class LawGroup : public Group<D> {
     }
   }
 
-  void accelerate(const mpm::FieldLoad& field) {
+  PM_PORTABLE void accelerate(const mpm::FieldLoad& field) {
     const auto way = makeVec<Floats, D>([&](int a) { return field.centre[a] - position_[a]; });
     const Floats pull = field.strength / (field.softening + sqrt(dot(way, way)));
     for (int a = 0; a < D; ++a) {

@@ -5,21 +5,12 @@
 #include <numeric>
 #include <tuple>
 
-#include "Core/Model/Error.h"
 #include "Core/Numerics/Parallel.h"
 
 namespace pm::mpm {
 namespace {
 
-// Anchors are multiples of this, so that a float holds them exactly in any tile.
-constexpr double anchorsInCell = 1 << 16;
-
 constexpr int watchMask = (1 << 18) - 1;
-
-int floorToInt(float value) {
-  const int truncated = static_cast<int>(value);
-  return truncated - (value < static_cast<float>(truncated) ? 1 : 0);
-}
 
 double anchorNear(double cells) { return std::round(cells * anchorsInCell) / anchorsInCell; }
 
@@ -27,9 +18,7 @@ int padded(int count) { return (count + runAlignment - 1) / runAlignment * runAl
 
 void requireInGrid(const Vector3& block, Layout layout) {
   if (!(block.cwiseAbs().maxCoeff() <= farthestBlock)) {
-    throw Error("A particle is over ", farthestBlock * layout.blockEdge(),
-                " cells from the middle of the scene, which is the grid's limit. Raise CellSize, ",
-                "bring the bodies closer, or catch them with a Particle Wall.");
+    throw beyondGrid(layout);
   }
 }
 
@@ -125,21 +114,14 @@ std::vector<ParticleStore::Parcel> ParticleStore::splitRuns(const std::vector<in
                                                             std::vector<int>& parcelOfSlot,
                                                             int threads) {
   std::vector<std::vector<Parcel>> parcelsOfRun(runs_.size());
-  const auto edge = static_cast<float>(layout_.blockEdge());
-  const auto home = static_cast<float>(layout_.homeStart());
-  const auto fineness = static_cast<float>(anchorsInCell);
   parallelFor(static_cast<int>(runs_.size()), threads, [&](int index) {
     const Run& run = runs_[index];
     std::vector<Parcel>& parcels = parcelsOfRun[index];
     for (int slot = run.first; slot < run.first + run.count; ++slot) {
       Eigen::Vector3i shift = Eigen::Vector3i::Zero();
       for (int axis = 0; axis < layout_.dimension; ++axis) {
-        float& anchor = at(layout_.anchorRow() + axis, slot);
-        float& travel = at(layout_.travelRow() + axis, slot);
-        const float folded = static_cast<float>(static_cast<int>(travel * fineness)) / fineness;
-        travel -= folded;
-        shift[axis] = floorToInt((anchor + folded - home) / edge);
-        anchor += folded - edge * static_cast<float>(shift[axis]);
+        shift[axis] = rehome(layout_, at(layout_.anchorRow() + axis, slot),
+                             at(layout_.travelRow() + axis, slot));
       }
       const Site tile{run.tile.key + keyStep(shift),
                       fields.empty() ? run.tile.field : fields[slot]};

@@ -48,11 +48,19 @@ class ParticleStore {
   /// The runs are out of order until the next sort.
   void append(Post post);
 
+  /// For rows that were written in another order, without padding. A sort must follow.
+  void relabel(std::vector<int> ids, std::vector<Run> runs) {
+    ids_ = std::move(ids);
+    runs_ = std::move(runs);
+  }
+
   /// Lets slotOf() find these ids.
   void watch(std::vector<int> ids);
+  const std::vector<int>& watched() const { return watched_; }
 
   Layout layout() const { return layout_; }
 
+  int rowCount() const { return static_cast<int>(rows_.size()); }
   float* const* rows() { return rowStarts_.data(); }
   float& at(int row, int slot) { return rows_[row][slot]; }
   float at(int row, int slot) const { return rows_[row][slot]; }

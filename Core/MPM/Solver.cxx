@@ -2,7 +2,9 @@
 
 #include <cmath>
 #include <iomanip>
+#include <utility>
 
+#include "Core/MPM/DeviceSteps.h"
 #include "Core/MPM/GridStep.h"
 #include "Core/MPM/PointStructure.h"
 #include "Core/Model/Error.h"
@@ -51,6 +53,9 @@ class PointSimulation final : public Simulation {
     sort();
     extremes_ = transfers_.run({}, {}, 0, team());
     restSignalSpeed_ = extremes_.signalSpeed;
+    if (settings.device != nullptr) {
+      device_.emplace(model(), settings, scene_, walls_);
+    }
     if (!(std::isfinite(extremes_.squaredSpeed) &&
           (restSignalSpeed_ > 0 || !scene_.rigidBodies.isEmpty()))) {
       throw Error("The speeds of this model, in cells, are out of range for single precision. ",
@@ -103,38 +108,76 @@ class PointSimulation final : public Simulation {
     if (!scattered_) {
       sort();
       scattered_ = planStep(time(), end);
-      extremes_ = transfers_.run({}, scattered_->size, time(), team());
+      transfer({}, time());
     }
     const Step step = *scattered_;
-    const GridStep::Outcome outcome = gridStep_.take(time(), step.size, team(), reactions_);
-    if (!outcome.isSolved) {
-      warn("A semi-implicit step did not converge, so the run may be wrong. Lower TimeStep.");
-    }
-    walls_.moveTo(step.arrival, team());
+    const double gridSpeed = updateGrid(step);
     scattered_.reset();
-    if (!step.endsFrame && sortingHolds(step, outcome.fastest)) {
+    if (!step.endsFrame && sortingHolds(step, gridSpeed)) {
       scattered_ = planStep(step.arrival, end);
     }
-    extremes_ =
-        transfers_.run(step.size, scattered_ ? std::optional(scattered_->size) : std::nullopt,
-                       step.arrival, team());
+    transfer(step.size, step.arrival);
 
     if (!(topSpeed() * step.size < 1)) {
       reportDivergence();
     }
     if (!scattered_) {
-      walls_.collectImpulses(wallImpulses_);
+      device_ ? device_->collectImpulses(wallImpulses_) : walls_.collectImpulses(wallImpulses_);
     }
     if (step.endsFrame) {
       averageWallForces(end);
+      if (std::exchange(isOnDevice_, false)) {
+        device_->download(team());
+      }
     }
     return step;
   }
 
   void sort() {
-    transfers_.sort(time(), team());
-    gridStep_.learnFields();
+    if (!device_) {
+      transfers_.sort(time(), team());
+      gridStep_.learnFields();
+    } else {
+      if (!isOnDevice_) {
+        upload();
+      }
+      device_->sort(time(), team());
+    }
     sorted_ = {time(), stepsTaken(), 0};
+  }
+
+  void upload() {
+    if (!model().walls.empty()) {
+      transfers_.sort(time(), team());
+    }
+    if (transfers_.hasTwoSides()) {
+      throw Error("Device CUDA has one velocity for each node, and material lies on both sides of ",
+                  "a Particle Wall. Set Device to CPU.");
+    }
+    device_->upload();
+    isOnDevice_ = true;
+  }
+
+  // It scatters for the step that is planned, if any.
+  void transfer(std::optional<double> gatherStep, double now) {
+    const auto scatterStep = scattered_ ? std::optional(scattered_->size) : std::nullopt;
+    extremes_ = device_ ? device_->transfer(gatherStep, scatterStep, now)
+                        : transfers_.run(gatherStep, scatterStep, now, team());
+  }
+
+  // Also moves the walls. Returns the largest velocity component of any node.
+  double updateGrid(const Step& step) {
+    if (device_) {
+      const double fastest = device_->updateGrid(time(), step.size, reactions_);
+      device_->moveWalls(step.arrival);
+      return fastest;
+    }
+    const GridStep::Outcome outcome = gridStep_.take(time(), step.size, team(), reactions_);
+    if (!outcome.isSolved) {
+      warn("A semi-implicit step did not converge, so the run may be wrong. Lower TimeStep.");
+    }
+    walls_.moveTo(step.arrival, team());
+    return outcome.fastest;
   }
 
   bool sortingHolds(const Step& step, double gridSpeed) {
@@ -176,6 +219,7 @@ class PointSimulation final : public Simulation {
     if (ranks().areSeveral()) {
       scene_.partition.transferState(archive);
     }
+    isOnDevice_ = false;
     scattered_.reset();
   }
 
@@ -196,6 +240,7 @@ class PointSimulation final : public Simulation {
     }
     extremes_ = ranks().fromFirst(extremes_);
     frameStart_ = ranks().fromFirst(frameStart_);
+    isOnDevice_ = false;
     scattered_.reset();
   }
 
@@ -205,6 +250,8 @@ class PointSimulation final : public Simulation {
   Grid grid_;
   Transfers transfers_;
   GridStep gridStep_;
+  std::optional<DeviceSteps> device_;
+  bool isOnDevice_ = false;
   double acceleration_;
   float restSignalSpeed_ = 0;
 
@@ -225,6 +272,10 @@ class PointSimulation final : public Simulation {
 }  // namespace
 
 std::unique_ptr<Simulation> simulate(Model model, const Settings& settings) {
+  if (settings.device != nullptr && (settings.equilibrium || settings.semiImplicit)) {
+    throw Error("Device CUDA has no ", settings.equilibrium ? "Equilibrium" : "Semi-implicit steps",
+                ". Set Device to CPU.");
+  }
   if (settings.equilibrium) {
     return statics::settle(std::move(model), settings, [&](const Model& checked, int threads) {
       return structureOf(checked, settings, threads);

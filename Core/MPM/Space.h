@@ -1,34 +1,22 @@
 #pragma once
 
-#include <cstdint>
 #include <tuple>
 
+#include "Core/MPM/BlockKey.h"
 #include "Core/MPM/Kernels.h"
 #include "Core/Numerics/Geometry.h"
 
 namespace pm::mpm {
 
-/// A block's three coordinates in one number, which orders blocks by z, y, then x.
-using BlockKey = std::int64_t;
-
-constexpr int keyBits = 21;
-constexpr int farthestBlock = (1 << (keyBits - 1)) - 4;
-
 /// What to add to a key to move by `blocks`.
 inline BlockKey keyStep(const Eigen::Vector3i& blocks) {
-  constexpr BlockKey unit = BlockKey{1} << keyBits;
-  return blocks.x() + unit * (blocks.y() + unit * blocks.z());
+  return keyStepAlong(0, blocks.x()) + keyStepAlong(1, blocks.y()) + keyStepAlong(2, blocks.z());
 }
 
-inline BlockKey keyOf(const Eigen::Vector3i& block) {
-  return keyStep(block + Eigen::Vector3i::Constant(1 << (keyBits - 1)));
-}
+inline BlockKey keyOf(const Eigen::Vector3i& block) { return keyOfOrigin + keyStep(block); }
 
 inline Eigen::Vector3i blockOf(BlockKey key) {
-  const auto field = [&](int axis) {
-    return static_cast<int>((key >> (axis * keyBits)) % (1 << keyBits)) - (1 << (keyBits - 1));
-  };
-  return {field(0), field(1), field(2)};
+  return {blockAlong(key, 0), blockAlong(key, 1), blockAlong(key, 2)};
 }
 
 /// The offset of a tile's block `part` from the tile's first.

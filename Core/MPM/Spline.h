@@ -1,5 +1,7 @@
 #pragma once
 
+#include "Core/Numerics/Portable.h"
+
 namespace pm::mpm {
 
 /// The quadratic or cubic B-spline, for nodes 0 … width − 1 and a particle at an offset from
@@ -22,7 +24,7 @@ struct Spline {
   }
 
   template <class T>
-  T weight(T offset, int node) const {
+  PM_PORTABLE T weight(T offset, int node) const {
     const T away = offset - T(vertex(node));
     const T curve = width == 3 ? T(bend(node)) : T(bend(node)) + away * T(twist(node));
     return T(peak(node)) + curve * away * away;
@@ -30,7 +32,7 @@ struct Spline {
 
   /// The weight's gradient as MLS-MPM takes it (Hu et al. 2018).
   template <class T>
-  T slope(T offset, int node) const {
+  PM_PORTABLE T slope(T offset, int node) const {
     return T(inverseInertia()) * weight(offset, node) * (T(node) - offset);
   }
 

@@ -1,17 +1,14 @@
 #pragma once
 
-#include "Core/MPM/Kernels.h"
 #include "Core/Numerics/Quads.h"
+
+// It needs Floats.
+#include "Core/MPM/Sample.h"
 
 // Transfers between a tile and a few particles. Laws work across particles, but the
 // transfers work across a particle's row of nodes: that needs no gather instruction, and no
 // two lanes ever add to the same node.
 namespace pm::PM_KERNEL_SET {
-
-template <int D>
-Vec<Floats, D> zeros() {
-  return makeVec<Floats, D>([](int) { return Floats(0.0); });
-}
 
 struct alignas(64) PerLane {
   float at[lanes];
@@ -46,12 +43,6 @@ struct Stencil {
   alignas(64) std::int32_t start[lanes];  ///< The first node's first float.
 };
 
-template <int D>
-struct Sample {
-  Vec<Floats, D> value;
-  Mat<Floats, D> gradient;  ///< The affine matrix of APIC.
-};
-
 /// A weighted sum along one axis, and its moment about the second node.
 struct AlongAxis {
   Floats sum;
@@ -70,7 +61,7 @@ AlongAxis sumAlong(const Term& term) {
 
 // The transfers stay out of line, so that all laws share one copy of each.
 template <int D, int W>
-HWY_NOINLINE HWY_FLATTEN Sample<D> gatherWith(const float* tile, const Vec<Floats, D>& position) {
+PM_OUT_OF_LINE Sample<D> gatherWith(const float* tile, const Vec<Floats, D>& position) {
   constexpr mpm::Spline spline{W};
   const Stencil<D, W> stencil(position);
   PerLane weights[D][W];
@@ -142,9 +133,8 @@ constexpr std::array<float, 16> rowTable(Entry entry) {
 }
 
 template <int D, int W>
-HWY_NOINLINE HWY_FLATTEN void scatterWith(float* tile, int count, const Vec<Floats, D>& position,
-                                          Floats mass, const Vec<Floats, D>& value,
-                                          const Mat<Floats, D>& slope) {
+PM_OUT_OF_LINE void scatterWith(float* tile, int count, const Vec<Floats, D>& position, Floats mass,
+                                const Vec<Floats, D>& value, const Mat<Floats, D>& slope) {
   static constexpr auto nodes = rowTable<W>([](int x) { return x; });
   static constexpr auto peaks = rowTable<W>([](int x) { return mpm::Spline{W}.peak(x); });
   static constexpr auto bends = rowTable<W>([](int x) { return mpm::Spline{W}.bend(x); });

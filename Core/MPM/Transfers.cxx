@@ -131,7 +131,7 @@ Extremes Transfers::runTile(int tile, std::optional<double> gatherStep,
     const Run& run = store.runs()[index];
     std::vector<FieldLoad> loads;
     for (const int load : scene_.kinds[run.kind].fieldLoads) {
-      loads.push_back(fieldIn(run.tile.key, model_.loads[load], now));
+      loads.push_back(fieldIn(scene_.space, run.tile.key, model_.loads[load], now));
     }
     RunTask task = taskFor(run);
     std::copy(from.begin(), from.end(), task.from);
@@ -161,8 +161,7 @@ void Transfers::stiffen(const float* blocks, int threads) {
   });
 }
 
-FieldLoad Transfers::fieldIn(BlockKey tile, const Load& load, double now) const {
-  const Space& space = scene_.space;
+FieldLoad fieldIn(const Space& space, BlockKey tile, const Load& load, double now) {
   const double scale = load.schedule.factor(now) / space.cellSize;
   FieldLoad field{};
   field.softening = static_cast<float>(std::max(load.softening / space.cellSize, 1e-6));

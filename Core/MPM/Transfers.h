@@ -7,6 +7,8 @@
 
 namespace pm::mpm {
 
+FieldLoad fieldIn(const Space& space, BlockKey tile, const Load& load, double now);
+
 /// The particles' side of a step: keeps them sorted onto the grid, and runs the kernels over them.
 class Transfers {
  public:
@@ -36,7 +38,6 @@ class Transfers {
   RunTask taskFor(const Run& run);
   Extremes runTile(int tile, std::optional<double> gatherStep, std::optional<double> scatterStep,
                    double now);
-  FieldLoad fieldIn(BlockKey tile, const Load& load, double now) const;
 
   const Model& model_;
   Settings settings_;

@@ -36,6 +36,8 @@ class WallBins {
     return {bins_[block].facets.data(), static_cast<int>(bins_[block].facets.size())};
   }
 
+  int wallOf(int block, int facet) const { return bins_[block].sources[facet].wall; }
+
   /// Whether a facet lies between two places, in the block's coordinates.
   bool parts(int block, const Vector3& first, const Vector3& second) const;
 

@@ -1,6 +1,10 @@
 #pragma once
 
+#ifdef PM_THREAD_LANES
+#include "Core/Device/ThreadTransfers.h"
+#else
 #include "Core/MPM/TransferLanes.h"
+#endif
 
 // Walls act thrice. The grid nodes at and behind a facet get Coulomb contact, once particles that
 // touch the wall reach them; that carries most of the load. The nodes in front get their part of it
@@ -17,14 +21,16 @@ constexpr double skin = 0.02;
 constexpr double contactRange = 0.5;
 
 template <int D>
-Floats heightOver(const mpm::Plane& plane, const Vec<Floats, D>& point) {
+PM_PORTABLE Floats heightOver(const mpm::Plane& plane, const Vec<Floats, D>& point) {
   return sumOver<D>([&](int a) { return point[a] * plane.normal[a]; }) + plane.offset;
 }
 
-inline Floats sideOf(Floats height) { return select(height < 0.0, Floats(-1.0), Floats(1.0)); }
+PM_PORTABLE inline Floats sideOf(Floats height) {
+  return select(height < 0.0, Floats(-1.0), Floats(1.0));
+}
 
 template <int D>
-Floats depthInside(const mpm::WallFacet& facet, const Vec<Floats, D>& point) {
+PM_PORTABLE Floats depthInside(const mpm::WallFacet& facet, const Vec<Floats, D>& point) {
   Floats inside = heightOver(facet.edges[0], point);
   for (int edge = 1; edge < D; ++edge) {
     inside = min(inside, heightOver(facet.edges[edge], point));
@@ -33,21 +39,21 @@ Floats depthInside(const mpm::WallFacet& facet, const Vec<Floats, D>& point) {
 }
 
 template <int D>
-Floats::Mask projectsOnto(const mpm::WallFacet& facet, const Vec<Floats, D>& point) {
+PM_PORTABLE Floats::Mask projectsOnto(const mpm::WallFacet& facet, const Vec<Floats, D>& point) {
   return depthInside(facet, point) > -mpm::facetOverlap;
 }
 
 /// Where the way between two points, at these heights on the first one's side, meets the plane;
 /// the second point if it does not.
 template <int D>
-Vec<Floats, D> crossing(const Vec<Floats, D>& from, const Vec<Floats, D>& to, Floats fromHeight,
-                        Floats toHeight) {
+PM_PORTABLE Vec<Floats, D> crossing(const Vec<Floats, D>& from, const Vec<Floats, D>& to,
+                                    Floats fromHeight, Floats toHeight) {
   const Floats share = select(toHeight < 0.0, fromHeight / (fromHeight - toHeight), Floats(1.0));
   return makeVec<Floats, D>([&](int a) { return from[a] + share * (to[a] - from[a]); });
 }
 
 template <int D>
-Vec<Floats, D> velocityOf(const mpm::WallFacet& facet, const Vec<Floats, D>& point) {
+PM_PORTABLE Vec<Floats, D> velocityOf(const mpm::WallFacet& facet, const Vec<Floats, D>& point) {
   return makeVec<Floats, D>([&](int a) {
     const int b = (a + 1) % 3;
     const int c = (a + 2) % 3;
@@ -59,8 +65,9 @@ Vec<Floats, D> velocityOf(const mpm::WallFacet& facet, const Vec<Floats, D>& poi
 /// Stops the lanes that are `touching`, and gives the others the speed `borne`. Returns the share
 /// of its sliding that each keeps, or −1 where it is not stopped.
 template <int D>
-Floats touch(mpm::WallFacet& facet, Floats::Mask touching, Floats side, const Vec<Floats, D>& point,
-             Floats mass, Vec<Floats, D>& velocity, Floats borne = 0.0) {
+PM_PORTABLE Floats touch(mpm::WallFacet& facet, Floats::Mask touching, Floats side,
+                         const Vec<Floats, D>& point, Floats mass, Vec<Floats, D>& velocity,
+                         Floats borne = 0.0) {
   const auto wall = velocityOf(facet, point);
   const auto relative = makeVec<Floats, D>([&](int a) { return velocity[a] - wall[a]; });
   const auto normal = makeVec<Floats, D>([&](int a) { return side * facet.plane.normal[a]; });
@@ -73,16 +80,28 @@ Floats touch(mpm::WallFacet& facet, Floats::Mask touching, Floats side, const Ve
   for (int a = 0; a < D; ++a) {
     const Floats lost = stopped * sliding[a] - push * normal[a];
     velocity[a] -= lost;
-    facet.impulse[a] += (mass * lost).sum();
+    addLanesTo(facet.impulse[a], mass * lost);
   }
   return select(facet.sticky ? touching : touching & (push > 0.0), 1.0 - stopped, Floats(-1.0));
 }
 
+template <int D>
+PM_PORTABLE Vec<Floats, D> nodeCoordinates(int firstNode) {
+  constexpr double edge = mpm::Layout{D}.blockEdge();
+  Floats number = Floats::countingFrom(firstNode);
+  return makeVec<Floats, D>([&](int) {
+    const Floats higher = floor(number / edge);
+    const Floats coordinate = number - higher * edge;
+    number = higher;
+    return coordinate;
+  });
+}
+
 /// Calls stopped(facet, kept) with what touch() returns.
 template <int D, class Listener>
-void stopNodes(const mpm::StopTask& task, const Vec<Floats, D>& node, Floats mass,
-               const Vec<Floats, 4>& moment, Vec<Floats, 4> bearing, Vec<Floats, D>& velocity,
-               const Listener& stopped) {
+PM_PORTABLE void stopNodes(const mpm::StopTask& task, const Vec<Floats, D>& node, Floats mass,
+                           const Vec<Floats, 4>& moment, Vec<Floats, 4> bearing,
+                           Vec<Floats, D>& velocity, const Listener& stopped) {
   const Floats::Mask reached = moment[3] > 0.0;
   if (!Floats::any(reached)) {
     return;
@@ -123,9 +142,9 @@ void stopNodes(const mpm::StopTask& task, const Vec<Floats, D>& node, Floats mas
 
 /// Corrects `move`, which starts at `start`. `mass` is 0 in the lanes that are padding.
 template <int D>
-HWY_NOINLINE HWY_FLATTEN void stopParticles(const mpm::WallSpan& walls, const Vec<Floats, D>& start,
-                                            Floats step, Floats mass, Vec<Floats, D>& move,
-                                            Vec<Floats, D>& velocity) {
+PM_OUT_OF_LINE void stopParticles(const mpm::WallSpan& walls, const Vec<Floats, D>& start,
+                                  Floats step, Floats mass, Vec<Floats, D>& move,
+                                  Vec<Floats, D>& velocity) {
   // In a sharp corner one facet pushes a particle through another; in the end it rides along.
   constexpr int pushes = 3;
   bool pushed = true;
@@ -161,7 +180,7 @@ HWY_NOINLINE HWY_FLATTEN void stopParticles(const mpm::WallSpan& walls, const Ve
 
 /// The lanes that touch a facet.
 template <int D>
-Floats::Mask touchesWall(const mpm::WallSpan& walls, const Vec<Floats, D>& position) {
+PM_PORTABLE Floats::Mask touchesWall(const mpm::WallSpan& walls, const Vec<Floats, D>& position) {
   Floats nearest = contactRange;
   for (int i = 0; i < walls.count; ++i) {
     const mpm::WallFacet& facet = walls.facets[i];
@@ -178,7 +197,7 @@ template <int D>
 struct NearWalls {
   static constexpr double range = mpm::Layout{D}.homeStart() + 1;
 
-  NearWalls(const mpm::WallSpan& walls, const Vec<Floats, D>& position) {
+  PM_PORTABLE NearWalls(const mpm::WallSpan& walls, const Vec<Floats, D>& position) {
     for (int axis = 0; axis < D; ++axis) {
       distances[axis] = range;
       heights[axis] = 0.0;
@@ -200,7 +219,7 @@ struct NearWalls {
   }
 
   /// The share of the facet along `axis` that is not the same wall as a nearer one.
-  Floats novelty(int axis) const {
+  PM_PORTABLE Floats novelty(int axis) const {
     Floats share = 1.0;
     for (int other = 0; other < D; ++other) {
       const auto isNearer =
@@ -211,7 +230,7 @@ struct NearWalls {
   }
 
   /// How full the grid seems from a particle in material that fills all the room up to the walls.
-  Floats fullness(mpm::Spline spline) const {
+  PM_PORTABLE Floats fullness(mpm::Spline spline) const {
     // The weights, taken out and back, are nearly a triweight bell of this radius.
     const Floats end = 2.8 * sqrt(Floats(2 / spline.inverseInertia()));
     Floats full = 1.0;
@@ -231,16 +250,15 @@ struct NearWalls {
 };
 
 template <int D>
-HWY_NOINLINE HWY_FLATTEN Floats fullnessBeside(const mpm::WallSpan& walls, mpm::Spline spline,
-                                               const Vec<Floats, D>& position) {
+PM_OUT_OF_LINE Floats fullnessBeside(const mpm::WallSpan& walls, mpm::Spline spline,
+                                     const Vec<Floats, D>& position) {
   return NearWalls<D>(walls, position).fullness(spline);
 }
 
 /// Scatters the walls' answer to the particles' stress, which is given times volume and step.
 template <int D>
-HWY_NOINLINE HWY_FLATTEN void leanOnWalls(const mpm::RunTask& task, int count,
-                                          const Vec<Floats, D>& position,
-                                          const Mat<Floats, D>& stress) {
+PM_OUT_OF_LINE void leanOnWalls(const mpm::RunTask& task, int count, const Vec<Floats, D>& position,
+                                const Mat<Floats, D>& stress) {
   const NearWalls<D> near(task.walls, position);
   for (int axis = 0; axis < D; ++axis) {
     const Vec<Floats, D>& normal = near.normals[axis];

@@ -8,6 +8,8 @@
 
 #include "Core/Numerics/Tensor.h"
 
+#define PM_OUT_OF_LINE HWY_NOINLINE HWY_FLATTEN
+
 // Only for kernel files, which are compiled once for each instruction set (see Dispatch.h).
 namespace pm::HWY_NAMESPACE {
 
@@ -156,6 +158,8 @@ struct Lanes {
 
 using Floats = Lanes<float>;
 using Doubles = Lanes<double>;
+
+inline void addLanesTo(double& total, const Floats& values) { total += values.sum(); }
 
 inline void storeNarrowed(const Doubles& values, float* to) {
   const hn::Rebind<float, Doubles::Tag> narrow;

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <type_traits>
 
+#include "Core/Numerics/Portable.h"
+
 // The scalar twins of the operations in Lanes.h, so that one template serves both number types.
 namespace pm {
 
@@ -11,13 +13,15 @@ using std::exp;
 using std::expm1;
 using std::sqrt;
 
-inline double min(double a, double b) { return b < a ? b : a; }
-inline double max(double a, double b) { return a < b ? b : a; }
-inline double select(bool condition, double yes, double no) { return condition ? yes : no; }
+PM_PORTABLE inline double min(double a, double b) { return b < a ? b : a; }
+PM_PORTABLE inline double max(double a, double b) { return a < b ? b : a; }
+PM_PORTABLE inline double select(bool condition, double yes, double no) {
+  return condition ? yes : no;
+}
 
 /// Whether a comparison of Ts holds in any lane.
 template <class T, class Mask>
-bool anyOf(Mask mask) {
+PM_PORTABLE bool anyOf(Mask mask) {
   if constexpr (std::is_arithmetic_v<T>) {
     return mask;
   } else {
@@ -26,7 +30,7 @@ bool anyOf(Mask mask) {
 }
 
 template <class T>
-T clamp(T value, T low, T high) {
+PM_PORTABLE T clamp(T value, T low, T high) {
   return min(max(value, low), high);
 }
 

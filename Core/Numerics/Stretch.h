@@ -8,7 +8,7 @@ namespace pm {
 
 /// The value of b after the further deformation I + `increment`.
 template <class T, int D>
-Mat<T, D> deformed(const Mat<T, D>& b, const Mat<T, D>& increment) {
+PM_PORTABLE Mat<T, D> deformed(const Mat<T, D>& b, const Mat<T, D>& increment) {
   const auto half = makeMat<T, D>([&](int i, int j) {
     return increment(i, j) + sumOver<D>([&](int k) { return increment(i, k) * b(k, j); });
   });
@@ -26,7 +26,7 @@ struct Stretch {
 
 /// Takes the square root by Cayley-Hamilton (Hoger and Carlson 1984), with no eigenvectors.
 template <class T, int D>
-Stretch<T, D> stretchOf(const Mat<T, D>& b) {
+PM_PORTABLE Stretch<T, D> stretchOf(const Mat<T, D>& b) {
   const T excess = max(determinantExcess(b), T(-1.0 + 1e-7));
   const T volume = sqrt(T(1.0) + excess);
   const T dilation = excess / (T(1.0) + volume);
@@ -71,13 +71,13 @@ Stretch<T, D> stretchOf(const Mat<T, D>& b) {
 
 /// How a plate's thickness follows its area in plane stress; see Lame::thinning.
 template <class T>
-T thicknessStretch(T thinning, T dilation) {
+PM_PORTABLE T thicknessStretch(T thinning, T dilation) {
   return T(1.0) / max(T(1.0) + thinning * dilation, T(0.1));
 }
 
 /// Above 0 if the symmetric matrix sign·(a − bound·I) is positive definite.
 template <class T, int D>
-T leastMinor(const Mat<T, D>& a, T bound, T sign) {
+PM_PORTABLE T leastMinor(const Mat<T, D>& a, T bound, T sign) {
   const T xx = a(0, 0) - bound;
   const T yy = a(1, 1) - bound;
   const T flat = xx * yy - a(0, 1) * a(0, 1);
@@ -94,7 +94,7 @@ struct Principal {
   Vec<T, D> values;
   Mat<T, D> axes;  ///< Column i belongs to values[i].
 
-  Mat<T, D> assemble() const {
+  PM_PORTABLE Mat<T, D> assemble() const {
     return makeSymmetric<T, D>([&](int i, int j) {
       return sumOver<D>([&](int k) { return axes(i, k) * values[k] * axes(j, k); });
     });
@@ -103,7 +103,7 @@ struct Principal {
 
 /// Zeroes a(P, Q) by one Jacobi rotation, which it also applies to `axes`.
 template <int P, int Q, class T, int D>
-void rotateToDiagonal(Mat<T, D>& a, Mat<T, D>& axes) {
+PM_PORTABLE void rotateToDiagonal(Mat<T, D>& a, Mat<T, D>& axes) {
   const T gap = T(0.5) * (a(Q, Q) - a(P, P));
   const T root = sqrt(gap * gap + a(P, Q) * a(P, Q) + T(1e-36));
   const T tangent = a(P, Q) / (gap + select(gap < T(0.0), -root, root));
@@ -130,7 +130,7 @@ void rotateToDiagonal(Mat<T, D>& a, Mat<T, D>& axes) {
 
 /// Eigenvalues and axes of a symmetric matrix to float precision.
 template <class T, int D>
-Principal<T, D> principalOf(Mat<T, D> a) {
+PM_PORTABLE Principal<T, D> principalOf(Mat<T, D> a) {
   auto axes = scaledIdentity<T, D>(T(1.0));
   if constexpr (D == 2) {
     rotateToDiagonal<0, 1>(a, axes);

@@ -8,19 +8,19 @@ namespace pm {
 template <class T, int D>
 struct Vec {
   T at[D];
-  T& operator[](int i) { return at[i]; }
-  const T& operator[](int i) const { return at[i]; }
+  PM_PORTABLE T& operator[](int i) { return at[i]; }
+  PM_PORTABLE const T& operator[](int i) const { return at[i]; }
 };
 
 template <class T, int D>
 struct Mat {
   T at[D][D];
-  T& operator()(int i, int j) { return at[i][j]; }
-  const T& operator()(int i, int j) const { return at[i][j]; }
+  PM_PORTABLE T& operator()(int i, int j) { return at[i][j]; }
+  PM_PORTABLE const T& operator()(int i, int j) const { return at[i][j]; }
 };
 
 template <class T, int D, class Entry>
-Vec<T, D> makeVec(Entry entry) {
+PM_PORTABLE Vec<T, D> makeVec(Entry entry) {
   Vec<T, D> result;
   for (int i = 0; i < D; ++i) {
     result[i] = entry(i);
@@ -29,7 +29,7 @@ Vec<T, D> makeVec(Entry entry) {
 }
 
 template <class T, int D, class Entry>
-Mat<T, D> makeMat(Entry entry) {
+PM_PORTABLE Mat<T, D> makeMat(Entry entry) {
   Mat<T, D> result;
   for (int i = 0; i < D; ++i) {
     for (int j = 0; j < D; ++j) {
@@ -41,7 +41,7 @@ Mat<T, D> makeMat(Entry entry) {
 
 /// Asks `entry` for the upper triangle only.
 template <class T, int D, class Entry>
-Mat<T, D> makeSymmetric(Entry entry) {
+PM_PORTABLE Mat<T, D> makeSymmetric(Entry entry) {
   Mat<T, D> result;
   for (int i = 0; i < D; ++i) {
     for (int j = i; j < D; ++j) {
@@ -52,7 +52,7 @@ Mat<T, D> makeSymmetric(Entry entry) {
 }
 
 template <int D, class Term>
-auto sumOver(Term term) {
+PM_PORTABLE auto sumOver(Term term) {
   auto sum = term(0);
   for (int i = 1; i < D; ++i) {
     sum += term(i);
@@ -61,45 +61,45 @@ auto sumOver(Term term) {
 }
 
 template <class T, int D>
-T dot(const Vec<T, D>& a, const Vec<T, D>& b) {
+PM_PORTABLE T dot(const Vec<T, D>& a, const Vec<T, D>& b) {
   return sumOver<D>([&](int i) { return a[i] * b[i]; });
 }
 
 template <class T>
-Vec<T, 3> cross(const Vec<T, 3>& a, const Vec<T, 3>& b) {
+PM_PORTABLE Vec<T, 3> cross(const Vec<T, 3>& a, const Vec<T, 3>& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
 
 template <class T, int D>
-T trace(const Mat<T, D>& a) {
+PM_PORTABLE T trace(const Mat<T, D>& a) {
   return sumOver<D>([&](int i) { return a(i, i); });
 }
 
 template <class T, int D>
-T squaredNorm(const Mat<T, D>& a) {
+PM_PORTABLE T squaredNorm(const Mat<T, D>& a) {
   return sumOver<D>([&](int i) { return sumOver<D>([&](int j) { return a(i, j) * a(i, j); }); });
 }
 
 template <class T, int D>
-Mat<T, D> scaledIdentity(T value) {
+PM_PORTABLE Mat<T, D> scaledIdentity(T value) {
   return makeMat<T, D>([&](int i, int j) { return i == j ? value : T(0.0); });
 }
 
 template <class T>
-T plusDiagonal(T entry, int i, int j, T diagonal) {
+PM_PORTABLE T plusDiagonal(T entry, int i, int j, T diagonal) {
   return i == j ? entry + diagonal : entry;
 }
 
 /// The square of a symmetric matrix.
 template <class T, int D>
-Mat<T, D> square(const Mat<T, D>& a) {
+PM_PORTABLE Mat<T, D> square(const Mat<T, D>& a) {
   return makeSymmetric<T, D>(
       [&](int i, int j) { return sumOver<D>([&](int k) { return a(i, k) * a(j, k); }); });
 }
 
 /// det(I + a) − 1, without the cancellation that would lose a small `a`.
 template <class T, int D>
-T determinantExcess(const Mat<T, D>& a) {
+PM_PORTABLE T determinantExcess(const Mat<T, D>& a) {
   const auto minor2 = [&](int i, int j) { return a(i, i) * a(j, j) - a(i, j) * a(j, i); };
   if constexpr (D == 2) {
     return trace(a) + minor2(0, 1);
@@ -121,12 +121,12 @@ constexpr int symmetricIndex(int i, int j) {
 }
 
 template <class T, int D>
-Mat<T, D> unpackSymmetric(const T* packed) {
+PM_PORTABLE Mat<T, D> unpackSymmetric(const T* packed) {
   return makeSymmetric<T, D>([&](int i, int j) { return packed[symmetricIndex<D>(i, j)]; });
 }
 
 template <class T, int D>
-void packSymmetric(const Mat<T, D>& a, T* packed) {
+PM_PORTABLE void packSymmetric(const Mat<T, D>& a, T* packed) {
   for (int i = 0; i < D; ++i) {
     for (int j = i; j < D; ++j) {
       packed[symmetricIndex<D>(i, j)] = a(i, j);

@@ -8,6 +8,10 @@
 
 namespace pm {
 
+namespace device {
+struct Backend;
+}  // namespace device
+
 struct RunSettings {
   /// The longest step. 0 picks a stable one; a typed step that is too long makes the run diverge.
   double timeStep = 0;
@@ -23,6 +27,9 @@ struct RunSettings {
   /// Those that share an explicit dynamic run; any other takes one alone. All make the same calls
   /// of the simulation, within Ranks::together().
   Ranks ranks = {};
+
+  /// Where explicit steps of one rank run; null for the CPU.
+  const device::Backend* device = nullptr;
 };
 
 /// A model being stepped through time. Its frames depend only on the model, the settings and the

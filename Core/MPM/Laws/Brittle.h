@@ -31,7 +31,7 @@ struct Brittle : LawDefaults {
   }
 
   template <class T, int D>
-  static void deform(T* state, const T* constants, const Mat<T, D>& increment) {
+  PM_PORTABLE static void deform(T* state, const T* constants, const Mat<T, D>& increment) {
     const Mat<T, D> strain = strainedFurther(unpackSymmetric<T, D>(state + Strain), increment);
     const Vec<T, D> principal = principalOf(strain).values;
     const T stress =
@@ -51,7 +51,8 @@ struct Brittle : LawDefaults {
   }
 
   template <class T, int D>
-  static Response<T, D> respond(const T* state, const T* constants, const Mat<T, D>& /*rate*/) {
+  PM_PORTABLE static Response<T, D> respond(const T* state, const T* constants,
+                                            const Mat<T, D>& /*rate*/) {
     const Mat<T, D> strain = unpackSymmetric<T, D>(state + Strain);
     const T kept = select(state[Damage] < T(1.0), T(1.0) - state[Damage], T(1.0));
     const T bulk = constants[Lambda] + T(2.0 / D) * constants[Mu];

@@ -6,7 +6,7 @@ namespace pm::mpm {
 
 /// Fixed corotated elasticity (Stomakhin et al. 2012): Ψ = μ‖F − R‖² + (λ/2)(J − 1)².
 template <class T, int D>
-Response<T, D> corotated(const Mat<T, D>& b, T mu, T lambda) {
+PM_PORTABLE Response<T, D> corotated(const Mat<T, D>& b, T mu, T lambda) {
   const Stretch<T, D> stretch = stretchOf(b);
   const T volume = T(1.0) + stretch.dilation;
   const T tension = lambda * volume * stretch.dilation;
@@ -44,12 +44,13 @@ struct Elastic : LawDefaults {
   }
 
   template <class T, int D>
-  static void deform(T* state, const T* /*constants*/, const Mat<T, D>& increment) {
+  PM_PORTABLE static void deform(T* state, const T* /*constants*/, const Mat<T, D>& increment) {
     packSymmetric(deformed(unpackSymmetric<T, D>(state), increment), state);
   }
 
   template <class T, int D>
-  static Response<T, D> respond(const T* state, const T* constants, const Mat<T, D>& /*rate*/) {
+  PM_PORTABLE static Response<T, D> respond(const T* state, const T* constants,
+                                            const Mat<T, D>& /*rate*/) {
     return corotated(unpackSymmetric<T, D>(state), constants[Mu], constants[Lambda]);
   }
 

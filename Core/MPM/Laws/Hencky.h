@@ -8,7 +8,7 @@ namespace pm::mpm {
 
 /// The logarithmic strain after the further deformation I + `increment`, which is small.
 template <class T, int D>
-Mat<T, D> strainedFurther(const Mat<T, D>& strain, const Mat<T, D>& increment) {
+PM_PORTABLE Mat<T, D> strainedFurther(const Mat<T, D>& strain, const Mat<T, D>& increment) {
   const auto spin =
       makeMat<T, D>([&](int i, int j) { return T(0.5) * (increment(i, j) - increment(j, i)); });
   const auto spinSquared = square(spin);
@@ -25,15 +25,15 @@ Mat<T, D> strainedFurther(const Mat<T, D>& strain, const Mat<T, D>& increment) {
 /// A strain as its trace and the rest.
 template <class T, int D>
 struct SplitStrain {
-  explicit SplitStrain(const Mat<T, D>& strain)
+  PM_PORTABLE explicit SplitStrain(const Mat<T, D>& strain)
       : volume(trace(strain)), distortion(makeSymmetric<T, D>([&](int i, int j) {
           return plusDiagonal(strain(i, j), i, j, T(-1.0 / D) * volume);
         })) {}
 
   /// In 2D the radius of Mohr's circle.
-  T radius() const { return sqrt(T(0.5) * squaredNorm(distortion)); }
+  PM_PORTABLE T radius() const { return sqrt(T(0.5) * squaredNorm(distortion)); }
 
-  Mat<T, D> joined(T shareOfDistortion, T newVolume) const {
+  PM_PORTABLE Mat<T, D> joined(T shareOfDistortion, T newVolume) const {
     return makeSymmetric<T, D>([&](int i, int j) {
       return plusDiagonal(shareOfDistortion * distortion(i, j), i, j, T(1.0 / D) * newVolume);
     });
@@ -44,7 +44,7 @@ struct SplitStrain {
 };
 
 template <class T, int D>
-Response<T, D> hencky(const Mat<T, D>& strain, T thicknessStrain, T mu, T lambda) {
+PM_PORTABLE Response<T, D> hencky(const Mat<T, D>& strain, T thicknessStrain, T mu, T lambda) {
   const T volume = trace(strain) + thicknessStrain;
   Response<T, D> response;
   response.kirchhoff = makeSymmetric<T, D>([&](int i, int j) {

@@ -20,12 +20,13 @@ struct Liquid : LawDefaults {
   }
 
   template <class T, int D>
-  static void deform(T* state, const T* /*constants*/, const Mat<T, D>& increment) {
+  PM_PORTABLE static void deform(T* state, const T* /*constants*/, const Mat<T, D>& increment) {
     state[0] += (T(1.0) + state[0]) * determinantExcess(increment);
   }
 
   template <class T, int D>
-  static Response<T, D> respond(const T* state, const T* constants, const Mat<T, D>& rate) {
+  PM_PORTABLE static Response<T, D> respond(const T* state, const T* constants,
+                                            const Mat<T, D>& rate) {
     const T dilation = state[0];
     const T volume = T(1.0) + dilation;
     const T modulus = constants[BulkModulus];

@@ -27,7 +27,7 @@ struct Metal : LawDefaults {
   }
 
   template <class T, int D>
-  static void deform(T* state, const T* constants, const Mat<T, D>& increment) {
+  PM_PORTABLE static void deform(T* state, const T* constants, const Mat<T, D>& increment) {
     const SplitStrain<T, D> split(
         strainedFurther(unpackSymmetric<T, D>(state + Strain), increment));
     T& across = state[stateCount<D> - 1];
@@ -68,7 +68,8 @@ struct Metal : LawDefaults {
   }
 
   template <class T, int D>
-  static Response<T, D> respond(const T* state, const T* constants, const Mat<T, D>& /*rate*/) {
+  PM_PORTABLE static Response<T, D> respond(const T* state, const T* constants,
+                                            const Mat<T, D>& /*rate*/) {
     return hencky(unpackSymmetric<T, D>(state + Strain), D == 2 ? state[stateCount<D> - 1] : T(0.0),
                   constants[Mu], constants[Lambda]);
   }

@@ -16,11 +16,12 @@ struct Rigid : LawDefaults {
   static void prepare(const double* /*input*/, const Setting& /*setting*/, double* /*constants*/) {}
 
   template <class T, int D>
-  static void deform(T* /*state*/, const T* /*constants*/, const Mat<T, D>& /*increment*/) {}
+  PM_PORTABLE static void deform(T* /*state*/, const T* /*constants*/,
+                                 const Mat<T, D>& /*increment*/) {}
 
   template <class T, int D>
-  static Response<T, D> respond(const T* /*state*/, const T* /*constants*/,
-                                const Mat<T, D>& /*rate*/) {
+  PM_PORTABLE static Response<T, D> respond(const T* /*state*/, const T* /*constants*/,
+                                            const Mat<T, D>& /*rate*/) {
     return hencky(scaledIdentity<T, D>(T(0.0)), T(0.0), T(0.0), T(0.0));
   }
 

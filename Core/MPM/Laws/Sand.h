@@ -9,7 +9,7 @@ namespace pm::mpm {
 /// 2016). Grains that part leave a gap, which must close before they press again (Tampubolon et al.
 /// 2017). Returns the plastic shear. Strengths are over 2μ, and `bulk` is the bulk modulus over 2μ.
 template <class T, int D>
-T yieldAsGrains(Mat<T, D>& strain, T& gap, T bulk, T sine, T cohesion) {
+PM_PORTABLE T yieldAsGrains(Mat<T, D>& strain, T& gap, T bulk, T sine, T cohesion) {
   // A lone grain keeps its rate of strain, and would swell without end.
   constexpr double widestGap = 5;
   const SplitStrain<T, D> split(strain);
@@ -22,7 +22,7 @@ T yieldAsGrains(Mat<T, D>& strain, T& gap, T bulk, T sine, T cohesion) {
 }
 
 template <class T, int D>
-T bulkOverTwoMu(T mu, T lambda) {
+PM_PORTABLE T bulkOverTwoMu(T mu, T lambda) {
   return T(1.0 / D) + lambda / (T(2.0) * mu);
 }
 
@@ -46,7 +46,7 @@ struct Sand : LawDefaults {
   }
 
   template <class T, int D>
-  static void deform(T* state, const T* constants, const Mat<T, D>& increment) {
+  PM_PORTABLE static void deform(T* state, const T* constants, const Mat<T, D>& increment) {
     constexpr double gapThatTears = 0.1;
     const T bound = max(T(1.0) - T(1 / gapThatTears) * state[Gap], T(0.0));
     Mat<T, D> strain = strainedFurther(unpackSymmetric<T, D>(state + Strain), increment);
@@ -58,7 +58,8 @@ struct Sand : LawDefaults {
   }
 
   template <class T, int D>
-  static Response<T, D> respond(const T* state, const T* constants, const Mat<T, D>& /*rate*/) {
+  PM_PORTABLE static Response<T, D> respond(const T* state, const T* constants,
+                                            const Mat<T, D>& /*rate*/) {
     return hencky(unpackSymmetric<T, D>(state + Strain), T(0.0), constants[Mu], constants[Lambda]);
   }
 

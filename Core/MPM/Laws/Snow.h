@@ -29,7 +29,7 @@ struct Snow : LawDefaults {
   }
 
   template <class T, int D>
-  static void deform(T* state, const T* constants, const Mat<T, D>& increment) {
+  PM_PORTABLE static void deform(T* state, const T* constants, const Mat<T, D>& increment) {
     const Mat<T, D> trial = deformed(unpackSymmetric<T, D>(state + 1), increment);
     const T room = min(leastMinor(trial, constants[LowestB], T(1.0)),
                        leastMinor(trial, constants[HighestB], T(-1.0)));
@@ -52,7 +52,8 @@ struct Snow : LawDefaults {
   }
 
   template <class T, int D>
-  static Response<T, D> respond(const T* state, const T* constants, const Mat<T, D>& /*rate*/) {
+  PM_PORTABLE static Response<T, D> respond(const T* state, const T* constants,
+                                            const Mat<T, D>& /*rate*/) {
     const T exponent = clamp(-constants[Hardening] * state[0], T(-40.0), T(40.0));
     const T hardness = clamp(exp(exponent), constants[Softest], constants[Hardest]);
     Response<T, D> response = corotated(unpackSymmetric<T, D>(state + 1), hardness * constants[Mu],

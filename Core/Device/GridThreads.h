@@ -1,0 +1,160 @@
+#pragma once
+
+#include "Core/Device/PointView.h"
+#include "Core/MPM/WallLanes.h"
+
+// The grid's side of a step. Each of these is the work of one thread, in the order in which they
+// run.
+namespace pm::PM_KERNEL_SET {
+
+template <int D>
+struct ShoveThread {
+  PointView view;
+  const device::PointShove* shoves;
+  const double* scales;
+
+  PM_PORTABLE void operator()(int index) const {
+    constexpr int edge = mpm::Layout{D}.tileEdge();
+    const device::PointShove& shove = shoves[index];
+    const int slot = view.watchedSlots[shove.particle];
+    const auto position = makeVec<Floats, D>([&](int a) { return view.inTile(slot, a); });
+    forStencil(
+        view.spline, position, [&](int inTile, Floats weight, const Vec<Floats, D>& /*way*/) {
+          int node[3] = {inTile / 4 % edge, inTile / 4 / edge % edge, inTile / 4 / edge / edge};
+          for (int a = 0; a < D; ++a) {
+            node[a] += static_cast<int>(view.cornerAlong(view.tiles[slot], a));
+          }
+          float* momentum = view.sums[mpm::Motion] + view.find(node);
+          for (int a = 0; a < D; ++a) {
+            addAtomically(momentum + a, (weight * (scales[shove.load] * shove.force[a])).raw);
+          }
+        });
+  }
+};
+
+/// Turns a node's sums into means, stops it at the walls, and clears the sums for the next step.
+template <int D>
+struct NodeThread {
+  PointView view;
+  float fall[3];
+  double* fastest;
+
+  PM_PORTABLE Vec<Floats, 4> take(int layer, std::ptrdiff_t node) const {
+    return makeVec<Floats, 4>([&](int i) {
+      float* sum = view.sums[layer] == nullptr ? nullptr : view.sums[layer] + 4 * node + i;
+      const float value = sum == nullptr ? 0 : *sum;
+      if (value != 0) {
+        *sum = 0;
+      }
+      return value;
+    });
+  }
+  PM_PORTABLE void put(int layer, std::ptrdiff_t node, const Vec<Floats, D>& vector,
+                       Floats weight) const {
+    for (int a = 0; a < D; ++a) {
+      vector[a].store(view.means[layer] + 4 * node + a);
+    }
+    weight.store(view.means[layer] + 4 * node + 3);
+  }
+
+  PM_PORTABLE void operator()(int node) const {
+    constexpr mpm::Layout layout{D};
+    const float none[3] = {};
+    if (view.sums[mpm::Before] != nullptr) {
+      const Vec<Floats, 4> before = take(mpm::Before, node);
+      put(mpm::Before, node, meansOf<D>(before, none), before[3]);
+    }
+    if (view.sums[mpm::Pressure] != nullptr) {
+      const Vec<Floats, 4> liquid = take(mpm::Pressure, node);
+      Vec<Floats, D> means = meansOf<D>(liquid, none);
+      means[1] = view.sums[mpm::Shape] != nullptr ? take(mpm::Shape, node)[3] : liquid[3];
+      put(mpm::Pressure, node, means, liquid[3]);
+    }
+    const Vec<Floats, 4> motion = take(mpm::Motion, node);
+    Vec<Floats, D> velocity = meansOf<D>(motion, fall);
+    if (view.firstFacets != nullptr) {
+      mpm::StopTask task{};
+      task.walls = view.wallsAt(node / layout.blockNodes());
+      task.spline = view.spline;
+      stopNodes(task, nodeCoordinates<D>(node % layout.blockNodes()), motion[3],
+                take(mpm::Touch, node), take(mpm::Bearing, node), velocity,
+                [](mpm::WallFacet& /*facet*/, Floats /*kept*/) {});
+    }
+    put(mpm::Motion, node, velocity, motion[3]);
+    for (int a = 0; a < D; ++a) {
+      raiseAtomically(fastest, abs(velocity[a]).raw);
+    }
+  }
+};
+
+struct PinThread {
+  PointView view;
+  const device::PointPin* pins;
+  device::PointHold hold;
+  double* impulse;
+
+  PM_PORTABLE void operator()(int index) const {
+    const device::PointPin& pin = pins[index];
+    int node[3] = {};
+    for (int a = 0; a < view.layout.dimension; ++a) {
+      const int slot = hold.fixed[a] ? 0 : view.watchedSlots[pin.particle];
+      const double moved = hold.fixed[a] ? hold.shift[a]
+                                         : view.cornerAlong(view.tiles[slot], a) +
+                                               view.inTile(slot, a) - pin.particleStart[a];
+      node[a] = pin.node[a] + static_cast<int>(std::round(moved));
+    }
+    const std::ptrdiff_t place = view.find(node);
+    for (int a = 0; a < view.layout.dimension && place >= 0; ++a) {
+      if (hold.fixed[a]) {
+        float* motion = view.means[mpm::Motion] + place;
+        const double before = exchangeAtomically(motion + a, static_cast<float>(hold.velocity[a]));
+        addAtomically(impulse + a, motion[3] * (before - hold.velocity[a]));
+      }
+    }
+  }
+};
+
+/// Moves the facets of one block from where they were given.
+struct FacetThread {
+  PointView view;
+  const mpm::WallFacet* given;
+  const int* walls;
+  const device::WallMove* moves;
+
+  PM_PORTABLE static mpm::Plane moved(const mpm::Plane& plane, const device::WallMove& move,
+                                      const Vec<double, 3>& shift) {
+    const auto normal = makeVec<double, 3>([&](int a) {
+      return sumOver<3>([&](int b) { return move.turn[a][b] * plane.normal[b]; });
+    });
+    return {{static_cast<float>(normal[0]), static_cast<float>(normal[1]),
+             static_cast<float>(normal[2])},
+            static_cast<float>(plane.offset - dot(normal, shift))};
+  }
+
+  PM_PORTABLE void operator()(int block) const {
+    const auto corner =
+        makeVec<double, 3>([&](int a) { return view.cornerAlong(view.blocks[block], a); });
+    for (int i = view.firstFacets[block]; i < view.firstFacets[block + 1]; ++i) {
+      const device::WallMove& move = moves[walls[i]];
+      if (!move.moves) {
+        continue;
+      }
+      const auto shift = makeVec<double, 3>([&](int a) {
+        return sumOver<3>([&](int b) { return move.turn[a][b] * corner[b]; }) - corner[a] +
+               move.shift[a];
+      });
+      const Vec<double, 3> swing =
+          cross(Vec<double, 3>{{move.spin[0], move.spin[1], move.spin[2]}}, corner);
+      mpm::WallFacet& facet = view.facets[i];
+      facet.lastPlane = facet.plane;
+      facet.plane = moved(given[i].plane, move, shift);
+      for (int a = 0; a < 3; ++a) {
+        facet.edges[a] = moved(given[i].edges[a], move, shift);
+        facet.velocity[a] = static_cast<float>(move.velocity[a] + swing[a]);
+        facet.spin[a] = static_cast<float>(move.spin[a]);
+      }
+    }
+  }
+};
+
+}  // namespace pm::PM_KERNEL_SET

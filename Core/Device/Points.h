@@ -1,0 +1,159 @@
+#pragma once
+
+#include <set>
+
+#include "Core/Device/GridThreads.h"
+#include "Core/Device/SortedPoints.h"
+#include "Core/Device/TileTeam.h"
+
+namespace pm::PM_KERNEL_SET {
+
+template <int D>
+class Points final : public device::PointDevice {
+ public:
+  explicit Points(const device::PointPlan& plan)
+      : plan_(plan), particles_(plan), pins_(plan.pins.size()) {
+    kinds_.load(plan.kinds);
+    constants_.load(plan.constants);
+    shoves_.load(plan.shoves);
+    for (std::size_t support = 0; support < pins_.size(); ++support) {
+      pins_[support].load(plan.pins[support]);
+    }
+    for (const device::PointKind& kind : plan.kinds) {
+      laws_.insert(kind.law);
+      mostLoads_ = std::max(mostLoads_, kind.loadCount);
+    }
+  }
+
+  void upload(const float* const* rows, const device::PointLabels& labels) override {
+    particles_.upload(rows, labels);
+  }
+  device::PointLabels download(float* const* rows) const override {
+    return particles_.download(rows);
+  }
+
+  std::vector<mpm::BlockKey> sort() override {
+    std::vector<mpm::BlockKey> blocks = particles_.sort();
+    for (int layer = 0; layer < mpm::layerCount; ++layer) {
+      const std::size_t floats =
+          plan_.hasLayer[layer] ? blocks.size() * mpm::Layout{D}.blockFloats() : 0;
+      sums_[layer].assign(floats, 0.0F);
+      means_[layer].assign(mpm::holdsMeans(layer) ? floats : 0, 0.0F);
+    }
+    return blocks;
+  }
+
+  void setFacets(const std::vector<int>& firstFacets, const std::vector<mpm::WallFacet>& facets,
+                 const std::vector<int>& walls) override {
+    firstFacets_.load(firstFacets);
+    facets_.load(facets);
+    givenFacets_ = facets_;
+    facetWalls_.load(walls);
+  }
+  void moveFacets(const std::vector<device::WallMove>& moves) override {
+    moves_.load(moves);
+    const PointView all = view();
+    launchThreads(facets_.empty() ? 0 : all.blockCount,
+                  FacetThread{all, givenFacets_.raw(), facetWalls_.raw(), moves_.raw()});
+  }
+  std::vector<mpm::WallFacet> facets() const override { return facets_.onHost(); }
+
+  mpm::Extremes transfer(std::optional<double> gatherStep, std::optional<double> scatterStep,
+                         const std::vector<device::PointField>& fields) override {
+    fields_.load(fields);
+    totals_.assign(3, 0.0);
+    TransferPass pass{view(),
+                      kinds_.raw(),
+                      constants_.raw(),
+                      fields_.raw(),
+                      plan_.flipShare,
+                      static_cast<float>(gatherStep.value_or(0)),
+                      static_cast<float>(scatterStep.value_or(0)),
+                      {},
+                      {},
+                      0,
+                      totals_.raw()};
+    const auto room = [&](bool isWanted) {
+      return isWanted ? (pass.loads += mpm::Layout{D}.tileFloats()) - mpm::Layout{D}.tileFloats()
+                      : -1;
+    };
+    for (int layer = 0; layer < mpm::layerCount; ++layer) {
+      if (mpm::holdsMeans(layer)) {
+        pass.from[layer] = room(gatherStep && plan_.hasLayer[layer]);
+      }
+      pass.to[layer] = room(scatterStep && plan_.hasLayer[layer]);
+    }
+    launchLaws(pass, mpm::Laws());
+    const std::vector<double> found = totals_.onHost();
+    return {static_cast<float>(found[0]), static_cast<float>(found[1]),
+            static_cast<float>(found[2])};
+  }
+
+  std::vector<double> updateGrid(const GridStep& step) override {
+    const PointView all = view();
+    totals_.assign(1 + 3 * pins_.size(), 0.0);
+    loadScales_.load(step.loadScales);
+    launchThreads(static_cast<int>(shoves_.size()),
+                  ShoveThread<D>{all, shoves_.raw(), loadScales_.raw()});
+    launchThreads(all.blockCount * mpm::Layout{D}.blockNodes(),
+                  NodeThread<D>{all, {step.fall[0], step.fall[1], step.fall[2]}, totals_.raw()});
+    for (std::size_t support = 0; support < pins_.size(); ++support) {
+      launchThreads(static_cast<int>(pins_[support].size()),
+                    PinThread{all, pins_[support].raw(), step.holds[support],
+                              totals_.raw() + 1 + 3 * support});
+    }
+    return totals_.onHost();
+  }
+
+ private:
+  PointView view() {
+    PointView all = particles_.view();
+    for (int layer = 0; layer < mpm::layerCount; ++layer) {
+      all.sums[layer] = plan_.hasLayer[layer] ? sums_[layer].raw() : nullptr;
+      if (mpm::holdsMeans(layer)) {
+        all.means[layer] = means_[layer].raw();
+      }
+    }
+    all.firstFacets = facets_.empty() ? nullptr : firstFacets_.raw();
+    all.facets = facets_.raw();
+    return all;
+  }
+
+  // A kernel for each law, so that none pays for another's registers.
+  template <class Law>
+  void launchLaw(const TransferPass& pass, int law) {
+    if constexpr (Law::habit != mpm::Habit::Rigid) {
+      const int floats =
+          pass.loads + mostLoads_ * static_cast<int>(sizeof(mpm::FieldLoad) / sizeof(float));
+      if (laws_.count(law) != 0) {
+        launchTeams(particles_.runCount(), floats, TileTeam<D, Law>{pass, law});
+      }
+    }
+  }
+  template <class... Law>
+  void launchLaws(const TransferPass& pass, mpm::LawList<Law...> /*laws*/) {
+    int law = 0;
+    (launchLaw<Law>(pass, law++), ...);
+  }
+
+  device::PointPlan plan_;
+  std::set<int> laws_;
+  int mostLoads_ = 0;
+  SortedPoints particles_;
+  DeviceArray<float> sums_[mpm::layerCount];
+  DeviceArray<float> means_[mpm::layerCount];
+  DeviceArray<device::PointKind> kinds_;
+  DeviceArray<mpm::Constant> constants_;
+  DeviceArray<device::PointField> fields_;
+  DeviceArray<device::PointShove> shoves_;
+  DeviceArray<double> loadScales_;
+  std::vector<DeviceArray<device::PointPin>> pins_;
+  DeviceArray<int> firstFacets_;
+  DeviceArray<int> facetWalls_;
+  DeviceArray<mpm::WallFacet> facets_;
+  DeviceArray<mpm::WallFacet> givenFacets_;
+  DeviceArray<device::WallMove> moves_;
+  DeviceArray<double> totals_;
+};
+
+}  // namespace pm::PM_KERNEL_SET

@@ -1,0 +1,166 @@
+#pragma once
+
+#include "Core/Device/Launch.h"
+#include "Core/Device/SiteThreads.h"
+
+namespace pm::PM_KERNEL_SET {
+
+template <int D>
+class Sites final : public device::LatticeDevice {
+ public:
+  explicit Sites(const device::LatticePlan& plan)
+      : count_(plan.siteCount),
+        paddedCount_(plan.paddedCount),
+        law_(plan.law),
+        withPressure_(plan.withPressure),
+        isDamped_(plan.isDamped),
+        drag_(plan.drag) {
+    knees_.load(law_.knees, law_.kneeCount);
+    law_.knees = knees_.raw();
+    masses_.load(plan.masses, count_);
+    inverseMass_.load(plan.inverseMass, paddedCount_);
+    dilationStiffness_.load(plan.dilationStiffness, paddedCount_);
+    pressure_.resize(paddedCount_);
+    if (plan.strainLimits != nullptr) {
+      strainLimits_.load(plan.strainLimits, paddedCount_);
+      softens_.load(plan.softens, paddedCount_);
+      excess_.resize(paddedCount_);
+    }
+    firstPushes_.load(plan.firstPushes);
+    pushes_.load(plan.pushes);
+    firstHolds_.load(plan.firstHolds);
+    holds_.load(plan.holds);
+    firstTied_.load(plan.firstTied);
+    tied_.load(plan.tied);
+  }
+
+  void setBonds(const dem::BondView& bonds, std::size_t groupCount, std::size_t coefficientCount,
+                std::size_t listedCount) override {
+    firstSlots_.load(bonds.firstSlots, groupCount + 1);
+    slots_.load(bonds.slots, bonds.firstSlots[groupCount]);
+    coefficients_.load(bonds.coefficients, coefficientCount);
+    neighbourLists_.load(bonds.neighbourLists, listedCount);
+  }
+
+  void upload(const Motion& motion) override {
+    for (int a = 0; a < D; ++a) {
+      position_[a].load(motion.position[a], paddedCount_);
+      velocity_[a].load(motion.velocity[a], paddedCount_);
+      nextPosition_[a] = position_[a];
+      nextVelocity_[a].resize(isDamped_ ? paddedCount_ : 0);
+    }
+    heldVelocities_.load(motion.heldVelocities, holds_.size());
+  }
+
+  void download(const Motion& motion) const override {
+    for (int a = 0; a < D; ++a) {
+      position_[a].copyTo(motion.position[a]);
+      velocity_[a].copyTo(motion.velocity[a]);
+      nextPosition_[a].copyTo(motion.lastPosition[a]);
+    }
+    heldVelocities_.copyTo(motion.heldVelocities);
+  }
+
+  Outcome advance(const Step& step) override {
+    loads_.load(step.loads);
+    displacements_.load(step.displacements);
+    contactForces_.load(step.contactForces);
+    tallies_.assign(tallyCopies, SiteTally{});
+    const dem::StepData data = onDevice(step.scalars);
+    if (law_.kind != dem::BondCurve::Linear) {
+      launchStep<true, true, true>(data);
+    } else if (withPressure_) {
+      isDamped_ ? launchStep<true, true, false>(data) : launchStep<true, false, false>(data);
+    } else {
+      isDamped_ ? launchStep<false, true, false>(data) : launchStep<false, false, false>(data);
+    }
+    for (int a = 0; a < D; ++a) {
+      position_[a].swap(nextPosition_[a]);
+      if (isDamped_) {
+        velocity_[a].swap(nextVelocity_[a]);
+      }
+      for (DeviceArray<double>* values : {&position_[a], &velocity_[a]}) {
+        launchThreads(static_cast<int>(firstTied_.size()) - 1,
+                      TieThread{firstTied_.raw(), tied_.raw(), masses_.raw(), bySite(*values)});
+      }
+    }
+    Outcome outcome{{0, 1, 0}, 0, 0};
+    for (const SiteTally& tally : tallies_.onHost()) {
+      dem::Extremes& all = outcome.extremes;
+      all = {std::max(all.squaredSpeed, tally.squaredSpeed),
+             std::max(all.stiffening, tally.stiffening), all.lostPower + tally.lostPower};
+      outcome.external += tally.external;
+      outcome.dissipated += tally.dissipated;
+    }
+    return outcome;
+  }
+
+  bool findOverload(double share, double* excess) override {
+    worst_.assign(1, 0.0);
+    const dem::OverloadData overload{bySite(strainLimits_), bySite(softens_), share,
+                                     bySite(excess_)};
+    if (law_.kind == dem::BondCurve::Linear) {
+      launchThreads(count_, OverloadThread<D, false>{onDevice({}), overload, worst_.raw()});
+    } else {
+      launchThreads(count_, OverloadThread<D, true>{onDevice({}), overload, worst_.raw()});
+    }
+    const bool isOverloaded = worst_.onHost().front() > 0;
+    if (isOverloaded) {
+      excess_.copyTo(excess);
+    }
+    return isOverloaded;
+  }
+
+ private:
+  static double* bySite(DeviceArray<double>& padded) { return padded.raw() + dem::groupSize; }
+
+  dem::StepData onDevice(dem::StepData data) {
+    data.bonds = {firstSlots_.raw(), slots_.raw(), coefficients_.raw(), neighbourLists_.raw()};
+    data.law = law_;
+    data.inverseMass = bySite(inverseMass_);
+    data.dilationStiffness = bySite(dilationStiffness_);
+    data.pressure = bySite(pressure_);
+    for (int a = 0; a < D; ++a) {
+      data.position[a] = bySite(position_[a]);
+      data.velocity[a] = bySite(velocity_[a]);
+      data.nextPosition[a] = bySite(nextPosition_[a]);
+      data.nextVelocity[a] = bySite(isDamped_ ? nextVelocity_[a] : velocity_[a]);
+    }
+    return data;
+  }
+
+  template <bool WithPressure, bool Damped, bool Nonlinear>
+  void launchStep(const dem::StepData& data) {
+    launchThreads(withPressure_ ? count_ : 0, PressureThread<D, Nonlinear>{data});
+    const SiteConstraints on{
+        masses_.raw(),         contactForces_.empty() ? nullptr : contactForces_.raw(),
+        firstPushes_.raw(),    pushes_.raw(),
+        loads_.raw(),          firstHolds_.raw(),
+        holds_.raw(),          displacements_.raw(),
+        heldVelocities_.raw(), drag_};
+    launchThreads(count_, SiteThread<D, WithPressure, Damped, Nonlinear>{data, on, tallies_.raw()});
+  }
+
+  int count_;
+  std::size_t paddedCount_;
+  dem::BondCurve law_;
+  bool withPressure_;
+  bool isDamped_;
+  double drag_;
+  DeviceArray<dem::Knee> knees_;
+  DeviceArray<int> firstSlots_;
+  DeviceArray<dem::BondSlot> slots_;
+  DeviceArray<double> coefficients_;
+  DeviceArray<std::int64_t> neighbourLists_;
+  DeviceArray<double> masses_, inverseMass_, dilationStiffness_, pressure_;
+  DeviceArray<double> strainLimits_, softens_, excess_, worst_;
+  DeviceArray<double> position_[D], velocity_[D], nextPosition_[D], nextVelocity_[D];
+  DeviceArray<int> firstPushes_, firstHolds_, firstTied_, tied_;
+  DeviceArray<device::SitePush> pushes_;
+  DeviceArray<device::SiteHold> holds_;
+  DeviceArray<device::SiteLoad> loads_;
+  DeviceArray<double> displacements_, heldVelocities_, contactForces_;
+  DeviceArray<SiteTally> tallies_;
+};
+
+}  // namespace pm::PM_KERNEL_SET

@@ -1,0 +1,193 @@
+#include "Core/MPM/DeviceSteps.h"
+
+#include "Core/MPM/Transfers.h"
+#include "Core/Model/Error.h"
+
+namespace pm::mpm {
+
+DeviceSteps::DeviceSteps(const Model& model, const Settings& settings, Scene& scene,
+                         WallBins& walls)
+    : model_(model), scene_(scene), walls_(walls), field_(scene.store.runs().front().tile.field) {
+  requireOneField();
+  const device::PointPlan plan = planFor(settings);
+  // Beside the rows: labels, the sort's buffers, and the grid.
+  constexpr double bytesBesideRows = 100;
+  settings.device->requireRoom((4.0 * plan.rowCount + bytesBesideRows) * scene.store.slotCount(),
+                               "CellSize");
+  device_ = settings.device->points(plan);
+}
+
+void DeviceSteps::requireOneField() const {
+  if (!scene_.rigidBodies.isEmpty()) {
+    throw Error("Device CUDA has no Rigid bodies. Set Device to CPU, or make them Particle Walls.");
+  }
+  const std::vector<Run>& runs = scene_.store.runs();
+  if (scene_.canBreak() || std::any_of(runs.begin(), runs.end(), [&](const Run& run) {
+        return pieceOf(run.tile.field) != pieceOf(field_);
+      })) {
+    throw Error(
+        "Device CUDA has no contact between solids or their fragments. Set Device to CPU, or ",
+        "Contact to Shared Grid, on which they stick.");
+  }
+}
+
+device::PointPlan DeviceSteps::planFor(const Settings& settings) const {
+  device::PointPlan plan{};
+  plan.layout = scene_.space.layout;
+  plan.spline = scene_.space.spline;
+  plan.rowCount = scene_.store.rowCount();
+  plan.flipShare = static_cast<float>(settings.flipRatio);
+  int loadCount = 0;
+  bool hasOthers = false;
+  for (const Kind& kind : scene_.kinds) {
+    const Substance& substance = scene_.substances[kind.body];
+    const auto loads = static_cast<int>(kind.fieldLoads.size());
+    plan.kinds.push_back({substance.law->number, substance.bulkiness, substance.takesPressure,
+                          substance.leansOnWalls, static_cast<int>(plan.constants.size()),
+                          std::exchange(loadCount, loadCount + loads), loads});
+    plan.constants.insert(plan.constants.end(), substance.constants.begin(),
+                          substance.constants.end());
+    (substance.takesPressure ? plan.hasLayer[Pressure] : hasOthers) = true;
+  }
+  plan.hasLayer[Motion] = true;
+  plan.hasLayer[Before] = settings.flip;
+  plan.hasLayer[Shape] = plan.hasLayer[Pressure] && hasOthers;
+  plan.hasLayer[Touch] = plan.hasLayer[Bearing] = !model_.walls.empty();
+
+  plan.watched = scene_.store.watched();
+  const auto placeOf = [&](int id) {
+    const auto found = std::lower_bound(plan.watched.begin(), plan.watched.end(), id);
+    return found != plan.watched.end() && *found == id
+               ? static_cast<int>(found - plan.watched.begin())
+               : -1;
+  };
+  for (int load = 0; load < static_cast<int>(model_.loads.size()); ++load) {
+    for (const auto& [particle, force] : scene_.constraints.forces()[load]) {
+      plan.shoves.push_back({placeOf(particle), load, {force.x(), force.y(), force.z()}});
+    }
+  }
+  for (const std::vector<Pin>& pins : scene_.constraints.pins()) {
+    std::vector<device::PointPin>& plain = plan.pins.emplace_back();
+    for (const auto& [node, group, particle, start] : pins) {
+      plain.push_back(
+          {{node.x(), node.y(), node.z()}, placeOf(particle), {start.x(), start.y(), start.z()}});
+    }
+  }
+  return plan;
+}
+
+void DeviceSteps::upload() {
+  ParticleStore& store = scene_.store;
+  const std::size_t count = store.slotCount();
+  device::PointLabels labels{std::vector<int>(count), std::vector<int>(count),
+                             std::vector(count, device::PointLabels::unused)};
+  for (const Run& run : store.runs()) {
+    for (int slot = run.first; slot < run.first + run.count; ++slot) {
+      labels.ids[slot] = store.idOf(slot);
+      labels.kinds[slot] = run.kind;
+      labels.tiles[slot] = run.tile.key;
+    }
+  }
+  device_->upload(store.rows(), labels);
+}
+
+void DeviceSteps::download(int threads) {
+  device::PointLabels labels = device_->download(scene_.store.rows());
+  std::vector<Run> runs;
+  for (int slot = 0; slot < static_cast<int>(labels.ids.size()); ++slot) {
+    if (slot == 0 || runs.back().tile.key != labels.tiles[slot] ||
+        runs.back().kind != labels.kinds[slot]) {
+      runs.push_back({{labels.tiles[slot], field_}, labels.kinds[slot], slot, 0});
+    }
+    ++runs.back().count;
+  }
+  scene_.store.relabel(std::move(labels.ids), std::move(runs));
+  scene_.sort(threads, {});
+}
+
+void DeviceSteps::sort(double time, int threads) {
+  std::vector<Site> blocks;
+  for (const BlockKey key : device_->sort()) {
+    blocks.push_back({key, field_});
+  }
+  if (model_.walls.empty()) {
+    return;
+  }
+  walls_.fill(blocks, sortTime_ = time, threads);
+  std::vector<int> firstFacets = {0};
+  std::vector<WallFacet> facets;
+  wallsOfFacets_.clear();
+  for (int block = 0; block < static_cast<int>(blocks.size()); ++block) {
+    const WallSpan near = walls_.near(block);
+    for (int i = 0; i < near.count; ++i) {
+      facets.push_back(near.facets[i]);
+      wallsOfFacets_.push_back(walls_.wallOf(block, i));
+    }
+    firstFacets.push_back(static_cast<int>(facets.size()));
+  }
+  device_->setFacets(firstFacets, facets, wallsOfFacets_);
+}
+
+Extremes DeviceSteps::transfer(std::optional<double> gatherStep, std::optional<double> scatterStep,
+                               double now) {
+  std::vector<device::PointField> fields;
+  for (const Kind& kind : scene_.kinds) {
+    for (const int index : kind.fieldLoads) {
+      const Load& load = model_.loads[index];
+      const Vector3 centre = scene_.space.toCells(load.centre);
+      fields.push_back(
+          {fieldIn(scene_.space, keyOfOrigin, load, now), {centre.x(), centre.y(), centre.z()}});
+    }
+  }
+  return device_->transfer(gatherStep, scatterStep, fields);
+}
+
+double DeviceSteps::updateGrid(double time, double step, std::vector<Vector3>& reactions) {
+  const Space& space = scene_.space;
+  device::PointDevice::GridStep plain{};
+  Eigen::Vector3f::Map(plain.fall) = (model_.gravity * step / space.cellSize).cast<float>();
+  for (const Load& load : model_.loads) {
+    plain.loadScales.push_back(load.schedule.factor(time) * step / space.momentumUnit());
+  }
+  double fastest = 0;
+  for (const Support& support : model_.supports) {
+    device::PointHold& hold = plain.holds.emplace_back();
+    std::copy(support.fixedAxes.begin(), support.fixedAxes.end(), hold.fixed);
+    const Vector3 shift = Vector3::Map(hold.shift) = support.displacementAt(time) / space.cellSize;
+    Vector3::Map(hold.velocity) =
+        (support.displacementAt(time + step) / space.cellSize - shift) / step;
+    fastest = std::max(fastest, Vector3::Map(hold.velocity).cwiseAbs().maxCoeff());
+  }
+  const std::vector<double> totals = device_->updateGrid(plain);
+  for (std::size_t support = 0; support < reactions.size(); ++support) {
+    reactions[support] = -Vector3::Map(&totals[1 + 3 * support]) * space.momentumUnit() / step;
+  }
+  return std::max(totals[0], fastest);
+}
+
+void DeviceSteps::moveWalls(double time) {
+  if (walls_.topSpeed() == 0) {
+    return;
+  }
+  const Space& space = scene_.space;
+  std::vector<device::WallMove> moves;
+  for (const Wall& wall : model_.walls) {
+    const Eigen::Isometry3d change = wall.poseAt(time) * wall.poseAt(sortTime_).inverse();
+    device::WallMove& move = moves.emplace_back();
+    move.moves = wall.moves();
+    Matrix3::Map(move.turn[0]) = change.linear().transpose();
+    Vector3::Map(move.shift) = space.toCells(change * space.origin);
+    Vector3::Map(move.velocity) = wall.velocityAt(space.origin, time) / space.cellSize;
+    Vector3::Map(move.spin) = wall.spinAt(time);
+  }
+  device_->moveFacets(moves);
+}
+
+void DeviceSteps::collectImpulses(std::vector<Vector3>& impulses) const {
+  const std::vector<WallFacet> facets = device_->facets();
+  for (std::size_t i = 0; i < facets.size(); ++i) {
+    impulses[wallsOfFacets_[i]] += scene_.space.momentumUnit() * Vector3::Map(facets[i].impulse);
+  }
+}
+
+}  // namespace pm::mpm

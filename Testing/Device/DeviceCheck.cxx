@@ -1,0 +1,241 @@
+// Checks the CUDA back end against the CPU's solvers, and times it: DeviceCheck [--untimed |
+// --on-host]. Without a device it exits with 77, for "skipped".
+#include <chrono>
+#include <iostream>
+
+#include "Core/Model/Error.h"
+#include "Testing/Core/Scenes.h"
+#include "Testing/Device/HostBackend.h"
+
+namespace pm::test {
+namespace {
+
+struct Check {
+  std::string name;
+  std::function<std::unique_ptr<Simulation>(const device::Backend*)> start;
+  double time;
+  double tolerance;
+  std::vector<std::string> totals;  // Each must be at work in it.
+};
+
+template <class Settings>
+auto starterOf(const Model& model, const Settings& settings) {
+  return [=](const device::Backend* backend) {
+    Settings own = settings;
+    own.device = backend;
+    return simulate(model, own);
+  };
+}
+
+Body slab(int dimension, const Vector3& low, const Vector3& high, const Material& material) {
+  const Vector3 depth(0, 0, 0.06 * (dimension - 2));
+  return solidBody(boxFacets(low - depth, high + depth), material);
+}
+
+mpm::Settings onSharedGrid(double cellSize) {
+  mpm::Settings settings = mpmSettings(cellSize);
+  settings.contact = mpm::Choice::Off;
+  return settings;
+}
+
+// It slides, far enough to change tiles, into a corner of a box that moves and turns.
+Model thrownInBox(int dimension, const std::vector<Material>& materials) {
+  Model model = modelOf(dimension, {});
+  for (const Material& material : materials) {
+    const Vector3 low(0.1, 0.02 + 0.13 * static_cast<double>(model.bodies.size()), 0);
+    Body& body =
+        model.bodies.emplace_back(slab(dimension, low, low + Vector3(0.17, 0.13, 0), material));
+    body.velocity = {4, -1, 0};
+    body.angularVelocity.z() = 3;
+  }
+  const Vector3 depth(0, 0, 0.1 * (dimension - 2));
+  Wall& wall = model.walls.emplace_back();
+  wall.facets = boxFacets(-depth, Vector3(0.4, 0.6, 0) + depth);
+  wall.friction = 0.3;
+  wall.velocity = {-0.2, 0.1, 0};
+  wall.angularVelocity.z() = 0.3;
+  model.gravity = {0, -9.81, 0};
+  return model;
+}
+
+// A graded beam with a clamp that moves, a roller, and a load of each type.
+Model loadedBeam(int dimension, const Material& material) {
+  Model model = modelOf(dimension, {slab(dimension, {0, 0, 0}, {0.6, 0.1, 0}, material)});
+  model.bodies[0].fields["Density"] =
+      fieldOf([](const Vector3& at) { return Eigen::VectorXd::Constant(1, 1000 + 500 * at.x()); });
+  model.supports.push_back({upTo(0), {true, true, true}, {-0.3, 0, 0}});
+  model.supports.push_back({from(0.6), {false, true, false}});
+  model.loads.resize(3);
+  model.loads[0].targets = from(0.6);
+  model.loads[0].force = {100, 0, 0};
+  model.loads[0].schedule = Schedule({0, 0, 0.01, 1});
+  model.loads[1].targets = upTo(0.4);
+  model.loads[1].type = LoadType::Acceleration;
+  model.loads[1].acceleration = {0, -30, 0};
+  model.loads[2].targets = from(0.2);
+  model.loads[2].type = LoadType::Attractor;
+  model.loads[2].centre = {0.5, 0.3, 0};
+  model.loads[2].strength = 20;
+  model.gravity = {0, -9.81, 0};
+  return model;
+}
+
+// MPM's sums of floats come in another order; a lattice is in doubles.
+std::vector<Check> checksIn(int dimension) {
+  std::vector<Check> checks;
+  const auto add = [&](const std::string& name, const auto& start, double time, double tolerance,
+                       std::vector<std::string> totals) {
+    checks.push_back({text(name, ", ", dimension, "D"), start, time, tolerance, std::move(totals)});
+  };
+  const mpm::Settings plain = onSharedGrid(dimension == 2 ? 0.01 : 0.025);
+  mpm::Settings lively = plain;
+  lively.cubic = lively.flip = true;
+  const Material rubber = elastic(1e6, 0.3, 1000);
+  for (const Material& material :
+       {rubber, liquid(2e5, 5, 1000), snow(), sand(), metal(), brittle(1e6, 4e4)}) {
+    add("MPM " + material.name, starterOf(thrownInBox(dimension, {material}), plain), 0.04, 2e-3,
+        {"Wall0Force"});
+  }
+  add("MPM liquid on snow",
+      starterOf(thrownInBox(dimension, {snow(), liquid(2e5, 5, 1000)}), plain), 0.04, 2e-3,
+      {"Wall0Force"});
+  const std::vector<std::string> reactions = {"Support0Reaction", "Support1Reaction"};
+  add("MPM beam", starterOf(loadedBeam(dimension, rubber), mpmSettings(0.025)), 0.03, 2e-3,
+      reactions);
+  add("MPM beam, cubic FLIP", starterOf(loadedBeam(dimension, rubber), lively), 0.01, 2e-3,
+      reactions);
+
+  dem::Settings damped = demSettings(0.025);
+  damped.bondDamping = 0.1;
+  dem::Settings curved = damped;
+  curved.globalDamping = 0.2;
+  curved.law = dem::BondLaw::table({0.002, 1, 0.02, 5});
+  Model glued = loadedBeam(dimension, rubber);
+  glued.bodies.push_back(slab(dimension, {0.2, 0.1, 0}, {0.4, 0.15, 0}, elastic(2e6, 0.2, 500)));
+  glued.bodies[1].bondsToTouching = true;
+  add("Lattice of springs", starterOf(loadedBeam(dimension, springs(1e4, 0)), demSettings(0.025)),
+      0.03, 1e-8, {"ExternalWork"});
+  add("Glued lattices", starterOf(glued, damped), 0.03, 1e-8, {"ExternalWork", "DissipatedEnergy"});
+  add("Nonlinear lattice", starterOf(loadedBeam(dimension, rubber), curved), 0.03, 1e-8,
+      {"DissipatedEnergy"});
+  add("Brittle lattice", starterOf(loadedBeam(dimension, brittle(1e6, 8e3)), demSettings(0.025)),
+      0.02, 1e-5, {"BrokenBonds", "CrackEnergy"});
+  return checks;
+}
+
+// The second frame starts from a checkpoint, in a simulation that has gone past it.
+Frame lastFrameOf(const Check& check, const device::Backend* backend) {
+  const auto simulation = check.start(backend);
+  simulation->advanceTo(check.time / 2);
+  const Checkpoint halfway = simulation->save();
+  simulation->advanceTo(0.55 * check.time);
+  simulation->restore(halfway);
+  return frameAt(*simulation, check.time);
+}
+
+bool passes(const Check& check, const device::Backend& backend) {
+  const Frame expected = lastFrameOf(check, nullptr);
+  const Frame found = lastFrameOf(check, &backend);
+  double worst = 0;
+  std::string where;
+  const auto compare = [&](const std::vector<Array> Frame::*arrays, const std::string& name) {
+    const Eigen::MatrixXd& wanted = findArray(expected.*arrays, name);
+    const double misfit = (findArray(found.*arrays, name) - wanted).norm() / wanted.norm();
+    if (!(misfit <= worst) && !std::isnan(worst)) {
+      worst = misfit;
+      where = name;
+    }
+  };
+  for (const char* name : {"Displacement", "Velocity", "Stress"}) {
+    compare(&Frame::particleArrays, name);
+  }
+  for (const std::string& name : check.totals) {
+    compare(&Frame::history, name);
+  }
+  const bool isClose = worst <= check.tolerance;
+  std::cout << (isClose ? "passed  " : "FAILED  ") << check.name << ": within " << worst << " "
+            << where << std::endl;
+  return isClose;
+}
+
+bool refusesWhatItLacks(const device::Backend& backend) {
+  device::Backend tiny = backend;
+  tiny.freeBytes = [] { return 1e3; };
+  mpm::Settings implicit = onSharedGrid(0.02);
+  implicit.semiImplicit = true;
+  Model cut = thrownInBox(2, {snow()});
+  cut.walls[0].facets.push_back(segment({0.2, 0, 0}, {0.2, 0.3, 0}));
+  const Material rubber = elastic(1e6, 0.3, 1000);
+  const Model free = modelOf(2, {slab(2, {0, 0, 0}, {1, 1, 0}, rubber)});
+  bool refuses = true;
+  const auto expect = [&](const char* cause, const auto& start, const device::Backend& on) {
+    const std::string message = errorOf([&] { start(&on)->advanceTo(1e-4); });
+    const bool namesIt =
+        message.find(cause) != std::string::npos && message.find("Device") != std::string::npos;
+    std::cout << (namesIt ? "passed  " : "FAILED  ") << "Refusal: " << message << std::endl;
+    refuses = refuses && namesIt;
+  };
+  expect("Rigid", starterOf(thrownInBox(2, {rigid(1e6, 0)}), mpmSettings(0.02)), backend);
+  expect("contact", starterOf(thrownInBox(2, {rubber, snow()}), mpmSettings(0.02)), backend);
+  expect("Semi-implicit", starterOf(free, implicit), backend);
+  expect("both sides", starterOf(cut, mpmSettings(0.02)), backend);
+  expect("walls", starterOf(thrownInBox(2, {rubber}), demSettings(0.02)), backend);
+  expect("Equilibrium", starterOf(free, equilibriumSettings(0.1)), backend);
+  expect("memory", starterOf(free, mpmSettings(0.1)), tiny);
+  expect("memory", starterOf(free, demSettings(0.1)), tiny);
+  return refuses;
+}
+
+// Between the first and the last step of a frame, which also move the particles.
+template <class Settings>
+void printSpeed(const Material& material, Settings settings, const device::Backend& backend) {
+  constexpr int steps = 300;
+  Body cube = solidBody(boxFacets(Vector3::Zero(), Vector3::Ones()), material);
+  cube.velocity.x() = 1;
+  cube.angularVelocity.z() = std::is_same_v<Settings, mpm::Settings> ? 6 : 0.2;
+  settings.memory = 64e9;
+  const auto simulation = starterOf(modelOf(3, {cube}), settings)(&backend);
+  const auto count = static_cast<double>(simulation->frame().positions.cols());
+  std::vector<std::chrono::steady_clock::time_point> times;
+  simulation->advanceTo((steps + 2) * settings.timeStep, [&] {
+    times.push_back(std::chrono::steady_clock::now());
+    return true;
+  });
+  const std::chrono::duration<double, std::nano> elapsed = times.back() - times.front();
+  std::cout << (std::is_same_v<Settings, mpm::Settings> ? "MPM " : "Lattice ") << material.name
+            << ", " << count
+            << " particles: " << elapsed.count() / count / static_cast<double>(times.size() - 1)
+            << " ns a particle-step" << std::endl;
+}
+
+int checkDevice(const std::string& option) {
+  const device::Backend* backend = &hostBackend();
+  if (option != "--on-host") {
+    if (const std::string lack = errorOf([&] { backend = &device::cudaBackend(); });
+        lack != "no error") {
+      std::cout << "SKIPPED  no device: " << lack << std::endl;
+      return 77;
+    }
+  }
+  bool allPass = refusesWhatItLacks(*backend);
+  for (const int dimension : {2, 3}) {
+    for (const Check& check : checksIn(dimension)) {
+      allPass = passes(check, *backend) && allPass;
+    }
+  }
+  if (option.empty()) {
+    for (const Material& material : {elastic(1e6, 0.2, 1000), snow(), sand(), metal(),
+                                     brittle(1e6, 1e5), liquid(1e6, 1, 1000)}) {
+      mpm::Settings settings = onSharedGrid(1.0 / 108);
+      settings.timeStep = 5e-5;
+      printSpeed(material, settings, *backend);
+    }
+    printSpeed(elastic(1e6, 0.3, 1000), demSettings(1.0 / 150, 4e-5), *backend);
+  }
+  return allPass ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace pm::test
+
+int main(int argc, char** argv) { return pm::test::checkDevice(argc > 1 ? argv[1] : ""); }
