@@ -16,6 +16,7 @@ add_library(ParticleMechanicsCore STATIC
   DEM/Constraints.cxx
   DEM/Contact/Crowd.cxx
   DEM/Contact/CrowdBorders.cxx
+  DEM/Contact/CrowdOnDevice.cxx
   DEM/Contact/Liquid.cxx
   DEM/Contact/NeighbourGrid.cxx
   DEM/Contact/PairContacts.cxx

@@ -109,6 +109,7 @@ void Population::welcomeHome(Letter& letter, std::vector<WoundNews>& wounds) {
 
 void Population::adoptState(std::vector<Archive>& parts, double time, int threads) {
   const Ranks& ranks = scene_.census.ranks();
+  newest_ = Newest::OnHost;
   crowd.clear();
   guests.clear();
   flights_.clear();

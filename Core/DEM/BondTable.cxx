@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "Core/Model/Error.h"
 #include "Core/Numerics/Parallel.h"
 
 namespace pm::dem {
@@ -159,28 +160,41 @@ BondTable::BondTable(const Network& network, int threads) {
   sharedCoefficients = coefficients.size();
 }
 
+void BondTable::makeOwn(std::uint32_t& pack) {
+  if (pack < sharedCoefficients) {
+    const std::size_t own = coefficients.size();
+    if (own > UINT32_MAX - groupSize) {
+      throw Error("The lattice has too many bonds that can break. Raise Spacing.");
+    }
+    coefficients.resize(own + groupSize);
+    std::copy_n(&coefficients[pack], groupSize, &coefficients[own]);
+    pack = static_cast<std::uint32_t>(own);
+  }
+}
+
+void BondTable::unshare() {
+  for (BondSlot& slot : slots) {
+    for (std::uint32_t* pack : {&slot.stiffness, &slot.area, &slot.dashpot}) {
+      if (*pack != 0) {
+        makeOwn(*pack);
+      }
+    }
+  }
+}
+
 void BondTable::update(const Network& network, const Bond& bond) {
   for (const auto& [from, to] : {std::pair(bond.first, bond.second), {bond.second, bond.first}}) {
     const int lane = from % groupSize;
     const auto set = [&](std::uint32_t& pack, double value) {
-      if (pack < sharedCoefficients && coefficients[pack + lane] != value) {
-        const std::size_t own = coefficients.size();
-        coefficients.resize(own + groupSize);
-        std::copy_n(&coefficients[pack], groupSize, &coefficients[own]);
-        pack = static_cast<std::uint32_t>(own);
+      if (coefficients[pack + lane] != value) {
+        makeOwn(pack);
+        coefficients[pack + lane] = value;
       }
-      coefficients[pack + lane] = value;
     };
-    for (int i = firstSlots[from / groupSize]; i < firstSlots[from / groupSize + 1]; ++i) {
-      BondSlot& slot = slots[i];
-      const std::int64_t neighbour = slot.neighbourList < 0
-                                         ? slot.firstNeighbour + lane
-                                         : neighbourLists[slot.neighbourList + lane];
-      if (neighbour == to && coefficients[slot.restLength + lane] != 0) {
-        set(slot.stiffness, bond.stiffness);
-        set(slot.area, bond.area);
-        set(slot.dashpot, network.dashpot(bond));
-      }
+    if (const int slot = view().slotOf(from, to); slot >= 0) {
+      set(slots[slot].stiffness, bond.stiffness);
+      set(slots[slot].area, bond.area);
+      set(slots[slot].dashpot, network.dashpot(bond));
     }
   }
 }

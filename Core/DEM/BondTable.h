@@ -18,11 +18,17 @@ struct BondTable {
   /// Takes over a change to one bond of the network.
   void update(const Network& network, const Bond& bond);
 
+  /// Gives each slot its own copy of the coefficients that update() may change, unless they are 0.
+  void unshare();
+
   std::vector<int> firstSlots;
   std::vector<BondSlot> slots;
   AlignedVector<double> coefficients;
   std::vector<std::int64_t> neighbourLists;
   std::size_t sharedCoefficients = 0;  ///< Those beyond belong to one slot each.
+
+ private:
+  void makeOwn(std::uint32_t& pack);
 };
 
 }  // namespace pm::dem

@@ -29,6 +29,21 @@ struct BondView {
   const BondSlot* slots;
   const double* coefficients;
   const std::int64_t* neighbourLists;
+
+  /// That of the bond between two particles, as the first sees it; −1 if there is none.
+  PM_PORTABLE int slotOf(int from, int to) const {
+    const int lane = from % groupSize;
+    for (int i = firstSlots[from / groupSize]; i < firstSlots[from / groupSize + 1]; ++i) {
+      const BondSlot& slot = slots[i];
+      const std::int64_t neighbour = slot.neighbourList < 0
+                                         ? slot.firstNeighbour + lane
+                                         : neighbourLists[slot.neighbourList + lane];
+      if (neighbour == to && coefficients[slot.restLength + lane] != 0) {
+        return i;
+      }
+    }
+    return -1;
+  }
 };
 
 /// Arrays are indexed by id, and readable for a group beyond each end.

@@ -1,16 +1,9 @@
 #pragma once
 
+#include "Core/DEM/BondGraph.h"
 #include "Core/Seeding/Seed.h"
 
 namespace pm::dem {
-
-struct Bond {
-  int first;
-  int second;
-  double stiffness;
-  double restLength;
-  double area;  ///< On which the pressures of its two particles act; 0 for a plain spring.
-};
 
 /// Particles and bonds. The energy is
 ///

@@ -105,7 +105,6 @@ Lattices::Motion Lattices::Saved::motionOf(int id) const {
 }
 
 void Lattices::clear() {
-  newest_ = Newest::OnHost;
   for (int id = 0; id < network_.siteEnd(); ++id) {
     stop(id);
   }

@@ -21,7 +21,7 @@ Lattices::Lattices(const Model& model, Scene& scene, const Kernels& kernels, dou
       constraints_(scene.constraints),
       kernels_(kernels),
       table_(network_, threads),
-      fracture_(scene.network, scene.strengths, model.dimension),
+      fracture_(scene.network, scene.strengths),
       stableStep_(network_.stableStep(census_, threads)),
       shortestBond_(scene.finestSpacing),
       drag_(drag),
@@ -164,7 +164,7 @@ void Lattices::advance(const Stride& stride, const Crowd* contacts, Work& work) 
   data.kick = stride.kick() / resistance;
   data.drift = stride.size;
   if (device_) {
-    advanceOnDevice(data, stride, contacts, work);
+    advanceOnDevice(data, stride, contacts != nullptr, work);
     return;
   }
 
@@ -284,8 +284,18 @@ void Lattices::joinTies(PaddedVectors& vectors) const {
 }
 
 BondProbe Lattices::probe() const {
-  return {network_, [this](int id) { return at(position_, id); },
-          [this](int id) { return at(nextPosition_, id); }};
+  BondProbe probe{network_.graph(),
+                  network_.law.curve(),
+                  model_.dimension,
+                  network_.isDamaged.data(),
+                  dilationStiffness_.data(),
+                  {},
+                  {}};
+  for (int axis = 0; axis < 3; ++axis) {
+    probe.position[axis] = position_[axis].data();
+    probe.lastPosition[axis] = nextPosition_[axis].data();
+  }
+  return probe;
 }
 
 bool Lattices::breakBonds(std::int64_t stepNumber, int threads) {
@@ -300,14 +310,13 @@ bool Lattices::breakBonds(std::int64_t stepNumber, int threads) {
                               acrossBonds ? Fracture::leastShareAlongBond : 1, overload_.data()};
   const OverloadKernel kernel = kernels_.overload[model_.dimension - 2][linear ? 0 : 1];
   if (device_) {
-    if (!device_->findOverload(overload.share, overload_.values.data())) {
-      return false;
-    }
-    fetch();
+    const auto [energy, broken] = device_->breakBonds(overload.share);
+    fracture_.add({energy, broken});
+    return broken > 0;
   }
   parallelFor(static_cast<int>(tasks_.size()), team(threads), [&](int index) {
     Task& task = tasks_[index];
-    task.isOverloaded = device_ || kernel(data, overload, task.firstGroup, task.endGroup);
+    task.isOverloaded = kernel(data, overload, task.firstGroup, task.endGroup);
   });
   const int known = fracture_.brokenCount();
   const BondProbe sites = probe();
@@ -328,7 +337,6 @@ bool Lattices::breakBonds(std::int64_t stepNumber, int threads) {
 void Lattices::updateTable(const std::vector<int>& changedBonds) {
   for (const int index : changedBonds) {
     table_.update(network_, network_.bonds[index]);
-    hasNewBonds_ = true;
   }
 }
 
@@ -390,8 +398,6 @@ ParticleState Lattices::View::stateOf(int id) const {
 }
 
 void Lattices::transferState(Archive& archive) {
-  fetch();
-  newest_ = archive.isReading() ? Newest::OnHost : newest_;
   archive(extremes_);
   archive(heldVelocities_);
   archive(inverseMass_.values);

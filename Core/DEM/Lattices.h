@@ -44,10 +44,11 @@ class Lattices {
   /// Makes the velocities at the start agree with seams and supports.
   void obeyConstraints();
 
-  /// From here on the steps run on a device, and no site may be started or stopped.
-  void moveTo(const device::Backend& backend);
-  /// Brings the sites back from it, before they are read.
-  void fetch();
+  /// From here on the steps run on a device, and no site may be started or stopped. `moreBytes`
+  /// must fit there too.
+  device::LatticeDevice& moveTo(const device::Backend& backend, double moreBytes);
+  void sendToDevice();
+  void fetchFromDevice();
 
   /// Gives the margin the motion of its sites, as output needs it.
   void refreshMargin();
@@ -104,7 +105,7 @@ class Lattices {
   struct Saved {
     std::array<std::vector<double>, 3> position;
     std::array<std::vector<double>, 3> velocity;
-    std::vector<Fracture::Wound> wounds;
+    std::vector<Wound> wounds;
     Motion motionOf(int id) const;
   };
 
@@ -120,6 +121,7 @@ class Lattices {
    public:
     void resize(int groups) { values.resize(static_cast<std::size_t>(groups + 2) * groupSize); }
     double* data() { return values.data() + groupSize; }
+    const double* data() const { return values.data() + groupSize; }
     double& operator[](int id) { return values[id + groupSize]; }
     double operator[](int id) const { return values[id + groupSize]; }
 
@@ -152,8 +154,7 @@ class Lattices {
   int team(int threads) const;
   StepData stepData(bool damped);
   device::LatticeDevice::Motion hostMotion();
-  void advanceOnDevice(const StepData& scalars, const Stride& stride, const Crowd* contacts,
-                       Work& work);
+  void advanceOnDevice(const StepData& scalars, const Stride& stride, bool hasContacts, Work& work);
   Work constrain(const StepData& data, const Stride& stride, const Crowd* contacts, int first,
                  int end);
   Vector3 forceBy(const Push& push, double time) const;
@@ -193,8 +194,6 @@ class Lattices {
   std::vector<double> heldPlaces_;      ///< At time 0.
 
   std::unique_ptr<device::LatticeDevice> device_;
-  enum class Newest { OnHost, OnDevice, OnBoth } newest_ = Newest::OnHost;
-  bool hasNewBonds_ = true;
 };
 
 }  // namespace pm::dem

@@ -1,5 +1,4 @@
-// How Lattices are stepped on a device. The sites stay there until the host needs them: for output,
-// for contact, or to weaken bonds that the device has found overloaded.
+// How Lattices are stepped on a device. The sites stay there until a frame needs them.
 #include "Core/DEM/Lattices.h"
 
 namespace pm::dem {
@@ -17,15 +16,20 @@ std::vector<int> firstsBySite(const std::vector<Entry>& entries, int siteCount) 
 
 }  // namespace
 
-void Lattices::moveTo(const device::Backend& backend) {
+device::LatticeDevice& Lattices::moveTo(const device::Backend& backend, double moreBytes) {
   const int count = network_.siteEnd();
-  constexpr double bytesForSite = 200;
+  const bool canBreak = !strainLimits_.values.empty();
+  // Bonds that can break have three coefficients of their own, and room for a wound.
+  constexpr double bytesForSite = 260;
+  const std::size_t bytesForSlot =
+      sizeof(BondSlot) + (canBreak ? 3 * sizeof(double) * groupSize : 0);
+  const std::size_t bytesForBond = sizeof(Bond) + 8 + (canBreak ? sizeof(Wound) + 4 : 0);
   backend.requireRoom(
-      bytesForSite * count +
-          static_cast<double>(table_.slots.size() * sizeof(BondSlot) +
+      moreBytes + bytesForSite * count +
+          static_cast<double>(bytesForSlot * table_.slots.size() +
+                              bytesForBond * network_.bonds.size() +
                               8 * (table_.coefficients.size() + table_.neighbourLists.size())),
       "Spacing");
-  const bool canBreak = !strainLimits_.values.empty();
   device::LatticePlan plan{model_.dimension,
                            count,
                            inverseMass_.values.size(),
@@ -33,6 +37,8 @@ void Lattices::moveTo(const device::Backend& backend) {
                            withPressure_,
                            isDamped(),
                            drag_,
+                           network_.dampingRatio,
+                           {origin_.x(), origin_.y(), origin_.z()},
                            network_.particles.masses.data(),
                            inverseMass_.values.data(),
                            dilationStiffness_.values.data(),
@@ -55,35 +61,39 @@ void Lattices::moveTo(const device::Backend& backend) {
     plan.firstTied.push_back(static_cast<int>(plan.tied.size()));
   }
   device_ = backend.lattice(plan);
+  return *device_;
 }
 
 device::LatticeDevice::Motion Lattices::hostMotion() {
-  device::LatticeDevice::Motion motion{{}, {}, {}, heldVelocities_.data()};
+  device::LatticeDevice::Motion motion{{}, {}, heldVelocities_.data()};
   for (int axis = 0; axis < 3; ++axis) {
     motion.position[axis] = position_[axis].values.data();
     motion.velocity[axis] = velocity_[axis].values.data();
-    motion.lastPosition[axis] = nextPosition_[axis].values.data();
   }
   return motion;
 }
 
-void Lattices::fetch() {
-  if (newest_ == Newest::OnDevice) {
-    device_->download(hostMotion());
-    newest_ = Newest::OnBoth;
+void Lattices::sendToDevice() {
+  BondTable table = table_;
+  if (!strainLimits_.values.empty()) {
+    table.unshare();
   }
+  device_->upload(
+      hostMotion(),
+      {network_.graph(), network_.bonds.size(), network_.isDamaged.data(), table.view(),
+       table.firstSlots.size() - 1, table.coefficients.size(), table.neighbourLists.size()},
+      fracture_.wounds());
 }
 
-void Lattices::advanceOnDevice(const StepData& scalars, const Stride& stride, const Crowd* contacts,
+void Lattices::fetchFromDevice() {
+  std::vector<int> changed;
+  fracture_.setWounds(device_->download(hostMotion()), changed);
+  updateTable(changed);
+}
+
+void Lattices::advanceOnDevice(const StepData& scalars, const Stride& stride, bool hasContacts,
                                Work& work) {
-  if (std::exchange(newest_, Newest::OnDevice) == Newest::OnHost) {
-    device_->upload(hostMotion());
-  }
-  if (std::exchange(hasNewBonds_, false)) {
-    device_->setBonds(table_.view(), table_.firstSlots.size() - 1, table_.coefficients.size(),
-                      table_.neighbourLists.size());
-  }
-  device::LatticeDevice::Step step{scalars, {}, {}, {}};
+  device::LatticeDevice::Step step{scalars, {}, {}, hasContacts};
   for (const Load& load : model_.loads) {
     device::SiteLoad& plain = step.loads.emplace_back();
     plain.factor = load.schedule.factor(stride.start);
@@ -100,14 +110,6 @@ void Lattices::advanceOnDevice(const StepData& scalars, const Stride& stride, co
   for (const Support& support : model_.supports) {
     const Vector3 displacement = support.displacementAt(stride.arrival);
     step.displacements.insert(step.displacements.end(), displacement.begin(), displacement.end());
-  }
-  if (contacts != nullptr) {
-    step.contactForces.resize(3L * network_.siteEnd());
-    parallelForEach(network_.siteEnd(), stride.threads, [&](int id) {
-      if (contacts->slotOf(id) >= 0) {
-        Vector3::Map(&step.contactForces[3L * id]) = contacts->loadOf(id).force;
-      }
-    });
   }
   const device::LatticeDevice::Outcome outcome = device_->advance(step);
   extremes_ = {outcome.extremes.squaredSpeed, outcome.extremes.stiffening};

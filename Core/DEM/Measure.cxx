@@ -156,7 +156,7 @@ Matrix3 Measure::virialOf(int particle, const Tension& tensionOf) const {
 }
 
 bool Measure::followsHooke(int particle) const {
-  return network_.moduli[particle].mu > 0 && !network_.isDamaged[particle];
+  return network_.moduli[particle].mu > 0 && network_.isDamaged[particle] == 0;
 }
 
 ParticleState Measure::stateOf(int particle, Vector3* force) const {

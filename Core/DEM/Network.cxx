@@ -75,21 +75,8 @@ void Network::link() {
   }
 }
 
-double Network::dashpot(const Bond& bond) const {
-  if (dampingRatio == 0) {
-    return 0;
-  }
-  const double reducedMass =
-      1 / (1 / particles.masses[bond.first] + 1 / particles.masses[bond.second]);
-  return 2 * dampingRatio * std::sqrt(bond.stiffness * reducedMass);
-}
-
 Network::StableStep Network::stableStep(const Census& census, int threads) const {
   const int count = siteEnd();
-  const Points& places = particles.restPositions;
-  const auto wayOf = [&](int from, int to) {
-    return makeVec<double, 3>([&](int a) { return places[to][a] - places[from][a]; });
-  };
 
   // (Σ gⱼ·uⱼ)² ≤ Σ|gⱼ| · Σ (gⱼ·uⱼ)²/|gⱼ| parts a particle's dilation energy among its neighbours.
   std::vector<double> spread(count);
@@ -108,7 +95,7 @@ Network::StableStep Network::stableStep(const Census& census, int threads) const
     Mat<double, 3> damping{};
     forEachBond(i, [&](int index, int j) {
       const Bond& bond = bonds[index];
-      const Vec<double, 3> way = wayOf(i, j);
+      const Vec<double, 3> way = graph().restWay(i, j);
       const double scale = 1 / (bond.restLength * bond.restLength);
       const double spring = scale * (2 * bond.stiffness + spread[j] * bond.area);
       const double damper = scale * 2 * dashpot(bond);

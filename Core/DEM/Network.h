@@ -15,7 +15,7 @@ struct Network {
   Particles particles;
   std::vector<Bond> bonds;
   std::vector<Lame> moduli;     ///< Up to the last site of a lattice; all 0 for raw springs.
-  std::vector<bool> isDamaged;  ///< As far as `moduli`: whether a bond of the site has given way.
+  std::vector<char> isDamaged;  ///< As far as `moduli`: whether a bond of the site has given way.
   BondLaw law;
   double dampingRatio = 0;
 
@@ -35,15 +35,13 @@ struct Network {
   /// Call once, after the last append.
   void link();
 
-  /// Calls visit(bond index, the particle at its other end) for each bond of a particle.
+  BondGraph graph() const {
+    return {bonds.data(), firstIncident.data(), incident.data(),
+            reinterpret_cast<const double*>(particles.restPositions.data())};
+  }
   template <class Visit>
   void forEachBond(int particle, const Visit& visit) const {
-    __builtin_prefetch(incident.data() + firstIncident[particle] + 128);
-    for (int i = firstIncident[particle]; i < firstIncident[particle + 1]; ++i) {
-      const Bond& bond = bonds[incident[i]];
-      __builtin_prefetch(&bond + 64);  // Most callers go through the particles in order.
-      visit(incident[i], bond.first + bond.second - particle);
-    }
+    graph().forEachBond(particle, visit);
   }
 
   /// A bond's strain, with no digits lost however small it is.
@@ -61,8 +59,9 @@ struct Network {
     return std::abs(excess) < 1e-6 * moduli[particle].mu ? 0 : excess / particles.volumes[particle];
   }
 
-  /// The dashpot that gives the bond, alone between its two masses, the damping ratio.
-  double dashpot(const Bond& bond) const;
+  double dashpot(const Bond& bond) const {
+    return bond.dashpot(dampingRatio, particles.masses.data());
+  }
 
   struct StableStep {
     double step;

@@ -1,19 +1,15 @@
 #include "Core/DEM/Population.h"
 
 namespace pm::dem {
-namespace {
-
-// In spacings: sites that cannot part, and start this close, are left to their bonds.
-constexpr double joinedDistance = 1.6;
-
-}  // namespace
 
 Population::Population(const Model& model, Scene& scene, const KernelSet& kernels, double drag,
                        int threads)
     : crowd(model, kernels.contact, scene.surfaces.all(), scene.network.particles.count(),
             {scene.census.ranks(), [&scene](int id) { return scene.publicId(id); },
              [&scene](int publicId) { return scene.census.indexOf(publicId); },
-             [this](int a, int b) { return areJoined(a, b); }}),
+             [&scene](int a, int b) {
+               return scene.network.graph().areJoined(a, b, scene.partOf(a).spacing);
+             }}),
       clumps(scene, model.gravity),
       lattices(scene.has(Role::Site)
                    ? std::make_unique<Lattices>(model, scene, kernels.dem, drag, threads)
@@ -61,19 +57,6 @@ Population::Population(const Model& model, Scene& scene, const KernelSet& kernel
     lattices->refreshMargin();
     lattices->agree();
   }
-}
-
-bool Population::areJoined(int a, int b) const {
-  const Network& network = scene_.network;
-  const Particles& particles = network.particles;
-  bool isBonded = false;
-  bool hasParted = false;
-  network.forEachBond(a, [&](int bond, int other) {
-    isBonded = isBonded || other == b;
-    hasParted = hasParted || (other == b && network.bonds[bond].stiffness == 0);
-  });
-  const double restDistance = (particles.restPositions[a] - particles.restPositions[b]).norm();
-  return !hasParted && (isBonded || restDistance < joinedDistance * scene_.partOf(a).spacing);
 }
 
 Sphere Population::sphereOf(int id) const {
@@ -193,7 +176,31 @@ void Population::insert(double time, double lastStep) {
   }
 }
 
+void Population::moveTo(const device::Backend& backend) {
+  constexpr double bytesForSphere = sizeof(device::Ball) + 400;  // With some pairs, and a sort.
+  crowd.moveTo(lattices->moveTo(backend, bytesForSphere * crowd.spheres().count()).crowd());
+  hasDevice_ = true;
+}
+
+void Population::sendToDevice() {
+  if (hasDevice_ && std::exchange(newest_, Newest::OnDevice) == Newest::OnHost) {
+    lattices->sendToDevice();
+    crowd.sendToDevice(lattices->stableStep().ofSites,
+                       [&](int id) { return scene_.partOf(id).spacing; });
+  }
+}
+
+void Population::fetchFromDevice() {
+  if (newest_ == Newest::OnDevice) {
+    lattices->fetchFromDevice();
+    crowd.fetchFromDevice();
+    newest_ = Newest::OnBoth;
+  }
+}
+
 void Population::transferState(Archive& archive) {
+  newest_ = archive.isReading() ? Newest::OnHost : newest_;
+  fetchFromDevice();
   archive(traffic_);
   archive(presence_);
   archive(flights_);

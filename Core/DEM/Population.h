@@ -65,6 +65,12 @@ class Population {
     return squaredGyration(sphere) / sphere.inverseMass;
   }
 
+  /// From here on the steps run on a device, for which there must be only lattices.
+  void moveTo(const device::Backend& backend);
+  /// These two copy only if the other side is behind: before a step, and before reading particles.
+  void sendToDevice();
+  void fetchFromDevice();
+
   void transferState(Archive& archive);
   /// See Simulation::adopt.
   void adoptState(std::vector<Archive>& parts, double time, int threads);
@@ -78,7 +84,7 @@ class Population {
   double squaredGyration(const Sphere& sphere) const {
     return (model_.dimension == 2 ? 0.5 : 0.4) * sphere.radius * sphere.radius;
   }
-  bool areJoined(int a, int b) const;
+
   void start(int body, int copy, const Placement& placement, double lastStep);
   void resume(const Start& earlier);
   void resumeClump(const Start& earlier, int firstId);
@@ -102,6 +108,8 @@ class Population {
   std::vector<char> presence_;
   std::vector<Flight> flights_;
   Traffic traffic_;
+  bool hasDevice_ = false;
+  enum class Newest { OnHost, OnDevice, OnBoth } newest_ = Newest::OnHost;
 };
 
 }  // namespace pm::dem

@@ -250,7 +250,7 @@ class Reporter {
     const Network& network = scene_.network;
     Eigen::MatrixXd damage = Eigen::MatrixXd::Zero(1, shown());
     double broken = 0;
-    for (const Fracture::Wound& wound : population_.lattices->fracture().wounds()) {
+    for (const Wound& wound : population_.lattices->fracture().wounds()) {
       broken += wound.share == 0 && scene_.census.owns(wound.whole.first) ? 1 : 0;
       for (const int id : {wound.whole.first, wound.whole.second}) {
         if (population_.isPresent(id)) {
@@ -272,7 +272,7 @@ class Reporter {
     if (scene_.canBreak) {
       arrays.push_back({"BondDamage", Eigen::MatrixXd::Zero(1, static_cast<Eigen::Index>(
                                                                    scene_.network.bonds.size()))});
-      for (const Fracture::Wound& wound : population_.lattices->fracture().wounds()) {
+      for (const Wound& wound : population_.lattices->fracture().wounds()) {
         arrays[0].values(wound.index) = 1 - wound.share;
       }
     }

@@ -44,7 +44,7 @@ class DynamicSimulation final : public Simulation {
         throw Error("Device CUDA runs bonded lattices without walls, Copies or loose material. ",
                     "Set Device to CPU.");
       }
-      lattices_->moveTo(*settings.device);
+      population_.moveTo(*settings.device);
     }
   }
 
@@ -123,6 +123,7 @@ class DynamicSimulation final : public Simulation {
   }
 
   void advanceLattices(const Stride& stride) {
+    population_.sendToDevice();
     lattices_->advance(stride, isCrowded() ? &crowd_ : nullptr, state_.work);
     // Below the stable step any speed is sound: it may be that of a whole body in flight.
     const double travel = lattices_->largestSpeed() * stride.size;
@@ -135,9 +136,6 @@ class DynamicSimulation final : public Simulation {
   }
 
   void moveCrowd(const Stride& stride) {
-    if (lattices_ != nullptr) {
-      lattices_->fetch();
-    }
     population_.clumps.advance(stride);
     state_.work.dissipated -= crowd_.move(
         stride.kick(), threads(),
@@ -205,8 +203,8 @@ class DynamicSimulation final : public Simulation {
   }
 
   Frame describe(std::vector<Vector3>& reactions) override {
+    population_.fetchFromDevice();
     if (lattices_ != nullptr) {
-      lattices_->fetch();
       lattices_->refreshMargin();
     }
     Frame frame = report(model(), *scene_, population_, state_.work,

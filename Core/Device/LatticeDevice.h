@@ -2,7 +2,9 @@
 
 #include <vector>
 
+#include "Core/DEM/FractureRule.h"
 #include "Core/DEM/Kernels.h"
+#include "Core/Device/CrowdDevice.h"
 
 // What a lattice's steps on a device see. Arrays by site have a spare group at each end, as the
 // CPU's do, and places count from the lattice's origin.
@@ -29,6 +31,8 @@ struct LatticePlan {
   bool withPressure;
   bool isDamped;
   double drag;
+  double dampingRatio;
+  Vec<double, 3> origin;
   const double* masses;  ///< Without the spare groups.
   const double* inverseMass;
   const double* dilationStiffness;
@@ -56,24 +60,35 @@ class LatticeDevice {
  public:
   virtual ~LatticeDevice() = default;
 
-  virtual void setBonds(const dem::BondView& bonds, std::size_t groupCount,
-                        std::size_t coefficientCount, std::size_t listedCount) = 0;
+  virtual CrowdDevice& crowd() = 0;
 
   /// Three components each, on the host.
   struct Motion {
     double* position[3];
     double* velocity[3];
-    double* lastPosition[3];
+
     double* heldVelocities;
   };
-  virtual void upload(const Motion& motion) = 0;
-  virtual void download(const Motion& motion) const = 0;
+  /// On the host. If bonds can break, the table is unshared.
+  struct Bonds {
+    dem::BondGraph graph;
+    std::size_t count;
+    const char* isDamaged;
+    dem::BondView table;
+    std::size_t groupCount;
+    std::size_t coefficientCount;
+    std::size_t listedCount;
+  };
+  virtual void upload(const Motion& motion, const Bonds& bonds,
+                      const std::vector<dem::Wound>& wounds) = 0;
+  /// Returns all wounds, in the order of their bonds.
+  virtual std::vector<dem::Wound> download(const Motion& motion) const = 0;
 
   struct Step {
     dem::StepData scalars;  ///< Only gravity, retained, kick and drift are read.
     std::vector<SiteLoad> loads;
     std::vector<double> displacements;  ///< Three for each support.
-    std::vector<double> contactForces;  ///< Three for each site, or none.
+    bool hasContacts;
   };
   struct Outcome {
     dem::Extremes extremes;
@@ -82,8 +97,12 @@ class LatticeDevice {
   };
   virtual Outcome advance(const Step& step) = 0;
 
-  /// As OverloadKernel. It fills `excess` only if it returns true.
-  virtual bool findOverload(double share, double* excess) = 0;
+  struct Breakage {
+    double energy;
+    int broken;
+  };
+  /// `share` is as in OverloadData.
+  virtual Breakage breakBonds(double share) = 0;
 };
 
 }  // namespace pm::device

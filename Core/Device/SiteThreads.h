@@ -122,14 +122,4 @@ struct TieThread {
   }
 };
 
-template <int D, bool Nonlinear>
-struct OverloadThread {
-  dem::StepData data;
-  dem::OverloadData overload;
-  double* worst;
-  PM_PORTABLE void operator()(int id) const {
-    raiseAtomically(worst, findExcess<D, Nonlinear>(data, overload, id).raw);
-  }
-};
-
 }  // namespace pm::PM_KERNEL_SET

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "Core/Device/Launch.h"
-#include "Core/Device/SiteThreads.h"
+#include "Core/Device/Balls.h"
+#include "Core/Device/Cracks.h"
 
 namespace pm::PM_KERNEL_SET {
 
@@ -14,7 +14,10 @@ class Sites final : public device::LatticeDevice {
         law_(plan.law),
         withPressure_(plan.withPressure),
         isDamped_(plan.isDamped),
-        drag_(plan.drag) {
+        drag_(plan.drag),
+        dampingRatio_(plan.dampingRatio),
+        origin_(plan.origin),
+        balls_(count_, [this] { return view(); }) {
     knees_.load(law_.knees, law_.kneeCount);
     law_.knees = knees_.raw();
     masses_.load(plan.masses, count_);
@@ -34,15 +37,22 @@ class Sites final : public device::LatticeDevice {
     tied_.load(plan.tied);
   }
 
-  void setBonds(const dem::BondView& bonds, std::size_t groupCount, std::size_t coefficientCount,
-                std::size_t listedCount) override {
-    firstSlots_.load(bonds.firstSlots, groupCount + 1);
-    slots_.load(bonds.slots, bonds.firstSlots[groupCount]);
-    coefficients_.load(bonds.coefficients, coefficientCount);
-    neighbourLists_.load(bonds.neighbourLists, listedCount);
-  }
+  device::CrowdDevice& crowd() override { return balls_; }
 
-  void upload(const Motion& motion) override {
+  void upload(const Motion& motion, const Bonds& bonds,
+              const std::vector<dem::Wound>& wounds) override {
+    firstSlots_.load(bonds.table.firstSlots, bonds.groupCount + 1);
+    slots_.load(bonds.table.slots, bonds.table.firstSlots[bonds.groupCount]);
+    coefficients_.load(bonds.table.coefficients, bonds.coefficientCount);
+    neighbourLists_.load(bonds.table.neighbourLists, bonds.listedCount);
+    bonds_.load(bonds.graph.bonds, bonds.count);
+    firstIncident_.load(bonds.graph.firstIncident, count_ + 1);
+    incident_.load(bonds.graph.incident, 2 * bonds.count);
+    restPositions_.load(bonds.graph.restPositions, 3L * count_);
+    isDamaged_.load(bonds.isDamaged, count_);
+    if (!strainLimits_.empty()) {
+      cracks_.upload(wounds, bonds.count, count_);
+    }
     for (int a = 0; a < D; ++a) {
       position_[a].load(motion.position[a], paddedCount_);
       velocity_[a].load(motion.velocity[a], paddedCount_);
@@ -52,19 +62,19 @@ class Sites final : public device::LatticeDevice {
     heldVelocities_.load(motion.heldVelocities, holds_.size());
   }
 
-  void download(const Motion& motion) const override {
+  std::vector<dem::Wound> download(const Motion& motion) const override {
     for (int a = 0; a < D; ++a) {
       position_[a].copyTo(motion.position[a]);
       velocity_[a].copyTo(motion.velocity[a]);
-      nextPosition_[a].copyTo(motion.lastPosition[a]);
     }
     heldVelocities_.copyTo(motion.heldVelocities);
+    return cracks_.download();
   }
 
   Outcome advance(const Step& step) override {
     loads_.load(step.loads);
     displacements_.load(step.displacements);
-    contactForces_.load(step.contactForces);
+    contactForces_ = step.hasContacts ? balls_.contactForces() : nullptr;
     tallies_.assign(tallyCopies, SiteTally{});
     const dem::StepData data = onDevice(step.scalars);
     if (law_.kind != dem::BondCurve::Linear) {
@@ -95,24 +105,30 @@ class Sites final : public device::LatticeDevice {
     return outcome;
   }
 
-  bool findOverload(double share, double* excess) override {
-    worst_.assign(1, 0.0);
+  Breakage breakBonds(double share) override {
+    const dem::StepData data = onDevice({});
     const dem::OverloadData overload{bySite(strainLimits_), bySite(softens_), share,
                                      bySite(excess_)};
-    if (law_.kind == dem::BondCurve::Linear) {
-      launchThreads(count_, OverloadThread<D, false>{onDevice({}), overload, worst_.raw()});
-    } else {
-      launchThreads(count_, OverloadThread<D, true>{onDevice({}), overload, worst_.raw()});
-    }
-    const bool isOverloaded = worst_.onHost().front() > 0;
-    if (isOverloaded) {
-      excess_.copyTo(excess);
-    }
-    return isOverloaded;
+    return cracks_.spread<D>(data,
+                             {view().probe, data.bonds, overload, dampingRatio_, masses_.raw(),
+                              coefficients_.raw(), bonds_.raw(), isDamaged_.raw()});
   }
 
  private:
   static double* bySite(DeviceArray<double>& padded) { return padded.raw() + dem::groupSize; }
+
+  SiteView view() {
+    const dem::BondGraph graph{bonds_.raw(), firstIncident_.raw(), incident_.raw(),
+                               restPositions_.raw()};
+    SiteView sites{
+        {graph, law_, D, isDamaged_.raw(), bySite(dilationStiffness_), {}, {}}, {}, origin_};
+    for (int a = 0; a < D; ++a) {
+      sites.probe.position[a] = bySite(position_[a]);
+      sites.probe.lastPosition[a] = bySite(nextPosition_[a]);
+      sites.velocity[a] = bySite(velocity_[a]);
+    }
+    return sites;
+  }
 
   dem::StepData onDevice(dem::StepData data) {
     data.bonds = {firstSlots_.raw(), slots_.raw(), coefficients_.raw(), neighbourLists_.raw()};
@@ -132,12 +148,10 @@ class Sites final : public device::LatticeDevice {
   template <bool WithPressure, bool Damped, bool Nonlinear>
   void launchStep(const dem::StepData& data) {
     launchThreads(withPressure_ ? count_ : 0, PressureThread<D, Nonlinear>{data});
-    const SiteConstraints on{
-        masses_.raw(),         contactForces_.empty() ? nullptr : contactForces_.raw(),
-        firstPushes_.raw(),    pushes_.raw(),
-        loads_.raw(),          firstHolds_.raw(),
-        holds_.raw(),          displacements_.raw(),
-        heldVelocities_.raw(), drag_};
+    const SiteConstraints on{masses_.raw(), contactForces_,       firstPushes_.raw(),
+                             pushes_.raw(), loads_.raw(),         firstHolds_.raw(),
+                             holds_.raw(),  displacements_.raw(), heldVelocities_.raw(),
+                             drag_};
     launchThreads(count_, SiteThread<D, WithPressure, Damped, Nonlinear>{data, on, tallies_.raw()});
   }
 
@@ -147,19 +161,28 @@ class Sites final : public device::LatticeDevice {
   bool withPressure_;
   bool isDamped_;
   double drag_;
+  double dampingRatio_;
+  Vec<double, 3> origin_;
+  Balls balls_;
+  Cracks cracks_;
+  const double* contactForces_ = nullptr;
+  DeviceArray<dem::Bond> bonds_;
+  DeviceArray<int> firstIncident_, incident_;
+  DeviceArray<double> restPositions_;
+  DeviceArray<char> isDamaged_;
   DeviceArray<dem::Knee> knees_;
   DeviceArray<int> firstSlots_;
   DeviceArray<dem::BondSlot> slots_;
   DeviceArray<double> coefficients_;
   DeviceArray<std::int64_t> neighbourLists_;
   DeviceArray<double> masses_, inverseMass_, dilationStiffness_, pressure_;
-  DeviceArray<double> strainLimits_, softens_, excess_, worst_;
+  DeviceArray<double> strainLimits_, softens_, excess_;
   DeviceArray<double> position_[D], velocity_[D], nextPosition_[D], nextVelocity_[D];
   DeviceArray<int> firstPushes_, firstHolds_, firstTied_, tied_;
   DeviceArray<device::SitePush> pushes_;
   DeviceArray<device::SiteHold> holds_;
   DeviceArray<device::SiteLoad> loads_;
-  DeviceArray<double> displacements_, heldVelocities_, contactForces_;
+  DeviceArray<double> displacements_, heldVelocities_;
   DeviceArray<SiteTally> tallies_;
 };
 

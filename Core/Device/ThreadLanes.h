@@ -69,13 +69,15 @@ PM_PORTABLE inline Doubles inverseSqrt(Doubles x) {
 #endif
 }
 
-/// These three may meet other threads at the same address.
-template <class Real>
-PM_PORTABLE void addAtomically(Real* total, Real value) {
+/// These three may meet other threads at the same address. The first two return what was there.
+template <class Number>
+PM_PORTABLE Number addAtomically(Number* total, Number value) {
 #ifdef __CUDA_ARCH__
-  atomicAdd(total, value);
+  return atomicAdd(total, value);
 #else
+  const Number before = *total;
   *total += value;
+  return before;
 #endif
 }
 
@@ -89,12 +91,18 @@ PM_PORTABLE inline float exchangeAtomically(float* place, float value) {
 #endif
 }
 
-/// For values that are not negative, whose bits have their order. NaN counts as infinite.
+/// NaN counts as infinite.
 PM_PORTABLE inline void raiseAtomically(double* largest, double value) {
   if (!(value <= *largest)) {
-    const double ordered = value >= 0 ? value : HUGE_VAL;
+    const double ordered = std::isnan(value) ? HUGE_VAL : value;
 #ifdef __CUDA_ARCH__
-    atomicMax(reinterpret_cast<long long*>(largest), __double_as_longlong(ordered));
+    // The bits of positive numbers have their order, and those of negative ones the reverse.
+    if (const long long bits = __double_as_longlong(ordered); bits >= 0) {
+      atomicMax(reinterpret_cast<long long*>(largest), bits);
+    } else {
+      atomicMin(reinterpret_cast<unsigned long long*>(largest),
+                static_cast<unsigned long long>(bits));
+    }
 #else
     *largest = ordered;
 #endif

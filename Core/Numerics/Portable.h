@@ -6,3 +6,13 @@
 #else
 #define PM_PORTABLE
 #endif
+
+namespace pm {
+
+PM_PORTABLE inline void prefetch([[maybe_unused]] const void* address) {
+#ifndef __CUDA_ARCH__
+  __builtin_prefetch(address);
+#endif
+}
+
+}  // namespace pm

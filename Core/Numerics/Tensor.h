@@ -65,6 +65,16 @@ PM_PORTABLE T dot(const Vec<T, D>& a, const Vec<T, D>& b) {
   return sumOver<D>([&](int i) { return a[i] * b[i]; });
 }
 
+template <class T, int D>
+PM_PORTABLE Vec<T, D> minus(const Vec<T, D>& a, const Vec<T, D>& b) {
+  return makeVec<T, D>([&](int i) { return a[i] - b[i]; });
+}
+
+template <class T, int D>
+PM_PORTABLE T norm(const Vec<T, D>& a) {
+  return sqrt(dot(a, a));
+}
+
 template <class T>
 PM_PORTABLE Vec<T, 3> cross(const Vec<T, 3>& a, const Vec<T, 3>& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};

@@ -80,7 +80,15 @@ Model loadedBeam(int dimension, const Material& material) {
   return model;
 }
 
-// MPM's sums of floats come in another order; a lattice is in doubles.
+// One strikes the other a glancing blow.
+Model colliding(int dimension, const Material& material) {
+  Model model = modelOf(dimension, {slab(dimension, {0, 0, 0}, {0.3, 0.1, 0}, material),
+                                    slab(dimension, {0.08, 0.12, 0}, {0.18, 0.22, 0}, material)});
+  model.bodies[1].velocity = {1, -3, 0.2 * (dimension - 2)};
+  return model;
+}
+
+// MPM's sums of floats come in another order. A lattice is in doubles, but for the CPU's contacts.
 std::vector<Check> checksIn(int dimension) {
   std::vector<Check> checks;
   const auto add = [&](const std::string& name, const auto& start, double time, double tolerance,
@@ -120,6 +128,14 @@ std::vector<Check> checksIn(int dimension) {
       {"DissipatedEnergy"});
   add("Brittle lattice", starterOf(loadedBeam(dimension, brittle(1e6, 8e3)), demSettings(0.025)),
       0.02, 1e-5, {"BrokenBonds", "CrackEnergy"});
+  Material tough = brittle(1e6, 8e3);
+  tough.parameters["FractureEnergy"] = 20;
+  add("Softening lattice", starterOf(loadedBeam(dimension, tough), damped), 0.03, 1e-5,
+      {"CrackEnergy"});
+  add("Colliding lattices", starterOf(colliding(dimension, rubber), demSettings(0.025, 1e-4)),
+      0.012, 1e-4, {"Contacts", "DissipatedEnergy", "LargestOverlap"});
+  add("Shattering lattices", starterOf(colliding(dimension, brittle(1e6, 1e4)), damped), 0.02, 1e-4,
+      {"Contacts", "BrokenBonds", "Fragments", "CrackEnergy"});
   return checks;
 }
 

@@ -69,12 +69,12 @@ struct Spring {
 };
 
 template <class T>
-T ratioOrZero(T above, T below) {
+PM_PORTABLE T ratioOrZero(T above, T below) {
   return select(below > T(0.0), above / below, T(0.0));
 }
 
 template <class T>
-Spring<T> normalSpring(const Joint<T>& joint, T overlap) {
+PM_PORTABLE Spring<T> normalSpring(const Joint<T>& joint, T overlap) {
   const T hertz = joint[Hertz] * sqrt(max(overlap, T(0.0)));
   Spring<T> spring = {(T(2.0 / 3) * hertz + joint[Linear]) * overlap,
                       (T(4.0 / 15) * hertz + T(0.5) * joint[Linear]) * overlap * overlap,
@@ -95,7 +95,7 @@ Spring<T> normalSpring(const Joint<T>& joint, T overlap) {
 
 /// The speed that the dashpot sees.
 template <class T>
-T approachOf(const Joint<T>& joint, T overlap, T closing, T lastClosing, T step) {
+PM_PORTABLE T approachOf(const Joint<T>& joint, T overlap, T closing, T lastClosing, T step) {
   // Velocities lag positions by half a step.
   const auto goesOn = abs(lastClosing) > T(0.0);
   T approach = select(goesOn, T(1.5) * closing - T(0.5) * lastClosing, closing);
@@ -112,14 +112,14 @@ T approachOf(const Joint<T>& joint, T overlap, T closing, T lastClosing, T step)
 }
 
 template <class T>
-Vec<T, 3> limited(const Vec<T, 3>& vector, T limit) {
+PM_PORTABLE Vec<T, 3> limited(const Vec<T, 3>& vector, T limit) {
   const T squared = dot(vector, vector);
   const T scale = select(squared > limit * limit, limit / sqrt(squared), T(1.0));
   return makeVec<T, 3>([&](int a) { return scale * vector[a]; });
 }
 
 template <class T>
-Vec<T, 3> across(const Vec<T, 3>& vector, const Vec<T, 3>& normal) {
+PM_PORTABLE Vec<T, 3> across(const Vec<T, 3>& vector, const Vec<T, 3>& normal) {
   const T along = dot(vector, normal);
   return makeVec<T, 3>([&](int a) { return vector[a] - along * normal[a]; });
 }
@@ -127,7 +127,8 @@ Vec<T, 3> across(const Vec<T, 3>& vector, const Vec<T, 3>& normal) {
 /// A spring and dashpot in series with a slider. It scales `spring` by `kept`, stretches it, and
 /// returns the resistance.
 template <class T>
-Vec<T, 3> resist(Vec<T, 3>& spring, T kept, const Vec<T, 3>& rate, T stretch, T dashpot, T limit) {
+PM_PORTABLE Vec<T, 3> resist(Vec<T, 3>& spring, T kept, const Vec<T, 3>& rate, T stretch, T dashpot,
+                             T limit) {
   spring =
       limited(makeVec<T, 3>([&](int a) { return kept * spring[a] - stretch * rate[a]; }), limit);
   return limited(makeVec<T, 3>([&](int a) { return spring[a] - dashpot * rate[a]; }), limit);
@@ -135,8 +136,8 @@ Vec<T, 3> resist(Vec<T, 3>& spring, T kept, const Vec<T, 3>& rate, T stretch, T 
 
 /// An elastic-plastic spring: model C of Ai et al. (2011).
 template <class T>
-void resistRolling(const Joint<T>& joint, const Vec<T, 3>& spin, T stiffness, T dashpot, T load,
-                   T kept, T step, Memory<T>& memory, Reaction<T>& result) {
+PM_PORTABLE void resistRolling(const Joint<T>& joint, const Vec<T, 3>& spin, T stiffness, T dashpot,
+                               T load, T kept, T step, Memory<T>& memory, Reaction<T>& result) {
   const T arm = joint[RollingFriction] * joint[Radius];
   const T spring = T(2.25) * arm * arm * stiffness;
   // Rocking dies away about as fast as bouncing does.
@@ -151,8 +152,8 @@ void resistRolling(const Joint<T>& joint, const Vec<T, 3>& spin, T stiffness, T 
 /// A time `step` after `memory` was last brought up to date. Sliding meets Mindlin's no-slip
 /// stiffness, with Coulomb's limit.
 template <class T>
-Reaction<T> respond(const Joint<T>& joint, bool sticks, bool rolls, const Encounter<T>& meeting,
-                    T step, Memory<T>& memory) {
+PM_PORTABLE Reaction<T> respond(const Joint<T>& joint, bool sticks, bool rolls,
+                                const Encounter<T>& meeting, T step, Memory<T>& memory) {
   const Vec<T, 3>& normal = meeting.normal;
   // An overlap that motion cannot explain was there from the start, or held by a bond. The margin
   // covers its rounding to a float.
@@ -200,8 +201,8 @@ Reaction<T> respond(const Joint<T>& joint, bool sticks, bool rolls, const Encoun
 
 /// Adds the drag of a film of liquid, as far as the other side's friction can carry it.
 template <class T>
-void addFilmDrag(T dashpot, T friction, bool sticks, const Encounter<T>& meeting,
-                 Reaction<T>& result) {
+PM_PORTABLE void addFilmDrag(T dashpot, T friction, bool sticks, const Encounter<T>& meeting,
+                             Reaction<T>& result) {
   const Vec<T, 3> sliding = across(meeting.velocity, meeting.normal);
   const Vec<T, 3> drag =
       limited(makeVec<T, 3>([&](int a) { return dashpot * sliding[a]; }),

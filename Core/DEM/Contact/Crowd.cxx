@@ -236,15 +236,20 @@ void Crowd::addForces(int chunk, double step, const std::vector<float>& siteStep
   for (int slot = spheres_.chunks.first(chunk); slot < spheres_.chunks.end(chunk); ++slot) {
     const Sphere& sphere = spheres_[slot];
     const SphereLoad& load = spheres_.loads[slot];
-    if (sphere.role != Role::Member && (sphere.role != Role::Site || load.stiffness > 0)) {
-      const double own = sphere.role == Role::Site ? 2 / siteSteps[sphere.id] : 0;
-      urgency.include(own * own + load.stiffness, load.damping, sphere.id);
+    if (sphere.role == Role::Site) {
+      urgency.includeSite(load.stiffness, load.damping, siteSteps[sphere.id], sphere.id);
+    } else if (sphere.role != Role::Member) {
+      urgency.include(load.stiffness, load.damping, sphere.id);
     }
   }
   tally.urgency = urgency;
 }
 
 void Crowd::interact(double time, double step, const std::vector<float>& siteSteps, int threads) {
+  if (device_ != nullptr) {
+    interactOnDevice(time, step);
+    return;
+  }
   touches_.moveTo(time);
   wallForces_.moveTo(time);
   if (needsLists(time) && !turnAnchors()) {

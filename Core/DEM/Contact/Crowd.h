@@ -2,27 +2,11 @@
 
 #include "Core/DEM/Contact/PairContacts.h"
 #include "Core/DEM/Contact/WallForces.h"
+#include "Core/Device/CrowdDevice.h"
 #include "Core/Numerics/Parallel.h"
 #include "Core/Ranks/Halo.h"
 
 namespace pm::dem {
-
-/// The sphere whose loads ask for the shortest step.
-struct Urgency {
-  double rate = 0;  ///< One over the stable step.
-  int id = -1;
-  bool byDamping = false;
-
-  /// For a squared frequency and a rate of damping.
-  void include(double stiffness, double damping, int particle) {
-    const double room = rate - damping;
-    if (room < 0 || stiffness > 4 * room * room) {
-      const double half = std::sqrt(stiffness) / 2;
-      *this = {half + damping, particle, damping > half};
-    }
-  }
-  void include(const Urgency& other) { *this = other.rate > rate ? other : *this; }
-};
 
 /// A sphere on its way to another rank.
 struct Voyager {
@@ -127,6 +111,13 @@ class Crowd {
   std::map<int, Party> sendOff(const std::function<int(const Sphere&)>& destinationOf, int threads);
   void takeIn(Party party, const std::function<int(int)>& idOf);
 
+  /// From here on move() and interact() run on a device. All spheres must be sites, and stay.
+  void moveTo(device::CrowdDevice& device) { device_ = &device; }
+  /// Both arguments are by id.
+  void sendToDevice(const std::vector<float>& siteSteps,
+                    const std::function<double(int)>& spacingOf);
+  void fetchFromDevice();
+
   void transferState(Archive& archive);
   void transferGhosts(Archive& archive);
 
@@ -191,6 +182,9 @@ class Crowd {
   void moveGhosts();
   void addForces(int chunk, double step, const std::vector<float>& siteSteps);
 
+  double moveOnDevice(double kick);
+  void interactOnDevice(double time, double step);
+
   Spheres spheres_;
   std::vector<int> slots_;
   Points anchors_;  ///< Where the spheres were when the lists were made.
@@ -203,6 +197,7 @@ class Crowd {
   std::vector<WallLoad> wallLoads_;
   std::vector<int> leaving_;
   std::vector<Tally> tallies_;
+  device::CrowdDevice* device_ = nullptr;
 
   bool hasSpheres_ = false;  ///< On any rank.
   std::vector<Ghost> ghosts_;
@@ -214,6 +209,9 @@ class Crowd {
 
 template <class Move>
 double Crowd::move(double kick, int threads, const Move& moveOne) {
+  if (device_ != nullptr) {
+    return moveOnDevice(kick);
+  }
   const Chunks& chunks = spheres_.chunks;
   parallelFor(chunks.count(), team(threads), [&](int chunk) {
     Spread shifts;

@@ -70,6 +70,35 @@ void PairContacts::list(int chunk, const std::vector<Pair>& pairs, const Spheres
   lists_[chunk].fill(spheres, chunk, pairs, touches, units, skin);
 }
 
+std::vector<PairTouch> PairContacts::all() const {
+  const Chunks chunks(listedCount_);
+  std::vector<PairTouch> all;
+  for (int chunk = 0; chunk < chunks.count(); ++chunk) {
+    const std::vector<PairTouch> listed = lists_[chunk].touches(true);
+    std::copy_if(listed.begin(), listed.end(), std::back_inserter(all),
+                 [&](const PairTouch& touch) { return chunks.of(touch.first) == chunk; });
+  }
+  return all;
+}
+
+void PairContacts::assign(const std::vector<PairTouch>& all, const Spheres& spheres, double skin) {
+  std::vector<std::vector<Pair>> pairs(lists_.size());
+  std::vector<std::vector<PairTouch>> touches(lists_.size());
+  for (const PairTouch& touch : all) {
+    const int first = spheres.chunks.of(touch.first);
+    const int second = spheres.chunks.of(touch.second);
+    pairs[first].push_back({touch.first, touch.second});
+    touches[first].push_back(touch);
+    if (second != first) {
+      pairs[second].push_back({touch.second, touch.first});
+      touches[second].push_back(touch);
+    }
+  }
+  for (int chunk = 0; chunk < spheres.chunks.count(); ++chunk) {
+    lists_[chunk].fill(spheres, chunk, pairs[chunk], touches[chunk], units, skin);
+  }
+}
+
 bool PairContacts::hasPairs() const {
   return std::any_of(lists_.begin(), lists_.end(), [](auto& list) { return list.size() > 0; });
 }

@@ -25,6 +25,10 @@ class PairContacts {
 
   bool hasPairs() const;
 
+  /// Every listed pair once, whether it touches or not.
+  std::vector<PairTouch> all() const;
+  void assign(const std::vector<PairTouch>& all, const Spheres& spheres, double skin);
+
   /// Sets the loads of one chunk's spheres, a time `step` after the last call.
   void findLoads(int chunk, double step, Spheres& spheres) {
     lists_[chunk].findLoads(kernels_, units, step, spheres);

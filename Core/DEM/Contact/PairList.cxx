@@ -47,13 +47,10 @@ bool areAlike(const Sphere& a, const Sphere& b) {
 law::Joint<double> jointOf(const Spheres& spheres, int first, int second) {
   const Sphere& a = spheres[first];
   const Sphere& b = spheres[second];
-  const Surface& own = spheres.surfaces[a.surface];
-  const Surface& other = spheres.surfaces[b.surface];
-  const Surface pair = mix(own, other);
-  law::Joint<double> joint =
-      jointOf(pair, a.radius * b.radius / (a.radius + b.radius), std::min(a.radius, b.radius),
-              (a.softness * own.compliance + b.softness * other.compliance) / pair.compliance);
+  law::Joint<double> joint = jointBetween(a, b, spheres.surfaces.data());
   if (a.role == Role::Drop || b.role == Role::Drop) {
+    const Surface& own = spheres.surfaces[a.surface];
+    const Surface& other = spheres.surfaces[b.surface];
     const bool isFirst = a.role == Role::Drop;
     joint[law::FilmDashpot] =
         isFirst ? filmDashpot(a, own, a.radius) : filmDashpot(b, other, b.radius);
@@ -179,7 +176,7 @@ void PairList::recall(const std::vector<PairTouch>& touches) {
   }
 }
 
-std::vector<PairTouch> PairList::touches() const {
+std::vector<PairTouch> PairList::touches(bool withApart) const {
   std::vector<PairTouch> touches(size() + 1);
   std::size_t count = 0;
   for (int pair = 0; pair < size(); ++pair) {
@@ -187,7 +184,7 @@ std::vector<PairTouch> PairList::touches() const {
     touch.first = slotOf(pair, 0);
     touch.second = slotOf(pair, 1);
     forMemory(memory_, pair, touch.memory, [](float& number, float stored) { number = stored; });
-    count += touch.memory.forgiven >= 0 ? 1 : 0;
+    count += touch.memory.forgiven >= 0 || (withApart && touch.first >= 0) ? 1 : 0;
   }
   touches.resize(count);
   return touches;

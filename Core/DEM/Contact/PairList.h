@@ -1,38 +1,11 @@
 #pragma once
 
 #include "Core/DEM/Contact/Kernels.h"
+#include "Core/DEM/Contact/PairTouch.h"
 #include "Core/DEM/Contact/Sphere.h"
 #include "Core/Simulation/Checkpoint.h"
 
 namespace pm::dem {
-
-/// Those in which the kernels see a typical contact as near 1, whatever the user's are.
-struct ContactUnits {
-  double length = 0;
-  double mass = 0;
-  double time = 0;
-
-  double stiffness() const { return mass / (time * time); }
-  double force() const { return stiffness() * length; }
-};
-
-/// A contact between the slots `first` < `second`, in the kernels' units.
-struct PairTouch {
-  int first;
-  int second;
-  law::Memory<float> memory;
-
-  /// As the second sphere sees it.
-  PairTouch turned() const {
-    PairTouch other{second, first, memory};
-    for (int a = 0; a < 3; ++a) {
-      other.memory.shear[a] = -memory.shear[a];
-      other.memory.rolling[a] = -memory.rolling[a];
-    }
-    return other;
-  }
-  PairTouch ordered() const { return first > second ? turned() : *this; }
-};
 
 /// The pairs of one chunk, as the kernels take them. A pair across two chunks is in both lists,
 /// the same way round, so that both find the same force.
@@ -43,7 +16,7 @@ class PairList {
             const std::vector<PairTouch>& touches, const ContactUnits& units, double skin);
 
   int size() const { return static_cast<int>(ends_.size() / 2); }
-  std::vector<PairTouch> touches() const;
+  std::vector<PairTouch> touches(bool withApart = false) const;
 
   /// Sets the loads of the chunk's spheres.
   void findLoads(const ContactKernels& kernels, const ContactUnits& units, double step,

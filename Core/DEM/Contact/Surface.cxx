@@ -25,37 +25,4 @@ double dampingRatioFor(double restitution) {
   return low;
 }
 
-Surface mix(const Surface& a, const Surface& b) {
-  Surface pair;
-  pair.compliance = a.compliance + b.compliance;
-  pair.shearCompliance = a.shearCompliance + b.shearCompliance;
-  pair.friction = std::min(a.friction, b.friction);
-  pair.dampingRatio = std::max(a.dampingRatio, b.dampingRatio);
-  pair.rollingFriction = std::min(a.rollingFriction, b.rollingFriction);
-  pair.cohesion = std::min(a.cohesion, b.cohesion);
-  pair.depth = std::min(a.depth, b.depth);
-  // A liquid is held by its viscosity alone.
-  pair.sticky = (a.sticky || b.sticky) && a.bulkModulus + b.bulkModulus == 0;
-  pair.linear = a.linear || b.linear || pair.sticky;
-  return pair;
-}
-
-law::Joint<double> jointOf(const Surface& pair, double radius, double smallerRadius,
-                           double softness) {
-  const double modulus = 1 / (pair.compliance * softness);
-  const bool grips = pair.friction > 0 || pair.rollingFriction > 0 || pair.sticky;
-  law::Joint<double> joint{};
-  joint[law::Hertz] = pair.linear ? 0 : 2 * modulus * std::sqrt(radius);
-  joint[law::Linear] = pair.linear ? linearStiffness(modulus, radius, pair.depth) : 0;
-  joint[law::Radius] = radius;
-  joint[law::SmallerRadius] = smallerRadius;
-  joint[law::ShearRatio] = grips ? 4 * pair.compliance / pair.shearCompliance : 0;
-  joint[law::Friction] = pair.friction;
-  joint[law::RollingFriction] = pair.rollingFriction;
-  joint[law::DampingRatio] = pair.dampingRatio;
-  joint[law::Pull] =
-      pair.cohesion * smallerRadius * (pair.depth > 0 ? 2 * pair.depth : M_PI * smallerRadius);
-  return joint;
-}
-
 }  // namespace pm::dem

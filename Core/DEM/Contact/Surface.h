@@ -26,15 +26,53 @@ double dampingRatioFor(double restitution);
 
 /// The moduli of two surfaces act in series. Of friction, rolling friction, restitution and
 /// cohesion the lower counts. The law is linear if either's is.
-Surface mix(const Surface& a, const Surface& b);
+PM_PORTABLE inline Surface mix(const Surface& a, const Surface& b) {
+  Surface pair;
+  pair.compliance = a.compliance + b.compliance;
+  pair.shearCompliance = a.shearCompliance + b.shearCompliance;
+  pair.friction = min(a.friction, b.friction);
+  pair.dampingRatio = max(a.dampingRatio, b.dampingRatio);
+  pair.rollingFriction = min(a.rollingFriction, b.rollingFriction);
+  pair.cohesion = min(a.cohesion, b.cohesion);
+  pair.depth = min(a.depth, b.depth);
+  // A liquid is held by its viscosity alone.
+  pair.sticky = (a.sticky || b.sticky) && a.bulkModulus + b.bulkModulus == 0;
+  pair.linear = a.linear || b.linear || pair.sticky;
+  return pair;
+}
 
 /// That of the linear law, which in 2D is that of two cylinders.
-inline double linearStiffness(double modulus, double radius, double depth) {
+PM_PORTABLE inline double linearStiffness(double modulus, double radius, double depth) {
   return modulus * (depth > 0 ? M_PI / 4 * depth : radius);
 }
 
 /// For a mixed surface and a reduced radius. `softness` scales the compliance.
-law::Joint<double> jointOf(const Surface& pair, double radius, double smallerRadius,
-                           double softness);
+PM_PORTABLE inline law::Joint<double> jointOf(const Surface& pair, double radius,
+                                              double smallerRadius, double softness) {
+  const double modulus = 1 / (pair.compliance * softness);
+  const bool grips = pair.friction > 0 || pair.rollingFriction > 0 || pair.sticky;
+  law::Joint<double> joint{};
+  joint[law::Hertz] = pair.linear ? 0 : 2 * modulus * std::sqrt(radius);
+  joint[law::Linear] = pair.linear ? linearStiffness(modulus, radius, pair.depth) : 0;
+  joint[law::Radius] = radius;
+  joint[law::SmallerRadius] = smallerRadius;
+  joint[law::ShearRatio] = grips ? 4 * pair.compliance / pair.shearCompliance : 0;
+  joint[law::Friction] = pair.friction;
+  joint[law::RollingFriction] = pair.rollingFriction;
+  joint[law::DampingRatio] = pair.dampingRatio;
+  joint[law::Pull] =
+      pair.cohesion * smallerRadius * (pair.depth > 0 ? 2 * pair.depth : M_PI * smallerRadius);
+  return joint;
+}
+
+/// For two spheres, each with a radius, a softness, and an index among the surfaces.
+template <class Ball>
+PM_PORTABLE law::Joint<double> jointBetween(const Ball& a, const Ball& b, const Surface* surfaces) {
+  const Surface& own = surfaces[a.surface];
+  const Surface& other = surfaces[b.surface];
+  const Surface pair = mix(own, other);
+  return jointOf(pair, a.radius * b.radius / (a.radius + b.radius), min(a.radius, b.radius),
+                 (a.softness * own.compliance + b.softness * other.compliance) / pair.compliance);
+}
 
 }  // namespace pm::dem
