@@ -114,47 +114,4 @@ struct PinThread {
   }
 };
 
-/// Moves the facets of one block from where they were given.
-struct FacetThread {
-  PointView view;
-  const mpm::WallFacet* given;
-  const int* walls;
-  const device::WallMove* moves;
-
-  PM_PORTABLE static mpm::Plane moved(const mpm::Plane& plane, const device::WallMove& move,
-                                      const Vec<double, 3>& shift) {
-    const auto normal = makeVec<double, 3>([&](int a) {
-      return sumOver<3>([&](int b) { return move.turn[a][b] * plane.normal[b]; });
-    });
-    return {{static_cast<float>(normal[0]), static_cast<float>(normal[1]),
-             static_cast<float>(normal[2])},
-            static_cast<float>(plane.offset - dot(normal, shift))};
-  }
-
-  PM_PORTABLE void operator()(int block) const {
-    const auto corner =
-        makeVec<double, 3>([&](int a) { return view.cornerAlong(view.blocks[block], a); });
-    for (int i = view.firstFacets[block]; i < view.firstFacets[block + 1]; ++i) {
-      const device::WallMove& move = moves[walls[i]];
-      if (!move.moves) {
-        continue;
-      }
-      const auto shift = makeVec<double, 3>([&](int a) {
-        return sumOver<3>([&](int b) { return move.turn[a][b] * corner[b]; }) - corner[a] +
-               move.shift[a];
-      });
-      const Vec<double, 3> swing =
-          cross(Vec<double, 3>{{move.spin[0], move.spin[1], move.spin[2]}}, corner);
-      mpm::WallFacet& facet = view.facets[i];
-      facet.lastPlane = facet.plane;
-      facet.plane = moved(given[i].plane, move, shift);
-      for (int a = 0; a < 3; ++a) {
-        facet.edges[a] = moved(given[i].edges[a], move, shift);
-        facet.velocity[a] = static_cast<float>(move.velocity[a] + swing[a]);
-        facet.spin[a] = static_cast<float>(move.spin[a]);
-      }
-    }
-  }
-};
-
 }  // namespace pm::PM_KERNEL_SET

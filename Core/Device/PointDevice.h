@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "Core/MPM/BlockKey.h"
-#include "Core/MPM/Kernels.h"
+#include "Core/MPM/WallPlacing.h"
 
 // What MPM's steps on a device see: plain data, in the kernels' units.
 namespace pm::device {
@@ -43,6 +43,8 @@ struct PointPlan {
   std::vector<int> watched;  ///< Ids, in rising order.
   std::vector<PointShove> shoves;
   std::vector<std::vector<PointPin>> pins;  ///< By support.
+  mpm::WallPlacing walls;                   ///< The device points it to its own arrays.
+  const mpm::WallShapes* wallShapes;
 };
 
 /// A load on the mass of one kind, with its centre in the grid's own coordinates.
@@ -55,15 +57,6 @@ struct PointHold {
   bool fixed[3];
   double shift[3];
   double velocity[3];
-};
-
-/// A wall's motion since its facets were given, and its velocity at the grid's origin.
-struct WallMove {
-  bool moves;
-  double turn[3][3];
-  double shift[3];
-  double velocity[3];
-  double spin[3];
 };
 
 /// By slot. Slots with the key `unused` are padding.
@@ -83,16 +76,12 @@ class PointDevice {
   /// In order of tile and kind, without padding.
   virtual PointLabels download(float* const* rows) const = 0;
 
-  /// Gives each particle its tile, and lays out the grid. Returns the blocks, in rising order.
-  virtual std::vector<mpm::BlockKey> sort() = 0;
+  /// Gives each particle its tile, lays out the grid, and finds the facets near each block.
+  virtual void sort(const std::vector<mpm::WallPose>& poses) = 0;
 
-  /// After each sort. Block b has the facets from firstFacets[b] to before firstFacets[b + 1].
-  virtual void setFacets(const std::vector<int>& firstFacets,
-                         const std::vector<mpm::WallFacet>& facets,
-                         const std::vector<int>& walls) = 0;
-  virtual void moveFacets(const std::vector<WallMove>& moves) = 0;
-  /// With the impulses that they have taken.
-  virtual std::vector<mpm::WallFacet> facets() const = 0;
+  virtual void moveWalls(const std::vector<mpm::WallPose>& poses) = 0;
+  /// Three numbers for each wall, since the last sort.
+  virtual std::vector<double> wallImpulses() = 0;
 
   /// As Transfers::run.
   virtual mpm::Extremes transfer(std::optional<double> gatherStep,

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "Core/Device/BinnedWalls.h"
 #include "Core/Device/GridThreads.h"
 #include "Core/Device/SortedPoints.h"
 #include "Core/Device/TileTeam.h"
@@ -12,7 +13,7 @@ template <int D>
 class Points final : public device::PointDevice {
  public:
   explicit Points(const device::PointPlan& plan)
-      : plan_(plan), particles_(plan), pins_(plan.pins.size()) {
+      : plan_(plan), particles_(plan), walls_(plan), pins_(plan.pins.size()) {
     kinds_.load(plan.kinds);
     constants_.load(plan.constants);
     shoves_.load(plan.shoves);
@@ -32,31 +33,21 @@ class Points final : public device::PointDevice {
     return particles_.download(rows);
   }
 
-  std::vector<mpm::BlockKey> sort() override {
-    std::vector<mpm::BlockKey> blocks = particles_.sort();
+  void sort(const std::vector<mpm::WallPose>& poses) override {
+    particles_.sort();
+    const PointView grid = particles_.view();
+    walls_.fill(grid, poses);
     for (int layer = 0; layer < mpm::layerCount; ++layer) {
-      const std::size_t floats =
-          plan_.hasLayer[layer] ? blocks.size() * mpm::Layout{D}.blockFloats() : 0;
+      const std::size_t floats = plan_.hasLayer[layer] ? static_cast<std::size_t>(grid.blockCount) *
+                                                             mpm::Layout{D}.blockFloats()
+                                                       : 0;
       sums_[layer].assign(floats, 0.0F);
       means_[layer].assign(mpm::holdsMeans(layer) ? floats : 0, 0.0F);
     }
-    return blocks;
   }
 
-  void setFacets(const std::vector<int>& firstFacets, const std::vector<mpm::WallFacet>& facets,
-                 const std::vector<int>& walls) override {
-    firstFacets_.load(firstFacets);
-    facets_.load(facets);
-    givenFacets_ = facets_;
-    facetWalls_.load(walls);
-  }
-  void moveFacets(const std::vector<device::WallMove>& moves) override {
-    moves_.load(moves);
-    const PointView all = view();
-    launchThreads(facets_.empty() ? 0 : all.blockCount,
-                  FacetThread{all, givenFacets_.raw(), facetWalls_.raw(), moves_.raw()});
-  }
-  std::vector<mpm::WallFacet> facets() const override { return facets_.onHost(); }
+  void moveWalls(const std::vector<mpm::WallPose>& poses) override { walls_.move(poses); }
+  std::vector<double> wallImpulses() override { return walls_.impulses(); }
 
   mpm::Extremes transfer(std::optional<double> gatherStep, std::optional<double> scatterStep,
                          const std::vector<device::PointField>& fields) override {
@@ -114,8 +105,7 @@ class Points final : public device::PointDevice {
         all.means[layer] = means_[layer].raw();
       }
     }
-    all.firstFacets = facets_.empty() ? nullptr : firstFacets_.raw();
-    all.facets = facets_.raw();
+    walls_.addTo(all);
     return all;
   }
 
@@ -140,6 +130,7 @@ class Points final : public device::PointDevice {
   std::set<int> laws_;
   int mostLoads_ = 0;
   SortedPoints particles_;
+  BinnedWalls walls_;
   DeviceArray<float> sums_[mpm::layerCount];
   DeviceArray<float> means_[mpm::layerCount];
   DeviceArray<device::PointKind> kinds_;
@@ -148,11 +139,6 @@ class Points final : public device::PointDevice {
   DeviceArray<device::PointShove> shoves_;
   DeviceArray<double> loadScales_;
   std::vector<DeviceArray<device::PointPin>> pins_;
-  DeviceArray<int> firstFacets_;
-  DeviceArray<int> facetWalls_;
-  DeviceArray<mpm::WallFacet> facets_;
-  DeviceArray<mpm::WallFacet> givenFacets_;
-  DeviceArray<device::WallMove> moves_;
   DeviceArray<double> totals_;
 };
 

@@ -101,7 +101,7 @@ class SortedPoints {
     return {ids_.onHost(), kinds_.onHost(), tiles_.onHost()};
   }
 
-  std::vector<mpm::BlockKey> sort() {
+  void sort() {
     const int slotCount = static_cast<int>(ids_.size());
     farthest_.assign(1, 0.0);
     launchThreads(slotCount,
@@ -128,7 +128,6 @@ class SortedPoints {
                   WatchThread{ids_.raw(), watched_.raw(), static_cast<int>(watched_.size()),
                               watchedSlots_.raw()});
     mapBlocks();
-    return blocks_.onHost();
   }
 
   int runCount() const { return runCount_; }

@@ -6,7 +6,7 @@
 namespace pm::mpm {
 
 DeviceSteps::DeviceSteps(const Model& model, const Settings& settings, Scene& scene,
-                         WallBins& walls)
+                         const WallBins& walls)
     : model_(model), scene_(scene), walls_(walls), field_(scene.store.runs().front().tile.field) {
   requireOneField();
   const device::PointPlan plan = planFor(settings);
@@ -53,6 +53,9 @@ device::PointPlan DeviceSteps::planFor(const Settings& settings) const {
   plan.hasLayer[Before] = settings.flip;
   plan.hasLayer[Shape] = plan.hasLayer[Pressure] && hasOthers;
   plan.hasLayer[Touch] = plan.hasLayer[Bearing] = !model_.walls.empty();
+
+  plan.walls = walls_.placing({});
+  plan.wallShapes = &walls_.shapes();
 
   plan.watched = scene_.store.watched();
   const auto placeOf = [&](int id) {
@@ -105,28 +108,7 @@ void DeviceSteps::download(int threads) {
   scene_.sort(threads, {});
 }
 
-void DeviceSteps::sort(double time, int threads) {
-  std::vector<Site> blocks;
-  for (const BlockKey key : device_->sort()) {
-    blocks.push_back({key, field_});
-  }
-  if (model_.walls.empty()) {
-    return;
-  }
-  walls_.fill(blocks, sortTime_ = time, threads);
-  std::vector<int> firstFacets = {0};
-  std::vector<WallFacet> facets;
-  wallsOfFacets_.clear();
-  for (int block = 0; block < static_cast<int>(blocks.size()); ++block) {
-    const WallSpan near = walls_.near(block);
-    for (int i = 0; i < near.count; ++i) {
-      facets.push_back(near.facets[i]);
-      wallsOfFacets_.push_back(walls_.wallOf(block, i));
-    }
-    firstFacets.push_back(static_cast<int>(facets.size()));
-  }
-  device_->setFacets(firstFacets, facets, wallsOfFacets_);
-}
+void DeviceSteps::sort(double time) { device_->sort(walls_.posesAt(time)); }
 
 Extremes DeviceSteps::transfer(std::optional<double> gatherStep, std::optional<double> scatterStep,
                                double now) {
@@ -166,27 +148,15 @@ double DeviceSteps::updateGrid(double time, double step, std::vector<Vector3>& r
 }
 
 void DeviceSteps::moveWalls(double time) {
-  if (walls_.topSpeed() == 0) {
-    return;
+  if (walls_.topSpeed() > 0) {
+    device_->moveWalls(walls_.posesAt(time));
   }
-  const Space& space = scene_.space;
-  std::vector<device::WallMove> moves;
-  for (const Wall& wall : model_.walls) {
-    const Eigen::Isometry3d change = wall.poseAt(time) * wall.poseAt(sortTime_).inverse();
-    device::WallMove& move = moves.emplace_back();
-    move.moves = wall.moves();
-    Matrix3::Map(move.turn[0]) = change.linear().transpose();
-    Vector3::Map(move.shift) = space.toCells(change * space.origin);
-    Vector3::Map(move.velocity) = wall.velocityAt(space.origin, time) / space.cellSize;
-    Vector3::Map(move.spin) = wall.spinAt(time);
-  }
-  device_->moveFacets(moves);
 }
 
 void DeviceSteps::collectImpulses(std::vector<Vector3>& impulses) const {
-  const std::vector<WallFacet> facets = device_->facets();
-  for (std::size_t i = 0; i < facets.size(); ++i) {
-    impulses[wallsOfFacets_[i]] += scene_.space.momentumUnit() * Vector3::Map(facets[i].impulse);
+  const std::vector<double> taken = device_->wallImpulses();
+  for (std::size_t wall = 0; wall < impulses.size(); ++wall) {
+    impulses[wall] += scene_.space.momentumUnit() * Vector3::Map(&taken[3 * wall]);
   }
 }
 

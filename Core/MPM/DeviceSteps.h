@@ -10,12 +10,12 @@ namespace pm::mpm {
 class DeviceSteps {
  public:
   /// It refers to all but the settings. Throws for a model that the device cannot run.
-  DeviceSteps(const Model& model, const Settings& settings, Scene& scene, WallBins& walls);
+  DeviceSteps(const Model& model, const Settings& settings, Scene& scene, const WallBins& walls);
 
   void upload();
   void download(int threads);
 
-  void sort(double time, int threads);
+  void sort(double time);
   Extremes transfer(std::optional<double> gatherStep, std::optional<double> scatterStep,
                     double now);
   /// Returns the largest velocity component of any node.
@@ -30,11 +30,9 @@ class DeviceSteps {
 
   const Model& model_;
   Scene& scene_;
-  WallBins& walls_;
+  const WallBins& walls_;
   std::unique_ptr<device::PointDevice> device_;
   int field_ = 0;
-  double sortTime_ = 0;
-  std::vector<int> wallsOfFacets_;
 };
 
 }  // namespace pm::mpm

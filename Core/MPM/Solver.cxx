@@ -141,7 +141,7 @@ class PointSimulation final : public Simulation {
       if (!isOnDevice_) {
         upload();
       }
-      device_->sort(time(), team());
+      device_->sort(time());
     }
     sorted_ = {time(), stepsTaken(), 0};
   }
@@ -187,7 +187,7 @@ class PointSimulation final : public Simulation {
     const double travel = (gridSpeed + walls_.topSpeed()) * step.size;
     sorted_.travel += travel;
     return extremes_.stray + travel + allowanceForWalls < layout.reach(scene_.space.spline) &&
-           walls_.topSpeed() * (step.arrival - sorted_.time) < WallBins::mostTravel &&
+           walls_.topSpeed() * (step.arrival - sorted_.time) < WallPlacing::mostTravel &&
            !(transfers_.hasTwoSides() && sorted_.travel > 0.5 * layout.margin()) &&
            !(scene_.canBreak() && stepsTaken() - sorted_.steps >= mostStepsBeforePiecesPart);
   }

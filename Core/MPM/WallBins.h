@@ -1,8 +1,8 @@
 #pragma once
 
 #include "Core/MPM/Space.h"
+#include "Core/MPM/WallPlacing.h"
 #include "Core/Model/Model.h"
-#include "Core/Numerics/BoxTree.h"
 
 namespace pm::mpm {
 
@@ -22,8 +22,10 @@ class WallBins {
   /// It refers to `walls`.
   WallBins(const std::vector<Wall>& walls, const Space& space);
 
-  /// The bins hold while walls move by up to this many cells.
-  static constexpr double mostTravel = 1;
+  const WallShapes& shapes() const { return shapes_; }
+  std::vector<WallPose> posesAt(double time) const;
+  /// It refers to `poses`.
+  WallPlacing placing(const std::vector<WallPose>& poses) const;
 
   /// In cells for each unit of time: no point of a wall is ever faster.
   double topSpeed() const { return topSpeed_; }
@@ -36,7 +38,9 @@ class WallBins {
     return {bins_[block].facets.data(), static_cast<int>(bins_[block].facets.size())};
   }
 
-  int wallOf(int block, int facet) const { return bins_[block].sources[facet].wall; }
+  int wallOf(int block, int facet) const {
+    return shapes_.facets[bins_[block].numbers[facet]].wall;
+  }
 
   /// Whether a facet lies between two places, in the block's coordinates.
   bool parts(int block, const Vector3& first, const Vector3& second) const;
@@ -45,26 +49,17 @@ class WallBins {
   void collectImpulses(std::vector<Vector3>& impulses);
 
  private:
-  struct Source {
-    int wall;
-    int facet;
-  };
   struct Bin {
-    Vector3 corner;
-    std::vector<Source> sources;
+    Vec<double, 3> corner;
+    std::vector<int> numbers;
     std::vector<WallFacet> facets;
   };
 
-  void setPoses(double time);
-  void fillBin(Bin& bin) const;
-  void place(const Source& source, const Vector3& corner, WallFacet& facet) const;
-
   const std::vector<Wall>& walls_;
   Space space_;
-  std::vector<BoxTree> trees_;
+  WallShapes shapes_;
   double topSpeed_ = 0;
-  double time_ = 0;
-  std::vector<Eigen::Isometry3d> poses_;
+
   std::vector<Bin> bins_;
 };
 

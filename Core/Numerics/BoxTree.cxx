@@ -37,6 +37,28 @@ struct BoxTree::Tree {
     return std::move(selector.found);
   }
 
+  void append(Hierarchy::Index index, std::vector<BoxNode>& nodes, int firstItem) const {
+    const auto add = [&](const Box& box, int item) {
+      BoxNode& node = nodes.emplace_back(BoxNode{{}, {}, item, 1});
+      Vector3::Map(node.low.at) = box.min();
+      Vector3::Map(node.high.at) = box.max();
+    };
+    Hierarchy::VolumeIterator volume = nullptr;
+    Hierarchy::VolumeIterator volumeEnd = nullptr;
+    Hierarchy::ObjectIterator item = nullptr;
+    Hierarchy::ObjectIterator itemEnd = nullptr;
+    hierarchy.getChildren(index, volume, volumeEnd, item, itemEnd);
+    for (; volume != volumeEnd; ++volume) {
+      const std::size_t place = nodes.size();
+      add(hierarchy.getVolume(*volume), -1);
+      append(*volume, nodes, firstItem);
+      nodes[place].size = static_cast<int>(nodes.size() - place);
+    }
+    for (; item != itemEnd; ++item) {
+      add(boxes[*item], firstItem + *item);
+    }
+  }
+
   std::vector<Box> boxes;
   Hierarchy hierarchy;
 };
@@ -57,6 +79,10 @@ std::vector<int> BoxTree::overlapping(const Box& box) const {
 std::vector<int> BoxTree::within(const Vector3& point, double radius) const {
   return tree_->select(
       [&](const Box& other) { return other.squaredExteriorDistance(point) <= radius * radius; });
+}
+
+void BoxTree::appendTo(std::vector<BoxNode>& nodes, int firstItem) const {
+  tree_->append(tree_->hierarchy.getRootIndex(), nodes, firstItem);
 }
 
 std::vector<BoxTree::Neighbour> BoxTree::nearest(const Vector3& point, int count) const {

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "Core/Numerics/BoxNode.h"
 #include "Core/Numerics/Geometry.h"
 
 namespace pm {
@@ -26,6 +27,9 @@ class BoxTree {
   /// The `count` items nearest to `point`, or all if there are fewer; the nearest first, and of
   /// equally near ones the lowest.
   std::vector<Neighbour> nearest(const Vector3& point, int count) const;
+
+  /// Its items count from `firstItem` there.
+  void appendTo(std::vector<BoxNode>& nodes, int firstItem) const;
 
  private:
   struct Tree;
