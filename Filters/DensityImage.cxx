@@ -122,7 +122,7 @@ Eigen::Map<Eigen::MatrixXf> addImageArray(vtkImageData* image, const Array& like
 // The other ranks send the first the sums over their own bounds.
 void addOthersSums(const Points& places, const Eigen::MatrixXd& amounts,
                    const std::function<Raster(const Box&)>& rasterOver, const Raster& whole,
-                   Eigen::Map<Eigen::MatrixXf> sums, const Ranks& ranks) {
+                   Eigen::Map<Eigen::MatrixXf>& sums, const Ranks& ranks) {
   Post post;
   if (!ranks.isFirst() && !places.empty()) {
     const Box bounds = boundsOf(places);

@@ -25,7 +25,7 @@ struct SlotLanes {
   int lane;
 
   PM_PORTABLE Doubles neighbours(const double* values) const {
-    return __builtin_expect(slot.neighbourList < 0, 1) != 0
+    return __builtin_expect(static_cast<long>(slot.neighbourList < 0), 1) != 0
                ? Doubles::load(values + slot.firstNeighbour + lane)
                : Doubles::gather(values, bonds.neighbourLists + slot.neighbourList + lane);
   }

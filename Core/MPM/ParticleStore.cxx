@@ -199,7 +199,7 @@ void ParticleStore::appendRun(Letter& letter) {
   std::for_each(rows_.begin(), rows_.end(), takeRow);
 }
 
-void ParticleStore::append(Post post) {
+void ParticleStore::append(Post&& post) {
   for (auto& [rank, letter] : post) {
     while (letter.hasMore()) {
       ids_.resize(padded(slotCount()));

@@ -46,7 +46,7 @@ class ParticleStore {
   /// Copies some slots, as particles of `run`, for append().
   void pack(const Run& run, const std::vector<int>& slots, Letter& letter) const;
   /// The runs are out of order until the next sort.
-  void append(Post post);
+  void append(Post&& post);
 
   /// For rows that were written in another order, without padding. A sort must follow.
   void relabel(std::vector<int> ids, std::vector<Run> runs) {

@@ -37,6 +37,7 @@ struct BoxTree::Tree {
     return std::move(selector.found);
   }
 
+  // NOLINTNEXTLINE(misc-no-recursion): the tree is balanced.
   void append(Hierarchy::Index index, std::vector<BoxNode>& nodes, int firstItem) const {
     const auto add = [&](const Box& box, int item) {
       BoxNode& node = nodes.emplace_back(BoxNode{{}, {}, item, 1});

@@ -1,4 +1,4 @@
-"""Times one rank and two in alternation, and prints a Markdown table: ranks.py PLUGIN [CASE ...]."""
+"""Times one rank and two in turn, and prints a Markdown table: ranks.py PLUGIN [CASE ...]."""
 
 import re
 import subprocess
@@ -18,12 +18,14 @@ def on_fullest_rank(name: str, count: int, at_once: int = 1) -> np.ndarray:
     command = [*MPIRUN.split(), "-np", str(count), *side, sys.argv[1], name]
     runs = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(at_once)]
     lines = re.findall(r"RESULT (.*)", "".join(run.communicate()[0] for run in runs))
-    return np.array([line.split() for line in lines], float).max(axis=0, keepdims=True)
+    return np.asarray(np.array([line.split() for line in lines], float).max(axis=0))
 
 
 def main() -> None:
     """Two runs at once, which exchange nothing, show what the machine's two cores can give."""
-    print("| Case | One rank | Speed-up (range) | Two runs | Memory | At the peak | Sent in a step |")
+    print(
+        "| Case | One rank | Speed-up (range) | Two runs | Memory | At the peak | Sent in a step |"
+    )
     print("| --- | --- | --- | --- | --- | --- | --- |")
     for name in sys.argv[2:] or NAMES:
         ways = [(1, 1), (2, 1), (1, 2)]

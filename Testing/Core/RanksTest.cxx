@@ -122,21 +122,13 @@ std::vector<std::string> misfits(const Outcome& expected, const Outcome& found, 
   return names;
 }
 
-Starter asLattice(const Model& model, dem::Settings settings) {
+template <class Settings>
+Starter starterOf(const Model& model, const Settings& settings) {
   return [=](const RunSettings& run) {
-    dem::Settings own = settings;
+    Settings own = settings;
     own.ranks = run.ranks;
     own.threads = run.threads;
-    return dem::simulate(model, own);
-  };
-}
-
-Starter asPoints(const Model& model, mpm::Settings settings) {
-  return [=](const RunSettings& run) {
-    mpm::Settings own = settings;
-    own.ranks = run.ranks;
-    own.threads = run.threads;
-    return mpm::simulate(model, own);
+    return simulate(model, own);
   };
 }
 
@@ -242,15 +234,15 @@ std::vector<Divided> dividedScenes() {
   damped.bondDamping = 0.1;
   damped.globalDamping = 0.5;
   damped.law = dem::BondLaw::cubic(100);
-  return {{"ClassroomBeam", asLattice(classroomBeam(), demSettings(0)), 0.5, 1e-9},
-          {"GluedLattice2D", asLattice(gluedBeam(2), damped), 0.05, 1e-9},
-          {"GluedLattice3D", asLattice(gluedBeam(3), demSettings(0.025)), 0.02, 1e-9},
-          {"MixedPour", asLattice(mixedPour(), demSettings(0.02)), 0.05, 1e-3},
-          {"GluedPoints2D", asPoints(gluedBeam(2), lively), 0.02, 1e-6},
-          {"GluedPoints3D", asPoints(gluedBeam(3), mpmSettings(0.03)), 0.01, 1e-6},
-          {"ThreeBlocks", asPoints(threeBlocks(500), mpmSettings(1.0 / 64)), 0.1, 1e-6},
-          {"EveryMaterial2D", asPoints(everyMaterial(2), mpmSettings(0.015)), 0.03, 1e-5},
-          {"EveryMaterial3D", asPoints(everyMaterial(3), mpmSettings(0.04)), 0.015, 1e-5}};
+  return {{"ClassroomBeam", starterOf(classroomBeam(), demSettings(0)), 0.5, 1e-9},
+          {"GluedLattice2D", starterOf(gluedBeam(2), damped), 0.05, 1e-9},
+          {"GluedLattice3D", starterOf(gluedBeam(3), demSettings(0.025)), 0.02, 1e-9},
+          {"MixedPour", starterOf(mixedPour(), demSettings(0.02)), 0.05, 1e-3},
+          {"GluedPoints2D", starterOf(gluedBeam(2), lively), 0.02, 1e-6},
+          {"GluedPoints3D", starterOf(gluedBeam(3), mpmSettings(0.03)), 0.01, 1e-6},
+          {"ThreeBlocks", starterOf(threeBlocks(500), mpmSettings(1.0 / 64)), 0.1, 1e-6},
+          {"EveryMaterial2D", starterOf(everyMaterial(2), mpmSettings(0.015)), 0.03, 1e-5},
+          {"EveryMaterial3D", starterOf(everyMaterial(3), mpmSettings(0.04)), 0.015, 1e-5}};
 }
 
 TEST(OnRanks, ARunIsTheSerialOneToRounding) {
@@ -265,10 +257,10 @@ TEST(OnRanks, ARunIsTheSerialOneToRounding) {
 }
 
 TEST(OnRanks, TheMixedPourLosesGrainsAndFragmentsByItsOutlet) {
-  const Outcome divided = runOn(3, asLattice(mixedPour(), demSettings(0.02)), {0.4});
+  const Outcome divided = runOn(3, starterOf(mixedPour(), demSettings(0.02)), {0.4});
   EXPECT_EQ(divided.total("Inserted"), 10);
   EXPECT_GT(divided.total("Removed"), 20);
-  const Outcome first = runOn(1, asLattice(mixedPour(), demSettings(0.02)), {0.05});
+  const Outcome first = runOn(1, starterOf(mixedPour(), demSettings(0.02)), {0.05});
   EXPECT_GT(first.total("Removed"), 0);
   const auto allMass = [](const Outcome& outcome) {
     return outcome.total("Mass") + outcome.total("RemovedMass");
@@ -309,7 +301,7 @@ TEST(RandomScenes, SeveralRanksSeedAndStartAsOneDoes) {
 TEST(OnRanks, ALongPourKeepsItsMassAndEnergyAndStaysEven) {
   Model model = inTray(2, {block({0, 0, 0}, {0.3, 0.5, 0}, grains(0.02))});
   model.gravity.x() = 8;
-  const Starter start = asLattice(model, demSettings(0.02));
+  const Starter start = starterOf(model, demSettings(0.02));
   const Outcome serial = runOn(1, start, {0.6});
   for (const int count : {2, 3, 4}) {
     const Outcome divided = runOn(count, start, {0.6});
@@ -328,7 +320,7 @@ TEST(OnRanks, ABarBreaksAcrossThem) {
     Model model = inTray(2, {block({0.2, 0.005, 0}, {0.8, 0.2, 0}, brittle(1e7, 1e5), {0, -4, 0})});
     model.bodies[0].material.parameters["FractureEnergy"] = fractureEnergy;
     model.bodies[0].angularVelocity.z() = 5;
-    const Starter start = asLattice(model, demSettings(0.015));
+    const Starter start = starterOf(model, demSettings(0.015));
     const Outcome serial = runOn(1, start, {0.02});
     const Outcome divided = runOn(4, start, {0.02});
     ASSERT_GT(serial.total("BrokenBonds"), 100);
@@ -348,7 +340,7 @@ TEST(OnRanks, ThoseWithoutParticlesAreFine) {
   Model model = inTray(3, {pointBody({{0.5, 0.11, 0}}, rigid(1e6, 0.05))});
   model.bodies[0].velocity.y() = -1;
   for (const Starter& start :
-       {asLattice(model, demSettings(0.1)), asPoints(model, mpmSettings(0.1))}) {
+       {starterOf(model, demSettings(0.1)), starterOf(model, mpmSettings(0.1))}) {
     EXPECT_THAT(misfits(runOn(1, start, {0.1}), runOn(4, start, {0.1}), 1e-9), testing::IsEmpty());
   }
 }

@@ -62,7 +62,7 @@ std::map<int, Party> Crowd::sendOff(const std::function<int(const Sphere&)>& des
 
   std::map<int, Party> parties;
   const auto passOn = [&](auto& touches, auto list, auto sphere) {
-    for (auto touch : std::exchange(touches, {})) {
+    for (auto& touch : std::exchange(touches, {})) {
       if (const int destination = destinations[slots_[touch.*sphere]]; destination < 0) {
         touches.push_back(touch);
       } else {
