@@ -107,6 +107,11 @@ std::vector<Check> checksIn(int dimension) {
   add("MPM liquid on snow",
       starterOf(thrownInBox(dimension, {snow(), liquid(2e5, 5, 1000)}), plain), 0.04, 2e-3,
       {"Wall0Force"});
+  Model barred = thrownInBox(dimension, {sand()});
+  barred.walls.emplace_back().facets =
+      dimension == 2 ? boxFacets({0.33, -1, 0}, {1, 1, 0})
+                     : subdivided(boxFacets({0.33, -0.2, -0.2}, {1, 0.8, 0.2}), 9);
+  add("MPM at two walls", starterOf(barred, plain), 0.04, 2e-3, {"Wall0Force", "Wall1Force"});
   const std::vector<std::string> reactions = {"Support0Reaction", "Support1Reaction"};
   add("MPM beam", starterOf(loadedBeam(dimension, rubber), mpmSettings(0.025)), 0.03, 2e-3,
       reactions);
