@@ -67,7 +67,8 @@ struct BondProbe : BondGraph {
 
   /// With half of each of its bonds'.
   PM_PORTABLE double energyOf(int site) const {
-    double energy = pressureOf(site) * swellingOf(site) / 2;
+    const double swelling = swellingOf(site);
+    double energy = dilationStiffness[site] * swelling * swelling / 2;
     forEachBond(site, [&](int index, int /*other*/) {
       const double extension = bonds[index].restLength * valueOf(bonds[index]).strain;
       energy += bonds[index].stiffness * extension * extension / 4;

@@ -136,7 +136,7 @@ void Fracture::heal(std::vector<int>& changed) {
 }
 
 std::vector<Wound> Fracture::addEnergyFrom(Archive& archive) {
-  totals_.energy += archive.read<Totals>().energy;
+  totals_.energy += archive.read<CrackTotals>().energy;
   return archive.read<std::vector<Wound>>();
 }
 

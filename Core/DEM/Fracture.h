@@ -31,11 +31,6 @@ class Fracture {
   Fracture(Network& network, const std::vector<Strength>& strengths)
       : network_(network), strengths_(strengths) {}
 
-  struct Totals {
-    double energy = 0;
-    int broken = 0;
-  };
-
   /// No bond is stretched less than this share of its site's largest principal strain.
   static constexpr double leastShareAlongBond = 0.5;
 
@@ -56,7 +51,7 @@ class Fracture {
   double energy() const { return totals_.energy; }
 
   /// These two take over what a device has done: each step, and for each frame.
-  void add(const Totals& more) {
+  void add(const CrackTotals& more) {
     totals_ = {totals_.energy + more.energy, totals_.broken + more.broken};
   }
   void setWounds(std::vector<Wound> wounds, std::vector<int>& changed);
@@ -78,7 +73,7 @@ class Fracture {
   const std::vector<Strength>& strengths_;
   std::vector<Wound> wounds_;
   std::unordered_map<int, std::size_t> woundOfBond_;
-  Totals totals_;
+  CrackTotals totals_;
   std::map<int, double> energiesOfStep_;  ///< By bond.
 };
 

@@ -31,6 +31,11 @@ struct Wound {
   }
 };
 
+struct CrackTotals {
+  double energy = 0;
+  int broken = 0;
+};
+
 /// Weakens those bonds of a site that are past their limit. It changes only the site's own bonds,
 /// and reads those of its neighbours too. The ledger has `Wound woundOn(int bond)`, and
 /// `record(wound, energy)`, which applies a wound to the bonds that the probe sees.

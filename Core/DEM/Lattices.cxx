@@ -310,9 +310,9 @@ bool Lattices::breakBonds(std::int64_t stepNumber, int threads) {
                               acrossBonds ? Fracture::leastShareAlongBond : 1, overload_.data()};
   const OverloadKernel kernel = kernels_.overload[model_.dimension - 2][linear ? 0 : 1];
   if (device_) {
-    const auto [energy, broken] = device_->breakBonds(overload.share);
-    fracture_.add({energy, broken});
-    return broken > 0;
+    const CrackTotals more = device_->breakBonds(overload.share);
+    fracture_.add(more);
+    return more.broken > 0;
   }
   parallelFor(static_cast<int>(tasks_.size()), team(threads), [&](int index) {
     Task& task = tasks_[index];

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <thrust/scan.h>
 #include <thrust/sort.h>
 
 #include <algorithm>
@@ -82,8 +81,7 @@ class Balls final : public device::CrowdDevice {
     firsts_.resize(count() + 1);
     launchThreads(count(),
                   PartnerThread<false>{sites_(), cells, balls_.raw(), skin_, old, lists()});
-    thrust::exclusive_scan(firsts_.begin(), firsts_.end(), firsts_.begin());
-    partners_.resize(static_cast<int>(firsts_.back()));
+    partners_.resize(sumCounts(firsts_));
     launchThreads(partners_.empty() ? 0 : count(),
                   PartnerThread<true>{sites_(), cells, balls_.raw(), skin_, old, lists()});
     return !partners_.empty();

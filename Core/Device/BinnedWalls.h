@@ -1,6 +1,5 @@
 #pragma once
 
-#include <thrust/scan.h>
 #include <thrust/sort.h>
 
 #include "Core/Device/Launch.h"
@@ -11,15 +10,13 @@ namespace pm::PM_KERNEL_SET {
 /// An entry is one facet near one block: the block's number in the high half, the facet's below.
 struct BinView {
   mpm::WallPlacing walls;
-  const mpm::BlockKey* blocks;
+  PointView grid;
   int* firstEntries;
   std::int64_t* entries;
   mpm::WallFacet* facets;
 
   PM_PORTABLE Vec<double, 3> cornerOf(std::int64_t block) const {
-    return makeVec<double, 3>([&](int a) {
-      return static_cast<double>(mpm::blockAlong(blocks[block], a)) * walls.layout.blockEdge();
-    });
+    return makeVec<double, 3>([&](int a) { return grid.cornerAlong(grid.blocks[block], a); });
   }
   PM_PORTABLE int numberIn(int entry) const { return static_cast<int>(entries[entry] & INT32_MAX); }
 };
@@ -79,7 +76,6 @@ class BinnedWalls {
     given_.load(plan.wallShapes->facets);
     nodes_.load(plan.wallShapes->nodes);
     firstNodes_.load(plan.wallShapes->firstNodes);
-
     walls_.facets = given_.raw();
     walls_.nodes = nodes_.raw();
     walls_.firstNodes = firstNodes_.raw();
@@ -90,11 +86,10 @@ class BinnedWalls {
       return;
     }
     poses_.load(poses);
-    blocks_ = grid.blocks;
+    grid_ = grid;
     firstEntries_.resize(grid.blockCount + 1);
     launchThreads(grid.blockCount, BinThread<false>{view()});
-    thrust::exclusive_scan(firstEntries_.begin(), firstEntries_.end(), firstEntries_.begin());
-    entries_.resize(static_cast<int>(firstEntries_.back()));
+    entries_.resize(sumCounts(firstEntries_));
     facets_.resize(entries_.size());
     launchThreads(grid.blockCount, BinThread<true>{view()});
     thrust::sort(entries_.begin(), entries_.end());
@@ -121,11 +116,11 @@ class BinnedWalls {
   int entryCount() const { return static_cast<int>(entries_.size()); }
   BinView view() {
     walls_.poses = poses_.raw();
-    return {walls_, blocks_, firstEntries_.raw(), entries_.raw(), facets_.raw()};
+    return {walls_, grid_, firstEntries_.raw(), entries_.raw(), facets_.raw()};
   }
 
   mpm::WallPlacing walls_;
-  const mpm::BlockKey* blocks_ = nullptr;
+  PointView grid_{};
   DeviceArray<mpm::GivenFacet> given_;
   DeviceArray<BoxNode> nodes_;
   DeviceArray<int> firstNodes_, firstEntries_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "Core/DEM/BondLanes.h"
-#include "Core/Device/LatticeDevice.h"
+#include "Core/DEM/FractureRule.h"
 #include "Core/Device/Launch.h"
 
 // The CPU weakens the bonds of one overloaded site after another, by rising id, and each sees what
@@ -137,7 +137,7 @@ class Cracks {
 
   /// It fills in the view from `woundOfBond` on.
   template <int D>
-  device::LatticeDevice::Breakage spread(const dem::StepData& data, CrackView view) {
+  dem::CrackTotals spread(const dem::StepData& data, CrackView view) {
     const int siteCount = static_cast<int>(waiting_.size());
     tally_.assign(1, CrackTally{0, 0, 0, woundCount_, 0, 0});
     view.woundOfBond = woundOfBond_.raw();

@@ -66,7 +66,6 @@ class LatticeDevice {
   struct Motion {
     double* position[3];
     double* velocity[3];
-
     double* heldVelocities;
   };
   /// On the host. If bonds can break, the table is unshared.
@@ -97,12 +96,8 @@ class LatticeDevice {
   };
   virtual Outcome advance(const Step& step) = 0;
 
-  struct Breakage {
-    double energy;
-    int broken;
-  };
   /// `share` is as in OverloadData.
-  virtual Breakage breakBonds(double share) = 0;
+  virtual dem::CrackTotals breakBonds(double share) = 0;
 };
 
 }  // namespace pm::device

@@ -2,6 +2,7 @@
 
 #include <thrust/copy.h>
 #include <thrust/device_vector.h>
+#include <thrust/scan.h>
 
 #include <vector>
 
@@ -26,6 +27,12 @@ struct DeviceArray : thrust::device_vector<T> {
     return values;
   }
 };
+
+/// Turns the lengths of lists, with a spare entry at the end, into their starts. Returns the total.
+inline int sumCounts(DeviceArray<int>& counts) {
+  thrust::exclusive_scan(counts.begin(), counts.end(), counts.begin());
+  return counts.back();
+}
 
 #ifdef __CUDACC__
 

@@ -74,15 +74,13 @@ class Sites final : public device::LatticeDevice {
   Outcome advance(const Step& step) override {
     loads_.load(step.loads);
     displacements_.load(step.displacements);
-    contactForces_ = step.hasContacts ? balls_.contactForces() : nullptr;
     tallies_.assign(tallyCopies, SiteTally{});
-    const dem::StepData data = onDevice(step.scalars);
     if (law_.kind != dem::BondCurve::Linear) {
-      launchStep<true, true, true>(data);
+      launchStep<true, true, true>(step);
     } else if (withPressure_) {
-      isDamped_ ? launchStep<true, true, false>(data) : launchStep<true, false, false>(data);
+      isDamped_ ? launchStep<true, true, false>(step) : launchStep<true, false, false>(step);
     } else {
-      isDamped_ ? launchStep<false, true, false>(data) : launchStep<false, false, false>(data);
+      isDamped_ ? launchStep<false, true, false>(step) : launchStep<false, false, false>(step);
     }
     for (int a = 0; a < D; ++a) {
       position_[a].swap(nextPosition_[a]);
@@ -105,7 +103,7 @@ class Sites final : public device::LatticeDevice {
     return outcome;
   }
 
-  Breakage breakBonds(double share) override {
+  dem::CrackTotals breakBonds(double share) override {
     const dem::StepData data = onDevice({});
     const dem::OverloadData overload{bySite(strainLimits_), bySite(softens_), share,
                                      bySite(excess_)};
@@ -146,12 +144,15 @@ class Sites final : public device::LatticeDevice {
   }
 
   template <bool WithPressure, bool Damped, bool Nonlinear>
-  void launchStep(const dem::StepData& data) {
+  void launchStep(const Step& step) {
+    const dem::StepData data = onDevice(step.scalars);
     launchThreads(withPressure_ ? count_ : 0, PressureThread<D, Nonlinear>{data});
-    const SiteConstraints on{masses_.raw(), contactForces_,       firstPushes_.raw(),
-                             pushes_.raw(), loads_.raw(),         firstHolds_.raw(),
-                             holds_.raw(),  displacements_.raw(), heldVelocities_.raw(),
-                             drag_};
+    const SiteConstraints on{
+        masses_.raw(),         step.hasContacts ? balls_.contactForces() : nullptr,
+        firstPushes_.raw(),    pushes_.raw(),
+        loads_.raw(),          firstHolds_.raw(),
+        holds_.raw(),          displacements_.raw(),
+        heldVelocities_.raw(), drag_};
     launchThreads(count_, SiteThread<D, WithPressure, Damped, Nonlinear>{data, on, tallies_.raw()});
   }
 
@@ -165,7 +166,6 @@ class Sites final : public device::LatticeDevice {
   Vec<double, 3> origin_;
   Balls balls_;
   Cracks cracks_;
-  const double* contactForces_ = nullptr;
   DeviceArray<dem::Bond> bonds_;
   DeviceArray<int> firstIncident_, incident_;
   DeviceArray<double> restPositions_;

@@ -38,10 +38,6 @@ class WallBins {
     return {bins_[block].facets.data(), static_cast<int>(bins_[block].facets.size())};
   }
 
-  int wallOf(int block, int facet) const {
-    return shapes_.facets[bins_[block].numbers[facet]].wall;
-  }
-
   /// Whether a facet lies between two places, in the block's coordinates.
   bool parts(int block, const Vector3& first, const Vector3& second) const;
 
@@ -59,7 +55,6 @@ class WallBins {
   Space space_;
   WallShapes shapes_;
   double topSpeed_ = 0;
-
   std::vector<Bin> bins_;
 };
 
