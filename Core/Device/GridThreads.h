@@ -37,6 +37,7 @@ template <int D>
 struct NodeThread {
   PointView view;
   float fall[3];
+  float step;
   double* fastest;
 
   PM_PORTABLE Vec<Floats, 4> take(int layer, std::ptrdiff_t node) const {
@@ -64,10 +65,13 @@ struct NodeThread {
       const Vec<Floats, 4> before = take(mpm::Before, node);
       put(mpm::Before, node, meansOf<D>(before, none), before[3]);
     }
+    Floats grip = 1.0;
     if (view.sums[mpm::Pressure] != nullptr) {
       const Vec<Floats, 4> liquid = take(mpm::Pressure, node);
       Vec<Floats, D> means = meansOf<D>(liquid, none);
-      means[1] = view.sums[mpm::Shape] != nullptr ? take(mpm::Shape, node)[3] : liquid[3];
+      const Floats fill = view.sums[mpm::Shape] != nullptr ? take(mpm::Shape, node)[3] : liquid[3];
+      grip = gripOn(means[1], liquid[3], fill, step);
+      means[1] = fill;
       put(mpm::Pressure, node, means, liquid[3]);
     }
     const Vec<Floats, 4> motion = take(mpm::Motion, node);
@@ -77,7 +81,7 @@ struct NodeThread {
       task.walls = view.wallsAt(node / layout.blockNodes());
       task.spline = view.spline;
       stopNodes(task, nodeCoordinates<D>(node % layout.blockNodes()), motion[3],
-                take(mpm::Touch, node), take(mpm::Bearing, node), velocity,
+                take(mpm::Touch, node), take(mpm::Bearing, node), grip, velocity,
                 [](mpm::WallFacet& /*facet*/, Floats /*kept*/) {});
     }
     put(mpm::Motion, node, velocity, motion[3]);

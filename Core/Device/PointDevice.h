@@ -90,6 +90,7 @@ class PointDevice {
 
   struct GridStep {
     float fall[3];
+    float size;
     std::vector<double> loadScales;
     std::vector<PointHold> holds;
   };

@@ -86,8 +86,9 @@ class Points final : public device::PointDevice {
     loadScales_.load(step.loadScales);
     launchThreads(static_cast<int>(shoves_.size()),
                   ShoveThread<D>{all, shoves_.raw(), loadScales_.raw()});
-    launchThreads(all.blockCount * mpm::Layout{D}.blockNodes(),
-                  NodeThread<D>{all, {step.fall[0], step.fall[1], step.fall[2]}, totals_.raw()});
+    launchThreads(
+        all.blockCount * mpm::Layout{D}.blockNodes(),
+        NodeThread<D>{all, {step.fall[0], step.fall[1], step.fall[2]}, step.size, totals_.raw()});
     for (std::size_t support = 0; support < pins_.size(); ++support) {
       launchThreads(static_cast<int>(pins_[support].size()),
                     PinThread{all, pins_[support].raw(), step.holds[support],

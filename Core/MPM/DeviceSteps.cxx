@@ -128,6 +128,7 @@ double DeviceSteps::updateGrid(double time, double step, std::vector<Vector3>& r
   const Space& space = scene_.space;
   device::PointDevice::GridStep plain{};
   Eigen::Vector3f::Map(plain.fall) = (model_.gravity * step / space.cellSize).cast<float>();
+  plain.size = static_cast<float>(step);
   for (const Load& load : model_.loads) {
     plain.loadScales.push_back(load.schedule.factor(time) * step / space.momentumUnit());
   }

@@ -56,6 +56,10 @@ GridStep::Outcome GridStep::take(double time, double step, int threads,
         {model_, scene_.store, time, step, grid_, groups_, beforeContact}, impulses,
         beforeContact ? nullptr : tiesOf(placeCount));
   };
+  const auto finish = [&](int place) {
+    stopAtWalls(place, step);
+    noteFill(places[place]);
+  };
   // Contact looks at the neighbouring places, so it needs a pass of its own.
   if (hasContact_) {
     forPlaces(Duty::Surveyed, [&](int place) {
@@ -74,16 +78,15 @@ GridStep::Outcome GridStep::take(double time, double step, int threads,
     } else if (meetings_[place]) {
       meetings_[place]->resolve(meetings_, step, rigidMeetings_[place], tiesOf(place));
     }
-    noteFill(places[place]);
     if (!hasRigid) {
-      stopAtWalls(place);
+      finish(place);
     }
   });
   if (hasRigid) {
     scene_.rigidBodies.advance(
         {model_, time, step, scene_.store, grid_, walls_, surfaces_, threads}, rigidMeetings_,
         impulses);
-    forPlaces(Duty::Used, [&](int place) { stopAtWalls(place); });
+    forPlaces(Duty::Used, finish);
   }
   ties_.back().clear();
   const double heldSpeed = hold(false);
@@ -126,7 +129,7 @@ void GridStep::noteFill(Grid::Place place) {
   }
 }
 
-void GridStep::stopAtWalls(int place) {
+void GridStep::stopAtWalls(int place, double step) {
   struct Listening {
     std::vector<Tie>& ties;
     int firstNode;
@@ -148,8 +151,10 @@ void GridStep::stopAtWalls(int place) {
         uncounted.assign(walls.facets, walls.facets + walls.count);
         walls.facets = uncounted.data();
       }
-      kernels_.stopNodes({grid_.block(block, Motion), touch, grid_.block(block, Bearing), walls,
-                          scene_.space.spline, isImplicit_ ? +tie : nullptr, &listening});
+      kernels_.stopNodes({grid_.block(block, Motion), touch, grid_.block(block, Bearing),
+                          grid_.block(block, Pressure), grid_.block(block, Shape),
+                          static_cast<float>(step), walls, scene_.space.spline,
+                          isImplicit_ ? +tie : nullptr, &listening});
     }
   }
   speeds_[place] = fastestIn(place);

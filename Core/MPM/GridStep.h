@@ -26,7 +26,7 @@ class GridStep {
  private:
   void addUp(Grid::Place place, double step);
   void noteFill(Grid::Place place);
-  void stopAtWalls(int place);
+  void stopAtWalls(int place, double step);
   float fastestIn(int place);
   std::vector<Tie>* tiesOf(std::size_t list) { return isImplicit_ ? &ties_[list] : nullptr; }
 

@@ -95,6 +95,9 @@ struct StopTask {
   float* motion;
   const float* touch;
   const float* bearing;
+  const float* pressure;  ///< These two may be null.
+  const float* shape;
+  float step;
   WallSpan walls;
   Spline spline;
 

@@ -63,11 +63,11 @@ PM_PORTABLE Vec<Floats, D> velocityOf(const mpm::WallFacet& facet, const Vec<Flo
 }
 
 /// Stops the lanes that are `touching`, and gives the others the speed `borne`. Returns the share
-/// of its sliding that each keeps, or −1 where it is not stopped.
+/// of its sliding that each keeps, or −1 where it is not stopped. Friction takes at most `grip`.
 template <int D>
 PM_PORTABLE Floats touch(mpm::WallFacet& facet, Floats::Mask touching, Floats side,
                          const Vec<Floats, D>& point, Floats mass, Vec<Floats, D>& velocity,
-                         Floats borne = 0.0) {
+                         Floats borne = 0.0, Floats grip = 1.0) {
   const auto wall = velocityOf(facet, point);
   const auto relative = makeVec<Floats, D>([&](int a) { return velocity[a] - wall[a]; });
   const auto normal = makeVec<Floats, D>([&](int a) { return side * facet.plane.normal[a]; });
@@ -76,7 +76,7 @@ PM_PORTABLE Floats touch(mpm::WallFacet& facet, Floats::Mask touching, Floats si
   const auto sliding = makeVec<Floats, D>([&](int a) { return relative[a] - parting * normal[a]; });
   const Floats speed = max(sqrt(dot(sliding, sliding)), Floats(1e-30));
   const Floats stopped = facet.sticky ? select(touching, Floats(1.0), Floats(0.0))
-                                      : min(facet.friction * push / speed, Floats(1.0));
+                                      : min(facet.friction * push / speed, grip);
   for (int a = 0; a < D; ++a) {
     const Floats lost = stopped * sliding[a] - push * normal[a];
     velocity[a] -= lost;
@@ -97,10 +97,20 @@ PM_PORTABLE Vec<Floats, D> nodeCoordinates(int firstNode) {
   });
 }
 
+/// The most of its sliding that a wall takes from a node in a step, given the node's means of
+/// Pressure and all the volume in its field. A liquid has no Coulomb friction to jam it: it slips
+/// within an eighth of a cell, as it does on a solid.
+PM_PORTABLE inline Floats gripOn(Floats viscosity, Floats liquidVolume, Floats volume,
+                                 Floats step) {
+  const Floats share = min(liquidVolume / max(volume, Floats(1e-30)), Floats(1.0));
+  return min(select(share > 0.9, Floats(0.0), 1.0 - share) + 16.0 * share * viscosity * step,
+             Floats(1.0));
+}
+
 /// Calls stopped(facet, kept) with what touch() returns.
 template <int D, class Listener>
 PM_PORTABLE void stopNodes(const mpm::StopTask& task, const Vec<Floats, D>& node, Floats mass,
-                           const Vec<Floats, 4>& moment, Vec<Floats, 4> bearing,
+                           const Vec<Floats, 4>& moment, Vec<Floats, 4> bearing, Floats grip,
                            Vec<Floats, D>& velocity, const Listener& stopped) {
   const Floats::Mask reached = moment[3] > 0.0;
   if (!Floats::any(reached)) {
@@ -136,7 +146,7 @@ PM_PORTABLE void stopNodes(const mpm::StopTask& task, const Vec<Floats, D>& node
     // The slopes of MLS fade sooner than the weights by which the bearing was spread.
     const Floats far = (nodeHeight - contactRange) / (reach - contactRange);
     stopped(facet, touch(facet, behind, side, node, mass, velocity,
-                         (1.0 - far * far) * borne / max(mass, Floats(1e-30))));
+                         (1.0 - far * far) * borne / max(mass, Floats(1e-30)), grip));
   }
 }
 
