@@ -35,10 +35,12 @@ include(GNUInstallDirs)
 add_subdirectory(Core)
 
 if(PARTICLEMECHANICS_PLUGIN)
-  find_package(ParaView REQUIRED COMPONENTS RemotingCore RemotingServerManager)
+  find_package(ParaView REQUIRED COMPONENTS RemotingCore RemotingServerManager RemotingViews
+    VTKExtensionsIOCore)
   find_package(VTK REQUIRED COMPONENTS
     CommonCore CommonDataModel CommonExecutionModel FiltersCore FiltersGeneral FiltersGeometry
-    FiltersModeling FiltersSources IOXML ParallelCore ParallelDIY diy2 nlohmannjson vtksys)
+    FiltersModeling FiltersSources IOInfovis IOXML ParallelCore ParallelDIY diy2 nlohmannjson
+    vtksys)
   set(BUILD_SHARED_LIBS ON)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}")
   paraview_plugin_scan(

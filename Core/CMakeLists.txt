@@ -1,5 +1,6 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
 find_package(hwy 1.0 REQUIRED)
 
 add_library(ParticleMechanicsCore STATIC
@@ -101,7 +102,6 @@ add_library(ParticleMechanicsCore STATIC
   Seeding/Census.cxx
   Seeding/CutCells.cxx
   Seeding/Division.cxx
-  Seeding/Flaws.cxx
   Seeding/Resolution.cxx
   Seeding/Roll.cxx
   Seeding/Seed.cxx
@@ -119,10 +119,23 @@ add_library(ParticleMechanicsCore STATIC
   Statics/Newton.cxx
   Statics/RigidMotion.cxx
   Statics/Stiffness.cxx
-  Statics/Vibration.cxx)
+  Statics/Vibration.cxx
+  Numerics/ControlGroup.cxx
+  Numerics/Interruption.cxx
+  Seeding/Ball.cxx
+  Seeding/ThinParts.cxx
+  Statics/Memory.cxx
+  Numerics/ThreadPool.cxx
+  Seeding/BodyOverlap.cxx
+  Seeding/FacetCuts.cxx
+  Seeding/Interior.cxx
+  Seeding/ShellOverlap.cxx
+  Seeding/Trimming.cxx
+  Seeding/WallClearance.cxx)
 compile_in_batches(ParticleMechanicsCore 15)
 target_include_directories(ParticleMechanicsCore PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
-target_link_libraries(ParticleMechanicsCore PUBLIC Eigen3::Eigen hwy::hwy PRIVATE OpenMP::OpenMP_CXX)
+target_link_libraries(ParticleMechanicsCore PUBLIC Eigen3::Eigen hwy::hwy
+  PRIVATE OpenMP::OpenMP_CXX Threads::Threads)
 # Eigen's own threads would make sums depend on the thread count.
 target_compile_definitions(ParticleMechanicsCore PUBLIC EIGEN_DONT_PARALLELIZE)
 

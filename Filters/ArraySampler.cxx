@@ -13,6 +13,9 @@
 #include <memory>
 
 #include "Core/Model/Error.h"
+#include "Core/Numerics/BoxTree.h"
+#include "Core/Numerics/Interruption.h"
+#include "Filters/Boundary.h"
 
 namespace pm {
 namespace {
@@ -34,6 +37,7 @@ class NearestCell {
   }
 
   double find(Vector3 place) {
+    allowInterruption();
     int part = 0;
     Vector3 parametric;
     point = place;
@@ -83,10 +87,14 @@ class PointInterpolator {
 
   Eigen::VectorXd at(const Vector3& place) {
     nearest_.find(place);
-    Eigen::VectorXd value = trend_.lazyProduct(place - nearest_.point);
+    Eigen::VectorXd value = Eigen::VectorXd::Zero(values_.rows());
+    // Outside the cells, and in a polygon, the weights do not lead to the place itself.
+    Vector3 miss = Vector3::Zero();
     for (int i = 0; i < nearest_.cell->GetNumberOfPoints(); ++i) {
       value += nearest_.weights[i] * values_.col(nearest_.cell->GetPointId(i));
+      miss += nearest_.weights[i] * (place - Vector3(nearest_.cell->GetPoints()->GetPoint(i)));
     }
+    value += trend_.lazyProduct(miss);
     return value.cwiseMax(lowest_).cwiseMin(highest_);
   }
 
@@ -143,21 +151,13 @@ void requireFinite(const Eigen::MatrixXd& values) {
 
 }  // namespace
 
-Field fieldOf(vtkDataSet* seed, bool isBarePoints, const std::string& name) {
-  const vtkSmartPointer<vtkDataArray> onPoints = seed->GetPointData()->GetArray(name.c_str());
-  const vtkSmartPointer<vtkDataArray> onCells = seed->GetCellData()->GetArray(name.c_str());
-  if (onPoints == nullptr && (onCells == nullptr || isBarePoints)) {
-    return {};
-  }
-  return [=, seed = vtkSmartPointer<vtkDataSet>(seed)](const Points& places) {
-    Eigen::MatrixXd values = valuesOf(onPoints != nullptr ? onPoints : onCells);
+Field fieldInCells(vtkDataSet* seed, Eigen::MatrixXd values, bool areOnPoints) {
+  return [=, seed = vtkSmartPointer<vtkDataSet>(seed),
+          values = std::move(values)](const Points& places) {
     requireFinite(values);
-    if (isBarePoints) {
-      return values;
-    }
     Eigen::MatrixXd samples(values.rows(), places.size());
-    if (onPoints != nullptr) {
-      PointInterpolator interpolator(seed, std::move(values));
+    if (areOnPoints) {
+      PointInterpolator interpolator(seed, values);
       for (Eigen::Index i = 0; i < samples.cols(); ++i) {
         samples.col(i) = interpolator.at(places[i]);
       }
@@ -170,6 +170,23 @@ Field fieldOf(vtkDataSet* seed, bool isBarePoints, const std::string& name) {
     }
     return samples;
   };
+}
+
+Field fieldAtPoints(vtkDataSet* seed, Eigen::MatrixXd values) {
+  return
+      [seed = vtkSmartPointer<vtkDataSet>(seed), values = std::move(values)](const Points& places) {
+        requireFinite(values);
+        if (static_cast<Eigen::Index>(places.size()) == values.cols()) {
+          return values;
+        }
+        // A rank seeds only some of the points, and some may have given way to another body.
+        const BoxTree tree(pointsOf(seed, {}));
+        Eigen::MatrixXd samples(values.rows(), places.size());
+        for (Eigen::Index i = 0; i < samples.cols(); ++i) {
+          samples.col(i) = values.col(tree.nearest(places[i], 1).front().item);
+        }
+        return samples;
+      };
 }
 
 Region arrayRegion(vtkDataSet* seed, bool isBarePoints, const std::string& name, double low,

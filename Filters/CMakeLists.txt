@@ -4,6 +4,7 @@ vtk_module_add_module(ParticleMechanics::Filters
     vtkDEMSolver
     vtkDeflectionCurve
     vtkFEASolver
+    vtkHistoryChartRepresentation
     vtkMPMSolver
     vtkParticleAction
     vtkParticleBody
@@ -15,24 +16,34 @@ vtk_module_add_module(ParticleMechanics::Filters
     vtkParticleSolver
     vtkParticleStart
     vtkParticleSupport
+    vtkParticleTableReader
     vtkParticleWall
     vtkResultFilter
     vtkResultsOnGeometry
+    vtkSMParticleSourceProxy
     vtkSnowLook
   SOURCES
+    ArrayNames.cxx
     ArraySampler.cxx
+    BodyArrays.cxx
+    Boundary.cxx
     CheckpointFile.cxx
     CheckpointFolder.cxx
     Comparison.cxx
     CurveOfResult.cxx
     Declaration.cxx
+    DelimitedText.cxx
     DensityImage.cxx
     ExtentNews.cxx
     Fingerprint.cxx
     FrameOutput.cxx
     Gathering.cxx
+    HigherOrderCells.cxx
     ImageMask.cxx
+    LammpsDump.cxx
     Markers.cxx
+    MemoryUse.cxx
+    ModelKey.cxx
     ModelReader.cxx
     MpiRanks.cxx
     RankExecutive.cxx
@@ -41,12 +52,16 @@ vtk_module_add_module(ParticleMechanics::Filters
     ResultOrigin.cxx
     ResultSampler.cxx
     RunPlan.cxx
+    SavedTable.cxx
     SeedGeometry.cxx
     SeedMesh.cxx
     ShapeKey.cxx
+    Shells.cxx
     StartReader.cxx
     TableReader.cxx
     Timeline.cxx
+    Units.cxx
+    VisibleCells.cxx
     WallPath.cxx)
 vtk_module_link(ParticleMechanics::Filters PRIVATE ParticleMechanicsCore)
 compile_in_batches(Filters 15)

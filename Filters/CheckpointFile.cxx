@@ -1,5 +1,6 @@
 #include "Filters/CheckpointFile.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -49,6 +50,12 @@ std::string writeSections(const std::filesystem::path& file, const Checkpoint& h
     isWritten =
         std::fclose(stream) == 0 && isWritten && std::rename(partial.c_str(), file.c_str()) == 0;
   }
+  // Until the folder is on the disk too, a power cut can undo the rename.
+  if (const int folder = isWritten ? open(file.parent_path().c_str(), O_RDONLY | O_DIRECTORY) : -1;
+      folder >= 0) {
+    isWritten = fsync(folder) == 0 || errno == EINVAL;
+    close(folder);
+  }
   std::string reason = isWritten ? "" : std::strerror(errno);
   std::remove(partial.c_str());
   return reason;
@@ -84,7 +91,11 @@ std::optional<Checkpoint> SectionReader::next() {
 std::uint64_t SectionReader::count() {
   std::uint64_t value = 0;
   stream_.read(reinterpret_cast<char*>(&value), sizeof value);
-  return stream_ && value < size_ ? value : 0;
+  if (!stream_ || value > size_ - static_cast<std::uint64_t>(stream_.tellg())) {
+    stream_.setstate(std::ios::failbit);
+    return 0;
+  }
+  return value;
 }
 
 }  // namespace pm

@@ -12,16 +12,27 @@ namespace pm {
 
 /// Digests of all that a run's frames depend on.
 struct RunKeys {
-  std::string exact;
-  std::string shape;  ///< The same however the geometry was cut into pieces.
+  std::string exact;      ///< Of the inputs as they came.
+  std::string model;      ///< The same however the geometry was cut into pieces.
+  std::string shape;      ///< See ShapeKey.h.
+  bool isDivided = true;  ///< If not, a file's count of ranks does not tell how they were cut.
 };
 
-/// The checkpoints of one run on disk, a file for each frame and rank. All ranks make each call.
+/// The checkpoints of one run on disk, a file for each frame kept and rank. All ranks make each
+/// call.
 class CheckpointFolder {
  public:
   /// Makes the folder if need be. Throws if it cannot be used, or holds another run or a later
   /// format.
   CheckpointFolder(const std::string& path, RunKeys keys, Ranks ranks);
+
+  /// How many frames keep their files: the last two, and others evenly spread. 0 is all.
+  void setMostKept(int count) { mostKept_ = count; }
+
+  /// Whether it lacks this frame, and would keep it.
+  bool wants(int frame) const;
+
+  const std::filesystem::path& path() const { return path_; }
 
   /// The rows of History that the files hold, one after another from frame 0.
   std::vector<double> takeHistory() { return std::move(history_); }
@@ -30,14 +41,14 @@ class CheckpointFolder {
   int lastUpTo(int frame) const;
 
   struct Stored {
-    int rankCount;
+    bool isCutAlike;                ///< It was written by as many ranks, from the very same inputs.
     std::vector<Checkpoint> parts;  ///< Those that fall to this rank.
   };
   /// Nothing, and a warning, if a file is damaged.
   std::optional<Stored> read(int frame);
 
   /// The first frame whose row of History the file for `frame` must hold.
-  int firstRowFor(int frame) const { return lastUpTo(frame - 1) + 1; }
+  int firstRowFor(int frame) const;
 
   /// A failure is a warning, so that the run goes on.
   void write(int frame, const std::vector<double>& rows, const Checkpoint& checkpoint);
@@ -47,6 +58,14 @@ class CheckpointFolder {
   }
 
  private:
+  struct Entry {
+    int rankCount;
+    int firstRow;
+    bool isProtected;  ///< It is from a release that kept all.
+  };
+
+  int strideAt(int last) const;
+  void thin();
   std::filesystem::path fileOf(int frame, int rank = 0, int rankCount = 1) const;
   void survey();
   void learn(int frame);
@@ -55,7 +74,8 @@ class CheckpointFolder {
   std::filesystem::path path_;
   RunKeys keys_;
   Ranks ranks_;
-  std::map<int, int> rankCounts_;  ///< By frame.
+  std::map<int, Entry> entries_;  ///< By frame.
+  int mostKept_ = 0;
   std::vector<double> history_;
   std::vector<std::string> warnings_;
   bool isFailing_ = false;

@@ -3,11 +3,19 @@
 #include <vtksys/MD5.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
 
 namespace pm {
+
+/// The finaliser of SplitMix64 (Steele, Lea and Flood 2014).
+inline std::uint64_t stirred(std::uint64_t bits) {
+  bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9ULL;
+  bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBULL;
+  return bits ^ (bits >> 31);
+}
 
 /// A hash that stays the same from build to build, since checkpoint files store it.
 class Digest {

@@ -15,6 +15,8 @@
 #include <vtkTable.h>
 #include <vtkUnstructuredGrid.h>
 
+#include <vtkCompositeDataSetRange.h>
+#include <vtkMatrix3x3.h>
 #include "Filters/Declaration.h"
 
 // NOLINTBEGIN(misc-no-recursion): composites nest.
@@ -23,32 +25,63 @@ namespace {
 
 using DataPointer = vtkSmartPointer<vtkDataObject>;
 
+// VTK's serialisation has no direction, and six digits of the rest.
+struct ImagePlacement {
+  std::array<int, 6> extent;
+  std::array<double, 3> origin;
+  std::array<double, 3> spacing;
+  std::array<double, 9> direction;
+
+  static ImagePlacement of(vtkImageData* image) {
+    ImagePlacement placement{};
+    image->GetExtent(placement.extent.data());
+    image->GetOrigin(placement.origin.data());
+    image->GetSpacing(placement.spacing.data());
+    vtkMatrix3x3::DeepCopy(placement.direction.data(), image->GetDirectionMatrix());
+    return placement;
+  }
+
+  void place(vtkImageData* image) const {
+    image->SetOrigin(origin.data());
+    image->SetSpacing(spacing.data());
+    image->SetDirectionMatrix(direction.data());
+  }
+};
+
 // One rank's data, in VTK's own serialisation but for the nesting, whose field data that would
 // lose.
 struct PackedData {
   enum Kind { Nothing, Leaf, Partitions, SetUpPartitions, Blocks } kind = Nothing;
   std::vector<char> bytes;  // Of a composite, an empty data set with its field data.
   std::vector<PackedData> children;
+  std::vector<ImagePlacement> placement = {};  // Of an image.
 };
 
 void packInto(Letter& letter, vtkDataObject* data) {
-  auto* tree = vtkDataObjectTree::SafeDownCast(data);
   if (data == nullptr) {
     letter.put(PackedData::Nothing);
     return;
   }
-  letter.put(tree == nullptr                ? PackedData::Leaf
+  auto* composite = vtkCompositeDataSet::SafeDownCast(data);
+  letter.put(composite == nullptr           ? PackedData::Leaf
              : !arePiecesOfOne(data)        ? PackedData::Blocks
              : blocksHaveDeclarations(data) ? PackedData::SetUpPartitions
                                             : PackedData::Partitions);
   vtkNew<vtkPolyData> fields;
   fields->GetFieldData()->ShallowCopy(data->GetFieldData());
   vtkNew<vtkCharArray> bytes;
-  vtkCommunicator::MarshalDataObject(tree == nullptr ? data : fields, bytes);
+  vtkCommunicator::MarshalDataObject(composite == nullptr ? data : fields, bytes);
   letter.putList(std::vector(bytes->Begin(), bytes->End()));
+  auto* image = vtkImageData::SafeDownCast(data);
+  letter.putList(image != nullptr ? std::vector{ImagePlacement::of(image)}
+                                  : std::vector<ImagePlacement>());
   std::vector<vtkDataObject*> children;
-  if (tree != nullptr) {
+  if (auto* tree = vtkDataObjectTree::SafeDownCast(data)) {
     for (vtkDataObject* child : vtk::Range(tree, vtk::DataObjectTreeOptions::None)) {
+      children.push_back(child);
+    }
+  } else if (composite != nullptr) {
+    for (vtkDataObject* child : vtk::Range(composite, vtk::CompositeDataSetOptions::None)) {
       children.push_back(child);
     }
   }
@@ -62,7 +95,8 @@ PackedData packedIn(Letter& letter) {
   PackedData packed{letter.take<PackedData::Kind>(), {}, {}};
   if (packed.kind != PackedData::Nothing) {
     packed.bytes = letter.takeList<char>();
-    packed.children.resize(letter.take<std::size_t>());
+    packed.placement = letter.takeList<ImagePlacement>();
+    packed.children.resize(letter.takeCount<PackedData::Kind>());
     std::generate(packed.children.begin(), packed.children.end(), [&] { return packedIn(letter); });
   }
   return packed;
@@ -72,7 +106,14 @@ DataPointer unpacked(const PackedData& packed) {
   vtkNew<vtkCharArray> bytes;
   bytes->SetArray(const_cast<char*>(packed.bytes.data()),
                   static_cast<vtkIdType>(packed.bytes.size()), 1);
-  return vtkCommunicator::UnMarshalDataObject(bytes);
+  DataPointer data = vtkCommunicator::UnMarshalDataObject(bytes);
+  if (auto* image = vtkImageData::SafeDownCast(data);
+      image != nullptr && !packed.placement.empty()) {
+    ImagePlacement placement = packed.placement.front();
+    image->SetExtent(placement.extent.data());
+    placement.place(image);
+  }
+  return data;
 }
 
 DataPointer inOrderOfIds(vtkPolyData* particles, vtkDataArray* ids) {
@@ -130,7 +171,9 @@ DataPointer joinedPieces(const std::vector<DataPointer>& pieces) {
   if (vtkImageData::SafeDownCast(pieces.front()) != nullptr) {
     vtkNew<vtkImageAppend> append;
     append->PreserveExtentsOn();
-    return appended(append.Get(), pieces);
+    const auto whole = appended(append.Get(), pieces);
+    ImagePlacement::of(vtkImageData::SafeDownCast(pieces.front())).place(whole);
+    return whole;
   }
   if (vtkPolyData::SafeDownCast(pieces.front()) != nullptr) {
     const auto whole = appended(vtkNew<vtkAppendPolyData>().Get(), pieces);
@@ -143,6 +186,9 @@ DataPointer joinedPieces(const std::vector<DataPointer>& pieces) {
                : DataPointer(whole);
   }
   vtkNew<vtkAppendFilter> append;
+  if (vtkPointSet::SafeDownCast(pieces.front()) == nullptr) {
+    append->SetOutputPointsPrecision(vtkAlgorithm::DOUBLE_PRECISION);
+  }
   append->SetMergePoints(vtkDataSet::SafeDownCast(pieces.front())->GetMaxCellSize() > 1 ? 1 : 0);
   const auto whole = appended(append.Get(), pieces);
   if (whole->HasAnyGhostCells()) {

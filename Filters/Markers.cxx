@@ -55,7 +55,7 @@ std::vector<SurfacePatch> placesOf(const Model& model, const Target& target, dou
     std::for_each(shape.points.begin(), shape.points.end(), offer);
     return places;
   }
-  const Solid solid(shape.boundary, model.dimension);
+  const Solid solid(shape, model.dimension);
   places =
       surfaceIn(solid, sampleOf(solid, target.region, spacing), target.region, tolerance, spacing);
   if (places.empty()) {
@@ -116,7 +116,7 @@ Points directionsOf(const Load& load, const SurfacePatch& place) {
 
 vtkSmartPointer<vtkPolyData> markersOf(vtkDataObject* setup) {
   const bool isSupport = declares(declarationsOf(setup).back(), "Support");
-  const auto [model, orientation, warnings] = readModel({setup}, Vector3::Zero());
+  const auto [model, orientation, warnings, arrays] = readModel({setup}, Vector3::Zero(), 1);
   const double diagonal = boundsOfBodies(model).diagonal().norm();
   const double spacing = (diagonal > 0 ? diagonal : 1) / markersAlongDiagonal;
   const double length = isSupport ? 0.5 * spacing : 1.5 * spacing;

@@ -8,6 +8,7 @@
 
 #include "Core/Model/Error.h"
 #include "Filters/ArraySampler.h"
+#include "Filters/BodyArrays.h"
 #include "Filters/Declaration.h"
 #include "Filters/SeedGeometry.h"
 #include "Filters/StartReader.h"
@@ -17,6 +18,8 @@ namespace {
 
 class ModelReader {
  public:
+  explicit ModelReader(int threads) : threads_(threads) {}
+
   // Groups nest, and a support or load on a group acts on every body under it.
   void collect(vtkDataObject* data) {  // NOLINT(misc-no-recursion)
     std::vector<Declaration> own = declarationsOf(data);
@@ -78,8 +81,7 @@ class ModelReader {
       }
       model_.start = readStart(start_, orientation_);
     }
-    noteRepeatedBodies();
-    return {std::move(model_), orientation_, std::move(warnings_)};
+    return {std::move(model_), orientation_, std::move(warnings_), std::move(arraysRead_)};
   }
 
  private:
@@ -113,7 +115,7 @@ class ModelReader {
   void addBody(const SeedGeometry& geometry, const Declaration& declaration) {
     Body body = declaration.is_null() ? Body() : readBody(declaration);
     std::vector<std::string> flaws;
-    body.shape = geometry.asBody(orientation_, flaws);
+    body.shape = geometry.asBody(orientation_, threads_, flaws);
     for (const std::string& flaw : flaws) {
       warnings_.push_back(text("Body ", model_.bodies.size(), ": ", flaw));
     }
@@ -122,20 +124,17 @@ class ModelReader {
     for (auto column : body.insertion.placement.affine().colwise()) {
       column = orientation_.vectorToModel(column);
     }
-    seeds_.push_back(merged(piecesOf(geometry.data())));
-    std::vector<std::string> names = {"Velocity", "Volume"};
-    for (const auto& parameter : body.material.parameters) {
-      names.push_back(parameter.first);
+    seeds_.push_back(geometry.withArrays());
+    const std::vector<TakenArray> taken =
+        arraysTakenFrom(geometry.pieces(), body.material,
+                        declaration.is_null() ? "" : declaration.value("LengthUnit", ""));
+    for (const TakenArray& array : taken) {
+      for (const TakenArray::Source& source : array.sources) {
+        arraysRead_.insert(source.name);
+      }
     }
-    for (const std::string& name : names) {
-      if (vtkStringArray::SafeDownCast(
-              seeds_.back()->GetPointData()->GetAbstractArray(name.c_str())) != nullptr) {
-        throw Error("Point array ", name,
-                    " holds text. Give it numbers with a decimal point, or another name.");
-      }
-      if (const Field field = fieldOf(seeds_.back(), body.shape.isBarePoints(), name)) {
-        body.fields[name] = inModelAxes(field);
-      }
+    for (const auto& [name, field] : fieldsOf(seeds_.back(), taken, body, orientation_.dimension)) {
+      body.fields[name] = inModelAxes(field);
     }
     model_.bodies.push_back(std::move(body));
   }
@@ -186,12 +185,13 @@ class ModelReader {
     return {std::move(legs), bounds};
   }
 
-  std::vector<Target> targetsOf(const Action& action) const {
+  std::vector<Target> targetsOf(const Action& action) {
     std::vector<Target> targets;
     for (int body = action.firstBody; body < action.endBody; ++body) {
       Region region = readRegion(action.declaration);
       if (!region) {
         const Declaration& range = action.declaration.at("Region");
+        arraysRead_.insert(range.value("ArrayName", ""));
         region =
             arrayRegion(seeds_[body], model_.bodies[body].shape.isBarePoints(),
                         range.value("ArrayName", ""), range.at("Minimum"), range.at("Maximum"));
@@ -221,21 +221,7 @@ class ModelReader {
     model_.loads.push_back(std::move(load));
   }
 
-  void noteRepeatedBodies() {
-    for (std::size_t i = 0; i < bodies_.size(); ++i) {
-      for (std::size_t j = 0; j < i; ++j) {
-        if (model_.bodies[i].insertion.copies + model_.bodies[j].insertion.copies == 0 &&
-            bodies_[i].bounds().min() == bodies_[j].bounds().min() &&
-            bodies_[i].bounds().max() == bodies_[j].bounds().max()) {
-          warnings_.push_back(
-              text("Bodies ", j, " and ", i, " fill the same place. If they are meant as one, ",
-                   "chain its supports and loads, and connect only the last of them."));
-          return;
-        }
-      }
-    }
-  }
-
+  int threads_;
   std::vector<SeedGeometry> bodies_;
   std::vector<Declaration> bodyDeclarations_;
   std::vector<SeedGeometry> walls_;
@@ -247,13 +233,15 @@ class ModelReader {
   Orientation orientation_;
   Model model_;
   std::vector<std::string> warnings_;
+  std::set<std::string> arraysRead_;
 };
 
 }  // namespace
 
-OrientedModel readModel(const std::vector<vtkDataObject*>& inputs, const Vector3& gravity) {
+OrientedModel readModel(const std::vector<vtkDataObject*>& inputs, const Vector3& gravity,
+                        int threads) {
   try {
-    ModelReader reader;
+    ModelReader reader(threads);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       about(text("Input ", i), [&] { reader.collect(inputs[i]); });
     }

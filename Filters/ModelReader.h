@@ -2,6 +2,7 @@
 
 #include <vtkDataObject.h>
 
+#include <set>
 #include "Core/Model/Model.h"
 #include "Filters/Orientation.h"
 
@@ -11,10 +12,12 @@ struct OrientedModel {
   Model model;
   Orientation orientation;
   std::vector<std::string> warnings;
+  std::set<std::string> arraysRead;
 };
 
 /// The model that a solver's inputs declare. Bodies, supports, loads and walls are each numbered
 /// in the order of the inputs. Throws an Error that names the one at fault.
-OrientedModel readModel(const std::vector<vtkDataObject*>& inputs, const Vector3& gravity);
+OrientedModel readModel(const std::vector<vtkDataObject*>& inputs, const Vector3& gravity,
+                        int threads);
 
 }  // namespace pm

@@ -16,18 +16,11 @@
 namespace pm {
 namespace {
 
-int dimensionOf(vtkDataSet* data) {
-  int dimension = 0;
-  for (vtkIdType cell = 0; cell < data->GetNumberOfCells() && dimension < 3; ++cell) {
-    dimension = std::max(dimension, vtkCellTypes::GetDimension(data->GetCellType(cell)));
-  }
-  return dimension;
-}
-
 // Side sets and node sets come as blocks of their own, often without the arrays.
 vtkSmartPointer<vtkDataSet> mainBlocks(vtkDataObject* source, int& dimension) {
   std::map<int, std::vector<vtkDataSet*>> byDimension;
-  for (vtkDataSet* piece : piecesOf(source)) {
+  const std::vector<vtkSmartPointer<vtkDataSet>> pieces = visiblePiecesOf(source);
+  for (vtkDataSet* piece : pieces) {
     byDimension[dimensionOf(piece)].push_back(piece);
   }
   dimension = byDimension.rbegin()->first;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "Filters/HigherOrderCells.h"
 #include "Filters/SeedMesh.h"
 
 namespace pm {
@@ -26,7 +27,7 @@ Vector3 clampedToCell(const Vector3& parametric, const Vector3& centre) {
 
 // In a skewed cell the clamped point is not the nearest. This slides it towards the cell's nodes.
 Vector3 nearestInCell(Vector3 parametric, const Matrix3& jacobian, Vector3 miss,
-                      const Eigen::Ref<Eigen::Matrix3Xd>& nodes) {
+                      const Eigen::Matrix3Xd& nodes) {
   for (int round = 0; round < 3; ++round) {
     for (const auto& node : nodes.colwise()) {
       const Vector3 way = jacobian * (node - parametric);
@@ -128,7 +129,7 @@ ResultSampler::Sample ResultSampler::inCell(vtkIdType id, const Vector3& place) 
   Vector3 miss;
   const auto stepFrom = [&](Vector3 from) -> Vector3 {
     cell_->InterpolateFunctions(from.data(), weights.data());
-    cell_->InterpolateDerivs(from.data(), slopes.data());
+    findSlopes(cell_, from, slopes);
     jacobian = nodes.lazyProduct(slopes);
     if (result_.cellDimension == 2) {
       jacobian.col(2) = jacobian.col(0).cross(jacobian.col(1)).normalized();
@@ -147,8 +148,7 @@ ResultSampler::Sample ResultSampler::inCell(vtkIdType id, const Vector3& place) 
     step = stepFrom(parametric = next);
   }
   if (step.norm() > 1e-7) {
-    const Eigen::Map<Eigen::Matrix3Xd> corners(cell_->GetParametricCoords(), 3, count);
-    step = stepFrom(nearestInCell(parametric, jacobian, miss, corners));
+    step = stepFrom(nearestInCell(parametric, jacobian, miss, parametricHullOf(cell_)));
   }
   Sample sample{{}, {}, id, miss.norm() < 1e-7 * jacobian.col(0).norm() ? 0 : miss.norm()};
   for (int i = 0; i < count; ++i) {

@@ -5,6 +5,7 @@
 #include <iomanip>
 
 #include "Core/Model/Error.h"
+#include "Filters/Timeline.h"
 
 namespace pm {
 
@@ -13,8 +14,11 @@ double RunPlan::stepsInFrame() const {
 }
 
 double RunPlan::mebibytes() const {
-  return std::ceil(
-      (solverBytes + std::clamp(cacheBytes, frameBytes, frameBytes * (lastFrame + 1))) / (1 << 20));
+  const double checkpoints =
+      std::min(checkpointBytes * lastFrame, cacheBytes / Timeline::checkpointPart);
+  const double cached =
+      std::clamp(cacheBytes, frameBytes, frameBytes * (lastFrame + 1) + checkpoints);
+  return std::ceil(std::max(seedingBytes, solverBytes + cached) / (1 << 20));
 }
 
 std::vector<std::string> RunPlan::warnings(bool isStepTyped) const {

@@ -11,8 +11,10 @@ struct RunPlan {
   double step = 0;  ///< 0 in an equilibrium, or if nothing limits it.
   double interval = 0;
   int lastFrame = 0;
+  double seedingBytes = 0;  ///< At its peak.
   double solverBytes = 0;
   double frameBytes = 0;
+  double checkpointBytes = 0;
   double cacheBytes = 0;
 
   double stepsInFrame() const;

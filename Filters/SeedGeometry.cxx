@@ -3,13 +3,14 @@
 #include <vtkAppendFilter.h>
 #include <vtkAppendPolyData.h>
 #include <vtkCellArray.h>
+#include <vtkCellData.h>
 #include <vtkCellTypes.h>
 #include <vtkCleanPolyData.h>
 #include <vtkCompositeDataSet.h>
 #include <vtkCutter.h>
 #include <vtkDataSetSurfaceFilter.h>
-#include <vtkExtractCells.h>
 #include <vtkIdList.h>
+#include <vtkIntArray.h>
 #include <vtkPlane.h>
 #include <vtkPointLocator.h>
 #include <vtkTriangleFilter.h>
@@ -18,18 +19,19 @@
 #include <algorithm>
 #include <limits>
 
+#include <unordered_set>
 #include "Core/Model/Error.h"
-#include "Core/Numerics/DisjointSets.h"
+#include "Core/Seeding/ShellOverlap.h"
+#include "Filters/Boundary.h"
+#include "Filters/HigherOrderCells.h"
 #include "Filters/ImageMask.h"
 #include "Filters/SeedMesh.h"
+#include "Filters/VisibleCells.h"
 
 namespace pm {
 namespace {
 
 constexpr double widestCrack = 2e-4;  // Of the size of the geometry.
-
-using Edge = std::pair<vtkIdType, vtkIdType>;
-using Cell = std::array<vtkIdType, 3>;
 
 Vector3 pointOf(vtkDataSet* data, vtkIdType id) {
   Vector3 point;
@@ -37,139 +39,73 @@ Vector3 pointOf(vtkDataSet* data, vtkIdType id) {
   return point;
 }
 
-std::string placeOf(vtkDataSet* data, vtkIdType id) { return placeName(pointOf(data, id)); }
+// Merging two meshes can leave a cell twice, which would have no faces.
+std::vector<vtkIdType> withoutRepeats(vtkDataSet* piece, const std::vector<vtkIdType>& cells) {
+  std::unordered_set<std::string> known;
+  std::vector<vtkIdType> kept;
+  vtkNew<vtkIdList> ids;
+  for (const vtkIdType cell : cells) {
+    piece->GetCellPoints(cell, ids);
+    ids->Sort();
+    if (known.emplace(reinterpret_cast<char*>(ids->begin()), reinterpret_cast<char*>(ids->end()))
+            .second) {
+      kept.push_back(cell);
+    }
+  }
+  return kept;
+}
 
 // Meshers add cells of lower dimension to mark faces and edges; those are no part of the shape.
-vtkSmartPointer<vtkPolyData> surfaceOf(vtkDataSet* piece) {
-  if (auto* image = vtkImageData::SafeDownCast(piece)) {
-    return maskBoundary(image);
+// Nor are points that no cell has.
+vtkSmartPointer<vtkDataSet> shapeCellsOf(vtkDataSet* piece) {
+  const int dimension = dimensionOf(piece);
+  if (dimension == 0 || piece->IsA("vtkImageData") != 0) {
+    return piece;
   }
-  vtkNew<vtkIdList> highest;
-  int dimension = 1;
-  for (vtkIdType cell = 0; cell < piece->GetNumberOfCells(); ++cell) {
-    const int own = vtkCellTypes::GetDimension(piece->GetCellType(cell));
-    if (own > dimension) {
-      dimension = own;
-      highest->Reset();
+  const std::vector<vtkIdType> cells = cellsOfDimension(piece, dimension);
+  return extracted(piece, dimension == 3 && piece->IsA("vtkUnstructuredGrid") != 0
+                              ? withoutRepeats(piece, cells)
+                              : cells);
+}
+
+vtkSmartPointer<vtkPolyData> surfaceOf(vtkDataSet* cells, int block) {
+  auto* image = vtkImageData::SafeDownCast(cells);
+  vtkSmartPointer<vtkPolyData> surface = image != nullptr ? maskBoundary(image) : nullptr;
+  if (image == nullptr) {
+    vtkNew<vtkDataSetSurfaceFilter> filter;
+    filter->SetInputData(cells);
+    filter->Update();
+    surface = filter->GetOutput();
+  }
+  vtkNew<vtkIntArray> labels;
+  labels->SetName(blockArrayName);
+  labels->SetNumberOfValues(surface->GetNumberOfCells());
+  labels->Fill(image != nullptr || dimensionOf(cells) == 3 ? -block : block);
+  surface->GetCellData()->AddArray(labels);
+  return surface;
+}
+
+// VTK finds a place in these with the wrong weights, or as if control points were nodes.
+bool isLocatedWrongly(int type) { return isLagrangeOrBezier(type) || type == VTK_QUADRATIC_WEDGE; }
+
+// Of all but the few points that lie far from the rest.
+Box bulkOf(const std::vector<vtkSmartPointer<vtkDataSet>>& pieces, const Box& bounds) {
+  Box bulk;
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<double> values;
+    for (vtkDataSet* piece : pieces) {
+      for (vtkIdType id = 0; id < piece->GetNumberOfPoints(); ++id) {
+        values.push_back(pointOf(piece, id)[axis]);
+      }
     }
-    if (own == dimension) {
-      highest->InsertNextId(cell);
-    }
+    const auto skipped = static_cast<std::ptrdiff_t>((values.size() + 15) / 20);
+    std::nth_element(values.begin(), values.begin() + skipped, values.end());
+    bulk.min()[axis] = values[skipped];
+    std::nth_element(values.begin(), values.end() - 1 - skipped, values.end());
+    bulk.max()[axis] = values.end()[-1 - skipped];
   }
-  if (highest->GetNumberOfIds() == 0) {
-    return nullptr;
-  }
-  vtkNew<vtkExtractCells> extract;
-  extract->SetInputData(piece);
-  extract->SetCellList(highest);
-  vtkNew<vtkDataSetSurfaceFilter> surface;
-  surface->SetInputConnection(extract->GetOutputPort());
-  surface->Update();
-  return surface->GetOutput();
-}
-
-// Triangles, or segments with their last point repeated.
-std::vector<Cell> cellsOf(vtkCellArray* array) {
-  std::vector<Cell> cells;
-  vtkNew<vtkIdList> ids;
-  for (vtkIdType cell = 0; cell < array->GetNumberOfCells(); ++cell) {
-    array->GetCellAtId(cell, ids);
-    cells.push_back({ids->GetId(0), ids->GetId(1), ids->GetId(ids->GetNumberOfIds() - 1)});
-  }
-  return cells;
-}
-
-template <class Item>
-std::vector<Item> occurringOddly(std::vector<Item> items) {
-  std::sort(items.begin(), items.end());
-  std::vector<Item> odd;
-  for (const Item& item : items) {
-    if (!odd.empty() && odd.back() == item) {
-      odd.pop_back();
-    } else {
-      odd.push_back(item);
-    }
-  }
-  return odd;
-}
-
-std::vector<Edge> openEdges(const std::vector<Cell>& triangles) {
-  std::vector<Edge> edges;
-  for (const Cell& triangle : triangles) {
-    for (int corner = 0; corner < 3; ++corner) {
-      edges.emplace_back(std::minmax(triangle[corner], triangle[(corner + 1) % 3]));
-    }
-  }
-  return occurringOddly(std::move(edges));
-}
-
-std::vector<Cell> outlineOf(vtkPolyData* flat) {
-  std::vector<Cell> segments = cellsOf(flat->GetLines());
-  for (const auto& [from, to] : openEdges(cellsOf(flat->GetPolys()))) {
-    segments.push_back({from, to, to});
-  }
-  return segments;
-}
-
-std::vector<vtkIdType> looseEnds(const std::vector<Cell>& segments) {
-  std::vector<vtkIdType> ends;
-  for (const Cell& segment : segments) {
-    ends.insert(ends.end(), {segment[0], segment[1]});
-  }
-  return occurringOddly(std::move(ends));
-}
-
-std::vector<Cell> closedOutline(vtkPolyData* flat) {
-  std::vector<Cell> segments = outlineOf(flat);
-  const std::vector<vtkIdType> ends = looseEnds(segments);
-  if (!ends.empty()) {
-    throw Error("The outline is not closed: it has ", ends.size(), " loose ends, one at ",
-                placeOf(flat, ends.front()), ". Join them, or make it a Particle Wall.");
-  }
-  return segments;
-}
-
-// Caps each small hole with a fan from one point of its rim.
-std::vector<Cell> closedSurface(vtkPolyData* surface, std::vector<std::string>& flaws) {
-  constexpr double widestHole = 0.1;
-  const std::string remedy =
-      ". Close it, or make it a Particle Wall. Flat bodies must all lie in one axis-aligned plane.";
-  std::vector<Cell> triangles = cellsOf(surface->GetPolys());
-  if (triangles.empty()) {
-    throw Error("The surface is not closed: it has only lines", remedy);
-  }
-  const std::vector<Edge> open = openEdges(triangles);
-  DisjointSets rims(surface->GetNumberOfPoints());
-  for (const auto& [from, to] : open) {
-    rims.join(static_cast<int>(from), static_cast<int>(to));
-  }
-  for (const auto& [from, to] : open) {
-    const vtkIdType apex = rims.find(static_cast<int>(from));
-    if ((pointOf(surface, to) - pointOf(surface, apex)).norm() >
-        widestHole * surface->GetLength()) {
-      throw Error("The surface is not closed: it has ", open.size(), " open edges, one at ",
-                  placeOf(surface, to), remedy);
-    }
-    if (from != apex) {
-      triangles.push_back({apex, from, to});
-    }
-  }
-  if (!open.empty()) {
-    flaws.push_back(text("The surface has small holes, one at ", placeOf(surface, open[0].first),
-                         ". They are taken as closed; mend them if they are more than flaws."));
-  }
-  return triangles;
-}
-
-std::vector<Facet> facetsOf(vtkPolyData* data, const std::vector<Cell>& cells,
-                            const Orientation& orientation) {
-  std::vector<Facet> facets(cells.size());
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    for (int corner = 0; corner < 3; ++corner) {
-      facets[i][corner] = orientation.pointToModel(pointOf(data, cells[i][corner]));
-    }
-  }
-  return facets;
+  const double size = bulk.diagonal().norm();
+  return size > 0 && bounds.diagonal().norm() > 100 * size ? bulk : bounds;
 }
 
 }  // namespace
@@ -185,11 +121,39 @@ std::vector<vtkDataSet*> piecesOf(vtkDataObject* data) {
   return pieces;
 }
 
+std::vector<vtkSmartPointer<vtkDataSet>> visiblePiecesOf(vtkDataObject* data) {
+  std::vector<vtkSmartPointer<vtkDataSet>> pieces;
+  for (vtkDataSet* piece : piecesOf(data)) {
+    requireSoundCells(piece);
+    if (const auto part = visiblePartOf(piece); part->GetNumberOfPoints() > 0) {
+      pieces.push_back(part);
+    }
+  }
+  if (pieces.empty()) {
+    throw Error("The geometry is empty: all its cells are hidden, or ghosts. Remove the array ",
+                "vtkGhostType with Pass Arrays, or open all its pieces.");
+  }
+  return pieces;
+}
+
+int dimensionOf(vtkDataSet* data) {
+  int dimension = 0;
+  for (vtkIdType cell = 0; cell < data->GetNumberOfCells() && dimension < 3; ++cell) {
+    dimension = std::max(dimension, vtkCellTypes::GetDimension(data->GetCellType(cell)));
+  }
+  return dimension;
+}
+
+bool isBarePoints(vtkDataSet* data) {
+  return data->IsA("vtkImageData") == 0 && dimensionOf(data) == 0;
+}
+
 vtkSmartPointer<vtkDataSet> merged(const std::vector<vtkDataSet*>& pieces) {
   if (pieces.size() == 1) {
     return pieces.front();
   }
   vtkNew<vtkAppendFilter> append;
+  append->SetOutputPointsPrecision(vtkAlgorithm::DOUBLE_PRECISION);
   for (vtkDataSet* piece : pieces) {
     append->AddInputData(piece);
   }
@@ -197,7 +161,24 @@ vtkSmartPointer<vtkDataSet> merged(const std::vector<vtkDataSet*>& pieces) {
   return append->GetOutput();
 }
 
-SeedGeometry::SeedGeometry(vtkDataObject* data) : data_(data), pieces_(piecesOf(data)) {
+SeedGeometry::SeedGeometry(vtkDataObject* data) : data_(data) {
+  // An image is its mask, which also tells what is blanked.
+  for (vtkDataSet* piece : piecesOf(data)) {
+    requireSoundCells(piece);
+    const auto cells = piece->IsA("vtkImageData") != 0 ? vtk::MakeSmartPointer(piece)
+                                                       : shapeCellsOf(visiblePartOf(piece));
+    if (cells->GetNumberOfPoints() > 0) {
+      pieces_.push_back(cells);
+    }
+  }
+  if (pieces_.empty()) {
+    visiblePiecesOf(data);
+  }
+  const auto bare =
+      std::stable_partition(pieces_.begin(), pieces_.end(), std::not_fn(isBarePoints));
+  areBarePoints_ = bare == pieces_.begin();
+  pieces_.erase(areBarePoints_ ? pieces_.end() : bare, pieces_.end());
+
   bool isSingle = false;
   for (vtkDataSet* piece : pieces_) {
     auto* pointSet = vtkPointSet::SafeDownCast(piece);
@@ -206,26 +187,42 @@ SeedGeometry::SeedGeometry(vtkDataObject* data) : data_(data), pieces_(piecesOf(
     for (vtkIdType id = 0; id < piece->GetNumberOfPoints(); ++id) {
       const Vector3 point = pointOf(piece, id);
       if (!(point.array().abs() < 1e15).all()) {
-        throw Error("Point ", id, " is at ", placeOf(piece, id),
+        throw Error("Point ", id, " is at ", placeName(point),
                     ". Remove points whose coordinates are not finite numbers under 1e15.");
       }
       bounds_.extend(point);
     }
   }
   // Points in double precision may well have been single before a filter moved them.
-  rounding_.setConstant(bounds_.diagonal().norm());
+  const Box bulk = areBarePoints_ ? bulkOf(pieces_, bounds_) : bounds_;
+  rounding_.setConstant(bulk.diagonal().norm());
   if (isSingle) {
-    rounding_ = rounding_.cwiseMax(bounds_.min().cwiseAbs()).cwiseMax(bounds_.max().cwiseAbs());
+    rounding_ = rounding_.cwiseMax(bulk.min().cwiseAbs()).cwiseMax(bulk.max().cwiseAbs());
   }
   rounding_ *= 2 * std::numeric_limits<float>::epsilon();
 }
 
+std::vector<vtkDataSet*> SeedGeometry::pieces() const { return {pieces_.begin(), pieces_.end()}; }
+
+vtkSmartPointer<vtkDataSet> SeedGeometry::withArrays() const {
+  std::vector<vtkSmartPointer<vtkDataSet>> parts;
+  for (vtkDataSet* piece : piecesOf(data_)) {
+    vtkSmartPointer<vtkDataSet> part = visiblePartOf(piece);
+    auto* grid = vtkUnstructuredGrid::SafeDownCast(part);
+    if (grid != nullptr && hasCell(grid, isLocatedWrongly) && dimensionOf(grid) > 1) {
+      part = quadraticSimplicesOf(grid, dimensionOf(grid));
+    }
+    if (part->GetNumberOfPoints() > 0 && isBarePoints(part) == areBarePoints_) {
+      parts.push_back(part);
+    }
+  }
+  return parts.empty() ? pieces_.front() : merged({parts.begin(), parts.end()});
+}
+
 vtkSmartPointer<vtkPolyData> SeedGeometry::surface(double tolerance) const {
   vtkNew<vtkAppendPolyData> append;
-  for (vtkDataSet* piece : pieces_) {
-    if (const auto part = surfaceOf(piece)) {
-      append->AddInputData(part);
-    }
+  for (int piece = 0; piece < static_cast<int>(pieces_.size()) && !areBarePoints_; ++piece) {
+    append->AddInputData(surfaceOf(pieces_[piece], piece + 1));
   }
   if (append->GetNumberOfInputConnections(0) == 0) {
     return nullptr;
@@ -250,30 +247,31 @@ vtkSmartPointer<vtkPolyData> SeedGeometry::surface(double tolerance) const {
   return triangulate->GetOutput();
 }
 
-Shape SeedGeometry::asBody(const Orientation& orientation, std::vector<std::string>& flaws) const {
+Shape SeedGeometry::asBody(const Orientation& orientation, int threads,
+                           std::vector<std::string>& flaws) const {
   Shape shape;
   shape.rounding = orientation.vectorToModel(rounding_).head(orientation.dimension).maxCoeff();
   shape.nameOf = [orientation](const Vector3& place) {
     return placeName(orientation.pointToWorld(place));
   };
-  if (auto boundary = surface()) {
-    const bool isFlat = orientation.dimension == 2;
-    if (isFlat ? !looseEnds(outlineOf(boundary)).empty()
-               : !openEdges(cellsOf(boundary->GetPolys())).empty()) {
-      boundary = surface(widestCrack);
+  if (areBarePoints_) {
+    for (vtkDataSet* piece : pieces_) {
+      const Points points = pointsOf(piece, orientation);
+      shape.points.insert(shape.points.end(), points.begin(), points.end());
     }
-    shape.boundary = facetsOf(
-        boundary, isFlat ? closedOutline(boundary) : closedSurface(boundary, flaws), orientation);
-    if (shape.boundary.empty()) {
-      throw Error("The geometry encloses no area. Use a polygon or a closed outline, once.");
-    }
-    shape.mesh = meshOf(pieces_, orientation);
     return shape;
   }
-  for (vtkDataSet* piece : pieces_) {
-    for (vtkIdType id = 0; id < piece->GetNumberOfPoints(); ++id) {
-      shape.points.push_back(orientation.pointToModel(pointOf(piece, id)));
-    }
+  Boundary boundary(surface(), orientation);
+  if (!boundary.isClosed()) {
+    boundary = {surface(widestCrack), orientation};
+  }
+  boundary.close(flaws);
+  shape.boundary = boundary.facets();
+  shape.mesh = meshOf(pieces(), orientation);
+  unite(shape, boundary.shells(), orientation.dimension, threads);
+  if (shape.boundary.empty()) {
+    throw Error("The geometry encloses no ", orientation.dimension == 2 ? "area" : "volume",
+                ". Use a closed outline or surface with some room inside.");
   }
   return shape;
 }
@@ -284,7 +282,7 @@ std::vector<Facet> SeedGeometry::asWall(const Orientation& orientation) const {
     throw Error("It has no faces. A wall is a surface, or lines in a 2D run.");
   }
   if (orientation.dimension == 3) {
-    return facetsOf(wall, cellsOf(wall->GetPolys()), orientation);
+    return facetsAt(facetsIn(wall->GetPolys()), pointsOf(wall, orientation));
   }
   const int axis = orientation.normalAxis;
   const double low = bounds_.min()[axis];
@@ -305,12 +303,13 @@ std::vector<Facet> SeedGeometry::asWall(const Orientation& orientation) const {
     cutter->Update();
     wall = cutter->GetOutput();
   }
-  const std::vector<Cell> segments = outlineOf(wall);
+  const std::vector<FacetIds> segments =
+      outlineOf(facetsIn(wall->GetLines()), facetsIn(wall->GetPolys()));
   if (!reachesPlane || segments.empty()) {
     throw Error("The run is 2D, in the plane ", "xyz"[axis], " = ", orientation.offset,
                 ", and the wall does not cross that plane. Move it there.");
   }
-  return facetsOf(wall, segments, orientation);
+  return facetsAt(segments, pointsOf(wall, orientation));
 }
 
 Orientation orientationOf(const Box& bounds, const Vector3& rounding) {

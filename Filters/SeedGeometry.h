@@ -12,6 +12,13 @@ namespace pm {
 /// The data sets in `data` that have points. Throws if there are none.
 std::vector<vtkDataSet*> piecesOf(vtkDataObject* data);
 
+/// The same without ghost and hidden cells. Throws also for cells that VTK cannot interpolate in.
+std::vector<vtkSmartPointer<vtkDataSet>> visiblePiecesOf(vtkDataObject* data);
+
+/// The highest of its cells.
+int dimensionOf(vtkDataSet* data);
+bool isBarePoints(vtkDataSet* data);
+
 /// Data sets as one, with the arrays that all of them have.
 vtkSmartPointer<vtkDataSet> merged(const std::vector<vtkDataSet*>& pieces);
 
@@ -21,7 +28,12 @@ class SeedGeometry {
   /// Throws if it is empty, or has a coordinate that is not finite.
   explicit SeedGeometry(vtkDataObject* data);
 
-  vtkDataObject* data() const { return data_; }
+  /// The cells that make up its shape, or its bare points.
+  std::vector<vtkDataSet*> pieces() const;
+
+  /// All its visible cells as one data set, for sampling their arrays.
+  vtkSmartPointer<vtkDataSet> withArrays() const;
+
   const Box& bounds() const { return bounds_; }
 
   /// How far its points may be from where they were meant, along each axis.
@@ -29,7 +41,7 @@ class SeedGeometry {
 
   /// Throws unless it is bare points, or closed but for hairline cracks and small holes. Adds to
   /// `flaws` what the user should know.
-  Shape asBody(const Orientation& orientation, std::vector<std::string>& flaws) const;
+  Shape asBody(const Orientation& orientation, int threads, std::vector<std::string>& flaws) const;
 
   /// In 2D: its lines, the outline of its polygons in the plane, or else where the plane cuts it.
   std::vector<Facet> asWall(const Orientation& orientation) const;
@@ -40,7 +52,8 @@ class SeedGeometry {
 
  private:
   vtkDataObject* data_;
-  std::vector<vtkDataSet*> pieces_;
+  std::vector<vtkSmartPointer<vtkDataSet>> pieces_;
+  bool areBarePoints_;
   Box bounds_;
   Vector3 rounding_;
 };

@@ -8,9 +8,69 @@
 #include <vtkUnstructuredGrid.h>
 
 #include <algorithm>
+#include <map>
+#include "Filters/HigherOrderCells.h"
 
 namespace pm {
 namespace {
+
+bool isCurved(int type) { return vtkCellTypes::IsLinear(type) == 0 || isLagrangeOrBezier(type); }
+
+using NodeSet = std::vector<vtkIdType>;
+
+// The sides that just one of the cells has.
+std::vector<NodeSet> freeSidesOf(vtkUnstructuredGrid* grid, int dimension) {
+  std::map<NodeSet, int> counts;
+  vtkNew<vtkGenericCell> cell;
+  for (const vtkIdType id : cellsOfDimension(grid, dimension)) {
+    grid->GetCell(id, cell);
+    for (int i = 0; i < (dimension == 2 ? cell->GetNumberOfEdges() : cell->GetNumberOfFaces());
+         ++i) {
+      vtkIdList* ids = (dimension == 2 ? cell->GetEdge(i) : cell->GetFace(i))->GetPointIds();
+      NodeSet side(ids->begin(), ids->end());
+      std::sort(side.begin(), side.end());
+      ++counts[side];
+    }
+  }
+  std::vector<NodeSet> sides;
+  for (const auto& [side, count] : counts) {
+    if (count == 1) {
+      sides.push_back(side);
+    }
+  }
+  return sides;
+}
+
+// Whether simplices on a grid's nodes have free sides only where the grid has.
+bool fillWithoutCracks(vtkUnstructuredGrid* simplices, vtkUnstructuredGrid* grid, int dimension) {
+  const std::vector<NodeSet> outer = freeSidesOf(grid, dimension);
+  std::multimap<vtkIdType, const NodeSet*> outerAt;
+  for (const NodeSet& side : outer) {
+    for (const vtkIdType node : side) {
+      outerAt.emplace(node, &side);
+    }
+  }
+  const std::vector<NodeSet> free = freeSidesOf(simplices, dimension);
+  return !free.empty() && std::all_of(free.begin(), free.end(), [&](const NodeSet& side) {
+    const auto [first, end] = outerAt.equal_range(side.front());
+    return std::any_of(first, end, [&](const auto& entry) {
+      return std::includes(entry.second->begin(), entry.second->end(), side.begin(), side.end());
+    });
+  });
+}
+
+// VTK's own splitting uses all the nodes, but in curved cells it may not match across faces.
+vtkSmartPointer<vtkUnstructuredGrid> splitIntoSimplices(vtkUnstructuredGrid* grid, int dimension) {
+  if (!hasCell(grid, isBezier)) {
+    vtkNew<vtkDataSetTriangleFilter> split;
+    split->SetInputData(grid);
+    split->Update();
+    if (!hasCell(grid, isCurved) || fillWithoutCracks(split->GetOutput(), grid, dimension)) {
+      return split->GetOutput();
+    }
+  }
+  return quadraticSimplicesOf(grid, dimension);
+}
 
 SimplexMesh simplicesOf(vtkSmartPointer<vtkUnstructuredGrid> grid, const Orientation& orientation) {
   const int dimension = orientation.dimension;
@@ -18,10 +78,7 @@ SimplexMesh simplicesOf(vtkSmartPointer<vtkUnstructuredGrid> grid, const Orienta
   const int wanted = dimension == 2 ? VTK_QUADRATIC_TRIANGLE : VTK_QUADRATIC_TETRA;
   if (!std::all_of(cells.begin(), cells.end(),
                    [&](vtkIdType cell) { return grid->GetCellType(cell) == wanted; })) {
-    vtkNew<vtkDataSetTriangleFilter> split;
-    split->SetInputData(grid);
-    split->Update();
-    grid = split->GetOutput();
+    grid = splitIntoSimplices(grid, dimension);
     cells = cellsOfDimension(grid, dimension);
   }
   SimplexMesh mesh;
@@ -49,6 +106,15 @@ std::vector<vtkIdType> cellsOfDimension(vtkDataSet* data, int dimension) {
   return cells;
 }
 
+bool hasCell(vtkDataSet* data, bool (*isOfKind)(int type)) {
+  for (vtkIdType cell = 0; cell < data->GetNumberOfCells(); ++cell) {
+    if (isOfKind(data->GetCellType(cell))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 std::function<SimplexMesh()> meshOf(const std::vector<vtkDataSet*>& pieces,
                                     const Orientation& orientation) {
   std::vector<vtkSmartPointer<vtkDataSet>> meshed;
@@ -59,7 +125,7 @@ std::function<SimplexMesh()> meshOf(const std::vector<vtkDataSet*>& pieces,
       meshed.emplace_back(piece);
     }
   }
-  if (meshed.empty()) {
+  if (meshed.size() < pieces.size()) {
     return {};
   }
   return [meshed, orientation] {

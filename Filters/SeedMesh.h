@@ -8,8 +8,9 @@
 namespace pm {
 
 std::vector<vtkIdType> cellsOfDimension(vtkDataSet* data, int dimension);
+bool hasCell(vtkDataSet* data, bool (*isOfKind)(int type));
 
-/// For Shape::mesh: the pieces' own cells as triangles or tetrahedra. Empty unless they are a
+/// For Shape::mesh: the pieces' own cells as triangles or tetrahedra. Empty unless all are a
 /// volume mesh or, in 2D, quadratic cells; plain polygons only outline a shape.
 std::function<SimplexMesh()> meshOf(const std::vector<vtkDataSet*>& pieces,
                                     const Orientation& orientation);

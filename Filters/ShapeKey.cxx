@@ -11,13 +11,6 @@
 namespace pm {
 namespace {
 
-// The finaliser of SplitMix64 (Steele, Lea and Flood 2014).
-std::uint64_t stirred(std::uint64_t bits) {
-  bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9ULL;
-  bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBULL;
-  return bits ^ (bits >> 31);
-}
-
 // To a float. What is tiny beside `scale` may be a zero that was computed in two ways.
 std::uint64_t withValue(std::uint64_t hash, double value, double scale) {
   const float rounded = std::abs(value) <= 1e-9 * scale ? 0 : static_cast<float>(value);

@@ -6,8 +6,8 @@ class vtkDataObject;
 
 namespace pm {
 
-/// A hash of a set-up that stays the same however its geometry was cut into pieces: it ignores the
-/// order of cells, points that come twice, the last bits, and arrays that no solver reads.
+/// What commit 103282d stored in a checkpoint where modelKeyOf now stands. It ignores the names of
+/// arrays and what a float does not resolve, and is only for opening such files on other ranks.
 std::string shapeKeyOf(vtkDataObject* data);
 
 }  // namespace pm

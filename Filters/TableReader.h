@@ -6,6 +6,8 @@
 
 #include <Eigen/Core>
 #include <string>
+#include <vector>
+#include "Core/Model/Material.h"
 
 namespace pm {
 
@@ -26,9 +28,15 @@ struct TableCurve {
 /// Throws if they are ambiguous, or hold something other than numbers.
 TableCurve readCurve(vtkTable* table, const ColumnRule& x, const ColumnRule& y);
 
+struct TablePoints {
+  vtkSmartPointer<vtkPolyData> points;
+  std::string lengthUnit;  ///< As the name of the first coordinate states it, if it does.
+  std::vector<std::string> warnings;
+};
+
 /// A point for each row, from the columns x, y and, if there is one, z. The other columns become
 /// point arrays. Throws as readCurve does.
-vtkSmartPointer<vtkPolyData> readPoints(vtkTable* table);
+TablePoints readPoints(vtkTable* table, const Material& material);
 
 std::string lowerCase(const std::string& name);
 

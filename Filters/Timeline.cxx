@@ -10,9 +10,6 @@
 namespace pm {
 namespace {
 
-// Checkpoints may take one part in this many of the budget; frames have the rest.
-constexpr std::size_t checkpointPart = 4;
-
 std::size_t bytesOf(const Checkpoint& checkpoint) {
   std::size_t bytes = 0;
   for (const std::vector<char>& entry : checkpoint) {
@@ -40,11 +37,15 @@ std::size_t Timeline::onFullestRank(std::size_t bytes) const {
 const Checkpoint& Timeline::keepCheckpoint(int frame) {
   Kept kept{simulation_->save(), 0};
   kept.bytes = onFullestRank(bytesOf(kept.checkpoint));
+  largestCheckpoint_ = std::max(largestCheckpoint_, kept.bytes);
   checkpointBytes_ += frame > 0 ? kept.bytes : 0;
   return (checkpoints_[frame] = std::move(kept)).checkpoint;
 }
 
-void Timeline::configure(int threads, std::size_t budget) {
+void Timeline::configure(int threads, std::size_t budget, int checkpointsKept) {
+  if (folder_) {
+    folder_->setMostKept(checkpointsKept);
+  }
   simulation_->setThreads(threads);
   budget_ = budget;
 }
@@ -59,12 +60,34 @@ std::vector<std::string> Timeline::newWarnings() {
   return warnings;
 }
 
+// The keys are of the inputs, which an earlier release may have read as another model.
+void Timeline::requireSameStart(const std::vector<double>& rows,
+                                const CheckpointFolder& folder) const {
+  const std::size_t count = folder.lastUpTo(INT_MAX) + 1;
+  std::size_t width = 0;
+  bool isSame = true;
+  for (const Array& column : history_) {
+    if ((column.name == "Mass" || column.name == "KineticEnergy") && width < rows.size()) {
+      isSame = isSame && std::abs(rows[width] - column.values(0)) <= 1e-5 * std::abs(rows[width]);
+    }
+    width += column.values.rows();
+  }
+  if (ranks().any(!isSame || rows.size() != width * count)) {
+    throw Error("CheckpointFolder ", folder.path().string(), " belongs to another model: its ",
+                "History does not start as this run's does. An earlier release may have misread ",
+                "the inputs. Choose another folder, or empty this one.");
+  }
+}
+
 void Timeline::keepIn(std::optional<CheckpointFolder> folder) {
+  const std::vector<double> rows = folder ? folder->takeHistory() : std::vector<double>();
+  if (folder) {
+    requireSameStart(rows, *folder);
+  }
   folder_ = std::move(folder);
   if (!folder_) {
     return;
   }
-  const std::vector<double> rows = folder_->takeHistory();
   const int last = folder_->lastUpTo(INT_MAX);
   reserveHistory(last);
   for (int frame = 0; frame <= last; ++frame) {
@@ -80,7 +103,7 @@ void Timeline::keepIn(std::optional<CheckpointFolder> folder) {
 }
 
 void Timeline::store(int frame, const Checkpoint& checkpoint) {
-  if (!folder_ || folder_->lastUpTo(frame) == frame) {
+  if (!folder_ || !folder_->wants(frame)) {
     return;
   }
   std::vector<double> rows;
@@ -120,10 +143,15 @@ int Timeline::rewindFor(int frame) {
     const int stored = folder_->lastUpTo(frame);
     if (const auto found = folder_->read(stored)) {
       liveFrame_.reset();
-      if (found->rankCount == ranks().count()) {
-        simulation_->restore(found->parts.front());
-      } else {
-        simulation_->adopt(found->parts);
+      try {
+        if (found->isCutAlike) {
+          simulation_->restore(found->parts.front());
+        } else {
+          simulation_->adopt(found->parts);
+        }
+      } catch (const std::logic_error&) {
+        throw Error("CheckpointFolder ", folder_->path().string(), ": The checkpoint of frame ",
+                    stored, " does not fit this model. Delete it, or choose another folder.");
       }
       return stored;
     }
@@ -186,12 +214,13 @@ void Timeline::record(int frame) {
     output.particles->GetFieldData()->AddArray(origin_);
     output.bonds->GetFieldData()->AddArray(origin_);
     frameBytes_ += output.bytes;
+    largestFrame_ = std::max(largestFrame_, output.bytes);
     frames_[frame] = std::move(output);
   }
   if (frame % checkpointStride_ == 0 && checkpoints_.count(frame) == 0 &&
       checkpoints_[0].bytes <= budget_ / checkpointPart) {
     store(frame, keepCheckpoint(frame));
-  } else if (folder_ && folder_->lastUpTo(frame) != frame) {
+  } else if (folder_ && folder_->wants(frame)) {
     store(frame, simulation_->save());
   }
   liveFrame_ = frame;

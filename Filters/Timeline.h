@@ -18,14 +18,17 @@ class Timeline {
   /// Is told the share of the request that is done, and returns whether to go on.
   using Progress = std::function<bool(double)>;
 
+  /// Checkpoints may take one part in this many of the budget; frames have the rest.
+  static constexpr std::size_t checkpointPart = 4;
+
   /// Computes frame 0.
   Timeline(std::unique_ptr<Simulation> simulation, const Orientation& orientation, double interval,
            bool isStatic);
 
   /// The budget leaves out the running state, the first checkpoint and the frame on show.
-  void configure(int threads, std::size_t budget);
+  void configure(int threads, std::size_t budget, int checkpointsKept);
 
-  /// From now on it also keeps each frame's checkpoint there, and goes on from those that it finds.
+  /// From now on it also keeps checkpoints there, and goes on from those that it finds.
   void keepIn(std::optional<CheckpointFolder> folder);
 
   /// Makes a frame available, and returns its number. If told to stop it returns the nearest that
@@ -41,12 +44,15 @@ class Timeline {
 
   const Ranks& ranks() const { return simulation_->ranks(); }
   std::size_t bytesHeld() const { return frameBytes_ + checkpointBytes_; }
+  std::size_t largestFrame() const { return largestFrame_; }
+  std::size_t largestCheckpoint() const { return largestCheckpoint_; }
 
  private:
   bool compute(int frame, const Progress& progress);
   int rewindFor(int frame);
   void record(int frame);
   void store(int frame, const Checkpoint& checkpoint);
+  void requireSameStart(const std::vector<double>& rows, const CheckpointFolder& folder) const;
   void reserveHistory(int frame);
   const Checkpoint& keepCheckpoint(int frame);
   std::size_t onFullestRank(std::size_t bytes) const;
@@ -71,6 +77,8 @@ class Timeline {
 
   std::map<int, FrameOutput> frames_;
   std::size_t frameBytes_ = 0;
+  std::size_t largestFrame_ = 0;
+  std::size_t largestCheckpoint_ = 0;
   struct Kept {
     Checkpoint checkpoint;
     std::size_t bytes;

@@ -31,6 +31,7 @@ void WallPath::add(double time, vtkDataObject* geometry) {
                 ", and a wall is rigid. Make each part that moves on its own a wall, or turn off ",
                 "FollowInput.");
   }
+  moves_ = moves_ || (points - first_).cwiseAbs().maxCoeff() > shape.rounding().maxCoeff();
   legs_.back() = Path::Leg::between(legs_.back().start, time, change);
   legs_.push_back({time});
 }

@@ -12,6 +12,8 @@ class WallPath {
   /// Throws if it has changed its shape since the first time.
   void add(double time, vtkDataObject* geometry);
 
+  bool moves() const { return moves_; }
+
   /// As the key Path of a wall's declaration.
   Declaration declaration() const;
 
@@ -19,6 +21,7 @@ class WallPath {
   Eigen::Matrix3Xd first_;
   Eigen::Isometry3d pose_;
   std::vector<Path::Leg> legs_;
+  bool moves_ = false;
 };
 
 }  // namespace pm

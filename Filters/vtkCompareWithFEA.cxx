@@ -17,6 +17,7 @@
 #include "Filters/FrameOutput.h"
 #include "Filters/Gathering.h"
 #include "Filters/Guard.h"
+#include "Filters/SavedTable.h"
 
 namespace {
 
@@ -31,6 +32,14 @@ double nearestStep(vtkInformation* source, double time) {
   const int count = source->Length(Pipeline::TIME_STEPS());
   const auto isNearer = [&](double a, double b) { return std::abs(a - time) < std::abs(b - time); };
   return count > 0 ? *std::min_element(steps, steps + count, isNearer) : time;
+}
+
+// A solver that was stopped, for one, gives another step than it was asked for.
+double arrivedTime(vtkDataObject* data, vtkInformation* source, double asked) {
+  const bool tells = source->Length(Pipeline::TIME_STEPS()) > 0 &&
+                     data->GetInformation()->Has(vtkDataObject::DATA_TIME_STEP()) != 0;
+  return nearestStep(source,
+                     tells ? data->GetInformation()->Get(vtkDataObject::DATA_TIME_STEP()) : asked);
 }
 
 double askedTime(vtkInformation* request, vtkInformationVector* outputs) {
@@ -135,21 +144,28 @@ int vtkCompareWithFEA::RequestDataObject(vtkInformation* /*request*/, vtkInforma
              : 0;
 }
 
-double vtkCompareWithFEA::WantedTime(double inputTime, vtkInformation* reference) const {
-  const int count = reference->Length(Pipeline::TIME_STEPS());
-  if (this->ReferenceStep == LAST) {
-    return count > 0 ? reference->Get(Pipeline::TIME_STEPS(), count - 1) : 0;
-  }
-  return this->ReferenceStep == GIVEN_TIME ? this->ReferenceTime : inputTime;
+vtkExecutive* vtkCompareWithFEA::CreateDefaultExecutive() {
+  return pm::newRankExecutive([this](int port, vtkInformation* input, double asked) {
+    return port == INPUT ? asked : nearestStep(input, this->WantedTime(asked));
+  });
 }
 
-int vtkCompareWithFEA::RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
-                                           vtkInformationVector* outputs) {
+double vtkCompareWithFEA::WantedTime(double asked) {
+  if (this->ReferenceStep == LAST) {
+    vtkInformation* reference = this->GetInputInformation(REFERENCE, 0);
+    const int count = reference->Length(Pipeline::TIME_STEPS());
+    return count > 0 ? reference->Get(Pipeline::TIME_STEPS(), count - 1) : 0;
+  }
+  vtkDataObject* input = pm::firstInputOf(this);
+  return this->ReferenceStep == GIVEN_TIME ? this->ReferenceTime
+         : input != nullptr ? arrivedTime(input, this->GetInputInformation(INPUT, 0), asked)
+                            : asked;
+}
+
+int vtkCompareWithFEA::RequestUpdateExtent(vtkInformation* /*request*/,
+                                           vtkInformationVector** inputs,
+                                           vtkInformationVector* /*outputs*/) {
   vtkInformation* reference = inputs[REFERENCE]->GetInformationObject(0);
-  const double time =
-      nearestStep(inputs[INPUT]->GetInformationObject(0), askedTime(request, outputs));
-  reference->Set(Pipeline::UPDATE_TIME_STEP(),
-                 nearestStep(reference, this->WantedTime(time, reference)));
   if (reference->Has(Pipeline::WHOLE_EXTENT()) != 0) {
     reference->Set(Pipeline::UPDATE_EXTENT(), reference->Get(Pipeline::WHOLE_EXTENT()), 6);
   }
@@ -161,13 +177,12 @@ int vtkCompareWithFEA::RequestData(vtkInformation* request, vtkInformationVector
   std::vector<std::string> warnings;
   const pm::Ranks ranks = pm::ranksFor(request, outputs);
   pm::guarded(this, ranks, [&] {
-    vtkDataObject* input = vtkDataObject::GetData(inputs[INPUT]);
+    vtkDataObject* input = pm::firstInputOf(this);
     vtkDataObject* reference = vtkDataObject::GetData(inputs[REFERENCE]);
     vtkInformation* steps = inputs[REFERENCE]->GetInformationObject(0);
-    const double wanted = this->WantedTime(
-        nearestStep(inputs[INPUT]->GetInformationObject(0), askedTime(request, outputs)), steps);
+    const double wanted = this->WantedTime(askedTime(request, outputs));
     pm::checkParameter("ReferenceTime", wanted);
-    const double taken = nearestStep(steps, wanted);
+    const double taken = arrivedTime(reference, steps, wanted);
     const pm::ResultOrigin* own = pm::originOf(input);
     const pm::ResultOrigin* other = pm::originOf(reference);
     if (steps->Length(Pipeline::TIME_STEPS()) > 1 &&
@@ -183,7 +198,8 @@ int vtkCompareWithFEA::RequestData(vtkInformation* request, vtkInformationVector
 
     pm::Comparison comparison;
     const auto subject = compare(
-        input, reference, ranks,
+        input, pm::about("Reference", [&] { return pm::asSaved(reference, this, REFERENCE); }),
+        ranks,
         {this->Options(), this->StressArray, static_cast<pm::StressOrder>(this->StressOrder),
          this->StressScale, this->DistanceColumn},
         comparison, warnings);

@@ -47,6 +47,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkCompareWithFEA : public vtkResultFilter
   vtkCompareWithFEA();
   ~vtkCompareWithFEA() override = default;
 
+  vtkExecutive* CreateDefaultExecutive() override;
   int FillInputPortInformation(int port, vtkInformation* info) override;
   int FillOutputPortInformation(int port, vtkInformation* info) override;
   int RequestDataObject(vtkInformation* request, vtkInformationVector** inputs,
@@ -57,7 +58,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkCompareWithFEA : public vtkResultFilter
                   vtkInformationVector* outputs) override;
 
  private:
-  double WantedTime(double inputTime, vtkInformation* reference) const;
+  double WantedTime(double asked);
 
   std::string StressArray;
   int StressOrder = 0;

@@ -3,7 +3,13 @@
 #include <vtkInformation.h>
 #include <vtkObjectFactory.h>
 
+#include "Filters/BodyArrays.h"
+#include "Filters/Gathering.h"
+#include "Filters/Guard.h"
+#include "Filters/SavedTable.h"
+#include "Filters/SeedGeometry.h"
 #include "Filters/SetupEntry.h"
+#include "Filters/TableReader.h"
 
 vtkStandardNewMacro(vtkParticleBody);
 
@@ -18,7 +24,40 @@ int vtkParticleBody::FillInputPortInformation(int port, vtkInformation* info) {
   return 1;
 }
 
+vtkSmartPointer<vtkDataObject> vtkParticleBody::GeometryOf(vtkDataObject* input,
+                                                           const pm::Ranks& ranks,
+                                                           pm::SetupEntry& entry) {
+  const pm::Material material = pm::readBody(entry.declaration).material;
+  vtkSmartPointer<vtkDataObject> geometry = input;
+  pm::TablePoints table{vtkSmartPointer<vtkPolyData>::New(), {}, {}};
+  if (ranks.any(vtkTable::SafeDownCast(input) != nullptr)) {
+    const auto whole = pm::wholeOf(pm::asSaved(input, this, 0), ranks, pm::GatherOn::FirstRank);
+    if (ranks.isFirst()) {
+      table = pm::readPoints(vtkTable::SafeDownCast(whole), material);
+    }
+    pm::warn(this, ranks, table.warnings);
+    geometry = table.points;
+  }
+  std::vector<std::string> summary;
+  if (geometry->GetNumberOfElements(vtkDataObject::POINT) > 0 &&
+      !pm::blocksHaveDeclarations(geometry)) {
+    const auto taken = pm::arraysTakenFrom(pm::piecesOf(geometry), material, table.lengthUnit);
+    summary = {pm::summaryOf(taken)};
+    for (const pm::TakenArray& array : taken) {
+      const auto hasUnit = [](const auto& source) { return !source.unit.empty(); };
+      if (!table.lengthUnit.empty() &&
+          std::any_of(array.sources.begin(), array.sources.end(), hasUnit)) {
+        entry.declaration["LengthUnit"] = table.lengthUnit;
+      }
+    }
+  }
+  summary = ranks.gatherTexts(summary);
+  this->ArraysTaken = summary.empty() ? "" : summary.front();
+  return geometry;
+}
+
 void vtkParticleBody::Describe(pm::SetupEntry& entry) {
+  this->ArraysTaken.clear();
   if (entry.parameters.is_null()) {
     entry.parameters = pm::defaultMaterial().parameters;
     entry.parameters["Kind"] = pm::defaultMaterial().name;

@@ -1,6 +1,7 @@
 #ifndef vtkParticleBody_h
 #define vtkParticleBody_h
 
+#include <string>
 #include "vtkParticleSetup.h"
 
 /// Declares its input a body of some material.
@@ -57,6 +58,9 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
   vtkSetMacro(RandomSeed, int);
   vtkGetMacro(RandomSeed, int);
 
+  /// Which arrays or columns of the input it reads, and as what. Known once it has run.
+  vtkGetCharFromStdStringMacro(ArraysTaken);
+
   vtkMTimeType GetMTime() override;
 
  protected:
@@ -67,6 +71,8 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
 
 #ifndef __VTK_WRAP__
   void Describe(pm::SetupEntry& entry) override;
+  vtkSmartPointer<vtkDataObject> GeometryOf(vtkDataObject* input, const pm::Ranks& ranks,
+                                            pm::SetupEntry& entry) override;
 #endif
 
  private:
@@ -81,6 +87,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
   vtkSmartPointer<vtkParticleParameters> InsertionRegion;
   bool RandomRotation = true;
   int RandomSeed = 1;
+  std::string ArraysTaken;
 };
 
 #endif

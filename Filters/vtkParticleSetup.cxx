@@ -7,11 +7,9 @@
 #include <algorithm>
 
 #include "Core/Model/Error.h"
-#include "Filters/Gathering.h"
 #include "Filters/Guard.h"
 #include "Filters/SeedGeometry.h"
 #include "Filters/SetupEntry.h"
-#include "Filters/TableReader.h"
 
 namespace {
 
@@ -136,11 +134,7 @@ bool vtkParticleSetup::Declare(vtkInformation* request, vtkInformationVector** i
   return pm::guarded(this, ranks, [&] {
     pm::SetupEntry entry{{}, pm::declarationOf(this->Parameters), this->Schedule};
     this->Describe(entry);
-    if (ranks.any(vtkTable::SafeDownCast(input) != nullptr)) {
-      input = pm::wholeOf(input, ranks, pm::GatherOn::FirstRank);
-      input = ranks.isFirst() ? pm::readPoints(vtkTable::SafeDownCast(input))
-                              : vtkSmartPointer<vtkPolyData>::New();
-    }
+    input = this->GeometryOf(input, ranks, entry);
     if (!ranks.any(input->GetNumberOfElements(vtkDataObject::POINT) > 0)) {
       pm::piecesOf(input);
     }

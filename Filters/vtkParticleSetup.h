@@ -1,6 +1,7 @@
 #ifndef vtkParticleSetup_h
 #define vtkParticleSetup_h
 
+#include <vtkDataObject.h>
 #include <vtkPassInputTypeAlgorithm.h>
 #include <vtkSmartPointer.h>
 
@@ -11,8 +12,9 @@
 #include "vtkParticleParameters.h"
 
 namespace pm {
+class Ranks;
 struct SetupEntry;
-}
+}  // namespace pm
 
 /// What the set-up filters share. Each passes its geometry through, and adds a declaration to the
 /// field data. Bad properties give an error and empty output.
@@ -53,6 +55,13 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSetup : public vtkPassInputType
 #ifndef __VTK_WRAP__
   /// Adds the filter's own properties. Throws if they are bad.
   virtual void Describe(pm::SetupEntry& entry) = 0;
+
+  /// What to pass on. It may add to the entry.
+  virtual vtkSmartPointer<vtkDataObject> GeometryOf(vtkDataObject* input,
+                                                    const pm::Ranks& /*ranks*/,
+                                                    pm::SetupEntry& /*entry*/) {
+    return input;
+  }
 
   /// Of the times that the input offers, those to read. Unless that is none, the output does not
   /// vary in time.

@@ -4,23 +4,24 @@
 #include <vtkInformationVector.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <vtksys/SystemInformation.hxx>
 
 #include <thread>
 #include "Core/Device/Backend.h"
 #include "Core/Model/Error.h"
+#include "Core/Numerics/Interruption.h"
 #include "Core/Numerics/Parallel.h"
 #include "Filters/Digest.h"
 #include "Filters/Fingerprint.h"
 #include "Filters/Gathering.h"
 #include "Filters/Guard.h"
+#include "Filters/MemoryUse.h"
+#include "Filters/ModelKey.h"
 #include "Filters/ModelReader.h"
 #include "Filters/RunPlan.h"
+#include "Filters/SavedTable.h"
 #include "Filters/ShapeKey.h"
 #include "Filters/Timeline.h"
 
@@ -35,12 +36,8 @@ constexpr double mebibyte = 1 << 20;
 // The rest is left to ParaView and to the system.
 constexpr double shareOfMemory = 0.75;
 
-bool (*interrupter)(double) = [](double /*seconds*/) { return false; };
-
-double heapBytes() {
-  const struct mallinfo2 heap = mallinfo2();
-  return static_cast<double>(heap.uordblks + heap.hblkhd);
-}
+vtkParticleSolver::Onlooker onlooker = {[](double /*seconds*/) { return false; },
+                                        [](double /*time*/) {}};
 
 }  // namespace
 
@@ -51,7 +48,9 @@ struct vtkParticleSolver::Run {
   std::vector<double> properties;
   std::string folder;
   std::vector<std::string> fingerprints;
-  pm::RunKeys keys;
+  std::string key;
+  std::set<std::string> arraysRead;
+  double memory = 0;
   std::optional<pm::Timeline> timeline;
   pm::RunPlan plan;
 
@@ -71,9 +70,28 @@ struct vtkParticleSolver::Run {
     }
     return digest.finish();
   }
-  std::optional<pm::CheckpointFolder> openFolder() const {
-    return folder.empty() ? std::nullopt : std::optional(pm::CheckpointFolder(folder, keys, team));
+  std::optional<pm::CheckpointFolder> openFolder(vtkParticleSolver* solver,
+                                                 const std::vector<vtkDataObject*>& data) const {
+    if (folder.empty()) {
+      return std::nullopt;
+    }
+    std::vector<std::string> models = {"model", key};
+    std::vector<std::string> shapes;
+    // A mesh depends on the order of the facets.
+    if (solver->IsA("vtkFEASolver") == 0) {
+      models.pop_back();
+      for (vtkDataObject* input : data) {
+        models.push_back(pm::modelKeyOf(input, arraysRead));
+        shapes.push_back(pm::shapeKeyOf(input));
+      }
+    }
+    const char* name = solver->GetClassName();
+    pm::CheckpointFolder opened(
+        folder, {key, keyFor(name, models), keyFor(name, shapes), solver->CanDivide()}, team);
+    opened.setMostKept(solver->CheckpointsKept);
+    return opened;
   }
+
   int threadsFor(int typed) const {
     const int cores = static_cast<int>(std::thread::hardware_concurrency()) / ranksOnMachine;
     return typed > 0 || ranksOnMachine == 1 ? typed : std::clamp(cores, 1, pm::resolveThreads(0));
@@ -96,8 +114,11 @@ double vtkParticleSolver::GetMemoryNeeded() const { return this->Current->plan.m
 
 double vtkParticleSolver::GetBytesSent() const { return this->Current->team.bytesSent(); }
 
-void vtkParticleSolver::SetInterrupter(bool (*interrupts)(double seconds)) {
-  interrupter = interrupts;
+void vtkParticleSolver::SetOnlooker(Onlooker user) { onlooker = user; }
+
+vtkExecutive* vtkParticleSolver::CreateDefaultExecutive() {
+  return pm::newRankExecutive(
+      [](int /*port*/, vtkInformation* input, double /*asked*/) { return pm::firstTimeOf(input); });
 }
 
 int vtkParticleSolver::ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
@@ -182,9 +203,7 @@ int vtkParticleSolver::RequestUpdateExtent(vtkInformation* /*request*/,
   // An input that varies in time is read at its first time, whatever frame is asked for.
   for (int i = 0; i < inputs[0]->GetNumberOfInformationObjects(); ++i) {
     vtkInformation* info = inputs[0]->GetInformationObject(i);
-    auto* const key =
-        info->Length(Pipeline::TIME_STEPS()) > 0 ? Pipeline::TIME_STEPS() : Pipeline::TIME_RANGE();
-    info->Set(Pipeline::UPDATE_TIME_STEP(), info->Has(key) != 0 ? info->Get(key, 0) : 0.0);
+    info->Set(Pipeline::UPDATE_TIME_STEP(), pm::firstTimeOf(info));
   }
   return 1;
 }
@@ -197,6 +216,10 @@ void vtkParticleSolver::PrepareTimeline(vtkInformationVector* inputs, const pm::
   if (!(this->CacheSize >= 0 && this->CacheSize <= 1e9)) {
     throw pm::Error("CacheSize is ", this->CacheSize, ". It must be from 0 to 1e9 MiB.");
   }
+  if (this->CheckpointsKept != 0 && this->CheckpointsKept < 4) {
+    throw pm::Error("CheckpointsKept is ", this->CheckpointsKept,
+                    ". It must be 4 or more, or 0 for all.");
+  }
   Run wanted;
   wanted.team = this->CanDivide() ? ranks : pm::Ranks();
   std::vector<vtkDataObject*> data;
@@ -205,7 +228,8 @@ void vtkParticleSolver::PrepareTimeline(vtkInformationVector* inputs, const pm::
   for (int i = 0; i < inputs->GetNumberOfInformationObjects(); ++i) {
     vtkDataObject* input = vtkDataObject::GetData(inputs, i);
     if (ranks.any(vtkTable::SafeDownCast(input) != nullptr)) {
-      tables.push_back(vtkTable::SafeDownCast(wholes.emplace_back(pm::wholeOf(input, ranks))));
+      tables.push_back(vtkTable::SafeDownCast(
+          wholes.emplace_back(pm::wholeOf(pm::asSaved(input, this, 0, i), ranks))));
     } else {
       data.push_back(input);
       wanted.inputTimes.push_back(std::max(input->GetMTime(), input->GetUpdateTime()));
@@ -237,9 +261,11 @@ void vtkParticleSolver::PrepareTimeline(vtkInformationVector* inputs, const pm::
     current = {};
     return;
   }
-  current.plan.cacheBytes = this->CacheSize * mebibyte;
+  current.plan.cacheBytes =
+      std::clamp(current.memory - current.plan.solverBytes, 0.0, this->CacheSize * mebibyte);
   current.timeline->configure(current.threadsFor(this->NumberOfThreads),
-                              static_cast<std::size_t>(current.plan.cacheBytes));
+                              static_cast<std::size_t>(current.plan.cacheBytes),
+                              this->CheckpointsKept);
   if (std::exchange(current.plan.lastFrame, this->LastFrame()) != this->LastFrame()) {
     pm::warn(this, ranks, current.plan.warnings(this->TimeStep > 0));
   }
@@ -253,73 +279,78 @@ void vtkParticleSolver::Renew(const std::vector<vtkDataObject*>& data, Run& want
     std::transform(data.begin(), data.end(), std::back_inserter(wanted.fingerprints),
                    pm::fingerprintOf);
   }
-  wanted.keys.exact = wanted.keys.shape = wanted.keyFor(this->GetClassName(), wanted.fingerprints);
-  // A mesh depends on the order of the facets.
-  if (!wanted.folder.empty() && this->IsA("vtkFEASolver") == 0) {
-    std::vector<std::string> shapes(data.size());
-    std::transform(data.begin(), data.end(), shapes.begin(), pm::shapeKeyOf);
-    wanted.keys.shape = wanted.keyFor(this->GetClassName(), shapes);
-  }
-  if (wanted.team.any(!current.timeline || wanted.keys.exact != current.keys.exact ||
+  wanted.key = wanted.keyFor(this->GetClassName(), wanted.fingerprints);
+  if (wanted.team.any(!current.timeline || wanted.key != current.key ||
                       wanted.team.count() != current.team.count())) {
     this->Begin(data, wanted);
     return;
   }
   current.inputTimes = wanted.inputTimes;
   if (wanted.folder != current.folder) {
-    current.timeline->keepIn(wanted.openFolder());
+    wanted.arraysRead = current.arraysRead;
+    current.timeline->keepIn(wanted.openFolder(this, data));
     current.folder = wanted.folder;
   }
 }
 
 void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& wanted) {
-  // These come first, so that a slip in the set-up does not cost the frames computed.
-  pm::OrientedModel read = pm::readModel(data, pm::Vector3(this->Gravity));
-  std::optional<pm::CheckpointFolder> folder = wanted.openFolder();
-  const pm::device::Backend* device = this->Device != 0 ? &pm::device::cudaBackend() : nullptr;
   const pm::Ranks team = wanted.team;
   wanted.ranksOnMachine = pm::ranksOnThisMachine(team);
-  Run& current = *this->Current = std::move(wanted);
   pm::RunSettings settings;
   settings.timeStep = this->TimeStep;
   settings.tolerance = this->Tolerance;
-  settings.threads = current.threadsFor(this->NumberOfThreads);
+  settings.threads = wanted.threadsFor(this->NumberOfThreads);
   settings.ranks = team;
-  settings.device = device;
-  const auto kibibytes = static_cast<double>(vtksys::SystemInformation().GetProcMemoryAvailable());
-  settings.memory = team.least(shareOfMemory * 1024 * kibibytes / current.ranksOnMachine);
-  const double bytesBefore = heapBytes();
+  settings.memory = wanted.memory =
+      team.least(shareOfMemory * pm::usableBytes() / wanted.ranksOnMachine);
+
+  pm::HeapGauge gauge;
+  const pm::InterruptibleScope scope([&gauge, report = this->ProgressReporter()] {
+    gauge.notePeak();
+    return report(0);
+  });
+  // These come first, so that a slip in the set-up does not cost the frames computed.
+  pm::OrientedModel read =
+      pm::readModel(data, pm::Vector3(this->Gravity), pm::resolveThreads(settings.threads));
+  wanted.arraysRead = std::move(read.arraysRead);
+  std::optional<pm::CheckpointFolder> folder = wanted.openFolder(this, data);
+  settings.device = this->Device != 0 ? &pm::device::cudaBackend() : nullptr;
+  Run& current = *this->Current = std::move(wanted);
+
+  gauge = {};
   std::unique_ptr<pm::Simulation> simulation = this->Simulate(std::move(read.model), settings);
   const double step = this->Analysis == EQUILIBRIUM ? 0 : simulation->longestStep();
+  const double workingBytes = simulation->workingBytes();
   pm::warn(this, team, read.warnings);
   pm::Timeline timeline(std::move(simulation), read.orientation, this->Interval(),
                         this->Analysis == EQUILIBRIUM);
+  timeline.keepIn(std::move(folder));
+
   pm::RunPlan& plan = current.plan;
   plan.particles = team.sum(static_cast<double>(timeline.output(0).particles->GetNumberOfPoints()));
   plan.step = std::isfinite(step) ? step : 0;
   plan.interval = this->Interval();
-  plan.frameBytes = static_cast<double>(timeline.output(0).bytes);
-  plan.solverBytes = team.largest(std::max(heapBytes() - bytesBefore - plan.frameBytes, 0.0));
-  current.timeline.emplace(std::move(timeline)).keepIn(std::move(folder));
-  pm::warn(this, team, current.timeline->newWarnings());
+  const double held = gauge.bytes() - static_cast<double>(timeline.largestFrame());
+  plan.solverBytes = team.largest(std::max(held, 0.0) + workingBytes);
+  plan.seedingBytes = team.largest(gauge.peak());
+  pm::warn(this, team, current.timeline.emplace(std::move(timeline)).newWarnings());
 }
 
-int vtkParticleSolver::Reach(int frame) {
+// What it returns is told the share that is done, and says whether to go on.
+std::function<bool(double)> vtkParticleSolver::ProgressReporter() {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = Clock::now();
-  Clock::time_point lastTime = start;
-  double lastShare = -1;
-  return this->Current->timeline->reach(frame, [&](double share) {
+  return [this, start, lastTime = start, lastShare = -1.0](double share) mutable {
     if (share >= lastShare + 0.01 || Clock::now() - lastTime > std::chrono::milliseconds(100)) {
       this->UpdateProgress(share);
       lastShare = share;
       lastTime = Clock::now();
-      if (interrupter(std::chrono::duration<double>(lastTime - start).count())) {
+      if (onlooker.stops(std::chrono::duration<double>(lastTime - start).count())) {
         this->SetAbortExecute(1);
       }
     }
     return this->GetAbortExecute() == 0;
-  });
+  };
 }
 
 void vtkParticleSolver::Show(int frame, vtkInformationVector* outputs) {
@@ -344,17 +375,28 @@ int vtkParticleSolver::RequestData(vtkInformation* request, vtkInformationVector
   pm::guarded(this, ranks, [&] {
     const double nearest =
         std::fmin(std::fmax(std::round(time / this->Interval()), 0), this->LastFrame());
-    this->PrepareTimeline(inputs[0], ranks);
+    try {
+      this->PrepareTimeline(inputs[0], ranks);
+    } catch (const pm::Interrupted&) {
+      // The other ranks learn of it only as an error.
+      if (ranks.areSeveral()) {
+        throw;
+      }
+      return;
+    }
     int frame = 0;
-    if (this->Current->timeline) {
-      frame = this->Reach(static_cast<int>(nearest));
-      pm::warn(this, ranks, this->Current->timeline->newWarnings());
+    if (std::optional<pm::Timeline>& timeline = this->Current->timeline) {
+      frame = timeline->reach(static_cast<int>(nearest), this->ProgressReporter());
+      this->Current->plan.frameBytes = static_cast<double>(timeline->largestFrame());
+      this->Current->plan.checkpointBytes = static_cast<double>(timeline->largestCheckpoint());
+      pm::warn(this, ranks, timeline->newWarnings());
       this->Show(frame, outputs);
     }
     time = ranks.largest(frame) * this->Interval();
     // It changes the modification time, and all ranks must run again or none.
     if (ranks.any(this->GetAbortExecute() != 0)) {
       this->SetAbortExecute(1);
+      onlooker.sees(time);
     }
   });
   for (int i = 0; i < this->GetNumberOfOutputPorts(); ++i) {

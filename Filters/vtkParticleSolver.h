@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "ParticleMechanicsFiltersModule.h"
 #include "RankExecutive.h"
 
@@ -75,9 +76,13 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   /// The MiB that frames and checkpoints take now.
   double GetCacheInUse();
 
-  /// Where each frame's checkpoint is kept, so that a run can go on after a crash. By default none.
+  /// Where checkpoints are kept, so that a run can go on after a crash. By default none.
   vtkSetStdStringFromCharMacro(CheckpointFolder);
   vtkGetCharFromStdStringMacro(CheckpointFolder);
+
+  /// How many frames keep their checkpoint there: 4 or more, or 0 for all. The default is 16.
+  vtkSetMacro(CheckpointsKept, int);
+  vtkGetMacro(CheckpointsKept, int);
 
   /// What the run will take, as far as frame 0 tells. They are 0 until that is computed.
   double GetNumberOfParticles() const;
@@ -89,9 +94,14 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   double GetBytesSent() const;
 
 #ifndef __VTK_WRAP__
-  /// All solvers ask it about ten times a second whether to abort, and tell it how many seconds
-  /// their request has taken.
-  static void SetInterrupter(bool (*interrupts)(double seconds));
+  /// A user who may stop any solver.
+  struct Onlooker {
+    /// Is asked about ten times a second, and told how many seconds the request has taken.
+    bool (*stops)(double seconds);
+    /// Is told the time of the frame that a stopped solver shows.
+    void (*sees)(double time);
+  };
+  static void SetOnlooker(Onlooker user);
 #endif
 
   int ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
@@ -100,7 +110,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
  protected:
   vtkParticleSolver();
   ~vtkParticleSolver() override;
-  vtkExecutive* CreateDefaultExecutive() override { return pm::newRankExecutive(); }
+  vtkExecutive* CreateDefaultExecutive() override;
 
   int FillInputPortInformation(int port, vtkInformation* info) override;
   int FillOutputPortInformation(int port, vtkInformation* info) override;
@@ -133,7 +143,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   void PrepareTimeline(vtkInformationVector* inputs, const pm::Ranks& ranks);
   void Renew(const std::vector<vtkDataObject*>& data, Run& wanted);
   void Begin(const std::vector<vtkDataObject*>& data, Run& wanted);
-  int Reach(int frame);
+  std::function<bool(double)> ProgressReporter();
   void Show(int frame, vtkInformationVector* outputs);
 
   double Gravity[3] = {0, -9.81, 0};
@@ -147,6 +157,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   int Device = 0;
   double CacheSize = 2048;
   std::string CheckpointFolder;
+  int CheckpointsKept = 16;
 
   std::unique_ptr<Run> Current;
 };

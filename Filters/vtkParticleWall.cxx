@@ -18,7 +18,8 @@ vtkParticleWall::vtkParticleWall() = default;
 vtkParticleWall::~vtkParticleWall() = default;
 
 std::vector<double> vtkParticleWall::TimesToRead(const std::vector<double>& offered) {
-  std::vector<double> times = this->FollowInput ? offered : std::vector<double>();
+  std::vector<double> times =
+      this->FollowInput && offered.size() > 1 ? offered : std::vector<double>();
   if (!times.empty()) {
     times.push_back(times.front());
   }
@@ -58,10 +59,10 @@ void vtkParticleWall::Describe(pm::SetupEntry& entry) {
                        {"AngularVelocity", this->AngularVelocity},
                        {"Pivot", this->Pivot},
                        {"Schedule", entry.schedule}};
-  if (this->FollowInput) {
-    if (this->Times.size() < 3) {
-      throw pm::Error("FollowInput is on, but Input does not vary in time. Connect a series of ",
-                      "files or another source of time steps, or turn it off and set Velocity.");
+  if (!this->Times.empty() && this->Journey->moves()) {
+    if (!pm::Vector3(this->Velocity).isZero(0) || !pm::Vector3(this->AngularVelocity).isZero(0)) {
+      throw pm::Error("Input moves, and Velocity or AngularVelocity is set too. Set those to 0 to ",
+                      "follow Input, or turn off FollowInput.");
     }
     entry.declaration["Path"] = this->Journey->declaration();
   }

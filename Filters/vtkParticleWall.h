@@ -45,7 +45,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleWall : public vtkParticleSetup 
   vtkSetVector3Macro(Pivot, double);
   vtkGetVector3Macro(Pivot, double);
 
-  /// Whether it moves as its input does over time, in place of the velocities. The default is off.
+  /// Whether it moves as its input does over time, if that moves. The default is on.
   vtkSetMacro(FollowInput, bool);
   vtkGetMacro(FollowInput, bool);
 
@@ -69,7 +69,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleWall : public vtkParticleSetup 
   double Velocity[3] = {0, 0, 0};
   double AngularVelocity[3] = {0, 0, 0};
   double Pivot[3] = {0, 0, 0};
-  bool FollowInput = false;
+  bool FollowInput = true;
 
   std::unique_ptr<pm::WallPath> Journey;
 };

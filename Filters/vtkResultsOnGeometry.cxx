@@ -11,6 +11,7 @@
 
 #include "Core/Analysis/ScatteredFit.h"
 #include "Core/Model/Error.h"
+#include "Filters/Boundary.h"
 #include "Filters/Gathering.h"
 #include "Filters/Guard.h"
 #include "Filters/Result.h"
@@ -88,6 +89,13 @@ void carryArrays(vtkPointData* source, const std::vector<std::vector<pm::Share>>
 
 vtkStandardNewMacro(vtkResultsOnGeometry);
 
+vtkExecutive* vtkResultsOnGeometry::CreateDefaultExecutive() {
+  // Geometry is read as the solver read it.
+  return pm::newRankExecutive([](int port, vtkInformation* input, double asked) {
+    return port == 0 ? asked : pm::firstTimeOf(input);
+  });
+}
+
 int vtkResultsOnGeometry::FillInputPortInformation(int /*port*/, vtkInformation* info) {
   info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkDataSet");
   info->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkCompositeDataSet");
@@ -99,8 +107,7 @@ int vtkResultsOnGeometry::RequestData(vtkInformation* request, vtkInformationVec
   std::vector<std::string> warnings;
   const pm::Ranks ranks = pm::ranksFor(request, outputs);
   pm::guarded(this, ranks, [&] {
-    const auto input =
-        pm::wholeOf(vtkDataObject::GetData(inputs[0]), ranks, pm::GatherOn::FirstRank);
+    const auto input = pm::wholeOf(pm::firstInputOf(this), ranks, pm::GatherOn::FirstRank);
     const auto geometry =
         pm::wholeOf(vtkDataObject::GetData(inputs[1]), ranks, pm::GatherOn::FirstRank);
     if (!ranks.isFirst()) {
@@ -144,6 +151,7 @@ int vtkResultsOnGeometry::RequestData(vtkInformation* request, vtkInformationVec
     output->GetPointData()->SetNormals(nullptr);
     output->GetCellData()->SetNormals(nullptr);
     output->GetFieldData()->Initialize();
+    output->GetCellData()->RemoveArray(pm::blockArrayName);
     carryArrays(result.data->GetPointData(), shares, output->GetPointData());
   });
   pm::warn(this, ranks, warnings);

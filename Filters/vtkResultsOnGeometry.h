@@ -30,7 +30,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkResultsOnGeometry : public vtkPolyDataA
  protected:
   vtkResultsOnGeometry() { this->SetNumberOfInputPorts(2); }
   ~vtkResultsOnGeometry() override = default;
-  vtkExecutive* CreateDefaultExecutive() override { return pm::newRankExecutive(); }
+  vtkExecutive* CreateDefaultExecutive() override;
 
   int FillInputPortInformation(int port, vtkInformation* info) override;
   int RequestData(vtkInformation* request, vtkInformationVector** inputs,

@@ -23,6 +23,7 @@ paraview_add_plugin(ParticleMechanics
     Regions.xml
     ResultFilter.xml
     Solver.xml
+    ParticleTableReader.xml
     ParticleBody.xml
     ParticleSupport.xml
     ParticleLoad.xml

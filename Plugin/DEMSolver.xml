@@ -1,6 +1,6 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="DEMSolver" label="DEM Solver" class="vtkDEMSolver"
+    <ParticleSourceProxy name="DEMSolver" label="DEM Solver" class="vtkDEMSolver"
         base_proxygroup="particle_bases" base_proxyname="ParticleSolver">
       <Documentation short_help="Run bodies as discrete particles.">
         Fills bodies with particles that are bonded, loose or liquid, and computes their motion
@@ -90,6 +90,7 @@
         <Property name="NumberOfThreads"/>
         <Property name="CacheSize"/>
         <Property name="CheckpointFolder"/>
+        <Property name="CheckpointsKept"/>
       </PropertyGroup>
       <PropertyGroup label="This run (after Apply)">
         <Property name="NumberOfParticles"/>
@@ -105,11 +106,12 @@
       <Hints>
         <ShowInMenu category="Particle Mechanics"/>
         <View type="None" port="1"/>
+        <Representation view="XYChartView" type="HistoryChart" port="1"/>
         <Representation view="RenderView" type="ParticlesRepresentation" port="0"/>
         <Representation view="RenderView" type="ParticleWallsRepresentation" port="2"/>
         <View type="None" port="3"/>
         <View type="None" port="4"/>
       </Hints>
-    </SourceProxy>
+    </ParticleSourceProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

@@ -1,5 +1,8 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="representations">
+    <ChartRepresentationProxy name="HistoryChart" class="vtkHistoryChartRepresentation"
+        processes="client|dataserver|renderserver" post_creation="SetChartTypeToLine"
+        base_proxygroup="representations" base_proxyname="XYChartRepresentation"/>
     <!-- A line chart that opens with deflection against distance. -->
     <ChartRepresentationProxy name="DeflectionChart" class="vtkXYChartRepresentation"
         processes="client|dataserver|renderserver" post_creation="SetChartTypeToLine"

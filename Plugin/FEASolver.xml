@@ -1,6 +1,6 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="FEASolver" label="FEA Solver" class="vtkFEASolver"
+    <ParticleSourceProxy name="FEASolver" label="FEA Solver" class="vtkFEASolver"
         base_proxygroup="particle_bases" base_proxyname="Solver">
       <Documentation short_help="Settle bodies as finite elements.">
         Meshes Elastic bodies with quadratic triangles or tetrahedra, and finds their
@@ -41,6 +41,7 @@
         <Property name="NumberOfThreads"/>
         <Property name="CacheSize"/>
         <Property name="CheckpointFolder"/>
+        <Property name="CheckpointsKept"/>
       </PropertyGroup>
       <PropertyGroup label="This run (after Apply)">
         <Property name="NumberOfParticles"/>
@@ -51,7 +52,8 @@
       <Hints>
         <ShowInMenu category="Particle Mechanics"/>
         <View type="None" port="1"/>
+        <Representation view="XYChartView" type="HistoryChart" port="1"/>
       </Hints>
-    </SourceProxy>
+    </ParticleSourceProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

@@ -1,6 +1,6 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="MPMSolver" label="MPM Solver" class="vtkMPMSolver"
+    <ParticleSourceProxy name="MPMSolver" label="MPM Solver" class="vtkMPMSolver"
         base_proxygroup="particle_bases" base_proxyname="ParticleSolver">
       <Documentation short_help="Run bodies by the material point method.">
         Fills bodies with material points, and computes their motion as the timeline plays, or
@@ -138,6 +138,7 @@
         <Property name="NumberOfThreads"/>
         <Property name="CacheSize"/>
         <Property name="CheckpointFolder"/>
+        <Property name="CheckpointsKept"/>
       </PropertyGroup>
       <PropertyGroup label="This run (after Apply)">
         <Property name="NumberOfParticles"/>
@@ -151,9 +152,10 @@
       <Hints>
         <ShowInMenu category="Particle Mechanics"/>
         <View type="None" port="1"/>
+        <Representation view="XYChartView" type="HistoryChart" port="1"/>
         <Representation view="RenderView" type="ParticlesRepresentation" port="0"/>
         <Representation view="RenderView" type="ParticleWallsRepresentation" port="2"/>
       </Hints>
-    </SourceProxy>
+    </ParticleSourceProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

@@ -1,9 +1,9 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="ParticleBody" label="Particle Body" class="vtkParticleBody">
+    <ParticleSourceProxy name="ParticleBody" label="Particle Body" class="vtkParticleBody">
       <Documentation short_help="Give geometry a material.">
-        Makes its input a body of some material. A point array that is named like a parameter,
-        or Velocity, overrides it locally.
+        Makes its input a body of some material. An array that is named like a parameter, or
+        like a velocity, overrides it locally.
       </Documentation>
       <InputProperty name="Input" command="SetInputConnection">
         <ProxyGroupDomain name="groups">
@@ -28,6 +28,14 @@
           What the body is made of.
         </Documentation>
       </ProxyProperty>
+      <StringVectorProperty name="ArraysTaken" command="GetArraysTaken" number_of_elements="1"
+          default_values="" information_only="1" panel_visibility="default">
+        <SimpleStringInformationHelper/>
+        <Documentation>
+          The arrays or columns of Input that take the place of the material's values, or give
+          velocities, sizes and masses.
+        </Documentation>
+      </StringVectorProperty>
       <DoubleVectorProperty name="Thickness" command="SetThickness" number_of_elements="1"
           default_values="1">
         <Documentation>
@@ -142,6 +150,6 @@
       <Hints>
         <ShowInMenu category="Particle Mechanics"/>
       </Hints>
-    </SourceProxy>
+    </ParticleSourceProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

@@ -48,29 +48,21 @@
         </Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="FollowInput" command="SetFollowInput" number_of_elements="1"
-          default_values="0">
+          default_values="1">
         <BooleanDomain name="bool"/>
         <Documentation>
-          Whether the wall moves as its input does over time, which must be rigidly. Off, the
-          input is read at its first time.
+          Whether the wall follows an input that moves over time, which must be rigidly. Off,
+          the input is read at its first time.
         </Documentation>
       </IntVectorProperty>
       <DoubleVectorProperty name="Velocity" command="SetVelocity" number_of_elements="3"
           default_values="0 0 0">
-        <Hints>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
-              property="FollowInput" value="0"/>
-        </Hints>
         <Documentation>
           Of the wall (m/s).
         </Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="AngularVelocity" command="SetAngularVelocity"
           number_of_elements="3" default_values="0 0 0">
-        <Hints>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
-              property="FollowInput" value="0"/>
-        </Hints>
         <Documentation>
           About Pivot (rad/s).
         </Documentation>
@@ -103,10 +95,6 @@
       </PropertyGroup>
       <PropertyGroup label="Schedule: time, factor, time, factor">
         <Property name="Schedule"/>
-        <Hints>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
-              property="FollowInput" value="0"/>
-        </Hints>
       </PropertyGroup>
       <Hints>
         <ShowInMenu category="Particle Mechanics"/>

@@ -79,6 +79,13 @@
           what it finds. One folder serves one model.
         </Documentation>
       </StringVectorProperty>
+      <IntVectorProperty name="CheckpointsKept" command="SetCheckpointsKept"
+          number_of_elements="1" default_values="16" panel_visibility="advanced">
+        <Documentation>
+          The most frames that keep their files in CheckpointFolder: the last two, and others
+          evenly spread. The rest are computed again when asked for. 0 keeps all.
+        </Documentation>
+      </IntVectorProperty>
       <DoubleVectorProperty name="NumberOfParticles" command="GetNumberOfParticles"
           number_of_elements="1" default_values="0" information_only="1" panel_visibility="default">
         <SimpleDoubleInformationHelper/>
@@ -91,8 +98,8 @@
           panel_visibility="default">
         <SimpleDoubleInformationHelper/>
         <Documentation>
-          For the solver and the frames that it caches (MiB), going by frame 0. Under MPI, on the
-          fullest rank.
+          The peak for the solver and its cache up to the last frame (MiB), going by the frames so
+          far. Under MPI, on the fullest rank.
         </Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="BytesSent" command="GetBytesSent" number_of_elements="1"

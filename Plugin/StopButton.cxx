@@ -2,6 +2,7 @@
 
 #include <vtkNew.h>
 #include <vtkSMParaViewPipelineController.h>
+#include <vtkSMPropertyHelper.h>
 #include <vtkSMProxy.h>
 #include <vtkSMProxyManager.h>
 
@@ -11,6 +12,7 @@
 #include <QTimer>
 #include <QToolButton>
 
+#include <optional>
 #include "vtkParticleSolver.h"
 
 // ParaView takes no input while a filter runs, and keeps its abort button for saving animations.
@@ -55,17 +57,40 @@ class Listener : public QObject {
   bool wasPressed_ = false;
 };
 
-void stopPlaying() {
+vtkSMProxy* animationScene() {
   vtkSMSession* session = vtkSMProxyManager::GetProxyManager()->GetActiveSession();
-  if (vtkSMProxy* scene = vtkNew<vtkSMParaViewPipelineController>()->FindAnimationScene(session)) {
-    scene->InvokeCommand("Stop");
+  return vtkNew<vtkSMParaViewPipelineController>()->FindAnimationScene(session);
+}
+
+// Both last until the window is idle again: each port on show asks for the frame in turn.
+bool isOffered = false;
+bool hasStopped = false;
+std::optional<double> timeOnShow;
+
+// The scene ignores a new time until it has finished the step of Play that was stopped.
+void goBackToTimeOnShow(int tries) {
+  vtkSMProxy* scene = animationScene();
+  if (!timeOnShow || scene == nullptr) {
+    return;
+  }
+  const double time = *timeOnShow;
+  vtkSMPropertyHelper(scene, "AnimationTime").Set(time);
+  scene->UpdateProperty("AnimationTime", 1);
+  vtkSMProxy* keeper = vtkSMPropertyHelper(scene, "TimeKeeper").GetAsProxy();
+  if (vtkSMPropertyHelper(keeper, "Time").GetAsDouble() == time || tries == 0) {
+    timeOnShow.reset();
+  } else {
+    QTimer::singleShot(10, qApp, [tries] { goBackToTimeOnShow(tries - 1); });
+  }
+}
+
+void noteTimeOnShow(double time) {
+  if (hasStopped) {
+    timeOnShow = std::min(time, timeOnShow.value_or(time));
   }
 }
 
 bool userStops(double seconds) {
-  // Both last until the window is idle again: each port on show asks for the frame in turn.
-  static bool isOffered = false;
-  static bool hasStopped = false;
   if (hasStopped || (seconds < secondsBeforeOffering && !isOffered) ||
       qobject_cast<QApplication*>(QCoreApplication::instance()) == nullptr) {
     return hasStopped;
@@ -79,19 +104,20 @@ bool userStops(double seconds) {
     QTimer::singleShot(1, button, [button] {
       isOffered = hasStopped = false;
       button->setEnabled(false);
+      goBackToTimeOnShow(100);
     });
   }
   Listener listener(button);  // NOLINT(misc-const-correctness): events change it.
   QCoreApplication::processEvents();
   hasStopped = listener.wasPressed();
-  if (hasStopped) {
-    stopPlaying();
+  if (vtkSMProxy* scene = hasStopped ? animationScene() : nullptr) {
+    scene->InvokeCommand("Stop");
   }
   return hasStopped;
 }
 
 }  // namespace
 
-void installStopButton() { vtkParticleSolver::SetInterrupter(userStops); }
+void installStopButton() { vtkParticleSolver::SetOnlooker({userStops, noteTimeOnShow}); }
 
 }  // namespace pm

@@ -3,6 +3,8 @@
 It can be imported once the plugin is loaded.
 """
 
+import io
+import os
 import re
 import sys
 import time as clock
@@ -73,6 +75,11 @@ def _times(source: Any) -> list[float]:
     return _times(inputs[0]) if inputs is not None and len(inputs) > 0 else [0.0]
 
 
+def _writes_to_terminal() -> bool:
+    """pvpython puts a stream of its own in front of the process's, which says that it is none."""
+    return sys.stdout.isatty() if isinstance(sys.stdout, io.IOBase) else os.isatty(1)
+
+
 def run(source: Any, until: float | None = None, progress: bool | str = True) -> float:
     """Computes the frames up to a time, by default the last, and returns the time reached.
 
@@ -81,16 +88,19 @@ def run(source: Any, until: float | None = None, progress: bool | str = True) ->
     times = _times(source)
     times = [time for time in times if until is None or time <= until + 1e-9] or times[:1]
     title = progress if isinstance(progress, str) else source.GetXMLLabel()
+    last, is_live = len(times) - 1, _writes_to_terminal()
+    # A log gets a line for each quarter.
+    logged = {last * quarter // 4 for quarter in range(1, 5)}
     start = clock.monotonic()
     try:
         for frame, time in enumerate(times):
             _update(source, time)
-            if progress:
-                elapsed = clock.monotonic() - start
-                sys.stdout.write(f"\r{title}: frame {frame} of {len(times) - 1}, {elapsed:.1f} s")
+            if progress and (is_live or frame in logged):
+                line = f"{title}: frame {frame} of {last}, {clock.monotonic() - start:.1f} s"
+                sys.stdout.write(f"\r{line}" if is_live else f"{line}\n")
                 sys.stdout.flush()
     finally:
-        if progress:
+        if progress and is_live:
             sys.stdout.write("\n")
     return times[-1]
 

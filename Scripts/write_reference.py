@@ -13,6 +13,7 @@ from the plugin's XML. Units are any consistent system; those given are SI. [Fil
 shows how they fit together, and [Arrays](arrays.md) what they put out.
 """
 GROUPS = {
+    "sources": "Readers",
     "filters": "Filters",
     "particle_materials": "Materials",
     "particle_regions": "Regions",
@@ -69,7 +70,8 @@ def page() -> str:
         lines.append(f"## {title}\n")
         for proxy in (proxy for (own, _), proxy in proxies.items() if own == group):
             label = proxy.get("label", proxy.attrib["name"])
-            lines += [f"### {label.replace(' ', '') if group == 'filters' else label}\n"]
+            name = label.replace(" ", "") if group in ("sources", "filters") else label
+            lines += [f"### {name}\n"]
             ports = ", ".join(f"`{port.attrib['name']}`" for port in proxy.findall("OutputPort"))
             lines += [words_of(proxy) + (f" Ports: {ports}." if ports else "") + "\n"]
             rows = [row_of(*entry) for entry in properties_of(proxy, proxies).items()]

@@ -62,7 +62,7 @@ BeamSections::BeamSections(const std::vector<Seed>& seeds, const Vector3& along,
         corner = (frame_ * corner).cwiseProduct(Vector3(1, 1, dimension - 2));
       }
     }
-    bounds.extend(solids.emplace_back(std::move(facets), dimension).bounds());
+    bounds.extend(solids.emplace_back(Shape{std::move(facets), {}}, dimension).bounds());
   }
   tiling_ = {bounds.min(),
              bounds.sizes().cwiseQuotient(dimension == 2 ? Vector3(sliceCount, 96, 1)

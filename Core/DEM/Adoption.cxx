@@ -54,8 +54,15 @@ void Population::sendHome(Archive& archive, Post& post, int threads) {
   }
 
   const Census& census = scene_.census;
+  archive.require(!archive.hasMore() &&
+                  (publicIds.empty() || publicIds.size() == presence.size()) &&
+                  (inserters_.empty() || restPositions.size() == presence.size()));
   std::map<int, Homebound> homes;
-  const auto homeOf = [&](int id) -> Homebound& { return homes[census.homeOf(publicId(id))]; };
+  const auto homeOf = [&](int id) -> Homebound& {
+    archive.require(id >= 0 && id < static_cast<int>(presence.size()) && publicId(id) >= 0 &&
+                    publicId(id) < census.total());
+    return homes[census.homeOf(publicId(id))];
+  };
   for (int id = 0; id < static_cast<int>(presence.size()); ++id) {
     if (presence[id] != 0) {
       homeOf(id).particles.push_back({publicId(id),

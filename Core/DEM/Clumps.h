@@ -54,7 +54,10 @@ class Clumps {
   /// A member half a step later. The first has what the members' masses lack of the true inertia.
   ParticleState stateOf(int id, double lastStep, Vector3& spin) const;
 
-  void transferState(Archive& archive) { archive(clumps_); }
+  void transferState(Archive& archive) {
+    archive(clumps_);
+    archive.require(static_cast<int>(clumps_.size()) >= firstIndices_.back());
+  }
   void transferGuests(Archive& archive) { archive(guestIndices_); }
 
  private:

@@ -164,7 +164,7 @@ LatticeBody fillSolid(const Seed& seed, double spacing, bool compact, int dimens
 LatticeBody bondPoints(const Seed& seed, double spacing, int dimension, int threads) {
   LatticeBody body{seed.barePoints(spacing, dimension), {}, {}};
   SeededBody& particles = body.particles;
-  particles.masses = particles.volumes * parameterAt(seed.body, "Density", particles.positions);
+  particles.masses = massesAt(seed.body, particles.positions, particles.volumes);
   body.moduli = moduliAt(seed.body, particles.positions, dimension);
   body.bonds = bondsWithin(particles.positions, automaticCutoff * particles.spacing, threads);
 

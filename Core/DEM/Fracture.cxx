@@ -143,7 +143,11 @@ std::vector<Wound> Fracture::addEnergyFrom(Archive& archive) {
 void Fracture::transferState(Archive& archive, std::vector<int>& changed) {
   archive(totals_);
   if (archive.isReading()) {
-    setWounds(archive.read<std::vector<Wound>>(), changed);
+    auto wounds = archive.read<std::vector<Wound>>();
+    for (const Wound& wound : wounds) {
+      archive.require(static_cast<std::size_t>(wound.index) < network_.bonds.size());
+    }
+    setWounds(std::move(wounds), changed);
   } else {
     archive(wounds_);
   }

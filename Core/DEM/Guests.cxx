@@ -153,6 +153,7 @@ void Guests::clear() {
 void Guests::transferState(Archive& archive) {
   const int seeded = scene_.census.count();
   forColumns([&](auto& column) {
+    archive.require(static_cast<int>(column.size()) >= seeded);
     std::vector ofGuests(column.begin() + seeded, column.end());
     archive(ofGuests);
     column.resize(seeded);
@@ -160,6 +161,8 @@ void Guests::transferState(Archive& archive) {
     column.insert(column.end(), ofGuests.begin(), ofGuests.end());
   });
   archive(scene_.guestIds);
+  forColumns(
+      [&](auto& column) { archive.require(column.size() == seeded + scene_.guestIds.size()); });
   clumps_.transferGuests(archive);
   archive(pushes_);
   archive.nested(vacant_);

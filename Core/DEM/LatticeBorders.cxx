@@ -122,6 +122,8 @@ Lattices::Saved Lattices::addTotalsFrom(Archive& archive) {
   for (int axis = 0; axis < model_.dimension; ++axis) {
     archive(saved.position[axis]);
     archive(saved.velocity[axis]);
+    archive.require(saved.position[axis].size() == saved.position[0].size() &&
+                    saved.velocity[axis].size() == saved.position[0].size());
   }
   saved.wounds = fracture_.addEnergyFrom(archive);
   return saved;

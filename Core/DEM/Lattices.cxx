@@ -399,11 +399,11 @@ ParticleState Lattices::View::stateOf(int id) const {
 
 void Lattices::transferState(Archive& archive) {
   archive(extremes_);
-  archive(heldVelocities_);
-  archive(inverseMass_.values);
+  archive.fixed(heldVelocities_);
+  archive.fixed(inverseMass_.values);
   for (int axis = 0; axis < model_.dimension; ++axis) {
-    archive(position_[axis].values);
-    archive(velocity_[axis].values);
+    archive.fixed(position_[axis].values);
+    archive.fixed(velocity_[axis].values);
   }
   std::vector<int> changed;
   fracture_.transferState(archive, changed);

@@ -1,7 +1,5 @@
 #include "Core/DEM/LooseBody.h"
 
-#include <Eigen/QR>
-
 #include "Core/Model/Error.h"
 #include "Core/Numerics/Parallel.h"
 #include "Core/Seeding/Resolution.h"
@@ -12,20 +10,17 @@ namespace {
 void weighSpheres(const Seed& seed, int dimension, SeededBody& body) {
   body.volumes = body.radii.unaryExpr(
       [&](double radius) { return seed.depth * ballVolume(radius, dimension); });
-  body.masses = body.volumes * parameterAt(seed.body, "Density", body.positions);
+  body.masses = massesAt(seed.body, body.positions, body.volumes);
   body.spacing = 2 * body.roll.largest(body.radii);
 }
 
 // Each point is a sphere: of the typed size, or else as large as the points' spacing allows.
 SeededBody spheresAtPoints(const Seed& seed, const LooseResolution& resolution, double sizeRatio,
                            Random& random) {
-  const bool isSand = seed.body.material.name == "Sand";
-  const char* property = isSand ? "GrainSize" : "Radius";
+  const char* property = seed.body.material.name == "Sand" ? "GrainSize" : "Radius";
   SeededBody body = seed.pointsInWindow();
-  body.radii = parameterAt(seed.body, property, body.positions) * (isSand ? 0.5 : 1);
-  const double automatic = (seed.pointSpacing > 0 ? seed.pointSpacing : resolution.spacing) / 2;
-  for (double& radius : body.radii) {
-    radius = radius == 0 ? automatic : radius;
+  body.radii = seed.grainRadii(body.positions, resolution.spacing);
+  for (const double radius : body.radii) {
     if (radius == 0) {
       throw Error("A lone point has no size of its own. Set the material's ", property, ".");
     }
@@ -41,14 +36,6 @@ SeededBody spheresAtPoints(const Seed& seed, const LooseResolution& resolution, 
   });
   weighSpheres(seed, resolution.dimension, body);
   return body;
-}
-
-bool holdsBall(const Solid& solid, const BoxTree& facets, const Vector3& centre, double radius) {
-  const std::vector<int> near = facets.within(centre, radius);
-  const auto cuts = [&](int facet) {
-    return (nearestOn(solid.boundary()[facet], centre) - centre).norm() < radius;
-  };
-  return std::none_of(near.begin(), near.end(), cuts) && solid.contains(centre);
 }
 
 // A closest packing of the largest grains. Smaller ones lie anywhere in their place, so that the
@@ -70,7 +57,6 @@ SeededBody fillWithSand(const Seed& seed, const LooseResolution& resolution, Ran
       ((solid.bounds().sizes() - 2 * inset).cwiseQuotient(step).array() + 1 + 1e-4)
           .max(0)
           .cast<int>();
-  const BoxTree facets(solid.boundary());
   const auto centreOf = [&](const RowKey& key) -> Vector3 {
     const Vector3 site(2 * key.x() + (key.y() + key.z()) % 2, key.y(), key.z());
     return solid.bounds().min() + inset + site.cwiseProduct(step);
@@ -83,8 +69,7 @@ SeededBody fillWithSand(const Seed& seed, const LooseResolution& resolution, Ran
                            ? (counts.x() + 1 - (first.y() + first.z()) % 2) / 2
                            : 0;
     for (RowKey key = first; key.x() < length; ++key.x()) {
-      if (seed.territory.owns(centreOf(key)) &&
-          holdsBall(solid, facets, centreOf(key), 0.499 * size)) {
+      if (seed.territory.owns(centreOf(key)) && solid.holdsBall(centreOf(key), 0.499 * size)) {
         rows[row].push_back(key);
       }
     }
@@ -157,42 +142,11 @@ SeededBody dropsOf(const Seed& seed, const LooseResolution& resolution) {
   SeededBody body = seed.solid ? fillWithDrops(seed, resolution)
                                : seed.barePoints(resolution.spacing, resolution.dimension);
   body.radii = (body.volumes / seed.depth).pow(1.0 / resolution.dimension) / 2;
-  body.masses = body.volumes * parameterAt(seed.body, "Density", body.positions);
+  body.masses = massesAt(seed.body, body.positions, body.volumes);
   return body;
 }
 
 }  // namespace
-
-std::optional<Ball> ballOf(const Seed& seed) {
-  const Solid& solid = *seed.solid;
-  const int dimension = solid.dimension();
-  const Vector3 middle = solid.bounds().center();
-  const double size = solid.bounds().sizes().maxCoeff();
-  // |p|² = 2·c·p + constant holds on a sphere about c.
-  Eigen::Matrix4d normal = Eigen::Matrix4d::Zero();
-  Eigen::Vector4d right = Eigen::Vector4d::Zero();
-  for (const Facet& facet : solid.boundary()) {
-    for (const Vector3& corner : facet) {
-      const Eigen::Vector4d row = ((corner - middle) / size).homogeneous();
-      normal += row * row.transpose();
-      right += row * row.head<3>().squaredNorm();
-    }
-  }
-  const Eigen::Vector4d fit = normal.completeOrthogonalDecomposition().solve(right);
-  const Ball ball{middle + size * fit.head<3>() / 2,
-                  size * std::sqrt(fit[3] + fit.head<3>().squaredNorm() / 4)};
-  for (const Facet& facet : solid.boundary()) {
-    for (const Vector3& corner : facet) {
-      if (!(std::abs((corner - ball.centre).norm() - ball.radius) <=
-            1e-3 * ball.radius + seed.body.shape.rounding)) {
-        return std::nullopt;
-      }
-    }
-  }
-  // ParaView's coarse default sphere passes, as does an octagon; a cube or hexagon does not.
-  const double filled = solid.roughVolume() / ballVolume(ball.radius, dimension);
-  return filled >= (dimension == 2 ? 0.89 : 0.8) ? std::optional(ball) : std::nullopt;
-}
 
 bool takesSpacing(const Seed& seed) {
   const Material& material = seed.body.material;
@@ -205,7 +159,10 @@ LooseBody looseBody(const Seed& seed, Role role, const LooseResolution& resoluti
   if (role == Role::Drop) {
     return {dropsOf(seed, resolution)};
   }
-  const double sizeRatio = seed.body.material.parameter("SizeRatio");
+  // Sand's spread of sizes is for grains that have none of their own.
+  const bool hasSizes =
+      !seed.solid && seed.body.material.name == "Sand" && seed.body.fields.count("GrainSize") != 0;
+  const double sizeRatio = hasSizes ? 1 : seed.body.material.parameter("SizeRatio");
   if (!seed.solid && (seed.body.shape.points.size() > 1 || seed.body.insertion.copies == 0)) {
     return {spheresAtPoints(seed, resolution, sizeRatio, random)};
   }

@@ -4,7 +4,7 @@
 
 #include "Core/DEM/Contact/Sphere.h"
 #include "Core/Numerics/Random.h"
-#include "Core/Seeding/Seed.h"
+#include "Core/Seeding/Ball.h"
 
 namespace pm::dem {
 
@@ -25,14 +25,6 @@ struct LooseResolution {
   int threads;
 };
 
-struct Ball {
-  Vector3 centre;
-  double radius;
-};
-
-/// The sphere or circle that a solid's facets stand for, if they do.
-std::optional<Ball> ballOf(const Seed& seed);
-
 /// Whether the solver's Spacing sets the size of the body's particles.
 bool takesSpacing(const Seed& seed);
 
@@ -40,9 +32,5 @@ LooseBody looseBody(const Seed& seed, Role role, const LooseResolution& resoluti
 
 /// Overlapping spheres that follow a solid's surface, with its true mass and inertia.
 LooseBody clumpOf(const Seed& seed, int threads);
-
-inline double ballVolume(double radius, int dimension) {
-  return M_PI * radius * radius * (dimension == 2 ? 1 : 4 * radius / 3);
-}
 
 }  // namespace pm::dem

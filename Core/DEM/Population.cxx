@@ -37,6 +37,7 @@ Population::Population(const Model& model, Scene& scene, const KernelSet& kernel
     } else if (!model.start && part.copies > 0) {
       start(body, 0, {part.centre, Matrix3::Identity()}, 0);
       part.velocities.resize(3, 0);
+      part.spins.resize(3, 0);
     }
   }
   if (model.start) {
@@ -110,7 +111,8 @@ void Population::start(int body, int copy, const Placement& placement, double la
                                 source.angularVelocity.cross(sphere.position - placement.centre))
                       : Vector3(part.velocities.col(id - firstId));
       sphere.velocity.z() *= model_.dimension - 2;
-      sphere.spin = part.role == Role::Grain ? source.angularVelocity : Vector3::Zero();
+      sphere.spin =
+          part.role == Role::Grain ? Vector3(part.spins.col(id - firstId)) : Vector3::Zero();
       traffic_.energy += (particles.masses[id] * sphere.velocity.squaredNorm() +
                           inertiaOf(sphere) * sphere.spin.squaredNorm()) /
                          2;
@@ -224,6 +226,13 @@ void Population::transferState(Archive& archive) {
     archive(publicIds);
     crowd.transferGhosts(archive);
     guests.transferState(archive);
+  }
+  const Particles& particles = scene_.network.particles;
+  archive.require(presence_.size() == particles.masses.size() &&
+                  particles.restPositions.size() == particles.masses.size() &&
+                  crowd.idCount() >= scene_.census.count());
+  for (const Flight& flight : flights_) {
+    archive.require(flight.sphere.id >= 0 && flight.sphere.id < particles.count());
   }
 }
 

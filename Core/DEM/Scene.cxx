@@ -5,8 +5,9 @@
 #include "Core/Model/Error.h"
 #include "Core/Seeding/Bonding.h"
 #include "Core/Seeding/Division.h"
-#include "Core/Seeding/Flaws.h"
 #include "Core/Seeding/Resolution.h"
+#include "Core/Seeding/ThinParts.h"
+#include "Core/Seeding/WallClearance.h"
 
 namespace pm::dem {
 namespace {
@@ -160,6 +161,10 @@ class SceneBuilder {
     part.spacing = body.spacing;
     part.centre = body.centreOfMass();
     part.velocities = initialVelocities(seed.body, body.positions, part.centre);
+    if (part.role == Role::Grain) {
+      part.spins = initialSpins(seed.body, body.positions);
+      part.spins.topRows<2>() *= model_.dimension - 2;
+    }
     if (part.isInserted) {
       part.places = body.positions;
       part.radii = body.radii;
@@ -205,9 +210,12 @@ class SceneBuilder {
     const SeededBody& particles = body.particles;
     scene_.finestSpacing = std::min(scene_.finestSpacing, particles.spacing);
     if (!model_.walls.empty() && !part.isInserted) {
+      const Points ways =
+          waysClearOfWalls(model_, seed, particles.places(), particles.spacing, 0, threads_);
       scene_.inward.resize(part.firstId + particles.count(), Vector3::Zero());
       for (int i = 0; i < particles.count(); ++i) {
-        scene_.inward[part.firstId + i] = particles.places()[i] - particles.positions[i];
+        scene_.inward[part.firstId + i] = particles.places()[i] - particles.positions[i] +
+                                          (ways.empty() ? Vector3::Zero() : ways[i]);
       }
     }
     return std::move(body.particles);
@@ -220,6 +228,16 @@ class SceneBuilder {
     Random random(seed.body.insertion.seed, index, Random::Sizes);
     LooseBody body =
         looseBody(seed, part.role, {spacing_, dimension, settings_.memory, threads_}, random);
+    // No centre of a rigid body is behind a wall that it is sunk into by under half its spacing.
+    const bool isRigid = seed.solid && !seed.body.material.flows();
+    Points& centres = body.particles.positions;
+    const double resolution = body.particles.spacing * (isRigid ? 0.5 : 1);
+    // A centre that is pressed through two walls at their corner would be lost.
+    const double gap = 0.2 * body.particles.roll.least(body.particles.radii);
+    const Points ways =
+        waysClearOfWalls(model_, seed, isRigid ? Points() : centres, resolution, gap, threads_);
+    std::transform(ways.begin(), ways.end(), centres.begin(), centres.begin(),
+                   std::plus<Vector3>());
     Particles& particles = scene_.network.particles;
     checkRoom(scene_.census.total() + 1.0 * seed.copies() * body.particles.total());
     part.surfaces =

@@ -28,6 +28,7 @@ struct Part {
   Points places;                      ///< These two if it is inserted.
   Eigen::ArrayXd radii;
   Eigen::Matrix3Xd velocities;
+  Eigen::Matrix3Xd spins;     ///< Of grains.
   std::vector<int> surfaces;  ///< −1 for a site that does not collide.
 
   std::vector<double> scales;  ///< Of each copy on any rank; empty if they are all 1.

@@ -19,7 +19,7 @@ constexpr int stepsBetweenNewCracks = 16;
 class DynamicSimulation final : public Simulation {
  public:
   DynamicSimulation(Model problem, const Settings& settings)
-      : Simulation(std::move(problem), settings),
+      : Simulation(std::move(problem), settings, Grains::AreSpheres),
         scene_(std::make_shared<Scene>(model(), settings, threads())),
         population_(model(), *scene_, kernels(), dragFor(settings), threads()),
         lattices_(population_.lattices.get()),
@@ -224,7 +224,7 @@ class DynamicSimulation final : public Simulation {
 
   void transferState(Archive& archive) override {
     archive(state_);
-    archive(wallImpulses_);
+    archive.fixed(wallImpulses_);
     rule_.transferState(archive);
     population_.transferState(archive);
   }
@@ -235,9 +235,10 @@ class DynamicSimulation final : public Simulation {
     for (Archive& archive : parts) {
       archive(state_);
       work = {work.external + state_.work.external, work.dissipated + state_.work.dissipated};
-      const auto impulses = archive.read<std::vector<WallLoad>>();
+      std::vector<WallLoad> impulses(wallImpulses_.size());
+      archive.fixed(impulses);
       for (std::size_t wall = 0; wall < impulses.size(); ++wall) {
-        wallImpulses_.at(wall).add(impulses[wall]);
+        wallImpulses_[wall].add(impulses[wall]);
       }
       rule_.transferState(archive);
     }

@@ -73,10 +73,9 @@ LatticeBody springLattice(const Seed& seed, double spacing, int dimension, int t
   particles =
       seed.solid ? sitesInside(seed, spacing, threads) : seed.barePoints(spacing, dimension);
   const Eigen::ArrayXd typedMass = parameterAt(seed.body, "ParticleMass", particles.positions);
-  particles.masses = (typedMass > 0)
-                         .select(typedMass, particles.volumes * parameterAt(seed.body, "Density",
-                                                                            particles.positions));
-
+  particles.masses =
+      (typedMass > (seed.body.fields.count("Mass") == 0 ? 0 : HUGE_VAL))
+          .select(typedMass, massesAt(seed.body, particles.positions, particles.volumes));
   const double cutoff = seed.body.material.parameter("BondCutoff");
   body.bonds = bondsWithin(particles.positions,
                            cutoff > 0 ? cutoff : automaticCutoff * particles.spacing, threads);

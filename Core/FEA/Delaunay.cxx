@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <random>
+#include "Core/Numerics/Interruption.h"
 
 namespace pm::fea {
 namespace {
@@ -185,6 +186,7 @@ template <int D>
 Eigen::MatrixXi triangulate(const std::vector<Site>& sites) {
   Triangulation<D> triangulation(sites);
   for (const auto& entry : insertionOrder(sites)) {
+    allowInterruption();
     triangulation.insert(entry.second);
   }
   return triangulation.innerCells();

@@ -55,6 +55,13 @@ std::vector<const Solid*> Domain::solids() const {
   return solids;
 }
 
+std::vector<const Shape*> Domain::shapes() const {
+  std::vector<const Shape*> shapes(bodies_.size());
+  std::transform(bodies_.begin(), bodies_.end(), shapes.begin(),
+                 [&](int body) { return &seeds_[body].body.shape; });
+  return shapes;
+}
+
 int Domain::bodyAt(const Vector3& point) const {
   for (const int body : bodies_) {
     if (seeds_[body].solid->bounds().contains(point) && seeds_[body].solid->contains(point)) {

@@ -16,6 +16,7 @@ class Domain {
   const std::vector<Facet>& facets() const { return facets_; }
   const BoxTree& facetTree() const { return tree_; }
   std::vector<const Solid*> solids() const;
+  std::vector<const Shape*> shapes() const;
 
   /// The first body that holds the point, or −1.
   int bodyAt(const Vector3& point) const;

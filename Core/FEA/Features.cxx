@@ -19,6 +19,14 @@ double bendBetween(const Vector3& a, const Vector3& b) {
   return a.isZero(0) || b.isZero(0) ? 0 : std::atan2(a.cross(b).norm(), -a.dot(b));
 }
 
+// The way into a part of a facet from its edge, as long as the whole facet is wide. The part itself
+// may be a sliver, which tells nothing of the surface.
+Vector3 heightAcross(const Facet& whole, const Vector3& edge) {
+  const Vector3 inward = areaVector(whole, 3).cross(edge).normalized();
+  const Vector3 heights(0, inward.dot(whole[1] - whole[0]), inward.dot(whole[2] - whole[0]));
+  return (heights.maxCoeff() - heights.minCoeff()) * inward;
+}
+
 }  // namespace
 
 Vector3 Curve::at(double distance) const {
@@ -29,12 +37,12 @@ Vector3 Curve::at(double distance) const {
 }
 
 Features::Features(const Domain& domain) : dimension_(domain.dimension()), size_(domain.size()) {
-  for (const Solid* solid : domain.solids()) {
+  for (const Shape* shape : domain.shapes()) {
     std::map<std::array<double, 3>, int> numbers;
     Points points;
     std::vector<std::array<int, 3>> facets;
     std::vector<Edge> outline;
-    for (const Facet& facet : solid->boundary()) {
+    for (const Facet& facet : shape->boundary) {
       std::array<int, 3>& corners = facets.emplace_back();
       for (int corner = 0; corner < 3; ++corner) {
         const Vector3& point = facet[corner];
@@ -47,7 +55,7 @@ Features::Features(const Domain& domain) : dimension_(domain.dimension()), size_
       }
       outline.push_back({corners[0], corners[1]});
     }
-    addCurves(dimension_ == 2 ? outline : sharpEdges(facets, points), points);
+    addCurves(dimension_ == 2 ? outline : sharpEdges(facets, points, shape->uncutFacets), points);
   }
   if (!finePlaces_.empty()) {
     keepFinest();
@@ -87,20 +95,27 @@ void Features::askSize(const Vector3& place, double size) {
 }
 
 std::vector<Features::Edge> Features::sharpEdges(const std::vector<std::array<int, 3>>& facets,
-                                                 const Points& points) {
+                                                 const Points& points,
+                                                 const std::vector<Facet>& uncut) {
   std::map<Edge, Points> heights;  // From each edge to the far corners of its facets.
-  for (const auto& facet : facets) {
+  for (std::size_t i = 0; i < facets.size(); ++i) {
+    const std::array<int, 3>& facet = facets[i];
     for (int corner = 0; corner < 3; ++corner) {
       const auto [from, to] = std::minmax(facet[corner], facet[(corner + 1) % 3]);
       const Vector3 along = (points[to] - points[from]).normalized();
       const Vector3 way = points[facet[(corner + 2) % 3]] - points[from];
       const Vector3 height = way - way.dot(along) * along;
-      heights[{from, to}].emplace_back(height.norm() > 1e-5 * way.norm() ? height
-                                                                         : Vector3::Zero());
+      heights[{from, to}].emplace_back(
+          !uncut.empty() ? heightAcross(uncut[i], from == facet[corner] ? along : -along)
+          : height.norm() > 1e-5 * way.norm() ? height
+                                              : Vector3::Zero());
     }
   }
   std::vector<Edge> sharp;
   for (const auto& [edge, sides] : heights) {
+    if (sides.size() == 1 && !uncut.empty()) {
+      continue;  // A hairline gap that the cutting left.
+    }
     const double bend = sides.size() == 2 ? bendBetween(sides[0], sides[1]) : M_PI;
     if (isSharp(bend, std::min(sides.front().norm(), sides.back().norm()))) {
       sharp.push_back(edge);

@@ -26,7 +26,8 @@ class Features {
  private:
   using Edge = std::array<int, 2>;
 
-  std::vector<Edge> sharpEdges(const std::vector<std::array<int, 3>>& facets, const Points& points);
+  std::vector<Edge> sharpEdges(const std::vector<std::array<int, 3>>& facets, const Points& points,
+                               const std::vector<Facet>& uncut);
   void addCurves(const std::vector<Edge>& edges, const Points& points);
   bool isSharp(double bend, double shorterSide) const;
   void askSize(const Vector3& place, double size);

@@ -29,8 +29,7 @@ void requireElasticSolid(const Seed& seed) {
   }
 }
 
-LabelledMesh ownMesh(const Shape& shape, int body, int dimension, double mostCorners) {
-  SimplexMesh mesh = shape.mesh();
+LabelledMesh ownMesh(SimplexMesh mesh, int body, int dimension, double mostCorners) {
   if (static_cast<double>(mesh.cells.cols()) > mostCorners * (dimension == 2 ? 2 : 6)) {
     throw Error("Its ", mesh.cells.cols(),
                 " elements need more memory than there is. Set ElementSize to mesh it anew.");
@@ -137,9 +136,11 @@ Scene::Scene(const Model& problem, const Settings& settings, int threads)
        bondedGroups(seeds.size(), seamsOf(seeds, elementSize, warnings))) {
     const int first = group.front();
     const Shape& shape = model.bodies[first].shape;
-    const bool keepsMesh = group.size() == 1 && settings.elementSize == 0 && shape.mesh;
+    SimplexMesh given =
+        group.size() == 1 && settings.elementSize == 0 && shape.mesh ? shape.mesh() : SimplexMesh();
+    const bool keepsMesh = given.cells.size() > 0 && !hasCracks(given, dimension);
     const LabelledMesh source = about(text("Body ", first), [&] {
-      return keepsMesh ? ownMesh(shape, first, dimension, mostCorners)
+      return keepsMesh ? ownMesh(std::move(given), first, dimension, mostCorners)
                        : meshOf(Domain(model, seeds, group, elementSize), mostCorners, threads);
     });
     if (keepsMesh && source.mesh.cells.cols() < fewElements) {

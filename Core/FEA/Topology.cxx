@@ -4,6 +4,7 @@
 #include <map>
 
 #include "Core/FEA/Element.h"
+#include "Core/Numerics/BoxTree.h"
 
 namespace pm::fea {
 namespace {
@@ -41,6 +42,30 @@ std::vector<Face> boundaryFaces(const Eigen::MatrixXi& cells, const std::vector<
     }
   }
   return faces;
+}
+
+bool hasCracks(const SimplexMesh& mesh, int dimension) {
+  std::vector<Facet> free;
+  for (const Face& face :
+       boundaryFaces(mesh.cells, std::vector<int>(mesh.cells.cols()), dimension)) {
+    Facet& corners = free.emplace_back();
+    for (int i = 0; i < 3; ++i) {
+      const int corner = (face.opposite + 1 + std::min(i, dimension - 1)) % (dimension + 1);
+      corners[i] = mesh.nodes[mesh.cells(corner, face.cell)];
+    }
+  }
+  const BoxTree tree(free);
+  for (int face = 0; face < static_cast<int>(free.size()); ++face) {
+    const Vector3 centre = centreOf(free[face], dimension);
+    const double gap = 1e-4 * areaVector(free[face], dimension).norm() /
+                       std::pow(boundsOf(free[face]).diagonal().norm(), dimension - 2);
+    for (const int other : tree.within(centre, gap)) {
+      if (other != face && (nearestOn(free[other], centre) - centre).norm() < gap) {
+        return true;
+      }
+    }
+  }
+  return false;
 }
 
 double qualityOf(const SimplexMesh& mesh, Eigen::Index cell, int dimension) {

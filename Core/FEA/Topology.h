@@ -14,6 +14,9 @@ struct Face {
 std::vector<Face> boundaryFaces(const Eigen::MatrixXi& cells, const std::vector<int>& labels,
                                 int dimension);
 
+/// Whether two free faces lie on each other, as where meshes meet whose nodes do not match.
+bool hasCracks(const SimplexMesh& mesh, int dimension);
+
 /// The straight cell's volume over that of a regular one with edges like its own. It is negative if
 /// the corners are in negative order.
 double qualityOf(const SimplexMesh& mesh, Eigen::Index cell, int dimension);

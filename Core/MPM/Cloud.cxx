@@ -8,8 +8,9 @@
 #include "Core/Model/Error.h"
 #include "Core/Numerics/DisjointSets.h"
 #include "Core/Seeding/Division.h"
-#include "Core/Seeding/Flaws.h"
 #include "Core/Seeding/Resolution.h"
+#include "Core/Seeding/ThinParts.h"
+#include "Core/Seeding/WallClearance.h"
 #include "Core/Simulation/Start.h"
 
 namespace pm::mpm {
@@ -50,6 +51,20 @@ double particlesAlongCell(int perCell, int dimension) {
   return perCell == 0 ? 2 : std::pow(perCell, 1.0 / dimension);
 }
 
+// One stray point would also take the middle of the grid away from all the others.
+void requireNoStrayPoint(const pm::Shape& shape, double reach) {
+  if (!shape.isBarePoints() || boundsOf(shape).sizes().maxCoeff() <= 2 * reach) {
+    return;
+  }
+  const auto points = Eigen::Matrix3Xd::Map(shape.points.front().data(), 3,
+                                            static_cast<Eigen::Index>(shape.points.size()));
+  Eigen::Index stray = 0;
+  (points.colwise() - Vector3(points.rowwise().mean())).colwise().squaredNorm().maxCoeff(&stray);
+  throw Error("Point ", stray, " at ", shape.nameOf(points.col(stray)),
+              " is too far from the others for the grid, which reaches over ", 2 * reach,
+              ". Remove it, or raise CellSize.");
+}
+
 }  // namespace
 
 Cloud::Cloud(const Model& model, const Settings& settings, double bytesPerParticle, int threads)
@@ -66,7 +81,11 @@ Cloud::Cloud(const Model& model, const Settings& settings, double bytesPerPartic
   divideSeeds(settings.ranks, cellSize / alongCell, threads);
   for (const Seed& seed : seeds) {
     const std::string subject = text("Body ", bodies.size());
-    about(subject, [&] { fill(seed, cellSize / alongCell, threads); });
+    about(subject, [&] {
+      requireNoStrayPoint(seed.body.shape, cellSize * farthestBlock * space.layout.blockEdge());
+      fill(seed, cellSize / alongCell, threads);
+      clearWalls(model, threads);
+    });
     for (std::string& warning :
          thinPartWarning(seed, static_cast<int>(bodies.size()) - 1, cellSize / alongCell,
                          "CellSize", cellSize, threads)) {
@@ -129,9 +148,19 @@ void Cloud::fill(const Seed& seed, double spacing, int threads) {
       linkPoints(body, canBreak(*laws.back()));
     }
   }
-  body.masses = body.volumes * parameterAt(seed.body, "Density", body.positions);
+  body.masses = massesAt(seed.body, body.positions, body.volumes);
   census.add(body.roll, body.count());
   bodies.push_back(std::move(body));
+}
+
+void Cloud::clearWalls(const Model& model, int threads) {
+  const SeededBody& body = bodies.back();
+  const Points ways = waysClearOfWalls(model, seeds[bodies.size() - 1], body.positions,
+                                       std::max(space.cellSize, body.spacing), 0, threads);
+  if (!ways.empty() || !shifts.empty()) {
+    shifts.resize(census.count(), Vector3::Zero());
+    std::copy_backward(ways.begin(), ways.end(), shifts.end());
+  }
 }
 
 void Cloud::link(int first, int other) {

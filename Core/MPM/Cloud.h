@@ -39,6 +39,7 @@ struct Cloud {
   std::vector<const MaterialLaw*> laws;
   Census census;
   Particles particles;
+  Points shifts;  ///< Of each particle to its side of the walls; empty if all are there.
   Linkage linkage;
 
   /// By body: the piece that it starts in, before any is found to be in several.
@@ -48,6 +49,7 @@ struct Cloud {
  private:
   void divideSeeds(const Ranks& ranks, double spacing, int threads);
   void fill(const Seed& seed, double spacing, int threads);
+  void clearWalls(const Model& model, int threads);
   void link(int first, int other);
   void linkCells(const std::vector<CutCell>& cells);
   void linkPoints(const SeededBody& points, bool canBreak);

@@ -189,6 +189,7 @@ void ParticleStore::pack(const Run& run, const std::vector<int>& slots, Letter& 
 
 void ParticleStore::appendRun(Letter& letter) {
   Run& run = runs_.emplace_back(letter.take<Run>());
+  letter.requireLeft<float>(run.count);
   run.first = slotCount();
   const std::size_t size = run.first + run.count;
   const auto takeRow = [&](auto& row) {
@@ -333,6 +334,16 @@ void ParticleStore::transferState(Archive& archive, int threads) {
   archive(ids_);
   archive(runs_);
   if (archive.isReading()) {
+    archive.require(slotCount() % runAlignment == 0);
+    for (const AlignedVector<float>& row : rows_) {
+      archive.require(row.size() == ids_.size());
+    }
+    int end = 0;
+    for (const Run& run : runs_) {
+      archive.require(run.first == end && run.count > 0 && run.count <= slotCount() - end);
+      end += padded(run.count);
+    }
+    archive.require(end == slotCount());
     index(threads);
   }
 }

@@ -92,6 +92,8 @@ Scene::Scene(const Model& model, const Cloud& cloud, const Settings& settings)
   std::vector<char> isBroken(pieces.size());
   if (model.start) {
     moved = model.start->valuesOf("Displacement", census, 0, roster.count()) / space.cellSize;
+  } else if (!cloud.shifts.empty()) {
+    moved = Eigen::Matrix3Xd::Map(cloud.shifts.front().data(), 3, roster.count()) / space.cellSize;
   }
   if (model.start && canBreak()) {
     const Eigen::RowVectorXd damage = model.start->valuesOf("Damage", census, 0, roster.count());
@@ -257,17 +259,41 @@ void Scene::sort(int threads, const std::vector<int>& fields) {
   store.sort(census.ranks(), partition, threads, fields);
 }
 
+// Throws for a particle that this model lacks.
+double Scene::countIn(const ParticleStore& stored) const {
+  double count = 0;
+  for (const Run& run : stored.runs()) {
+    if (run.kind < 0 || run.kind >= static_cast<int>(kinds.size())) {
+      throw Misfit();
+    }
+    const int body = kinds[run.kind].body;
+    for (int slot = run.first; slot < run.first + run.count; ++slot) {
+      if (stored.idOf(slot) < census.firstId(body) ||
+          stored.idOf(slot) >= census.firstId(body + 1)) {
+        throw Misfit();
+      }
+    }
+    count += run.count;
+  }
+  return count;
+}
+
 void Scene::transferState(Archive& archive, int threads) {
   store.transferState(archive, threads);
+  if (archive.isReading()) {
+    archive.require(census.ranks().sum(countIn(store)) == census.total());
+  }
   rigidBodies.transferState(archive);
   archive(brokenCount_);
 }
 
 void Scene::adoptState(std::vector<Archive>& parts, int threads) {
   store.clear();
+  double count = 0;
   for (Archive& archive : parts) {
     ParticleStore part = store.emptied();
     part.transferState(archive, threads);
+    count += countIn(part);
     rigidBodies.transferState(archive);
     archive(brokenCount_);
     Post post;
@@ -277,6 +303,9 @@ void Scene::adoptState(std::vector<Archive>& parts, int threads) {
       part.pack(run, slots, post[0]);
     }
     store.append(std::move(post));
+  }
+  if (census.ranks().sum(count) != census.total()) {
+    throw Misfit();
   }
   rigidBodies.takeFirstRanksState();
   brokenCount_ = census.ranks().fromFirst(brokenCount_);

@@ -65,6 +65,7 @@ struct Scene {
   std::vector<int> assignKinds(const Model& model, const Cloud& cloud, const Selector& selector);
   void setMotion(const Body& body, const SeededBody& seeded, int firstSlot);
   void resume(const Start& earlier, const Cloud& cloud, int body);
+  double countIn(const ParticleStore& stored) const;
   std::ptrdiff_t countBroken() const;
   std::vector<int> currentPieces(const Homecoming& home) const;
   Eigen::MatrixXd fragmentNumbers(const Homecoming& home, const std::vector<int>& own) const;

@@ -213,9 +213,9 @@ class PointSimulation final : public Simulation {
     scene_.transferState(archive, team());
     archive(extremes_);
     archive(frameStart_);
-    archive(wallImpulses_);
-    archive(wallForces_);
-    archive(reactions_);
+    archive.fixed(wallImpulses_);
+    archive.fixed(wallForces_);
+    archive.fixed(reactions_);
     if (ranks().areSeveral()) {
       scene_.partition.transferState(archive);
     }
@@ -233,7 +233,8 @@ class PointSimulation final : public Simulation {
       archive(extremes_);
       archive(frameStart_);
       for (std::vector<Vector3>* total : totals) {
-        const auto more = archive.read<std::vector<Vector3>>();
+        std::vector<Vector3> more(total->size());
+        archive.fixed(more);
         std::transform(more.begin(), more.end(), total->begin(), total->begin(),
                        std::plus<Vector3>());
       }

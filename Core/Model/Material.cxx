@@ -41,6 +41,7 @@ const Range& rangeOf(const std::string& name) {
       {"InsertionRate", notNegative},
       {"InsertionStart", notNegative},
       {"LengthScale", positive},
+      {"Mass", positive},
       {"MaximumHardening", {[](double x) { return x >= 1 && x <= 1e6; }, "from 1 to 1e6"}},
       {"MinimumHardening", {[](double x) { return x >= 0 && x <= 1; }, "from 0 to 1"}},
       {"ParticleMass", notNegative},

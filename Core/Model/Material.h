@@ -12,6 +12,9 @@ struct Material {
 
   /// Throws if the material lacks the parameter.
   double parameter(const std::string& parameterName) const;
+
+  /// It has no shape of its own to keep.
+  bool flows() const { return name == "Liquid" || name == "Sand" || name == "Snow"; }
 };
 
 /// What geometry is made of when it is given no material.

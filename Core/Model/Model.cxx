@@ -233,6 +233,20 @@ Eigen::ArrayXd parameterAt(const Body& body, const std::string& name, const Poin
              : Eigen::ArrayXd::Constant(static_cast<Eigen::Index>(places.size()), fallback);
 }
 
+Eigen::ArrayXd massesAt(const Body& body, const Points& places, const Eigen::ArrayXd& volumes) {
+  if (body.fields.count("Mass") != 0) {
+    return parameterAt(body, "Mass", places);
+  }
+  return volumes * parameterAt(body, "Density", places);
+}
+
+Eigen::Matrix3Xd initialSpins(const Body& body, const Points& places) {
+  if (body.fields.count("AngularVelocity") != 0 && !places.empty()) {
+    return sampleField(body, "AngularVelocity", places, 3);
+  }
+  return body.angularVelocity.replicate(1, static_cast<Eigen::Index>(places.size()));
+}
+
 Eigen::Matrix3Xd initialVelocities(const Body& body, const Points& places, const Vector3& centre) {
   if (body.fields.count("Velocity") != 0 && !places.empty()) {
     return sampleField(body, "Velocity", places, 3);

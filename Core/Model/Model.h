@@ -16,6 +16,7 @@
 // A 2D model lies in the plane z = 0.
 namespace pm {
 
+class Interior;
 class Start;
 
 std::string placeName(const Vector3& place);
@@ -38,6 +39,10 @@ struct Shape {
 
   /// A place in the user's own axes, for messages.
   std::function<std::string(const Vector3&)> nameOf = placeName;
+  /// If the boundary was trimmed from solids that overlap: their exact inside, and for each facet
+  /// the one that it was cut from.
+  std::shared_ptr<const Interior> interior = nullptr;
+  std::vector<Facet> uncutFacets = {};
 
   bool isBarePoints() const { return boundary.empty(); }
 };
@@ -71,7 +76,8 @@ struct Body {
 
   Insertion insertion;
 
-  /// Overrides, by the name of a material parameter, "Velocity", or (bare points) "Volume".
+  /// Overrides, by the name of a material parameter or "Velocity"; for bare points also "Volume",
+  /// "Mass" and "AngularVelocity".
   std::map<std::string, Field> fields;
 };
 
@@ -174,6 +180,12 @@ Eigen::ArrayXd parameterAt(const Body& body, const std::string& name, const Poin
 /// The same for a parameter that a material may lack.
 Eigen::ArrayXd parameterAt(const Body& body, const std::string& name, const Points& places,
                            double fallback);
+
+/// The masses of particles with these volumes: the body's field of them, or else by its density.
+Eigen::ArrayXd massesAt(const Body& body, const Points& places, const Eigen::ArrayXd& volumes);
+
+/// The starting spin of a grain at each place, as columns.
+Eigen::Matrix3Xd initialSpins(const Body& body, const Points& places);
 
 /// The starting velocity at each place, as columns, given the body's centre of mass.
 Eigen::Matrix3Xd initialVelocities(const Body& body, const Points& places, const Vector3& centre);

@@ -6,6 +6,8 @@
 #include <tuple>
 #include <unsupported/Eigen/BVH>
 
+#include "Core/Numerics/Interruption.h"
+
 namespace pm {
 
 struct BoxTree::Tree {
@@ -32,6 +34,7 @@ struct BoxTree::Tree {
         return false;
       }
     } selector{accept, boxes, {}};
+    allowInterruption();  // Nearly every long loop over geometry comes by here.
     Eigen::BVIntersect(hierarchy, selector);
     std::sort(selector.found.begin(), selector.found.end());
     return std::move(selector.found);
@@ -110,6 +113,7 @@ std::vector<BoxTree::Neighbour> BoxTree::nearest(const Vector3& point, int count
                                   : std::numeric_limits<double>::max();
     }
   } keeper{point, tree_->boxes, static_cast<std::size_t>(count), {}};
+  allowInterruption();
   Eigen::BVMinimize(tree_->hierarchy, keeper);
   return std::move(keeper.kept);
 }

@@ -10,6 +10,10 @@
 #include <exception>
 #include <vector>
 
+#include "Core/Numerics/ControlGroup.h"
+#include "Core/Numerics/Interruption.h"
+#include "Core/Numerics/ThreadPool.h"
+
 namespace pm {
 namespace {
 
@@ -32,45 +36,53 @@ void withoutDenormals(const Work& work) {
 
 }  // namespace
 
-int resolveThreads(int requested) { return requested > 0 ? requested : omp_get_max_threads(); }
+int resolveThreads(int requested) {
+  static const double quota = std::ceil(controlGroupLimits().cores);
+  return requested > 0 ? requested
+                       : static_cast<int>(std::min<double>(omp_get_max_threads(), quota));
+}
 
 void parallelFor(int count, int threads, const std::function<void(int)>& task) {
+  std::atomic<bool> hasFailed = false;
   std::exception_ptr failure;
-  const auto attempt = [&](int index) {
+  const auto attempt = [&](int first, int end) {
     try {
-      task(index);
+      allowInterruption();
+      for (int index = first; index < end && !hasFailed.load(std::memory_order_relaxed); ++index) {
+        task(index);
+      }
     } catch (...) {
-#pragma omp critical
-      failure = std::current_exception();
+      if (!hasFailed.exchange(true)) {
+        failure = std::current_exception();
+      }
     }
   };
-  if (threads <= 1 || count <= 1) {
+  const int team = std::min(threads, count);
+  const int stretch = count / (64 * std::max(team, 1)) + 1;
+  if (team <= 1) {
     withoutDenormals([&] {
-      for (int index = 0; index < count; ++index) {
-        attempt(index);
+      for (int first = 0; first < count; first += stretch) {
+        attempt(first, std::min(first + stretch, count));
       }
     });
   } else {
     // Each thread starts on a portion of its own, whose data it may still hold from the last loop,
     // and then helps the others.
-    std::vector<Portion> portions(threads);
-    for (int i = 0; i < threads; ++i) {
-      portions[i].next = static_cast<int>(1L * count * i / threads);
-      portions[i].end = static_cast<int>(1L * count * (i + 1) / threads);
+    std::vector<Portion> portions(team);
+    for (int i = 0; i < team; ++i) {
+      portions[i].next = static_cast<int>(1L * count * i / team);
+      portions[i].end = static_cast<int>(1L * count * (i + 1) / team);
     }
-    const int stretch = count / (64 * threads) + 1;
-#pragma omp parallel num_threads(threads)
-    withoutDenormals([&] {
-      for (int i = 0; i < threads; ++i) {
-        Portion& portion = portions[(omp_get_thread_num() + i) % threads];
+    const auto work = [&](int thread) {
+      for (int i = 0; i < team; ++i) {
+        Portion& portion = portions[(thread + i) % team];
         while (portion.next.load(std::memory_order_relaxed) < portion.end) {
           const int first = portion.next.fetch_add(stretch, std::memory_order_relaxed);
-          for (int index = first; index < std::min(first + stretch, portion.end); ++index) {
-            attempt(index);
-          }
+          attempt(first, std::min(first + stretch, portion.end));
         }
       }
-    });
+    };
+    workWithHelpers(team, [&work](int thread) { withoutDenormals([&] { work(thread); }); });
   }
   if (failure) {
     std::rethrow_exception(failure);

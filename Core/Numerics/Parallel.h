@@ -4,7 +4,8 @@
 
 namespace pm {
 
-/// The threads to use when `requested` are asked for; 0 asks for OpenMP's default.
+/// The threads to use when `requested` are asked for; 0 asks for OpenMP's default, within a
+/// container's quota.
 int resolveThreads(int requested);
 
 /// Calls task(0) … task(count − 1) in any order, and passes on an exception from any of them.

@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <map>
+#include <stdexcept>
 #include <type_traits>
 #include <vector>
 
@@ -28,6 +29,7 @@ class Letter {
 
   template <class T>
   void take(T* values, std::size_t count) {
+    requireLeft<T>(count);
     if (count > 0) {
       std::memcpy(static_cast<void*>(values), &bytes[taken_], count * sizeof(T));
       taken_ += count * sizeof(T);
@@ -39,12 +41,29 @@ class Letter {
     take(&value, 1);
     return value;
   }
+  /// The number of items that follow, each at least as large as a T.
+  template <class T>
+  std::size_t takeCount() {
+    const auto count = take<std::size_t>();
+    requireLeft<T>(count);
+    return count;
+  }
+
   template <class T>
   std::vector<T> takeList() {
-    std::vector<T> values(take<std::size_t>());
+    std::vector<T> values(takeCount<T>());
     take(values.data(), values.size());
     return values;
   }
+  /// Throws unless that many are still to be taken.
+  template <class T>
+  void requireLeft(std::size_t count) const {
+    if (count > (bytes.size() - taken_) / sizeof(T)) {
+      throw std::length_error(
+          "A message from another rank is too short. Run the same build on all ranks.");
+    }
+  }
+
   bool hasMore() const { return taken_ < bytes.size(); }
 
   std::vector<char> bytes;

@@ -59,19 +59,19 @@ class Ranks {
   /// The lists of all ranks, one after another.
   template <class T>
   std::vector<T> gather(std::vector<T> own) const {
+    static_assert(std::is_trivially_destructible_v<T>);
     if (areSeveral()) {
-      Letter all;
-      all.put(own.data(), own.size());
-      all.bytes = gatherBytes(all.bytes);
-      const T* first = reinterpret_cast<const T*>(all.bytes.data());
-      own.assign(first, first + all.bytes.size() / sizeof(T));
+      const char* bytes = reinterpret_cast<const char*>(own.data());
+      const std::vector<char> all = gatherBytes({bytes, bytes + own.size() * sizeof(T)});
+      const T* first = reinterpret_cast<const T*>(all.data());
+      own.assign(first, first + all.size() / sizeof(T));
     }
     return own;
   }
   /// The value that the first rank has.
   template <class T>
   T fromFirst(const T& own) const {
-    return gather(std::vector<T>(isFirst() ? 1 : 0, own)).front();
+    return gather(std::vector<T>(isFirst() ? 1 : 0, own)).at(0);
   }
   /// Each distinct text of any rank, once.
   std::vector<std::string> gatherTexts(const std::vector<std::string>& own) const;

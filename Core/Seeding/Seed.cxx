@@ -70,9 +70,9 @@ Seed::Seed(const Body& seedBody, int dimension)
     measurePoints(*this, dimension);
     return;
   }
-  solid.emplace(body.shape.boundary, dimension);
+  solid.emplace(body.shape, dimension);
   latticeBounds = solid->bounds();
-  if (!(solid->roughVolume() > 1e-7 * solid->surfaceArea() * solid->bounds().diagonal().norm())) {
+  if (!solid->hasVolume()) {
     throw Error("The geometry encloses no ", dimension == 2 ? "area" : "volume",
                 ". Use a closed outline or surface, once, with some room inside.");
   }
@@ -114,6 +114,22 @@ SeededBody Seed::barePoints(double spacing, int dimension) const {
                        : Eigen::ArrayXd::Constant(points.count(), volume);
   points.radii = points.spacing / 2 * (points.volumes / volume).pow(1.0 / dimension);
   return points;
+}
+
+Eigen::ArrayXd Seed::halfWidthsOfPoints(int dimension) const {
+  const Points& points = body.shape.points;
+  const Eigen::ArrayXd widths =
+      body.fields.count("Volume") != 0
+          ? (parameterAt(body, "Volume", points) / depth).pow(1.0 / dimension).eval()
+          : Eigen::ArrayXd::Constant(static_cast<Eigen::Index>(points.size()), pointSpacing);
+  return widths * (isScattered ? 0.75 : 0.5 + 1e-6);
+}
+
+Eigen::ArrayXd Seed::grainRadii(const Points& places, double spacing) const {
+  const bool isSand = body.material.name == "Sand";
+  const Eigen::ArrayXd typed =
+      parameterAt(body, isSand ? "GrainSize" : "Radius", places) * (isSand ? 0.5 : 1);
+  return (typed == 0).select((pointSpacing > 0 ? pointSpacing : spacing) / 2, typed);
 }
 
 std::vector<Seed> seedsOf(const Model& model) {

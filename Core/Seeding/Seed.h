@@ -71,6 +71,12 @@ struct Seed {
   /// Bare points as particles, all but their masses. Volumes come from the Volume array, or else
   /// from the points' spacing; a lone point has none of its own and takes `spacing`.
   SeededBody barePoints(double spacing, int dimension) const;
+
+  /// Of cubes about all the bare points, which leave next to no gap in the body.
+  Eigen::ArrayXd halfWidthsOfPoints(int dimension) const;
+
+  /// Of Rigid or Sand grains at bare points: as typed, or else as large as the spacing allows.
+  Eigen::ArrayXd grainRadii(const Points& places, double spacing) const;
 };
 
 std::vector<Seed> seedsOf(const Model& model);

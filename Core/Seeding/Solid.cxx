@@ -4,38 +4,15 @@
 #include <cmath>
 #include <optional>
 
+#include "Core/Seeding/Interior.h"
+#include "Core/Seeding/RayCrossing.h"
+
 namespace pm {
-namespace {
-
-// Where an edge passes height y. An end exactly at y counts as below it, and the ends are taken in
-// a fixed order, so facets that share an edge agree and no ray slips between them.
-std::optional<Vector3> edgeAtHeight(const Vector3& a, const Vector3& b, double y) {
-  if ((a.y() > y) == (b.y() > y)) {
-    return std::nullopt;
-  }
-  const Vector3& low = a.y() < b.y() ? a : b;
-  const Vector3& high = a.y() < b.y() ? b : a;
-  return low + (high - low) * ((y - low.y()) / (high.y() - low.y()));
-}
-
-std::optional<double> triangleCrossing(const Facet& facet, double y, double z) {
-  std::array<Vector3, 2> cut;
-  int ends = 0;
-  for (int corner = 0; corner < 3; ++corner) {
-    if (const auto end = edgeAtHeight(facet[corner], facet[(corner + 1) % 3], y)) {
-      cut[ends++] = *end;
-    }
-  }
-  if (ends < 2 || (cut[0].z() > z) == (cut[1].z() > z)) {
-    return std::nullopt;
-  }
-  return cut[0].x() + (cut[1].x() - cut[0].x()) * (z - cut[0].z()) / (cut[1].z() - cut[0].z());
-}
-
-}  // namespace
-
-Solid::Solid(std::vector<Facet> boundary, int dimension)
-    : boundary_(std::move(boundary)), dimension_(dimension), tree_(boundary_) {
+Solid::Solid(const Shape& shape, int dimension)
+    : boundary_(shape.boundary),
+      interior_(shape.interior),
+      dimension_(dimension),
+      tree_(boundary_) {
   for (const Facet& facet : boundary_) {
     bounds_.extend(boundsOf(facet));
     surfaceArea_ += areaVector(facet, dimension).norm();
@@ -43,7 +20,22 @@ Solid::Solid(std::vector<Facet> boundary, int dimension)
   roughVolume_ = estimateVolume();
 }
 
+bool Solid::hasFacetWithin(const Vector3& point, double distance) const {
+  const std::vector<int> near = tree_.within(point, distance);
+  return std::any_of(near.begin(), near.end(), [&](int facet) {
+    return (nearestOn(boundary_[facet], point) - point).norm() < distance;
+  });
+}
+
+bool Solid::holdsBall(const Vector3& centre, double radius) const {
+  return !hasFacetWithin(centre, radius) && contains(centre) &&
+         !(interior_ && interior_->hasParticleIn(centre, radius));
+}
+
 bool Solid::contains(const Vector3& point) const {
+  if (interior_) {
+    return interior_->contains(point);
+  }
   std::vector<double> crossings;
   findCrossings(point.y(), point.z(), facetsAlong(Box(point)), crossings);
   const auto behind = std::upper_bound(crossings.begin(), crossings.end(), point.x());
@@ -58,15 +50,17 @@ std::vector<int> Solid::facetsAlong(Box window) const {
 
 void Solid::findCrossings(double y, double z, const std::vector<int>& facets,
                           std::vector<double>& crossings) const {
+  if (interior_) {
+    crossings = interior_->crossings(y, z);
+    for (double& x : crossings) {
+      x = std::clamp(x, bounds_.min().x(), bounds_.max().x());
+    }
+    return;
+  }
   crossings.clear();
   for (const int index : facets) {
-    const Facet& facet = boundary_[index];
-    if (dimension_ == 2) {
-      if (const auto point = edgeAtHeight(facet[0], facet[1], y)) {
-        crossings.push_back(point->x());
-      }
-    } else if (const auto x = triangleCrossing(facet, y, z)) {
-      crossings.push_back(*x);
+    if (const auto found = rayCrossing(boundary_[index], dimension_, y, z)) {
+      crossings.push_back(found->x);
     }
   }
   std::sort(crossings.begin(), crossings.end());

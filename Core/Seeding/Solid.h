@@ -1,14 +1,15 @@
 #pragma once
 
+#include "Core/Model/Model.h"
 #include "Core/Numerics/BoxTree.h"
 
 namespace pm {
 
-/// The inside of a closed boundary. A point is inside when a ray from it crosses the boundary an
-/// odd number of times, so the facets may face any way and a shell within a shell is a cavity.
+/// The inside of a shape. Unless that has an interior of its own, a point is inside when a ray from
+/// it crosses the boundary an odd number of times, so the facets may face any way.
 class Solid {
  public:
-  Solid(std::vector<Facet> boundary, int dimension);
+  Solid(const Shape& shape, int dimension);
 
   int dimension() const { return dimension_; }
   const std::vector<Facet>& boundary() const { return boundary_; }
@@ -20,7 +21,13 @@ class Solid {
   /// To about a per cent. In 2D, the area.
   double roughVolume() const { return roughVolume_; }
 
+  bool hasVolume() const { return roughVolume_ > 1e-7 * surfaceArea_ * bounds_.diagonal().norm(); }
+
   bool contains(const Vector3& point) const;
+  bool hasFacetWithin(const Vector3& point, double distance) const;
+  bool holdsBall(const Vector3& centre, double radius) const;
+
+  const BoxTree& tree() const { return tree_; }
 
   std::vector<int> facetsIn(const Box& box) const { return tree_.overlapping(box); }
 
@@ -35,6 +42,7 @@ class Solid {
   double estimateVolume() const;
 
   std::vector<Facet> boundary_;
+  std::shared_ptr<const Interior> interior_;
   int dimension_;
   BoxTree tree_;
   Box bounds_;

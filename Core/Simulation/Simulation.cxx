@@ -5,7 +5,6 @@
 
 #include "Core/Model/Error.h"
 #include "Core/Numerics/Parallel.h"
-#include "Core/Seeding/Flaws.h"
 
 namespace pm {
 namespace {
@@ -20,7 +19,7 @@ constexpr double mostStepsForDust = 1e5;
 
 }  // namespace
 
-Simulation::Simulation(Model model, const RunSettings& settings)
+Simulation::Simulation(Model model, const RunSettings& settings, Grains grains)
     : model_(std::move(model)),
       ranks_(settings.ranks),
       kernels_(*settings.kernels),
@@ -31,9 +30,7 @@ Simulation::Simulation(Model model, const RunSettings& settings)
   }
   check(model_);
   warnings_ = confineToPlane(model_);
-  for (std::string& warning : overlapWarnings(model_, threads_)) {
-    warn(std::move(warning));
-  }
+  separateBodies(model_, grains, threads_);
 }
 
 void Simulation::setThreads(int threads) { threads_ = resolveThreads(threads); }
@@ -145,6 +142,7 @@ void Simulation::restore(const Checkpoint& checkpoint) {
   Archive archive = Archive::reading(checkpoint);
   archive(clock_);
   transferState(archive);
+  archive.require(!archive.hasMore());
 }
 
 }  // namespace pm

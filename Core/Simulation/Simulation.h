@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "Core/Numerics/Dispatch.h"
+#include "Core/Seeding/BodyOverlap.h"
 #include "Core/Simulation/Checkpoint.h"
 #include "Core/Simulation/Frame.h"
 
@@ -54,17 +55,20 @@ class Simulation {
   /// The step that the run would take now.
   double longestStep() const { return typedStep_ > 0 ? typedStep_ : stepLimits().motion; }
 
+  /// About the memory that a step takes, beyond what it holds before the first.
+  virtual double workingBytes() const { return 0; }
+
   /// These three are for the start, and for after an advanceTo that returned true.
   Frame frame();
   Checkpoint save();
-  void restore(const Checkpoint& checkpoint);
+  void restore(const Checkpoint& checkpoint);  ///< Throws a Misfit if it is another run's.
 
   /// As restore, from what another number of ranks saved. Each of their checkpoints must be among
   /// the `parts` of one rank, and the first rank must have some.
   void adopt(const std::vector<Checkpoint>& parts);
 
  protected:
-  Simulation(Model model, const RunSettings& settings);
+  Simulation(Model model, const RunSettings& settings, Grains grains = Grains::AreContinuum);
 
   struct Step {
     double size;

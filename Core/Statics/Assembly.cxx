@@ -3,6 +3,7 @@
 #include <random>
 
 #include "Core/Numerics/DisjointSets.h"
+#include "Core/Numerics/Interruption.h"
 #include "Core/Statics/RigidMotion.h"
 
 namespace pm::statics {
@@ -45,6 +46,7 @@ void Assembly<D>::findPattern() {
   }
   tangent_.columnCount = static_cast<int>(firstNodes_.size());
   for (int joint = 0; joint < tangent_.columnCount; ++joint) {
+    allowInterruption();
     std::vector<int> row = {joint};
     for (const int element : elementsAt[joint]) {
       structure_.listNodes(element, nodes);

@@ -25,6 +25,11 @@ class Assembly {
   /// Valid until the next call.
   BlockMatrix<D, D>& tangentAt(const Eigen::VectorXd& displacements, int threads);
 
+  /// What the tangent takes once it is assembled.
+  double tangentBytes() const {
+    return static_cast<double>(tangent_.columns.size() * sizeof(typename BlockMatrix<D, D>::Block));
+  }
+
   Eigen::Index rowOf(int node) const { return Eigen::Index{D} * joints_[node]; }
   Points displacementsOfNodes(const Eigen::VectorXd& displacements) const;
   Points positionsOfJoints(const Eigen::VectorXd& displacements) const;

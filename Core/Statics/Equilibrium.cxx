@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "Core/Model/Error.h"
+#include "Core/Statics/Memory.h"
 #include "Core/Statics/Newton.h"
 
 namespace pm::statics {
@@ -50,6 +51,11 @@ class Equilibrium final : public Simulation {
                   heldAxes < D ? "every axis" : "more than a point or an edge",
                   model().bodies.size() > 1 ? ", or turn on its BondToTouching." : ".");
     }
+  }
+
+  double workingBytes() const override {
+    return solverBytes(assembly_.tangentBytes(), displacements_.size(),
+                       assembly_.refinement().rowCount() > 0, D);
   }
 
   StepLimits stepLimits() const override {
@@ -128,7 +134,7 @@ class Equilibrium final : public Simulation {
 
   void transferState(Archive& archive) override {
     for (Eigen::VectorXd* vector : {&displacements_, &lastChange_, &reactions_}) {
-      archive.copy(vector->data(), vector->size());
+      archive.fixed(*vector);
     }
     archive(residual_);
     archive(forceScale_);

@@ -8,8 +8,10 @@ add_executable(CoreTests
   EquilibriumTest.cxx
   LatticeTest.cxx
   LawTest.cxx
+  MachineTest.cxx
   MaterialPointTest.cxx
   MeshTest.cxx
+  OverlapTest.cxx
   RandomSceneTest.cxx
   RanksTest.cxx
   SeedingTest.cxx
@@ -19,7 +21,7 @@ target_link_libraries(CoreTests PRIVATE TestScenes GTest::gmock GTest::gtest_mai
 target_compile_definitions(CoreTests PRIVATE DATA_FOLDER="${PROJECT_SOURCE_DIR}/Data")
 # The tests' own code is not worth the time that optimising it takes.
 target_compile_options(CoreTests PRIVATE -O1)
-compile_in_batches(CoreTests 14)
+compile_in_batches(CoreTests 16)
 add_test(NAME Core COMMAND CoreTests)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -81,7 +81,7 @@ TEST(Seeding, RefusesWhatCannotFitAndNamesASizeThatDoes) {
 }
 
 TEST(SurfacePatches, MeasureTheSurfaceInARegionAndFaceOutward) {
-  const Solid cube(boxFacets({0, 0, 0}, {1, 1, 1}), 3);
+  const Solid cube({boxFacets({0, 0, 0}, {1, 1, 1}), {}}, 3);
   const auto areaIn = [&](const Region& region) {
     Vector3 sum = Vector3::Zero();
     for (const SurfacePatch& patch : surfaceIn(cube, region, 1e-7, 0.1)) {

@@ -8,9 +8,13 @@ import pickle
 import sys
 from pathlib import Path
 
+import numpy as np
 from paraview import simple
 from scenes import body, box, cantilever, dem, held_up_to, mpm, points, polyline, poured, wall
+from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonCore import vtkLogger, vtkOutputWindow, vtkStringOutputWindow
+from vtkmodules.vtkCommonDataModel import vtkImageData
+from vtkmodules.vtkIOXML import vtkXMLImageDataWriter
 
 simple.LoadPlugin(os.environ["PARTICLEMECHANICS_PLUGIN"], ns=vars(simple))
 import particlemechanics as pm  # noqa: E402
@@ -86,6 +90,38 @@ def masked_image():
     )
     mesh.Transform.Translate = [15, 0, 0]
     return outputs(mpm([body(mask), body(mesh)], 1e-5, CellSize=1.5))
+
+
+def turned_image():
+    """A file's image comes in extents, and a table's arrays on the first rank."""
+    image = vtkImageData()
+    image.SetDimensions(9, 5, 5)
+    image.SetOrigin(4512345.678, 0, 0)
+    image.SetDirectionMatrix(0.6, -0.8, 0, 0.8, 0.6, 0, 0, 0, 1)
+    places = np.array([image.GetPoint(i) for i in range(225)]) - image.GetOrigin()
+    velocities = numpy_to_vtk(places, deep=True)
+    velocities.SetName("Velocity")
+    image.GetPointData().AddArray(velocities)
+    writer = vtkXMLImageDataWriter()
+    writer.SetInputData(image)
+    writer.SetFileName(str(FOLDER / "turned.vti"))
+    writer.Write()
+    state = pm.arrays(mpm([simple.OpenDataFile(writer.GetFileName())], 1, CellSize=1), 0)
+    rows = "".join(f"{i % 5},{i // 5},{i % 3},{0.1 + i / 100},{i}\n" for i in range(20))
+    (FOLDER / "grains.csv").write_text("x,y,z,radius,vx\n" + rows)
+    grains = body(simple.CSVReader(FileName=str(FOLDER / "grains.csv")), "Rigid")
+    return {
+        "Image": {"Places": state["Points"] - image.GetOrigin(), "Velocity": state["Velocity"]},
+        "Grains": pm.arrays(dem([grains], 0.01)),
+    }
+
+
+def overlapping():
+    pair = simple.GroupDatasets(Input=[simple.Sphere(Center=[x, 0.45, 0]) for x in (0, 0.4)])
+    pool = body(box((-0.6, 0, -0.6), (1, 0.5, 0.6)), "Snow")
+    return outputs(
+        mpm([body(pair), pool, wall(box((-1, 0.03, -1), (1, 2, 1)))], 0.002, CellSize=0.1)
+    )
 
 
 def saved_and_scripted():
@@ -176,7 +212,7 @@ def aborted():
 
 
 CASES = (beam, snowball, masked_image, on_one_rank, started, pour, failures, aborted)
-CASES += (saved_and_scripted, resumed, unbroken)
+CASES += (turned_image, overlapping, saved_and_scripted, resumed, unbroken)
 
 WINDOW = vtkStringOutputWindow()
 vtkOutputWindow.SetInstance(WINDOW)

@@ -161,7 +161,7 @@ def test_a_series_moves_a_wall_as_its_velocities_would(solve, size, dimension, t
     files = series(
         tmp_path, tray, {time: {"Rotate": [0, 0, np.degrees(time)]} for time in (0, 0.1, 0.3)}
     )
-    walls = [wall(files, FollowInput=1), wall(tray, AngularVelocity=[0, 0, 1])]
+    walls = [wall(files), wall(tray, AngularVelocity=[0, 0, 1])]
     followed, typed = (solve([block, one], 0.2, 4, **{size: 0.05}) for one in walls)
     assert arrays(followed, 0.15, 2)["Points"] == pytest.approx(
         arrays(typed, 0.15, 2)["Points"], abs=1e-6
@@ -180,9 +180,19 @@ def test_a_wall_stands_still_after_its_series_or_unless_it_follows(tmp_path):
         assert found == pytest.approx(heights, abs=1e-9)
 
 
-def test_a_wall_that_deforms_or_has_no_times_is_refused(tmp_path, messages):
-    growing = series(tmp_path, floor(), {0: {}, 1: {"Scale": [2, 1, 1]}})
-    assert arrays(wall(growing, FollowInput=1)) == {}
-    assert "changes its shape at time 1" in messages()
-    assert arrays(wall(floor(), FollowInput=1)) == {}
-    assert "does not vary in time" in messages()
+def test_a_wall_whose_series_stands_still_moves_by_its_velocity(tmp_path):
+    still = wall(series(tmp_path, floor(), {0: {}, 1: {}}), Velocity=[0, -1, 0])
+    solver = dem([box((0, 1, 0), (1, 2, 1)), still], 0.1, Spacing=0.5)
+    assert arrays(solver, 0.1, 2)["Points"][:, 1] == pytest.approx(-0.1)
+
+
+@pytest.mark.parametrize(
+    ("pose", "message"),
+    [
+        ({"Scale": [2, 1, 1]}, "changes its shape at time 1"),
+        ({"Translate": [1, 0, 0]}, "Input moves, and Velocity"),
+    ],
+)
+def test_a_wall_that_deforms_or_has_two_motions_is_refused(pose, message, tmp_path, messages):
+    assert arrays(wall(series(tmp_path, floor(), {0: {}, 1: pose}), Velocity=[0, 1, 0])) == {}
+    assert message in messages()

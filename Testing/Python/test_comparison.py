@@ -6,7 +6,18 @@ import calculix
 import numpy as np
 import pytest
 from paraview import simple
-from scenes import arrays, cantilever, points, settled, source_of, summary
+from scenes import (
+    NO_GRAVITY,
+    arrays,
+    body,
+    cantilever,
+    held_up_to,
+    loaded_from,
+    points,
+    settled,
+    source_of,
+    summary,
+)
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkUnstructuredGrid
 
@@ -247,6 +258,37 @@ def test_time_steps(messages):
     assert error_at(1) == (0.5, 1)
 
 
+@pytest.mark.parametrize("is_displaced", [False, True])
+def test_one_reader_is_the_body_the_reference_and_the_geometry(is_displaced, tmp_path):
+    def bent(geometry):
+        load = loaded_from(held_up_to(body(geometry), 0), 8, Force=[0, -1000, 0])
+        return simple.FEASolver(Input=[load], Gravity=NO_GRAVITY, LoadSteps=2, LargeDeflection=0)
+
+    first = bent(simple.UnstructuredCellTypes(CellType="Hex", BlocksDimensions=[8, 2, 2]))
+    saved = simple.PassArrays(Input=first, PointDataArrays=["Displacement", "Stress"])
+    if not is_displaced:
+        saved = simple.WarpByVector(Input=saved, Vectors="Displacement", ScaleFactor=-1)
+    simple.SaveData(str(tmp_path / "run.pvd"), saved, WriteTimeSteps=1)
+    reader = simple.OpenDataFile(str(tmp_path / "run.pvd"))
+    solver = bent(simple.Transform(Input=reader))
+    comparison = simple.CompareWithFEA(Input=solver, Reference=reader)
+    shown = simple.ResultsOnGeometry(Input=solver, Geometry=reader)
+    for time in (1, 0.5, 1):
+        row = summary(comparison, time)["Displacement"]
+        assert (row["ReferenceTime"], row["RelativeL2Error"]) == pytest.approx((time, 0), abs=1e-5)
+        lowest = arrays(first, time)["Points"][:, 1].min()
+        assert arrays(shown, time)["Points"][:, 1].min() == pytest.approx(lowest, rel=0.01)
+        solver.Input[0].Force = [0, -1000 - 1e-4 * time, 0]
+
+
+def test_a_run_is_compared_with_its_own_last_step():
+    solver = settled("FEASolver", [cantilever(1, YoungsModulus=1e9)], None, steps=4)
+    comparison = simple.CompareWithFEA(Input=solver, Reference=solver, ReferenceStep="Last")
+    assert summary(comparison, 0.25)["Displacement"]["RelativeL2Error"] == pytest.approx(
+        0.75, rel=1e-3
+    )
+
+
 ROWS = [(0, 0), (0.5, -5.029e-5), (1, -1.8032e-4), (1.5, -3.6326e-4), (2, -5.7260e-4)]
 
 
@@ -262,6 +304,8 @@ def against_table(text, tmp_path, **properties):
     [
         ("a,b\n", "{0},{1}\n", ""),
         ("\ufeffDeflection (m),Distance (m)\r\n", "{1},{0}\r\n", ",\r\n\r\n"),
+        ("x;w\n", "{0};{1}\n", "1.2;\n"),
+        ("", "{0},{1}\n", ""),
         ('"Node", x, UY\n', "7, {0}, {1}\n", ""),
     ],
 )
@@ -274,8 +318,6 @@ def test_a_curve_from_csv(head, row, tail, tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("x;w\n0;0\n2;1\n", "Field Delimiter"),
-        ("0,0\n1,1\n2,3\n", "Have Headers"),
         ("a,b,c\n0,0,0\n2,1,1\n", "DistanceColumn"),
         ('x,w\n0,0\n2,"0,5"\n', 'Row 2 of column "w" is "0,5"'),
         ("x,w\n0,0\n2000,-0.57\n", "LengthScale"),

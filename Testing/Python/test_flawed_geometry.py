@@ -5,7 +5,17 @@ import re
 import numpy as np
 import pytest
 from paraview import simple
-from scenes import NO_GRAVITY, arrays, body, box, held_up_to, loaded_from, polyline, source_of
+from scenes import (
+    NO_GRAVITY,
+    arrays,
+    body,
+    box,
+    held_up_to,
+    loaded_from,
+    points,
+    polyline,
+    source_of,
+)
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkPoints
 from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkPolyData
@@ -105,7 +115,7 @@ SHAPES = {
         1.25,
     ),
     "an island in a cavity": (
-        lambda: group(*(box([-r] * 3, [r] * 3) for r in (1, 0.6, 0.2))),
+        lambda: simple.AppendGeometry(Input=[box([-r] * 3, [r] * 3) for r in (1, 0.6, 0.2)]),
         8 - 1.2**3 + 0.4**3,
     ),
 }
@@ -118,19 +128,30 @@ def test_it_has_its_volume(solver_name, shape):
     assert particles_of(solver_name, make())["Volume"].sum() == pytest.approx(volume, rel=0.005)
 
 
-@pytest.mark.parametrize(
-    "make",
-    [
-        lambda: group(simple.Sphere(), simple.Sphere(Center=[0.6, 0.1, 0])),
-        lambda: group(box((0, 0, 0), (1, 1, 1)), box((0.5, 0, 0), (2, 1, 1))),
-        lambda: group(box((0, 0), (1, 1)), box((0.5, 0), (2, 1))),
-        lambda: polyline((0, 0), (2, 0), (2, 2), (1, 2), (1, -1), (0, -1), closed=True),
-    ],
-    ids=["balls", "flush boxes", "flush squares", "crossed outline"],
-)
-def test_an_overlap_is_reported(make, messages):
-    assert particles_of("MPMSolver", make())
-    assert "overlaps itself near (" in messages()
+def test_a_triangle_or_a_side_that_comes_twice_counts_once():
+    cube = triangles_of(box((0, 0, 0), (1, 1, 1)))
+    square = simple.AppendGeometry(
+        Input=[polyline((0, 0), (1, 0), (1, 1), (0, 1), closed=True), polyline((1, 0), (0, 0))]
+    )
+    for shape in (soup([*cube, cube[4]]), soup([*cube, *cube[:2, ::-1]]), square):
+        assert particles_of("MPMSolver", shape)["Volume"].sum() == pytest.approx(1)
+
+
+def test_a_point_that_no_cell_has_is_no_part_of_the_shape():
+    for shape in (box((0, 0, 0), (1, 1, 1)), box((0, 0), (1, 1))):
+        stray = simple.AppendGeometry(Input=[shape, points([[1e7, 3e6, 1e6]])])
+        assert particles_of("MPMSolver", stray)["Volume"].sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize("far", [[1e6, 0, 0], [1e6, 1e6, 1e6]])
+def test_one_far_point_leaves_the_other_grains_as_they_are(far, messages):
+    sites = 0.02 * np.stack(np.meshgrid(*[np.arange(5)] * 3), -1).reshape(-1, 3)
+    grains = body(points([*sites, far]), "Rigid")
+    state = particles_of("DEMSolver", grains)
+    assert state["Points"][:-1] == pytest.approx(sites)
+    assert state["Radius"] == pytest.approx(0.01)
+    assert arrays(simple.MPMSolver(Input=[grains])) == {}
+    assert "Point 125 at (1e+06" in messages()
 
 
 @SOLVERS
@@ -162,39 +183,3 @@ def test_millimetres_and_map_coordinates_give_the_same_beam(solver_name):
     clean = sag(1, [0, 0, 0])
     assert sag(1000, [0, 0, 0]) == pytest.approx(clean, rel=1e-3)
     assert sag(1, [512345, 5412345, 300]) == pytest.approx(clean, rel=1e-3)
-
-
-ROWS = ["0,0,0,900,NA", "0.1,0,0,950,007", "0,0.1,0.1,1000,b"]
-
-
-def table(folder, lines, **reader):
-    (folder / "points.csv").write_bytes("\r\n".join(lines).encode())
-    return body(simple.CSVReader(FileName=str(folder / "points.csv"), **reader))
-
-
-@pytest.mark.parametrize(
-    "names",
-    ["x,y,z", "X (m), Y (m), Z (m)", '"Points:0","Points:1","Points:2"', "\ufeffpos_x,pos_y,pos_z"],
-)
-def test_a_table_is_particles(names, tmp_path):
-    seed = table(tmp_path, [names + ",Density,Note", *ROWS, ""])
-    assert arrays(seed)["Note"] == ["NA", "007", "b"]
-    state = particles_of("DEMSolver", seed)
-    assert state["Points"].tolist() == [[0, 0, 0], [0.1, 0, 0], [0, 0.1, 0.1]]
-    assert state["Mass"] / state["Volume"] == pytest.approx([900, 950, 1000])
-
-
-@pytest.mark.parametrize(
-    ("lines", "message"),
-    [
-        (["x;y;z", "1;2;3"], "Field Delimiter Characters"),
-        (ROWS, "Have Headers"),
-        (["a,b,c,d,e", *ROWS], "which of the columns"),
-        (["x,y,z,Density,Note", "m,m,m,,", *ROWS], 'Row 1 of column "x" is "m"'),
-        (["x,y,z,Density,Note", *ROWS, ",,,,"], "empty rows"),
-        (["x,y,z,Density,Note", *ROWS, '1,1,1,"1,5",'], "Density holds text"),
-    ],
-)
-def test_a_table_that_is_unclear_is_refused(lines, message, tmp_path, messages):
-    assert particles_of("DEMSolver", table(tmp_path, lines)) == {}
-    assert message in messages()

@@ -45,7 +45,7 @@ def test_the_gallery_has_every_example_and_links_lead_somewhere():
     assert {
         re.search(r"Examples/(\w+\.py)", text)[1] for text in sections if "![" in text
     } == examples
-    for page in [ROOT / "README.md", *DOCS.glob("*.md")]:
+    for page in [*ROOT.glob("*.md"), *DOCS.glob("*.md")]:
         for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text()):
             assert (page.parent / target).exists(), (page.name, target)
             if anchor:

@@ -52,6 +52,8 @@ def assert_close(found, expected, share):
         ("on_one_rank", 1e-9),
         ("snowball", 1e-5),
         ("masked_image", 1e-5),
+        ("turned_image", 1e-5),
+        ("overlapping", 1e-5),
         ("saved_and_scripted", 1e-5),
     ],
 )

@@ -1,16 +1,20 @@
 """Checkpoints on disk: a run goes on from them, whatever ended it."""
 
+import hashlib
+import io
 import os
 import resource
 import shutil
 import signal
 import subprocess
+import sys
 import time
 
 import numpy as np
 import pytest
+from paraview import simple
 from restart_scenes import SCENES, STORED
-from scenes import arrays, assert_same, history
+from scenes import arrays, assert_same, body, box, dem, floor, history, mpm, points, wall
 
 EVERY_SCENE = pytest.mark.parametrize("name", SCENES)
 
@@ -105,6 +109,120 @@ def test_the_checkpoints_of_another_model_are_refused(tmp_path, messages):
     assert "belongs to another model" in messages()
     solver.Gravity, solver.EndTime, solver.NumberOfThreads = [0, -9.81, 0], 7, 2
     assert_same(before, arrays(solver, 0.03))
+
+
+def bounced(name, folder):
+    sphere = simple.Calculator(Input=simple.Sphere(Center=[0, 1, 0]), ResultArrayName=name)
+    sphere.Function = "0.9"
+    return dem([body(sphere, "Rigid"), wall(floor())], 0.01, CheckpointFolder=folder)
+
+
+def on_a_map(top, folder):
+    corners = [(5e5 + x, 4e6 + y, 0) for x in np.arange(5) / 10 for y in (0, 0.1, top)]
+    return mpm([body(points(corners), "Sand")], 0.01, CellSize=0.2, CheckpointFolder=folder)
+
+
+def nested(join, folder):
+    shape = getattr(simple, join)(Input=[box((0, 0), (1, 1)), box((0.3, 0.3), (0.7, 0.7))])
+    return mpm([shape], 0.01, CellSize=0.2, CheckpointFolder=folder)
+
+
+@pytest.mark.parametrize(
+    ("make", "own", "other"),
+    [
+        (bounced, "Friction", "Restitution"),
+        (on_a_map, 0.2, 0.2 + 1e-9),
+        (nested, "GroupDatasets", "AppendGeometry"),
+    ],
+)
+def test_a_model_is_told_from_one_that_differs_ever_so_little(make, own, other, tmp_path, messages):
+    before = arrays(make(own, str(tmp_path)), 0.01)
+    assert arrays(make(other, str(tmp_path)), 0.01) == {}
+    assert "belongs to another model: its inputs" in messages()
+    assert_same(before, arrays(make(own, str(tmp_path)), 0.01))
+
+
+def sections_of(file):
+    content = io.BytesIO(file.read_bytes())
+    content.readline()
+    sections = []
+    for _ in range(2):
+        count = int.from_bytes(content.read(8), sys.byteorder)
+        sizes = (int.from_bytes(content.read(8), sys.byteorder) for _ in range(count))
+        sections.append([content.read(size) for size in sizes])
+        content.read(32)
+    return sections
+
+
+def rewrite(file, sections):
+    """With checksums that hold."""
+    content = b"ParticleMechanics checkpoint 2\n"
+    for entries in sections:
+        sized = b"".join(len(entry).to_bytes(8, sys.byteorder) + entry for entry in entries)
+        checksum = hashlib.md5(sized).hexdigest().encode()
+        content += len(entries).to_bytes(8, sys.byteorder) + sized + checksum
+    file.write_bytes(content)
+
+
+@pytest.mark.parametrize("name", ["lattice", "grains", "points", "settling"])
+def test_no_entry_of_the_wrong_size_is_used(name, tmp_path, messages):
+    first = SCENES[name](CheckpointFolder=str(tmp_path))
+    first.UpdatePipelineInformation()
+    arrays(first, first.TimestepValues[2])
+    file = files_in(tmp_path)[-1]
+    whole, noticed = sections_of(file), []
+    for section, entries in enumerate(whole):
+        for index in (i for i, entry in enumerate(entries) if entry):
+            cut = [list(some) for some in whole]
+            cut[section][index] = b""
+            rewrite(file, cut)
+            solver = SCENES[name](CheckpointFolder=str(tmp_path))
+            history(solver, first.TimestepValues[2])
+            # Without one of its two keys the other still tells; a list of cracks may be empty.
+            noticed.append("CheckpointFolder" in messages())
+            simple.Delete(solver)
+    assert noticed.count(False) <= 4
+
+
+@pytest.mark.parametrize("kept", [4, 7, 16])
+def test_a_long_run_keeps_few_checkpoints_and_all_of_history(kept, tmp_path):
+    def falling(**properties):
+        return dem([box((0, 0), (1, 1))], 0.1, 100, Spacing=0.5, **properties)
+
+    options = {"CheckpointFolder": str(tmp_path)} | (
+        {} if kept == 16 else {"CheckpointsKept": kept}
+    )
+    solver, whole = falling(**options), falling()
+    for frame in range(101):
+        # Every so often the run is broken off, and another goes on.
+        solver = falling(**options) if frame % 9 == 0 else solver
+        assert_same(history(solver, frame / 1000), history(whole, frame / 1000))
+        frames = [int(file.stem[6:]) for file in files_in(tmp_path)]
+        assert len(frames) <= kept
+        assert frames[-2:] == list(range(frame + 1))[-2:]
+    assert np.diff(frames).max() <= 2 * 100 / (kept - 2)
+    assert_same(arrays(falling(**options), 0.077), arrays(whole, 0.077))
+    assert [int(file.stem[6:]) for file in files_in(tmp_path)] == frames
+
+
+def test_all_checkpoints_are_kept_on_request_and_if_an_earlier_release_wrote_them(tmp_path):
+    arrays(
+        dem(
+            [box((0, 0), (1, 1))],
+            0.1,
+            30,
+            Spacing=0.5,
+            CheckpointFolder=str(tmp_path / "all"),
+            CheckpointsKept=0,
+        ),
+        0.1,
+    )
+    assert len(files_in(tmp_path / "all")) == 31
+    shutil.unpack_archive(STORED, tmp_path)
+    stored = files_in(tmp_path / "lattice")
+    arrays(SCENES["lattice"](CheckpointFolder=str(tmp_path / "lattice"), CheckpointsKept=4), 0.1)
+    assert files_in(tmp_path / "lattice")[:3] == stored
+    assert len(files_in(tmp_path / "lattice")) < 8
 
 
 def test_a_later_format_and_a_bad_folder_are_refused(tmp_path, messages):

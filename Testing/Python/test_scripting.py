@@ -15,6 +15,8 @@ def test_run_shows_progress_and_results_are_arrays(capsys):
     solver = falling()
     assert pm.run(solver, until=0.11, progress="Fall") == pytest.approx(0.1)
     assert "Fall: frame 2 of 2" in capsys.readouterr().out
+    pm.run(dem([box((0, 0), (1, 1))], 0.01, 100, Spacing=0.5))
+    assert len(capsys.readouterr().out.splitlines()) == 4
     assert pm.arrays(solver)["Velocity"][:, 1] == pytest.approx(-GRAVITY * 0.2)
     assert pm.history(solver, 0.1)["Time"] == pytest.approx([0, 0.05, 0.1])
     assert pm.arrays(solver, port="Bonds")["BondStrain"] == pytest.approx(0, abs=1e-9)

@@ -56,12 +56,25 @@ def note(name):
         "look": [display.Representation[0], display.SetScaleArray[1], display.GaussianRadius],
         "markers": [simple.GetDisplayProperties(one, view).Visibility for one in markers],
         "progress": progress[:],
+        "toolbar": simple.GetAnimationScene().AnimationTime,
+        "steps": solver.SMProxy.GetProperty("StepsPerFrame").GetElement(0),
     }
     Path(f"{name}.json").write_text(json.dumps(found))
     progress.clear()
 
 
 progress = []
+
+
+def chart_history():
+    """Runs in the window. At time 0 it has one row."""
+    view, solver = simple.GetActiveView(), simple.FindSource("DEMSolver1")
+    chart = simple.CreateView("XYChartView")
+    simple.AssignViewToLayout(chart)
+    simple.Show(simple.OutputPort(solver, "History"), chart).SeriesVisibility = ["KineticEnergy"]
+    simple.Render(chart)
+    simple.SetActiveView(view)
+    simple.SetActiveSource(solver)
 
 
 def press_escape_midway():
@@ -95,13 +108,19 @@ def folder(tmp_path_factory):
     clicks.type("EndTime", 0.004)
     clicks.type("FrameInterval", 0.002)
     clicks.apply()
+    clicks.python("inside.note('dynamic')")
     clicks.send("VCRToolbar/actionVCRFirstFrame", "activate")
     clicks.python("inside.Path('trace.py').write_text(smtrace.stop_trace())")
+    clicks.python("inside.chart_history()")
     clicks.python("inside.press_escape_midway()")
     clicks.play()
     clicks.python("inside.note('stopped')")
     clicks.play()
     clicks.python("inside.note('ended'); inside.save('ended', 0.004)")
+    clicks.send("VCRToolbar/actionVCRFirstFrame", "activate")
+    clicks.type("Spacing", 0.025)
+    clicks.apply()
+    clicks.expect("NumberOfParticles/DoubleLineEdit0", "text", 1222)
     place = tmp_path_factory.mktemp("window")
     clicks.run(place)
     return place
@@ -128,8 +147,13 @@ def test_play_bends_the_beam_as_timoshenko_says(folder):
 def test_escape_stops_a_frame_and_play_goes_on(folder):
     stopped, ended = noted(folder, "stopped"), noted(folder, "ended")
     assert len({share for share in stopped["progress"] if 0 < share < 1}) > 10
-    assert stopped["frame"] == 0
-    assert stopped["time"] < ended["time"] == ended["frame"] == 0.004
+    assert stopped["frame"] == stopped["time"] == stopped["toolbar"] == 0
+    assert ended["time"] == ended["frame"] == 0.004
+
+
+def test_this_run_shows_the_figures_of_the_last_apply(folder):
+    assert noted(folder, "settled")["steps"] == 0
+    assert noted(folder, "dynamic")["steps"] > 1000
 
 
 def test_the_trace_replays_to_the_same_frames_as_the_run_that_was_stopped(folder):

@@ -317,12 +317,24 @@ void Crowd::transferState(Archive& archive) {
   archive(spheres_.chunks);
   archive(slots_);
   archive(anchors_);
-  archive(wallLoads_);
+  archive.fixed(wallLoads_);
   archive(leaving_);
-  pairs_.transferState(archive);
-  touches_.transferState(archive);
+  const Chunks& chunks = spheres_.chunks;
+  const auto listed = static_cast<std::size_t>(chunks.slots);
+  archive.require(chunks.size == Chunks(chunks.slots).size && listed <= spheres_.all.size() &&
+                  listed <= spheres_.loads.size() && listed <= anchors_.size());
+  if (archive.isReading()) {
+    for (int slot = 0; slot < chunks.slots; ++slot) {
+      archive.require(spheres_[slot].id < idCount());
+    }
+    for (const int slot : slots_) {
+      archive.require(slot < spheres_.count());
+    }
+  }
+  pairs_.transferState(archive, spheres_);
+  touches_.transferState(archive, chunks);
   wallForces_.transferState(archive);
-  liquid_.transferState(archive);
+  liquid_.transferState(archive, spheres_);
   hasSpheres_ = names_.ranks.any(!spheres_.all.empty());
   tallies_.resize(spheres_.chunks.count());
 }

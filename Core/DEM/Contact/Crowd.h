@@ -118,6 +118,7 @@ class Crowd {
                     const std::function<double(int)>& spacingOf);
   void fetchFromDevice();
 
+  int idCount() const { return static_cast<int>(slots_.size()); }
   void transferState(Archive& archive);
   void transferGhosts(Archive& archive);
 

@@ -48,7 +48,7 @@ class Liquid {
   /// By slot, from the first pass.
   std::vector<State>& states() { return states_; }
 
-  void transferState(Archive& archive);
+  void transferState(Archive& archive, const Spheres& spheres);
 
  private:
   struct PairForce {

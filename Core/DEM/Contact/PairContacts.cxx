@@ -103,13 +103,14 @@ bool PairContacts::hasPairs() const {
   return std::any_of(lists_.begin(), lists_.end(), [](auto& list) { return list.size() > 0; });
 }
 
-void PairContacts::transferState(Archive& archive) {
+void PairContacts::transferState(Archive& archive, const Spheres& spheres) {
   archive(units);
   archive(listedCount_);
+  archive.require(listedCount_ >= 0 && listedCount_ <= spheres.count());
   lists_.resize(Chunks(listedCount_).count());
   carried_.resize(lists_.size());
   for (PairList& list : lists_) {
-    list.transferState(archive);
+    list.transferState(archive, spheres.count());
   }
 }
 

@@ -38,7 +38,7 @@ class PairContacts {
     return lists_[chunk].show(kernels_, units, spheres);
   }
 
-  void transferState(Archive& archive);
+  void transferState(Archive& archive, const Spheres& spheres);
 
   ContactUnits units;  ///< The same on all ranks.
 

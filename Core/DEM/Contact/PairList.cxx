@@ -312,7 +312,7 @@ std::vector<ShownContact> PairList::show(const ContactKernels& kernels, const Co
   return contacts;
 }
 
-void PairList::transferState(Archive& archive) {
+void PairList::transferState(Archive& archive, int slotCount) {
   archive(range_);
   archive(guests_);
   archive(ends_);
@@ -320,6 +320,20 @@ void PairList::transferState(Archive& archive) {
     archive(row);
   }
   archive(memory_);
+  if (!archive.isReading()) {
+    return;
+  }
+  const auto areBelow = [](const std::vector<int>& numbers, int end) {
+    return std::all_of(numbers.begin(), numbers.end(), [&](int i) { return i >= 0 && i < end; });
+  };
+  const auto pairs = static_cast<std::size_t>(size());
+  archive.require(range_.first >= 0 && range_.first <= range_.end && range_.end <= slotCount &&
+                  areBelow(guests_, slotCount) && areBelow(ends_, ballCount()) &&
+                  ends_.size() == 2 * (pairs - pairs % pairsInGroup) &&
+                  (pairs == 0 || memory_.size() == pairs * memoryRows(rolls())));
+  for (const std::vector<float>& row : constants_) {
+    archive.require(pairs == 0 || row.size() == pairs || row.size() == pairsInGroup);
+  }
 }
 
 }  // namespace pm::dem

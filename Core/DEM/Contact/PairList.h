@@ -26,7 +26,7 @@ class PairList {
   std::vector<ShownContact> show(const ContactKernels& kernels, const ContactUnits& units,
                                  const Spheres& spheres) const;
 
-  void transferState(Archive& archive);
+  void transferState(Archive& archive, int slotCount);
 
  private:
   // The balls are the chunk's spheres, two that the padding joins, and then the guests.

@@ -35,7 +35,7 @@ class WallForces {
 
   WallLoad loadOf(const ShownContact& contact, const WallTouch& touch, const Sphere& sphere) const;
 
-  void transferState(Archive& archive) { archive(motions_); }
+  void transferState(Archive& archive) { archive.fixed(motions_); }
 
  private:
   struct Motion {

@@ -216,10 +216,29 @@ void WallTouches::locate(int chunk, const Spheres& spheres, std::vector<int>& le
   touches_[chunk] = current;
 }
 
-void WallTouches::transferState(Archive& archive) {
+void WallTouches::transferState(Archive& archive, const Chunks& chunks) {
   archive.nested(visitors_);
   archive.nested(candidates_);
   archive.nested(touches_);
+  const auto count = static_cast<std::size_t>(chunks.count());
+  archive.require(visitors_.size() == count && candidates_.size() == count &&
+                  touches_.size() == count);
+  const auto exists = [&](int slot, int wall) {
+    return slot >= 0 && slot < chunks.slots && wall >= 0 && wall < static_cast<int>(meshes_.size());
+  };
+  for (std::size_t chunk = 0; chunk < count && archive.isReading(); ++chunk) {
+    for (const WallTouch& touch : touches_[chunk]) {
+      archive.require(exists(touch.sphere, touch.wall));
+    }
+    for (const Visitor& visitor : visitors_[chunk]) {
+      archive.require(exists(visitor.sphere, visitor.wall) && visitor.firstCandidate >= 0 &&
+                      visitor.endCandidate <= static_cast<int>(candidates_[chunk].size()));
+      for (int i = visitor.firstCandidate; i < visitor.endCandidate; ++i) {
+        archive.require(static_cast<std::size_t>(candidates_[chunk][i].facet) <
+                        meshes_[visitor.wall].wall.facets.size());
+      }
+    }
+  }
 }
 
 }  // namespace pm::dem

@@ -38,7 +38,7 @@ class WallTouches {
   std::vector<WallTouch>& of(int chunk) { return touches_[chunk]; }
   const std::vector<WallTouch>& of(int chunk) const { return touches_[chunk]; }
 
-  void transferState(Archive& archive);
+  void transferState(Archive& archive, const Chunks& chunks);
 
   /// By id, for the start: the way from a site on or beyond its body's surface into the material.
   /// It tells on which side of a wall the site belongs.

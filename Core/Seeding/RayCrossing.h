@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+
+#include "Core/Numerics/Geometry.h"
+
+namespace pm {
+
+/// Where an edge passes height y. An end exactly at y counts as below it, and the ends are taken in
+/// a fixed order, so facets that share an edge agree and no ray slips between them.
+inline std::optional<Vector3> edgeAtHeight(const Vector3& a, const Vector3& b, double y) {
+  if ((a.y() > y) == (b.y() > y)) {
+    return std::nullopt;
+  }
+  const Vector3& low = a.y() < b.y() ? a : b;
+  const Vector3& high = a.y() < b.y() ? b : a;
+  return low + (high - low) * ((y - low.y()) / (high.y() - low.y()));
+}
+
+struct RayCrossing {
+  double x;
+  int sense;  ///< ±1; it changes if the facet is turned over.
+};
+
+/// Where the ray along x through (y, z) passes through a facet.
+inline std::optional<RayCrossing> rayCrossing(const Facet& facet, int dimension, double y,
+                                              double z) {
+  std::array<Vector3, 2> cut;
+  int ends = 0;
+  int sense = 0;
+  for (int corner = 0; corner < 2 * dimension - 3; ++corner) {
+    if (const auto end = edgeAtHeight(facet[corner], facet[(corner + 1) % 3], y)) {
+      cut[ends++] = *end;
+      sense = (facet[corner].y() > y) == (end->z() > z) ? 1 : -1;
+    }
+  }
+  if (ends < dimension - 1 || (dimension == 3 && (cut[0].z() > z) == (cut[1].z() > z))) {
+    return std::nullopt;
+  }
+  return RayCrossing{dimension == 2 ? cut[0].x()
+                                    : cut[0].x() + (cut[1].x() - cut[0].x()) * (z - cut[0].z()) /
+                                                       (cut[1].z() - cut[0].z()),
+                     sense};
+}
+
+}  // namespace pm
