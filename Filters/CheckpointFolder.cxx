@@ -1,10 +1,10 @@
 #include "Filters/CheckpointFolder.h"
 
+#include <climits>
 #include <iomanip>
 #include <regex>
 #include <set>
 
-#include <climits>
 #include "Core/Model/Error.h"
 #include "Filters/CheckpointFile.h"
 

@@ -6,8 +6,10 @@
 #include <vtkDataSetAttributes.h>
 #include <vtkIdList.h>
 #include <vtkNew.h>
+#include <vtkStringArray.h>
 
 #include "Filters/Declaration.h"
+#include "Filters/DelimitedText.h"
 #include "Filters/Digest.h"
 
 namespace pm {
@@ -24,8 +26,24 @@ class Hasher : public Digest {
         for (vtkIdType tuple = 0; tuple < array->GetNumberOfTuples(); ++tuple) {
           add(array->GetTuple(tuple), array->GetNumberOfComponents());
         }
+      } else if (auto* texts = vtkStringArray::SafeDownCast(arrays->GetAbstractArray(i))) {
+        addNumbersIn(texts);
       }
     }
+  }
+
+  // A column of text is read only where it holds numbers.
+  void addNumbersIn(vtkStringArray* texts) {
+    std::vector<double> numbers;
+    for (vtkIdType row = 0; row < texts->GetNumberOfValues(); ++row) {
+      const std::optional<double> number = numberIn(texts->GetValue(row));
+      if (!number) {
+        return;
+      }
+      numbers.push_back(*number);
+    }
+    add(texts->GetName() != nullptr ? texts->GetName() : "");
+    add(numbers.data(), numbers.size());
   }
 
   void addDataSet(vtkDataSet* data) {

@@ -5,9 +5,11 @@
 #include <vtkCellData.h>
 #include <vtkCharArray.h>
 #include <vtkCommunicator.h>
+#include <vtkCompositeDataSetRange.h>
 #include <vtkDataObjectTreeRange.h>
 #include <vtkImageAppend.h>
 #include <vtkImageData.h>
+#include <vtkMatrix3x3.h>
 #include <vtkMultiBlockDataSet.h>
 #include <vtkMultiPieceDataSet.h>
 #include <vtkPointData.h>
@@ -15,8 +17,6 @@
 #include <vtkTable.h>
 #include <vtkUnstructuredGrid.h>
 
-#include <vtkCompositeDataSetRange.h>
-#include <vtkMatrix3x3.h>
 #include "Filters/Declaration.h"
 
 // NOLINTBEGIN(misc-no-recursion): composites nest.

@@ -4,8 +4,8 @@
 #include <vtkCellData.h>
 #include <vtkPointData.h>
 #include <vtkPoints.h>
-
 #include <vtkUnsignedCharArray.h>
+
 #include "Core/Numerics/Geometry.h"
 #include "Core/Numerics/Interruption.h"
 #include "Filters/VisibleCells.h"

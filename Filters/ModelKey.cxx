@@ -1,6 +1,7 @@
 #include "Filters/ModelKey.h"
 
 #include <vtkCellData.h>
+#include <vtkCompositeDataSet.h>
 #include <vtkImageData.h>
 #include <vtkPointData.h>
 
@@ -8,7 +9,6 @@
 #include <cstring>
 #include <utility>
 
-#include <vtkCompositeDataSet.h>
 #include "Filters/Declaration.h"
 #include "Filters/Digest.h"
 #include "Filters/ImageMask.h"

@@ -3,6 +3,7 @@
 #include <vtkDataObject.h>
 
 #include <set>
+
 #include "Core/Model/Model.h"
 #include "Filters/Orientation.h"
 

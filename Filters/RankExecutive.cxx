@@ -7,6 +7,7 @@
 #include <vtkMultiProcessController.h>
 #include <vtkPVCompositeDataPipeline.h>
 #include <vtkPolyData.h>
+
 #include <string_view>
 
 namespace pm {

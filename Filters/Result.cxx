@@ -4,11 +4,12 @@
 #include <vtkCellTypes.h>
 #include <vtkIdList.h>
 #include <vtkPointData.h>
+#include <vtkPointSet.h>
+
 #include <algorithm>
 #include <map>
 #include <optional>
 
-#include <vtkPointSet.h>
 #include "Core/Model/Error.h"
 #include "Filters/Gathering.h"
 #include "Filters/SeedGeometry.h"

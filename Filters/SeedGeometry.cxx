@@ -18,8 +18,8 @@
 
 #include <algorithm>
 #include <limits>
-
 #include <unordered_set>
+
 #include "Core/Model/Error.h"
 #include "Core/Seeding/ShellOverlap.h"
 #include "Filters/Boundary.h"
@@ -87,6 +87,20 @@ vtkSmartPointer<vtkPolyData> surfaceOf(vtkDataSet* cells, int block) {
 
 // VTK finds a place in these with the wrong weights, or as if control points were nodes.
 bool isLocatedWrongly(int type) { return isLagrangeOrBezier(type) || type == VTK_QUADRATIC_WEDGE; }
+
+// Beside cells, a point that none of them has is no part of the shape.
+std::vector<bool> pointsInUse(vtkDataSet* piece) {
+  const bool areAll = isBarePoints(piece) || piece->IsA("vtkImageData") != 0;
+  std::vector<bool> isUsed(piece->GetNumberOfPoints(), areAll);
+  vtkNew<vtkIdList> ids;
+  for (vtkIdType cell = 0; !areAll && cell < piece->GetNumberOfCells(); ++cell) {
+    piece->GetCellPoints(cell, ids);
+    for (const vtkIdType point : *ids) {
+      isUsed[point] = true;
+    }
+  }
+  return isUsed;
+}
 
 // Of all but the few points that lie far from the rest.
 Box bulkOf(const std::vector<vtkSmartPointer<vtkDataSet>>& pieces, const Box& bounds) {
@@ -184,7 +198,11 @@ SeedGeometry::SeedGeometry(vtkDataObject* data) : data_(data) {
     auto* pointSet = vtkPointSet::SafeDownCast(piece);
     isSingle =
         isSingle || (pointSet != nullptr && pointSet->GetPoints()->GetDataType() == VTK_FLOAT);
+    const std::vector<bool> isUsed = pointsInUse(piece);
     for (vtkIdType id = 0; id < piece->GetNumberOfPoints(); ++id) {
+      if (!isUsed[id]) {
+        continue;
+      }
       const Vector3 point = pointOf(piece, id);
       if (!(point.array().abs() < 1e15).all()) {
         throw Error("Point ", id, " is at ", placeName(point),

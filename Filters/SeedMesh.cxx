@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <map>
+
 #include "Filters/HigherOrderCells.h"
 
 namespace pm {

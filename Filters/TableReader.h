@@ -3,10 +3,11 @@
 #include <vtkPolyData.h>
 #include <vtkSmartPointer.h>
 #include <vtkTable.h>
-
 #include <Eigen/Core>
+
 #include <string>
 #include <vector>
+
 #include "Core/Model/Material.h"
 
 namespace pm {

@@ -1,12 +1,12 @@
 #include "Filters/VisibleCells.h"
 
+#include <vtkAppendFilter.h>
 #include <vtkCellData.h>
 #include <vtkExtractCells.h>
 #include <vtkImageData.h>
 #include <vtkMatrix3x3.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
-#include <vtkRectilinearGrid.h>
 #include <vtkStructuredGrid.h>
 #include <vtkUnsignedCharArray.h>
 #include <vtkUnstructuredGrid.h>
@@ -28,17 +28,16 @@ bool isMarked(vtkDataSet* data, int kind, vtkIdType index, int marks) {
 // The same cells and arrays, less the marks.
 vtkSmartPointer<vtkDataSet> withExplicitPoints(vtkDataSet* data) {
   auto* image = vtkImageData::SafeDownCast(data);
-  auto* rectilinear = vtkRectilinearGrid::SafeDownCast(data);
   auto copy = vtk::TakeSmartPointer(data->NewInstance());
   copy->ShallowCopy(data);
-  if (image != nullptr || rectilinear != nullptr) {
+  if (image != nullptr) {
     vtkNew<vtkPoints> points;
     points->SetDataTypeToDouble();
     for (vtkIdType point = 0; point < data->GetNumberOfPoints(); ++point) {
       points->InsertNextPoint(data->GetPoint(point));
     }
     vtkNew<vtkStructuredGrid> grid;
-    grid->SetExtent(image != nullptr ? image->GetExtent() : rectilinear->GetExtent());
+    grid->SetExtent(image->GetExtent());
     grid->SetPoints(points);
     grid->GetPointData()->ShallowCopy(data->GetPointData());
     grid->GetCellData()->ShallowCopy(data->GetCellData());
@@ -47,6 +46,15 @@ vtkSmartPointer<vtkDataSet> withExplicitPoints(vtkDataSet* data) {
   }
   copy->GetPointData()->RemoveArray(Marks::GhostArrayName());
   copy->GetCellData()->RemoveArray(Marks::GhostArrayName());
+  if (data->IsA("vtkRectilinearGrid") != 0) {
+    // Voxels stay voxels: hexahedra are split otherwise, and stored FEA runs have this mesh.
+    vtkNew<vtkAppendFilter> append;
+    append->SetOutputPointsPrecision(vtkAlgorithm::DOUBLE_PRECISION);
+    append->SetInputData(copy);
+    append->Update();
+    copy = append->GetOutput();
+    copy->SetFieldData(data->GetFieldData());
+  }
   return copy;
 }
 

@@ -2,6 +2,7 @@
 #define vtkParticleBody_h
 
 #include <string>
+
 #include "vtkParticleSetup.h"
 
 /// Declares its input a body of some material.

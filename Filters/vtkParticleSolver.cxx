@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-
 #include <thread>
+
 #include "Core/Device/Backend.h"
 #include "Core/Model/Error.h"
 #include "Core/Numerics/Interruption.h"

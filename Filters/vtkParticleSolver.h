@@ -3,11 +3,11 @@
 
 #include <vtkPolyDataAlgorithm.h>
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include <functional>
 #include "ParticleMechanicsFiltersModule.h"
 #include "RankExecutive.h"
 

@@ -11,8 +11,8 @@
 #include <QMouseEvent>
 #include <QTimer>
 #include <QToolButton>
-
 #include <optional>
+
 #include "vtkParticleSolver.h"
 
 // ParaView takes no input while a filter runs, and keeps its abort button for saving animations.

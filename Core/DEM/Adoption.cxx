@@ -54,8 +54,7 @@ void Population::sendHome(Archive& archive, Post& post, int threads) {
   }
 
   const Census& census = scene_.census;
-  archive.require(!archive.hasMore() &&
-                  (publicIds.empty() || publicIds.size() == presence.size()) &&
+  archive.require((publicIds.empty() || publicIds.size() == presence.size()) &&
                   (inserters_.empty() || restPositions.size() == presence.size()));
   std::map<int, Homebound> homes;
   const auto homeOf = [&](int id) -> Homebound& {

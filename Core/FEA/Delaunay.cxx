@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <random>
+
 #include "Core/Numerics/Interruption.h"
 
 namespace pm::fea {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <utility>
 
-#include <numeric>
 #include "Core/Model/Error.h"
 #include "Core/Simulation/Start.h"
 

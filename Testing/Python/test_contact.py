@@ -181,7 +181,9 @@ def test_an_elastic_body_meets_itself():
 @pytest.mark.parametrize("material", CONTAINED_MATERIALS)
 def test_bodies_that_start_overlapping_do_not_explode(material):
     bodies = [body(box((x, x / 3), (x + 0.2, x / 3 + 0.2)), material) for x in (0, 0.113)]
-    cut = wall(polyline((-1, 0.051), (1, 0.033)))
+    # A wall may cut through what is loose, and reach into a solid by less than its resolution.
+    height = 0.042 if material in ("Sand", "Liquid") else 0.007
+    cut = wall(polyline((-1, height + 0.009), (1, height - 0.009)))
     solver = dem([*bodies, cut], 0.2, Gravity=NO_GRAVITY, Spacing=0.02)
     assert np.abs(arrays(solver, 0.2)["Velocity"]).max() < 0.01
 

@@ -31,6 +31,10 @@ def group(*sources):
     return simple.GroupDatasets(Input=list(sources))
 
 
+def joined(*sources):
+    return simple.AppendGeometry(Input=list(sources))
+
+
 SHAPES = {
     "plane": (lambda: simple.Plane(XResolution=3), 1),
     "disk": (
@@ -45,7 +49,7 @@ SHAPES = {
     "tetrahedra": (lambda: simple.Delaunay3D(Input=simple.Box(XLength=2)), 2),
     "3D mask": (lambda: mask((8, 8, 3)), 0.06),
     "two blocks": (lambda: group(simple.Box(), simple.Box(Center=[2, 0, 0])), 2),
-    "cavity": (lambda: group(simple.Box(XLength=2, YLength=2, ZLength=2), simple.Box()), 7),
+    "cavity": (lambda: joined(simple.Box(XLength=2, YLength=2, ZLength=2), simple.Box()), 7),
 }
 
 

@@ -164,8 +164,10 @@ def rewrite(file, sections):
     file.write_bytes(content)
 
 
-@pytest.mark.parametrize("name", ["lattice", "grains", "points", "settling"])
-def test_no_entry_of_the_wrong_size_is_used(name, tmp_path, messages):
+@pytest.mark.parametrize(
+    ("name", "lists"), [("lattice", 2), ("grains", 4), ("points", 0), ("settling", 0)]
+)
+def test_no_entry_of_the_wrong_size_is_used(name, lists, tmp_path, messages):
     first = SCENES[name](CheckpointFolder=str(tmp_path))
     first.UpdatePipelineInformation()
     arrays(first, first.TimestepValues[2])
@@ -176,12 +178,13 @@ def test_no_entry_of_the_wrong_size_is_used(name, tmp_path, messages):
             cut = [list(some) for some in whole]
             cut[section][index] = b""
             rewrite(file, cut)
-            solver = SCENES[name](CheckpointFolder=str(tmp_path))
+            solver = type(first)()
+            solver.SMProxy.Copy(first.SMProxy)
+            solver.UpdateVTKObjects()
             history(solver, first.TimestepValues[2])
-            # Without one of its two keys the other still tells; a list of cracks may be empty.
             noticed.append("CheckpointFolder" in messages())
-            simple.Delete(solver)
-    assert noticed.count(False) <= 4
+    # Without one of its two keys the other still tells. Lists of cracks or contacts may be empty.
+    assert noticed.count(False) <= 2 + lists
 
 
 @pytest.mark.parametrize("kept", [4, 7, 16])
@@ -244,5 +247,12 @@ def test_checkpoints_of_format_1_open(name, tmp_path):
     arrays(resumed, resumed.TimestepValues[2])
     assert len(events) <= 2
     expected, found = (arrays(solver, resumed.TimestepValues[3]) for solver in (whole, resumed))
+    # The file's MPM liquid, and the block that it pushes, met another law of wall friction.
+    same = found["BodyId"] < 5
     for array in ("Displacement", "Stress"):
-        assert np.abs(found[array] - expected[array]).max() < 0.01 * np.abs(expected[array]).max()
+        misfit = np.abs(found[array] - expected[array])[same].max()
+        assert misfit < 0.01 * np.abs(expected[array]).max()
+    if not same.all():
+        stored = arrays(resumed, resumed.TimestepValues[2])
+        means = [np.abs(stored[a][~same]).mean() for a in ("Displacement", "Velocity", "Stress")]
+        assert means == pytest.approx([4.694469e-3, 0.2322637, 52.86911], rel=1e-4)  # By 103282d.
