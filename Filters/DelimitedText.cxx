@@ -181,6 +181,18 @@ bool hasDecimalCommas(const std::vector<Texts>& columns) {
   return true;
 }
 
+// A spreadsheet's row of totals would pass for one more particle.
+void refuseSummaryRow(const Texts& labels) {
+  static const std::regex summary("(grand )?(total|sum|mean|average)s?:?", std::regex::icase);
+  const std::string last = trimmed(labels.back());
+  const bool isOnlyWord = labels.size() > 2 && !last.empty() && countNumbers({last}) == 0 &&
+                          countNumbers(labels) + 1 == static_cast<std::ptrdiff_t>(labels.size());
+  if (isOnlyWord || std::regex_match(last, summary)) {
+    throw Error("Its last row starts with \"", last, "\", as a summary of the others would. ",
+                "Remove that row, or start it as they start.");
+  }
+}
+
 vtkSmartPointer<vtkAbstractArray> arrayOfCells(const Texts& cells, bool hasCommas) {
   vtkNew<vtkDoubleArray> numbers;
   bool areWhole = true;
@@ -261,6 +273,8 @@ vtkSmartPointer<vtkTable> tableIn(const std::string& content, bool mayLackNames)
                   "Name them all, and save numbers without commas in them.");
     }
   }
+
+  refuseSummaryRow(columns.front());
 
   const bool hasCommas = delimiter != ',' && hasDecimalCommas(columns);
   auto table = vtkSmartPointer<vtkTable>::New();

@@ -76,7 +76,7 @@ def test_a_table_gives_the_grains_that_it_states(case, reader, grains):
 def test_both_solvers_take_the_mass_of_the_spheres(material, grains):
     seed = grains(NAMED["masses"], material=material)
     assert_the_grains(start_of(seed))
-    assert arrays(mpm([seed], 1, CellSize=1))["Mass"] == pytest.approx(MASSES)
+    assert arrays(mpm([seed], 1, CellSize=3))["Mass"] == pytest.approx(MASSES)
 
 
 @pytest.mark.parametrize(
@@ -133,6 +133,8 @@ def test_a_mesh_takes_its_parameters_in_any_case():
         (CLEAN.replace("2500", '"2,500"'), "Density holds text: row 1"),
         (CLEAN.replace("7800", "7,800", 1), "Row 3 has more cells"),
         (CLEAN.replace(",", ";").replace("7800", "7,800"), "may group thousands"),
+        ("id,x,y,z\n1,0,0,1\n2,1,1,0\nSumme,1,1,1\n", 'last row starts with "Summe"'),
+        ("name,x,y,z\na,0,0,1\nb,1,1,0\nTotal:,1,1,1\n", 'last row starts with "Total:"'),
         (ROWS, "5 columns have no names"),
         ("a,b,c,d,e\n" + ROWS, "which of the columns"),
         ("x,y,depth,Radius,Density\n" + ROWS, '"depth" may be their third coordinate'),
