@@ -51,8 +51,8 @@ void addTrueCoordinates(vtkTable* atoms, const Eigen::Affine3d& box) {
         throw Error("Its column ", "xyz"[axis], suffix,
                     " is missing, or not all numbers. Dump the ", "atoms again with x, y and z.");
       }
-      for (vtkIdType row = 0; row < places.cols(); ++row) {
-        places(axis, row) = column->GetComponent(row, 0);
+      for (vtkIdType atom = 0; atom < places.cols(); ++atom) {
+        places(axis, atom) = column->GetComponent(atom, 0);
       }
     }
     places = suffix.find('s') == 0 ? box * places : places;

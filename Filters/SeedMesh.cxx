@@ -5,6 +5,7 @@
 #include <vtkDataSetTriangleFilter.h>
 #include <vtkIdList.h>
 #include <vtkImageData.h>
+#include <vtkStaticCleanUnstructuredGrid.h>
 #include <vtkUnstructuredGrid.h>
 
 #include <algorithm>
@@ -14,6 +15,8 @@
 
 namespace pm {
 namespace {
+
+constexpr double weldingShare = 1e-6;  // Of the diagonal.
 
 bool isCurved(int type) { return vtkCellTypes::IsLinear(type) == 0 || isLagrangeOrBezier(type); }
 
@@ -71,6 +74,17 @@ vtkSmartPointer<vtkUnstructuredGrid> splitIntoSimplices(vtkUnstructuredGrid* gri
     }
   }
   return quadraticSimplicesOf(grid, dimension);
+}
+
+// Appending leaves the duplicate points of a single grid, as at a seam or between a file's pieces.
+vtkSmartPointer<vtkUnstructuredGrid> welded(vtkUnstructuredGrid* grid) {
+  vtkNew<vtkStaticCleanUnstructuredGrid> clean;
+  clean->SetInputData(grid);
+  clean->SetTolerance(weldingShare);
+  clean->RemoveUnusedPointsOff();
+  clean->Update();
+  return clean->GetOutput()->GetNumberOfPoints() < grid->GetNumberOfPoints() ? clean->GetOutput()
+                                                                             : grid;
 }
 
 SimplexMesh simplicesOf(vtkSmartPointer<vtkUnstructuredGrid> grid, const Orientation& orientation) {
@@ -133,12 +147,12 @@ std::function<SimplexMesh()> meshOf(const std::vector<vtkDataSet*>& pieces,
     vtkNew<vtkAppendFilter> append;
     append->MergePointsOn();
     append->SetToleranceIsAbsolute(false);
-    append->SetTolerance(1e-6);
+    append->SetTolerance(weldingShare);
     for (vtkDataSet* piece : meshed) {
       append->AddInputData(piece);
     }
     append->Update();
-    return simplicesOf(append->GetOutput(), orientation);
+    return simplicesOf(welded(append->GetOutput()), orientation);
   };
 }
 

@@ -203,6 +203,19 @@ def test_meshes_that_touch_without_matching_are_meshed_anew():
     assert arrays(fea)["Volume"].sum() == pytest.approx(16 + 2 * 1.4**2, rel=1e-4)
 
 
+@pytest.mark.parametrize("name", ["HEXAHEDRON", "TETRA"])
+def test_cells_that_have_each_their_own_points_are_one_mesh(name, messages):
+    joined = source_of(from_source(name))
+    meshes = [
+        arrays(simple.FEASolver(Input=[held_up_to(shape, 0)], LoadSteps=1), 1)
+        for shape in (joined, simple.Shrink(Input=joined, ShrinkFactor=1))
+    ]
+    assert len(meshes[0]["Points"]) == len(meshes[1]["Points"])
+    sags = [mesh["Displacement"][:, 1].min() for mesh in meshes]
+    assert sags[1] == pytest.approx(sags[0], rel=0.01)
+    assert "ERROR" not in messages()
+
+
 def seeded(data, size=0.25):
     source = data if hasattr(data, "SMProxy") else source_of(data)
     return arrays(mpm([body(source)], 1, CellSize=size))
@@ -222,11 +235,13 @@ def partitions_with_ghosts():
 def saved_in_pieces(folder):
     pieces = partitions_with_ghosts().GetClientSideObject().GetOutputDataObject(0)
     for number in range(2):
+        # VTK's reader overruns its array if the pieces' type is not the one stated below.
+        assert pieces.GetPartition(number).GetPoints().GetData().GetDataTypeAsString() == "double"
         simple.SaveData(str(folder / f"{number}.vtu"), source_of(pieces.GetPartition(number)))
     (folder / "all.pvtu").write_text(
         """<VTKFile type="PUnstructuredGrid" version="1.0"><PUnstructuredGrid GhostLevel="1">
         <PCellData><PDataArray type="UInt8" Name="vtkGhostType"/></PCellData>
-        <PPoints><PDataArray type="Float32" NumberOfComponents="3"/></PPoints>
+        <PPoints><PDataArray type="Float64" NumberOfComponents="3"/></PPoints>
         <Piece Source="0.vtu"/><Piece Source="1.vtu"/></PUnstructuredGrid></VTKFile>"""
     )
     return simple.OpenDataFile(str(folder / "all.pvtu"))

@@ -43,30 +43,29 @@ def test_the_memory_foretold_at_frame_0_is_within_a_quarter_of_the_peak(name):
 
 
 @pytest.mark.parametrize(
-    ("solver_name", "size"),
+    ("solver_name", "size", "fine"),
     [
-        ("DEMSolver", {"Spacing": 0.03}),
-        ("MPMSolver", {"CellSize": 0.06}),
-        ("FEASolver", {"ElementSize": 0.2}),
+        ("DEMSolver", "Spacing", 0.015),
+        ("MPMSolver", "CellSize", 0.025),
+        ("FEASolver", "ElementSize", 0.06),
     ],
 )
-def test_seeding_and_meshing_can_be_stopped_and_then_start_afresh(solver_name, size):
+def test_seeding_and_meshing_can_be_stopped_and_then_start_afresh(solver_name, size, fine):
     stopped, whole = (
-        getattr(simple, solver_name)(Input=[beam()], Gravity=NO_GRAVITY, **size) for _ in "ab"
+        getattr(simple, solver_name)(Input=[beam()], Gravity=NO_GRAVITY, **{size: length})
+        for length in (fine, 0.25)
     )
     local, shares = stopped.GetClientSideObject(), []
 
-    def stop_at_the_third(*_):
+    def stop_from_the_third(*_):
         shares.append(local.GetProgress())
-        if len(shares) == 3:
+        if len(shares) >= 3:
             local.SetAbortExecute(1)
-        # However fast the machine, the next report is then due.
-        subprocess.run(["sleep", "0.11"], check=True)
 
-    observer = local.AddObserver("ProgressEvent", stop_at_the_third)
+    observer = local.AddObserver("ProgressEvent", stop_from_the_third)
     assert arrays(stopped) == {}
     local.RemoveObserver(observer)
-    stopped.CacheSize = 100
+    setattr(stopped, size, 0.25)
     assert_same(arrays(stopped), arrays(whole))
 
 
