@@ -205,9 +205,13 @@ def test_a_block_drawn_inside_a_pool_floats(solver_name):
     inputs = [pool, block, wall(box((0, 0), (0.6, 1)))]
     state = arrays(solver_of(solver_name, inputs, 0.02, EndTime=4, FrameInterval=4), 4)
     own = state["BodyId"] == 1
-    # Half as dense, it floats with its centre at the water line, 0.3 - 0.015/0.6.
-    height = np.average(state["Points"][own, 1], weights=state["Mass"][own])
-    assert height == pytest.approx(0.275, abs=0.025)
+    centre = np.average(state["Points"][own], 0, state["Mass"][own])
+    x, y, _ = (state["Points"] - centre).T
+    on_deck = state["Mass"][~own & (np.abs(x) < 0.14) & (y > 0)].sum()
+    assert on_deck < 0.05 * state["Mass"][~own].sum()
+    # Half as dense, it floats with its centre at the water line, 0.3 - 0.015/0.6, and lower by
+    # the weight of the drops that it has brought up.
+    assert centre[1] == pytest.approx(0.275 - on_deck / (1000 * 0.3), abs=0.025)
 
 
 @PARTICLE_SOLVERS
