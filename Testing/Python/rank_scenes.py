@@ -5,6 +5,7 @@ It saves what each case gives as FOLDER/NAME.pickle. Cases with checkpoints keep
 
 import os
 import pickle
+import re
 import sys
 from pathlib import Path
 
@@ -223,5 +224,5 @@ for case in CASES:
     if case.__name__ in sys.argv[3:] or not sys.argv[3:]:
         known = len(WINDOW.GetOutput())
         results[case.__name__] = case()
-        results[case.__name__]["Said"] = WINDOW.GetOutput()[known:]
+        results[case.__name__]["Said"] = re.sub("0x[0-9a-f]+", "", WINDOW.GetOutput()[known:])
 (FOLDER / f"{sys.argv[2]}.pickle").write_bytes(pickle.dumps(results))
