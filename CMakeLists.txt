@@ -3,8 +3,9 @@ cmake_minimum_required(VERSION 3.25)
 project(ParticleMechanics VERSION 0.1.0 LANGUAGES C CXX)
 
 option(PARTICLEMECHANICS_PLUGIN "Build the ParaView plugin, and not only Core" ON)
-option(PARTICLEMECHANICS_WINDOW "Let the window stop a solver, which needs Qt" ON)
+option(PARTICLEMECHANICS_WINDOW "Let the window stop a solver, if ParaView has one" ON)
 option(PARTICLEMECHANICS_TESTS "Build the tests and the benchmark program" OFF)
+set(PARTICLEMECHANICS_CORE_FROM "" CACHE PATH "A build folder whose Core is used as it is")
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -15,6 +16,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
+add_compile_definitions("$<$<PLATFORM_ID:Windows>:_USE_MATH_DEFINES;NOMINMAX>")
 
 # -DCMAKE_CUDA_COMPILER= leaves the CUDA back end out.
 include(CheckLanguage)
@@ -31,32 +33,30 @@ function(compile_in_batches target size)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${size})
 endfunction()
 
-include(GNUInstallDirs)
-add_subdirectory(Core)
+if(PARTICLEMECHANICS_CORE_FROM)
+  include(Core/Dependencies.cmake)
+  include("${PARTICLEMECHANICS_CORE_FROM}/Core.cmake")
+else()
+  add_subdirectory(Core)
+endif()
 
 if(PARTICLEMECHANICS_PLUGIN)
-  find_package(ParaView REQUIRED COMPONENTS RemotingCore RemotingServerManager RemotingViews
-    VTKExtensionsIOCore)
-  find_package(VTK REQUIRED COMPONENTS
-    CommonCore CommonDataModel CommonExecutionModel FiltersCore FiltersGeneral FiltersGeometry
-    FiltersModeling FiltersSources IOInfovis IOXML ParallelCore ParallelDIY diy2 nlohmannjson
-    vtksys)
+  set(CMAKE_INSTALL_DOCDIR share/doc/paraview-particlemechanics CACHE PATH "Where the manual goes")
+  include(GNUInstallDirs)
+  include(Plugin/ParaViewVersions.cmake)
   set(BUILD_SHARED_LIBS ON)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}")
   paraview_plugin_scan(
-    PLUGIN_FILES "${CMAKE_CURRENT_SOURCE_DIR}/paraview.plugin"
+    PLUGIN_FILES "${CMAKE_CURRENT_SOURCE_DIR}/Plugin/paraview.plugin"
     PROVIDES_PLUGINS plugins
     ENABLE_BY_DEFAULT ON
     HIDE_PLUGINS_FROM_CACHE ON)
-  # The build enters the folder of the plugin file, and cannot enter this one a second time.
-  set_property(GLOBAL PROPERTY _paraview_plugin_ParticleMechanics_file
-    "${CMAKE_CURRENT_SOURCE_DIR}/Plugin/paraview.plugin")
   paraview_plugin_build(
     PLUGINS ${plugins}
     RUNTIME_DESTINATION "${CMAKE_INSTALL_BINDIR}"
     LIBRARY_DESTINATION "${CMAKE_INSTALL_LIBDIR}"
     INSTALL_HEADERS OFF)
-  include(Plugin/Packaging.cmake)
+  include(Plugin/Packaging/Install.cmake)
 endif()
 
 if(PARTICLEMECHANICS_TESTS)

@@ -1,7 +1,4 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(Threads REQUIRED)
-find_package(hwy 1.0 REQUIRED)
+include(Dependencies.cmake)
 
 add_library(ParticleMechanicsCore STATIC
   Analysis/BeamSections.cxx
@@ -131,13 +128,16 @@ add_library(ParticleMechanicsCore STATIC
   Seeding/Interior.cxx
   Seeding/ShellOverlap.cxx
   Seeding/Trimming.cxx
-  Seeding/WallClearance.cxx)
+  Seeding/WallClearance.cxx
+  Numerics/Platform.cxx)
 compile_in_batches(ParticleMechanicsCore 15)
 target_include_directories(ParticleMechanicsCore PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 target_link_libraries(ParticleMechanicsCore PUBLIC Eigen3::Eigen hwy::hwy
   PRIVATE OpenMP::OpenMP_CXX Threads::Threads)
 # Eigen's own threads would make sums depend on the thread count.
 target_compile_definitions(ParticleMechanicsCore PUBLIC EIGEN_DONT_PARALLELIZE)
+# Geometric tests need a·b − b·a to be 0, which a fused multiply-add, as on Arm, would not give.
+target_compile_options(ParticleMechanicsCore PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>")
 
 # Only the kernels are compiled for newer CPUs, and Numerics/Dispatch.cxx picks a set at run time.
 # They are always optimised: an inline function left out of line could be shared with the rest of
@@ -157,12 +157,11 @@ add_kernel_set(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mf16c -maes -mpclmul -mtune=skylake)
   add_kernel_set(avx2 ${avx2_flags})
-  add_kernel_set(avx512 ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+  add_kernel_set(avx512 ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw -mavx512cd)
 endif()
 
 # The static runtime opens the driver only when it is first asked for a device.
 if(CMAKE_CUDA_COMPILER)
-  find_package(CUDAToolkit REQUIRED)
   add_library(kernels_cuda OBJECT Device/Cuda.cu)
   target_include_directories(kernels_cuda PRIVATE "${PROJECT_SOURCE_DIR}")
   target_compile_definitions(kernels_cuda PRIVATE PM_KERNEL_SET=gpu PM_THREAD_LANES)
@@ -171,3 +170,6 @@ if(CMAKE_CUDA_COMPILER)
   target_link_libraries(ParticleMechanicsCore PRIVATE CUDA::cudart_static)
   target_compile_definitions(ParticleMechanicsCore PRIVATE PM_WITH_CUDA)
 endif()
+
+# So that a build for another ParaView need not compile Core again.
+export(TARGETS ParticleMechanicsCore FILE "${PROJECT_BINARY_DIR}/Core.cmake")

@@ -4,6 +4,7 @@ from typing import Any
 
 from paraview import simple
 from showing import (
+    assign,
     chart_view,
     new_layout,
     output_folder,
@@ -31,7 +32,7 @@ def bend_to_failure() -> tuple[Any, float]:
     shape = simple.Plane(Origin=[-0.22, 0, 0], Point1=[0.22, 0, 0], Point2=[-0.22, DEPTH, 0])
     beam = simple.ParticleBody(Input=shape, Material="Brittle", Thickness=WIDTH)
     concrete = {"Density": 2400, "YoungsModulus": 30e9, "PoissonsRatio": 0.2}
-    simple.SetProperties(beam.Material, TensileStrength=STRENGTH, **concrete)
+    assign(beam.Material, TensileStrength=STRENGTH, **concrete)
     # A start that gathers speed sets the beam swinging less.
     stroke = [0, 0, 0.1 * DURATION, 0.02, 0.2 * DURATION, 0.1, DURATION, 1]
     beam = held(beam, 0, DEPTH, Displacement=[0, -STROKE, 0], Schedule=stroke)

@@ -6,7 +6,16 @@ containers.py [FOLDER]
 from typing import Any
 
 from paraview import simple
-from showing import new_layout, output_folder, play, render_view, save, show_bodies, show_walls
+from showing import (
+    assign,
+    new_layout,
+    output_folder,
+    play,
+    render_view,
+    save,
+    show_bodies,
+    show_walls,
+)
 
 MATERIALS: dict[str, dict[str, float]] = {
     "Rigid": {"YoungsModulus": 1e6, "SizeRatio": 1.5},
@@ -24,7 +33,7 @@ def outline(*corners: tuple[float, float], closed: bool = False) -> Any:
 def poured(shape: Any, material: str, copies: int, rate: float, corner: list[float]) -> Any:
     """Copies of a shape, which enter in a strip that starts at `corner`."""
     body = simple.ParticleBody(Input=shape, Material=material, Copies=copies, InsertionRate=rate)
-    simple.SetProperties(body.Material, **MATERIALS[material])
+    assign(body.Material, **MATERIALS[material])
     body.InsertionRegion.Position, body.InsertionRegion.Length = corner, [0.3, 0.2, 0]
     body.InitialVelocity = [0, -1, 0]
     return body

@@ -3,7 +3,17 @@
 from typing import Any
 
 from paraview import simple
-from showing import COARSENESS, new_layout, output_folder, play, render_view, save, show_particles
+from showing import (
+    COARSENESS,
+    assign,
+    new_layout,
+    output_folder,
+    play,
+    render_view,
+    save,
+    show_particles,
+    surface_normals,
+)
 
 
 def terrain() -> Any:
@@ -15,7 +25,7 @@ def terrain() -> Any:
     bumps = "1.2 * sin(coordsX / 7) * sin(coordsZ / 6)"
     land = simple.Calculator(Input=flat, CoordinateResults=True)
     land.Function = f"coords + jHat * ({slope} + {valley} + {bumps})"
-    return simple.GenerateSurfaceNormals(Input=simple.ExtractSurface(Input=land))
+    return surface_normals(Input=simple.ExtractSurface(Input=land))
 
 
 def landslide() -> tuple[Any, float]:
@@ -23,7 +33,7 @@ def landslide() -> tuple[Any, float]:
     heap.Transform.Scale, heap.Transform.Rotate = [24, 9, 16], [0, 0, -41]
     heap.Transform.Translate = [35, 110, 14]
     soil = simple.ParticleBody(Input=heap, Material="Sand")
-    simple.SetProperties(soil.Material, Density=1900, YoungsModulus=1e7, FrictionAngle=28)
+    assign(soil.Material, Density=1900, YoungsModulus=1e7, FrictionAngle=28)
     ground = simple.ParticleWall(Input=terrain(), Friction=0.4)
     solver = simple.MPMSolver(Input=[soil, ground], CellSize=1.5 * COARSENESS)
     solver.EndTime, solver.FrameInterval = 25, 0.25

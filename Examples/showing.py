@@ -2,11 +2,12 @@
 
 import importlib
 import os
+import shlex
 import sys
 from pathlib import Path
 from typing import Any
 
-from paraview import simple
+from paraview import servermanager, simple
 
 BUILT = Path(__file__).resolve().parents[1] / "build/release/lib/ParticleMechanics"
 PLUGIN = Path(os.environ.get("PARTICLEMECHANICS_PLUGIN", BUILT / "ParticleMechanics.so"))
@@ -21,10 +22,19 @@ BODY_COLOURS = [
     ((0.2, 0.55, 1), (0.3, 0.65, 1)),
 ]
 
-if not hasattr(simple, "DEMSolver"):  # ParaView loads an installed plugin by itself.
+IS_INSTALLED = hasattr(simple, "DEMSolver")  # ParaView then loads it by itself.
+if not IS_INSTALLED:
     simple.LoadPlugin(str(PLUGIN), ns=vars(simple))
 pm = importlib.import_module("particlemechanics")
 simple._DisableFirstRenderCameraReset()
+# Its name changed in ParaView 5.13.
+surface_normals = getattr(simple, "SurfaceNormals", None) or simple.GenerateSurfaceNormals
+
+
+def assign(proxy: Any, **values: Any) -> None:
+    """ParaView 6 deprecates SetProperties, and 5.11 lacks its successor."""
+    for name, value in values.items():
+        setattr(proxy, name, value)
 
 
 def output_folder() -> Path:
@@ -122,5 +132,6 @@ def save(folder: Path, state_name: str, **scenes: tuple[Any, float]) -> None:
         print("Wrote", folder / f"{name}.png")
     state = folder / f"{state_name}.pvsm"
     simple.SaveState(str(state))
-    search = f"PV_PLUGIN_PATH='{PLUGIN.parent}' " if PLUGIN.exists() else ""
-    print(f"Wrote {state}. To open it:\n  {search}paraview '{state}'")
+    search = "" if IS_INSTALLED else f"PV_PLUGIN_PATH={shlex.quote(str(PLUGIN.parent))} "
+    window = Path(servermanager.vtkProcessModule.GetProcessModule().GetSelfDir()) / "paraview"
+    print(f"Wrote {state}. To open it:\n  {search}{shlex.join([str(window), str(state)])}")

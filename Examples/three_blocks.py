@@ -3,7 +3,16 @@
 from typing import Any
 
 from paraview import simple
-from showing import new_layout, output_folder, play, render_view, save, show_particles, show_walls
+from showing import (
+    assign,
+    new_layout,
+    output_folder,
+    play,
+    render_view,
+    save,
+    show_particles,
+    show_walls,
+)
 
 CELL = 1 / 128
 
@@ -15,7 +24,7 @@ def square(x: float, y: float, side: float) -> Any:
 def block(index: int, material: str, **parameters: float) -> Any:
     outline = square(0.3 + 0.1 * index, 0.05 + 0.32 * index, 0.2)
     body = simple.ParticleBody(Input=outline, Material=material, PlaneState="Strain")
-    simple.SetProperties(body.Material, Density=1, **parameters)
+    assign(body.Material, Density=1, **parameters)
     return body
 
 

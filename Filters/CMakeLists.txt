@@ -27,6 +27,7 @@ vtk_module_add_module(ParticleMechanics::Filters
     ArraySampler.cxx
     BodyArrays.cxx
     Boundary.cxx
+    ChangingExtent.cxx
     CheckpointFile.cxx
     CheckpointFolder.cxx
     Comparison.cxx
@@ -34,7 +35,6 @@ vtk_module_add_module(ParticleMechanics::Filters
     Declaration.cxx
     DelimitedText.cxx
     DensityImage.cxx
-    ExtentNews.cxx
     Fingerprint.cxx
     FrameOutput.cxx
     Gathering.cxx

@@ -1,11 +1,10 @@
 #include "Filters/CheckpointFile.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <cstring>
+#include <cerrno>
+#include <system_error>
 
 #include "Core/Model/Error.h"
+#include "Core/Numerics/Platform.h"
 #include "Filters/Digest.h"
 
 namespace pm {
@@ -24,41 +23,43 @@ std::string checksumOf(const Checkpoint& section) {
   return digest.finish();
 }
 
-void putSection(const Checkpoint& section, std::FILE* file) {
-  const auto putCount = [&](std::uint64_t count) { std::fwrite(&count, sizeof count, 1, file); };
+void putSection(const Checkpoint& section, std::ostream& stream) {
+  const auto putCount = [&](std::uint64_t count) {
+    stream.write(reinterpret_cast<const char*>(&count), sizeof count);
+  };
   putCount(section.size());
   for (const std::vector<char>& entry : section) {
     putCount(entry.size());
-    if (!entry.empty()) {
-      std::fwrite(entry.data(), 1, entry.size(), file);
-    }
+    stream.write(entry.data(), static_cast<std::streamsize>(entry.size()));
   }
-  std::fputs(checksumOf(section).c_str(), file);
+  stream << checksumOf(section);
 }
 
 }  // namespace
 
 std::string writeSections(const std::filesystem::path& file, const Checkpoint& heading,
                           const Checkpoint& state) {
-  const std::string partial = file.string() + ".partial";
-  bool isWritten = false;
-  if (std::FILE* stream = std::fopen(partial.c_str(), "wb")) {
-    std::fputs(text(signature, checkpointVersion, "\n").c_str(), stream);
-    putSection(heading, stream);
-    putSection(state, stream);
-    isWritten = std::fflush(stream) == 0 && std::ferror(stream) == 0 && fsync(fileno(stream)) == 0;
-    isWritten =
-        std::fclose(stream) == 0 && isWritten && std::rename(partial.c_str(), file.c_str()) == 0;
+  const std::filesystem::path partial = std::filesystem::path(file) += ".partial";
+  std::ofstream stream(partial, std::ios::binary);
+  stream << text(signature, checkpointVersion, "\n");
+  putSection(heading, stream);
+  putSection(state, stream);
+  stream.close();
+  std::error_code failure;
+  const auto check = [&](bool hasWorked) {
+    failure.assign(hasWorked ? 0 : errno != 0 ? errno : EIO, std::generic_category());
+  };
+  check(stream && syncToDisk(partial));
+  if (!failure) {
+    std::filesystem::rename(partial, file, failure);
   }
-  // Until the folder is on the disk too, a power cut can undo the rename.
-  if (const int folder = isWritten ? open(file.parent_path().c_str(), O_RDONLY | O_DIRECTORY) : -1;
-      folder >= 0) {
-    isWritten = fsync(folder) == 0 || errno == EINVAL;
-    close(folder);
+  if (!failure) {
+    // Until the folder is on the disk too, a power cut can undo the rename.
+    check(syncToDisk(file.parent_path()));
   }
-  std::string reason = isWritten ? "" : std::strerror(errno);
-  std::remove(partial.c_str());
-  return reason;
+  std::error_code ignored;
+  std::filesystem::remove(partial, ignored);
+  return failure ? failure.message() : "";
 }
 
 SectionReader::SectionReader(const std::filesystem::path& file) : stream_(file, std::ios::binary) {

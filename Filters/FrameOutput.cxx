@@ -26,10 +26,9 @@ vtkSmartPointer<ArrayType> newArray(const std::string& name, vtkIdType tuples, i
   auto array = vtkSmartPointer<ArrayType>::New();
   array->SetName(name.c_str());
   array->SetNumberOfComponents(components);
-  if (!array->Allocate(std::max<vtkIdType>(tuples, 1) * components)) {
+  if (!array->SetNumberOfValues(tuples * components)) {
     throw std::bad_alloc();
   }
-  array->SetNumberOfTuples(tuples);
   preferHugePages(array->GetPointer(0), array->GetDataSize() * array->GetDataTypeSize());
   return array;
 }

@@ -1,18 +1,21 @@
 #include "Filters/MemoryUse.h"
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <vtksys/SystemInformation.hxx>
 
 #include "Core/Numerics/ControlGroup.h"
+#include "Core/Numerics/Platform.h"
 
 namespace pm {
 namespace {
 
-double heapBytes() {
-  const struct mallinfo2 heap = mallinfo2();
-  return static_cast<double>(heap.uordblks + heap.hblkhd);
+double residentBytes() {
+  return 1024 * static_cast<double>(vtksys::SystemInformation().GetProcMemoryUsed());
+}
+
+double bytesInUse() {
+  releaseFreedMemory();
+  return residentBytes();
 }
 
 }  // namespace
@@ -22,14 +25,14 @@ double usableBytes() {
   return std::min(1024 * kibibytes, controlGroupLimits().bytes);
 }
 
-HeapGauge::HeapGauge() : start_(heapBytes()) {}
+MemoryGauge::MemoryGauge() : start_(bytesInUse()) {}
 
-double HeapGauge::bytes() const { return heapBytes() - start_; }
+double MemoryGauge::bytes() const { return bytesInUse() - start_; }
 
-void HeapGauge::notePeak() {
+void MemoryGauge::notePeak() {
   const auto now = std::chrono::steady_clock::now();
   if (now >= due_) {
-    peak_ = std::max(peak_, bytes());
+    peak_ = std::max(peak_, residentBytes() - start_);
     due_ = now + 50 * (std::chrono::steady_clock::now() - now);
   }
 }

@@ -7,10 +7,10 @@ namespace pm {
 /// The memory of the machine, or the limit of this process or its container if that is lower.
 double usableBytes();
 
-/// What the heap has grown by since this was made.
-class HeapGauge {
+/// What the memory of this process has grown by since this was made.
+class MemoryGauge {
  public:
-  HeapGauge();
+  MemoryGauge();
 
   double bytes() const;
 

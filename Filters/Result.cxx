@@ -1,7 +1,6 @@
 #include "Filters/Result.h"
 
 #include <vtkCellData.h>
-#include <vtkCellTypes.h>
 #include <vtkIdList.h>
 #include <vtkPointData.h>
 #include <vtkPointSet.h>

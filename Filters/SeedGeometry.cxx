@@ -4,7 +4,6 @@
 #include <vtkAppendPolyData.h>
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
-#include <vtkCellTypes.h>
 #include <vtkCleanPolyData.h>
 #include <vtkCompositeDataSet.h>
 #include <vtkCutter.h>
@@ -27,6 +26,7 @@
 #include "Filters/ImageMask.h"
 #include "Filters/SeedMesh.h"
 #include "Filters/VisibleCells.h"
+#include "Filters/VtkVersions.h"
 
 namespace pm {
 namespace {
@@ -153,7 +153,7 @@ std::vector<vtkSmartPointer<vtkDataSet>> visiblePiecesOf(vtkDataObject* data) {
 int dimensionOf(vtkDataSet* data) {
   int dimension = 0;
   for (vtkIdType cell = 0; cell < data->GetNumberOfCells() && dimension < 3; ++cell) {
-    dimension = std::max(dimension, vtkCellTypes::GetDimension(data->GetCellType(cell)));
+    dimension = std::max(dimension, CellTypes::GetDimension(data->GetCellType(cell)));
   }
   return dimension;
 }

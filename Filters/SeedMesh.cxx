@@ -1,7 +1,6 @@
 #include "Filters/SeedMesh.h"
 
 #include <vtkAppendFilter.h>
-#include <vtkCellTypes.h>
 #include <vtkDataSetTriangleFilter.h>
 #include <vtkIdList.h>
 #include <vtkImageData.h>
@@ -12,13 +11,14 @@
 #include <map>
 
 #include "Filters/HigherOrderCells.h"
+#include "Filters/VtkVersions.h"
 
 namespace pm {
 namespace {
 
 constexpr double weldingShare = 1e-6;  // Of the diagonal.
 
-bool isCurved(int type) { return vtkCellTypes::IsLinear(type) == 0 || isLagrangeOrBezier(type); }
+bool isCurved(int type) { return CellTypes::IsLinear(type) == 0 || isLagrangeOrBezier(type); }
 
 using NodeSet = std::vector<vtkIdType>;
 
@@ -114,7 +114,7 @@ SimplexMesh simplicesOf(vtkSmartPointer<vtkUnstructuredGrid> grid, const Orienta
 std::vector<vtkIdType> cellsOfDimension(vtkDataSet* data, int dimension) {
   std::vector<vtkIdType> cells;
   for (vtkIdType cell = 0; cell < data->GetNumberOfCells(); ++cell) {
-    if (vtkCellTypes::GetDimension(data->GetCellType(cell)) == dimension) {
+    if (CellTypes::GetDimension(data->GetCellType(cell)) == dimension) {
       cells.push_back(cell);
     }
   }
@@ -136,7 +136,7 @@ std::function<SimplexMesh()> meshOf(const std::vector<vtkDataSet*>& pieces,
   for (vtkDataSet* piece : pieces) {
     const std::vector<vtkIdType> cells = cellsOfDimension(piece, orientation.dimension);
     if (!cells.empty() && vtkImageData::SafeDownCast(piece) == nullptr &&
-        (orientation.dimension == 3 || vtkCellTypes::IsLinear(piece->GetCellType(cells[0])) == 0)) {
+        (orientation.dimension == 3 || CellTypes::IsLinear(piece->GetCellType(cells[0])) == 0)) {
       meshed.emplace_back(piece);
     }
   }

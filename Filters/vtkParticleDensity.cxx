@@ -9,8 +9,8 @@
 #include <algorithm>
 #include <array>
 
+#include "Filters/ChangingExtent.h"
 #include "Filters/DensityImage.h"
-#include "Filters/ExtentNews.h"
 #include "Filters/Guard.h"
 
 namespace {
@@ -31,14 +31,6 @@ void vtkParticleDensity::ClearFields() {
   this->Modified();
 }
 
-int vtkParticleDensity::ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
-                                             vtkInformationVector* outputs, int port,
-                                             vtkMTimeType* time) {
-  // Each update downstream starts here.
-  pm::watchConsumers(outputs->GetInformationObject(0));
-  return this->Superclass::ComputePipelineMTime(request, inputs, outputs, port, time);
-}
-
 int vtkParticleDensity::FillInputPortInformation(int /*port*/, vtkInformation* info) {
   info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkPointSet");
   return 1;
@@ -47,11 +39,7 @@ int vtkParticleDensity::FillInputPortInformation(int /*port*/, vtkInformation* i
 int vtkParticleDensity::RequestInformation(vtkInformation* /*request*/,
                                            vtkInformationVector** /*inputs*/,
                                            vtkInformationVector* outputs) {
-  vtkInformation* port = outputs->GetInformationObject(0);
-  if (vtkImageData* last = vtkImageData::GetData(port); last != nullptr) {
-    pm::describeImage(last, port);
-  }
-  port->Set(Streaming::UNRESTRICTED_UPDATE_EXTENT(), 1);
+  pm::announceImage(vtkImageData::GetData(outputs), outputs->GetInformationObject(0));
   return 1;
 }
 

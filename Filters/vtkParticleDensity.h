@@ -29,9 +29,6 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleDensity : public vtkImageAlgori
   void AddField(const char* name);
   void ClearFields();
 
-  int ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
-                           vtkInformationVector* outputs, int port, vtkMTimeType* time) override;
-
  protected:
   vtkParticleDensity() = default;
   ~vtkParticleDensity() override = default;

@@ -36,8 +36,9 @@ constexpr double mebibyte = 1 << 20;
 // The rest is left to ParaView and to the system.
 constexpr double shareOfMemory = 0.75;
 
-vtkParticleSolver::Onlooker onlooker = {[](double /*seconds*/) { return false; },
-                                        [](double /*time*/) {}};
+vtkParticleSolver::Onlooker onlooker = {
+    [](double /*seconds*/, const std::function<bool()>& showProgress) { return showProgress(); },
+    [](double /*time*/) {}};
 
 }  // namespace
 
@@ -304,7 +305,7 @@ void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& want
   settings.memory = wanted.memory =
       team.least(shareOfMemory * pm::usableBytes() / wanted.ranksOnMachine);
 
-  pm::HeapGauge gauge;
+  pm::MemoryGauge gauge;
   const pm::InterruptibleScope scope([&gauge, report = this->ProgressReporter()] {
     gauge.notePeak();
     return report(0);
@@ -342,10 +343,13 @@ std::function<bool(double)> vtkParticleSolver::ProgressReporter() {
   const Clock::time_point start = Clock::now();
   return [this, start, lastTime = start, lastShare = -1.0](double share) mutable {
     if (share >= lastShare + 0.01 || Clock::now() - lastTime > std::chrono::milliseconds(100)) {
-      this->UpdateProgress(share);
+      const auto showProgress = [&] {
+        this->UpdateProgress(share);
+        return this->GetAbortExecute() != 0;
+      };
       lastShare = share;
       lastTime = Clock::now();
-      if (onlooker.stops(std::chrono::duration<double>(lastTime - start).count())) {
+      if (onlooker.stops(std::chrono::duration<double>(lastTime - start).count(), showProgress)) {
         this->SetAbortExecute(1);
       }
     }

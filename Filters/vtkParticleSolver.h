@@ -97,7 +97,8 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   /// A user who may stop any solver.
   struct Onlooker {
     /// Is asked about ten times a second, and told how many seconds the request has taken.
-    bool (*stops)(double seconds);
+    /// `showProgress` says whether the solver has been told to stop in another way.
+    bool (*stops)(double seconds, const std::function<bool()>& showProgress);
     /// Is told the time of the frame that a stopped solver shows.
     void (*sees)(double time);
   };

@@ -30,7 +30,6 @@
           <RequiredProperties>
             <Property name="Input" function="Input"/>
             <Property name="AttributeType" function="FieldDataSelection"/>
-            <Property name="CompositeDataSetIndex" function="CompositeIndexSelection"/>
           </RequiredProperties>
         </ChartSeriesSelectionDomain>
         <Hints>

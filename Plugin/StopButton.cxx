@@ -1,48 +1,64 @@
 #include "StopButton.h"
 
+#include <pqApplicationCore.h>
+#include <pqProgressManager.h>
 #include <vtkNew.h>
 #include <vtkSMParaViewPipelineController.h>
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMProxy.h>
 #include <vtkSMProxyManager.h>
 
+#include <QAbstractButton>
 #include <QApplication>
 #include <QKeyEvent>
-#include <QMouseEvent>
+#include <QThread>
 #include <QTimer>
-#include <QToolButton>
+#include <QWindow>
+#include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "vtkParticleSolver.h"
 
-// ParaView takes no input while a filter runs, and keeps its abort button for saving animations.
+// Up to 6.0, ParaView takes no input while a filter runs. Later ones stop the filter, but not Play.
 namespace pm {
 namespace {
 
 constexpr double secondsBeforeOffering = 0.3;
 
-QToolButton* abortButton() {
-  for (QWidget* widget : QApplication::allWidgets()) {
-    if (widget->inherits("pqProgressWidget")) {
-      return widget->findChild<QToolButton*>();
-    }
-  }
-  return nullptr;
+// Null without a window, and on any thread but the window's.
+pqProgressManager* progressManager() {
+  const pqApplicationCore* core = pqApplicationCore::instance();
+  return core != nullptr && core->thread() == QThread::currentThread() ? core->getProgressManager()
+                                                                       : nullptr;
+}
+
+// The only button among what ParaView leaves open to input during an update.
+bool isAbortButton(const QWidget* widget) {
+  const auto& open = progressManager()->nonBlockableObjects();
+  return qobject_cast<const QAbstractButton*>(widget) != nullptr &&
+         std::any_of(open.begin(), open.end(), [&](const QObject* object) {
+           const auto* place = qobject_cast<const QWidget*>(object);
+           return place != nullptr && place->isAncestorOf(widget);
+         });
 }
 
 // Lets through only what cannot reach the pipeline, which is in the middle of an update.
 class Listener : public QObject {
  public:
-  explicit Listener(QToolButton* button) : button_(button) { qApp->installEventFilter(this); }
+  Listener() { qApp->installEventFilter(this); }
 
   bool wasPressed() const { return wasPressed_; }
 
-  bool eventFilter(QObject* /*target*/, QEvent* event) override {
+  bool eventFilter(QObject* target, QEvent* event) override {
     if (auto* key = dynamic_cast<QKeyEvent*>(event)) {
       wasPressed_ = wasPressed_ || key->key() == Qt::Key_Escape;
     } else if (event->type() == QEvent::MouseButtonPress) {
-      const QPoint place = static_cast<QMouseEvent*>(event)->globalPos();
-      wasPressed_ = wasPressed_ || button_->rect().contains(button_->mapFromGlobal(place));
+      const auto* window = qobject_cast<QWindow*>(target);
+      const QPoint place = static_cast<QMouseEvent*>(event)->pos();
+      wasPressed_ =
+          wasPressed_ ||
+          (window != nullptr && isAbortButton(QApplication::widgetAt(window->mapToGlobal(place))));
     } else if (event->type() == QEvent::Close) {
       wasPressed_ = true;
       event->ignore();
@@ -53,7 +69,6 @@ class Listener : public QObject {
   }
 
  private:
-  QToolButton* button_;
   bool wasPressed_ = false;
 };
 
@@ -90,26 +105,30 @@ void noteTimeOnShow(double time) {
   }
 }
 
-bool userStops(double seconds) {
-  if (hasStopped || (seconds < secondsBeforeOffering && !isOffered) ||
-      qobject_cast<QApplication*>(QCoreApplication::instance()) == nullptr) {
-    return hasStopped;
+// setEnableAbort would disable the whole window from 6.2 on, and for good if ParaView had done so.
+void showAbortButton(bool isOn) { Q_EMIT progressManager()->enableAbort(isOn); }
+
+bool userStops(double seconds, const std::function<bool()>& showProgress) {
+  if (progressManager() == nullptr) {
+    return showProgress();
   }
-  QToolButton* button = abortButton();
-  if (button == nullptr) {
-    return false;
+  if (hasStopped) {
+    return true;
   }
-  button->setEnabled(true);
-  if (!std::exchange(isOffered, true)) {
-    QTimer::singleShot(1, button, [button] {
+  // From 6.1 on, showing progress handles events too.
+  Listener listener;  // NOLINT(misc-const-correctness): events change it.
+  if (isOffered || seconds >= secondsBeforeOffering) {
+    showAbortButton(true);
+    QCoreApplication::processEvents();
+  }
+  hasStopped = showProgress() || listener.wasPressed();
+  if ((hasStopped || seconds >= secondsBeforeOffering) && !std::exchange(isOffered, true)) {
+    QTimer::singleShot(1, qApp, [] {
       isOffered = hasStopped = false;
-      button->setEnabled(false);
+      showAbortButton(false);
       goBackToTimeOnShow(100);
     });
   }
-  Listener listener(button);  // NOLINT(misc-const-correctness): events change it.
-  QCoreApplication::processEvents();
-  hasStopped = listener.wasPressed();
   if (vtkSMProxy* scene = hasStopped ? animationScene() : nullptr) {
     scene->InvokeCommand("Stop");
   }

@@ -1,6 +1,7 @@
-# Sourced by the scripts beside it: finds the project, and installs and builds on Debian 12.
+# Sourced by the scripts beside it: finds the project, installs what is missing, and builds.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+source "$root/Scripts/conda.sh"
 
 # To build the plugin, and to render without a display.
 plugin_packages=(
@@ -18,6 +19,10 @@ install_missing() {
       missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
+  command -v apt-get >/dev/null || {
+    echo "This is no Debian. Scripts/demo and Scripts/test run here with --conda." >&2
+    return 1
+  }
   ((EUID == 0)) || as_root=(sudo)
   echo "Installing ${missing[*]}"
   "${as_root[@]}" apt-get update -qq
@@ -35,4 +40,13 @@ python_environment() {
 # Argument: a CMake preset.
 build() {
   (cd "$root" && cmake --preset "$1" --log-level=WARNING && cmake --build --preset "$1")
+}
+
+# Sets with_conda, and puts all but --conda in arguments.
+read_arguments() {
+  local argument
+  with_conda=false arguments=()
+  for argument in "$@"; do
+    if [[ $argument == --conda ]]; then with_conda=true; else arguments+=("$argument"); fi
+  done
 }

@@ -47,7 +47,7 @@ std::vector<MaterialLaw> tabulate(LawList<Law...> /*laws*/) {
 
 }  // namespace
 
-const MaterialLaw& lawNamed(const std::string& material, int dimension) {
+const MaterialLaw& lawNamed(std::string_view material, int dimension) {
   static const std::array tables = {tabulate<2>(Laws()), tabulate<3>(Laws())};
   std::string names;
   for (const MaterialLaw& law : tables[dimension - 2]) {

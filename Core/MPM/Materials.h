@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "Core/MPM/Laws/Law.h"
 #include "Core/Simulation/Frame.h"
 
@@ -31,6 +33,6 @@ struct MaterialLaw {
 constexpr int mostLawNumbers = 16;
 
 /// Throws if MPM has no such material.
-const MaterialLaw& lawNamed(const std::string& material, int dimension);
+const MaterialLaw& lawNamed(std::string_view material, int dimension);
 
 }  // namespace pm::mpm

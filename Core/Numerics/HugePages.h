@@ -1,21 +1,12 @@
 #pragma once
 
-#include <sys/mman.h>
-
 #include <Eigen/Core>
-#include <cstdint>
 #include <vector>
 
-// Touching a large array for the first time costs more than computing it, and less in huge pages.
-namespace pm {
+#include "Core/Numerics/Platform.h"
 
-inline void preferHugePages(void* memory, std::size_t bytes) {
-  constexpr std::size_t page = 2 << 20;
-  const std::size_t lead = -reinterpret_cast<std::uintptr_t>(memory) % page;
-  if (bytes >= lead + page) {
-    madvise(static_cast<char*>(memory) + lead, (bytes - lead) / page * page, MADV_HUGEPAGE);
-  }
-}
+// Large arrays, in huge pages where the system has them.
+namespace pm {
 
 template <class Item, class Allocator>
 void reserveLarge(std::vector<Item, Allocator>& items, std::size_t count) {

@@ -1,9 +1,6 @@
 #include "Core/Numerics/Parallel.h"
 
 #include <omp.h>
-#if defined(__x86_64__)
-#include <pmmintrin.h>
-#endif
 
 #include <algorithm>
 #include <atomic>
@@ -12,6 +9,7 @@
 
 #include "Core/Numerics/ControlGroup.h"
 #include "Core/Numerics/Interruption.h"
+#include "Core/Numerics/Platform.h"
 #include "Core/Numerics/ThreadPool.h"
 
 namespace pm {
@@ -21,18 +19,6 @@ struct alignas(64) Portion {
   std::atomic<int> next;
   int end;
 };
-
-template <class Work>
-void withoutDenormals(const Work& work) {
-#if defined(__x86_64__)
-  const unsigned saved = _mm_getcsr();
-  _mm_setcsr(saved | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
-  work();
-  _mm_setcsr(saved);
-#else
-  work();
-#endif
-}
 
 }  // namespace
 
@@ -60,20 +46,20 @@ void parallelFor(int count, int threads, const std::function<void(int)>& task) {
   const int team = std::min(threads, count);
   const int stretch = count / (64 * std::max(team, 1)) + 1;
   if (team <= 1) {
-    withoutDenormals([&] {
-      for (int first = 0; first < count; first += stretch) {
-        attempt(first, std::min(first + stretch, count));
-      }
-    });
+    const WithoutDenormals mode;
+    for (int first = 0; first < count; first += stretch) {
+      attempt(first, std::min(first + stretch, count));
+    }
   } else {
     // Each thread starts on a portion of its own, whose data it may still hold from the last loop,
     // and then helps the others.
     std::vector<Portion> portions(team);
     for (int i = 0; i < team; ++i) {
-      portions[i].next = static_cast<int>(1L * count * i / team);
-      portions[i].end = static_cast<int>(1L * count * (i + 1) / team);
+      portions[i].next = static_cast<int>(1LL * count * i / team);
+      portions[i].end = static_cast<int>(1LL * count * (i + 1) / team);
     }
-    const auto work = [&](int thread) {
+    workWithHelpers(team, [&](int thread) {
+      const WithoutDenormals mode;
       for (int i = 0; i < team; ++i) {
         Portion& portion = portions[(thread + i) % team];
         while (portion.next.load(std::memory_order_relaxed) < portion.end) {
@@ -81,8 +67,7 @@ void parallelFor(int count, int threads, const std::function<void(int)>& task) {
           attempt(first, std::min(first + stretch, portion.end));
         }
       }
-    };
-    workWithHelpers(team, [&work](int thread) { withoutDenormals([&] { work(thread); }); });
+    });
   }
   if (failure) {
     std::rethrow_exception(failure);

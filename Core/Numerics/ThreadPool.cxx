@@ -1,7 +1,6 @@
 #include "Core/Numerics/ThreadPool.h"
 
-#include <omp.h>
-#include <sched.h>
+#include <hwy/cache_control.h>
 
 #include <atomic>
 #include <chrono>
@@ -11,6 +10,8 @@
 #include <thread>
 #include <utility>
 #include <vector>
+
+#include "Core/Numerics/Platform.h"
 
 namespace pm {
 namespace {
@@ -30,9 +31,7 @@ class Signal {
         --sleepers_;
         return;
       }
-#if defined(__x86_64__)
-      __builtin_ia32_pause();
-#endif
+      hwy::Pause();
     }
   }
 
@@ -50,22 +49,6 @@ class Signal {
   std::atomic<int> sleepers_ = 0;
 };
 
-// With OMP_PROC_BIND, OpenMP has bound the first thread to one place, and new ones inherit that.
-void useAllPlaces() {
-  cpu_set_t cores;
-  CPU_ZERO(&cores);
-  for (int place = 0; place < omp_get_num_places(); ++place) {
-    std::vector<int> ids(omp_get_place_num_procs(place));
-    omp_get_place_proc_ids(place, ids.data());
-    for (const int id : ids) {
-      CPU_SET(id, &cores);
-    }
-  }
-  if (CPU_COUNT(&cores) > 0) {
-    sched_setaffinity(0, sizeof cores, &cores);
-  }
-}
-
 // One thread of a pool. Its owner makes an offer, which it takes unless that is withdrawn first.
 struct alignas(64) Helper {
   enum State { Idle, Offered, Working, Dismissed };
@@ -76,7 +59,7 @@ struct alignas(64) Helper {
   }
 
   void serve(int number) {
-    useAllPlaces();
+    letThreadUseAllPlaces();
     while (state != Dismissed) {
       called.await([&] { return state != Idle; });
       if (answer(Working)) {

@@ -64,7 +64,7 @@ class Ranks {
       const char* bytes = reinterpret_cast<const char*>(own.data());
       const std::vector<char> all = gatherBytes({bytes, bytes + own.size() * sizeof(T)});
       const T* first = reinterpret_cast<const T*>(all.data());
-      own.assign(first, first + all.size() / sizeof(T));
+      return std::vector<T>(first, first + all.size() / sizeof(T));
     }
     return own;
   }

@@ -25,7 +25,7 @@ struct RayCrossing {
 /// Where the ray along x through (y, z) passes through a facet.
 inline std::optional<RayCrossing> rayCrossing(const Facet& facet, int dimension, double y,
                                               double z) {
-  std::array<Vector3, 2> cut;
+  std::array<Vector3, 2> cut = {Vector3::Zero(), Vector3::Zero()};
   int ends = 0;
   int sense = 0;
   for (int corner = 0; corner < 2 * dimension - 3; ++corner) {

@@ -41,13 +41,13 @@ struct Totals {
 
 Eigen::MatrixXd single(double value) { return Eigen::MatrixXd::Constant(1, 1, value); }
 
-const Eigen::MatrixXd& findArray(const std::vector<Array>& arrays, const std::string& name) {
+const Eigen::MatrixXd& findArray(const std::vector<Array>& arrays, std::string_view name) {
   for (const Array& array : arrays) {
     if (array.name == name) {
       return array.values;
     }
   }
-  throw std::out_of_range("no array " + name);
+  throw std::out_of_range("no array " + std::string(name));
 }
 
 bool Frame::isFinite(int threads) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "Core/Model/Model.h"
 #include "Core/Ranks/Halo.h"
@@ -19,7 +20,7 @@ struct Array {
 Eigen::MatrixXd single(double value);
 
 /// Throws std::out_of_range if there is none of that name.
-const Eigen::MatrixXd& findArray(const std::vector<Array>& arrays, const std::string& name);
+const Eigen::MatrixXd& findArray(const std::vector<Array>& arrays, std::string_view name);
 
 /// Everything that a solver shows for one instant: this rank's particles in order of id, and the
 /// history of all.

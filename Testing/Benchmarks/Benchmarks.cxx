@@ -1,6 +1,8 @@
 #include <benchmark/benchmark.h>
-#include <malloc.h>
 
+#include <fstream>
+
+#include "Core/Numerics/Platform.h"
 #include "Testing/Core/Scenes.h"
 
 // Time for each particle-step in Core, on moving material, for each kernel set and thread count.
@@ -67,9 +69,15 @@ Case bed(const std::string& name, int side, int cuts = 1) {
           2e-5, 1000};
 }
 
+// 0 on a system without /proc.
 double bytesInUse() {
-  const struct mallinfo2 heap = mallinfo2();
-  return static_cast<double>(heap.uordblks + heap.hblkhd);
+  releaseFreedMemory();
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word && word != "VmRSS:";) {
+  }
+  double kibibytes = 0;
+  status >> kibibytes;
+  return 1024 * kibibytes;
 }
 
 std::vector<Case> cases() {

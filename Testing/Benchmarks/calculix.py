@@ -54,7 +54,8 @@ def mesh_bracket(folder: Path, size: float) -> Path:
 
 def set_up(geometry: Any) -> Any:
     body = simple.ParticleBody(Input=geometry)
-    simple.SetProperties(body.Material, **MATERIAL)
+    for name, value in MATERIAL.items():
+        setattr(body.Material, name, value)
     held = simple.ParticleSupport(Input=body, Region="Plane")
     held.Region.Origin, held.Region.Normal = [0, 0, 0], [1, 0, 0]
     return held

@@ -22,7 +22,8 @@ def points_of(places: np.ndarray, **arrays: np.ndarray) -> Any:
 
 def body_of(shape: Any, material: str, **parameters: float) -> Any:
     body = simple.ParticleBody(Input=shape, Material=material, PlaneState="Strain")
-    simple.SetProperties(body.Material, **parameters)
+    for name, value in parameters.items():
+        setattr(body.Material, name, value)
     return body
 
 
@@ -43,8 +44,11 @@ def bed_solver(case: Bed) -> Any:
     centres = np.load(case.file)
     velocities = np.outer(centres[:, 1], [case.shear, 0, 0])
     spheres = solid_of(points_of(centres, Velocity=velocities), "Rigid", case)
-    simple.SetProperties(
-        spheres.Material, Radius=case.radius, Friction=case.friction, Restitution=case.restitution
+    grains = spheres.Material
+    grains.Radius, grains.Friction, grains.Restitution = (
+        case.radius,
+        case.friction,
+        case.restitution,
     )
     box = simple.Box(Center=[side / 2 for side in case.box])
     box.XLength, box.YLength, box.ZLength = case.box

@@ -25,9 +25,10 @@ compile_in_batches(CoreTests 16)
 add_test(NAME Core COMMAND CoreTests)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  find_program(QEMU qemu-x86_64 REQUIRED)
+  find_program(QEMU qemu-x86_64)
   foreach(cpu IN ITEMS qemu64 Haswell)
     add_test(NAME OlderCPU.${cpu} COMMAND "${QEMU}" -cpu ${cpu} $<TARGET_FILE:CoreTests>
       --gtest_filter=*EveryKernelSetGives*)
+    set_tests_properties(OlderCPU.${cpu} PROPERTIES DISABLED $<NOT:$<BOOL:${QEMU}>>)
   endforeach()
 endif()

@@ -222,7 +222,7 @@ Vector3 totalVector(const Frame& frame, const std::string& name) {
   return findArray(frame.history, name);
 }
 
-const Eigen::MatrixXd& values(const Frame& frame, const std::string& name) {
+const Eigen::MatrixXd& values(const Frame& frame, std::string_view name) {
   return findArray(frame.particleArrays, name);
 }
 

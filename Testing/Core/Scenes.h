@@ -49,7 +49,7 @@ fea::Settings feaSettings(double elementSize, bool largeDeflection = true);
 Frame frameAt(Simulation& simulation, double time);
 double total(const Frame& frame, const std::string& name);
 Vector3 totalVector(const Frame& frame, const std::string& name);
-const Eigen::MatrixXd& values(const Frame& frame, const std::string& name);
+const Eigen::MatrixXd& values(const Frame& frame, std::string_view name);
 Vector3 centreOfMass(const Frame& frame, int body = 0);
 
 /// The names of the arrays that are not equal in every bit.

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from paraview import simple
-from scenes import ROOT, body, box, cantilever, dem, held_up_to, mpm, polyline, poured, wall
+from scenes import ROOT, assign, body, box, cantilever, dem, held_up_to, mpm, polyline, poured, wall
 
 STORED = ROOT / "Data/checkpoints_1.tar.xz"
 
@@ -42,7 +42,7 @@ def points(**properties):
         thrown(box((i / 8 + 1 / 16, 0), (i / 8 + 5 / 32, 0.125)), name, 1)
         for i, name in enumerate(names)
     ]
-    simple.SetProperties(blocks[4].Material, TensileStrength=2e3, FractureEnergy=1)
+    assign(blocks[4].Material, TensileStrength=2e3, FractureEnergy=1)
     return mpm([*blocks, tray()], 0.1, 10, CellSize=1 / 32, **properties)
 
 

@@ -14,6 +14,17 @@ NO_GRAVITY = [0, 0, 0]
 CONTAINED_MATERIALS = ["Rigid", "Sand", "Elastic", "Brittle", "Liquid"]
 
 
+def assign(proxy, **values):
+    """ParaView 6 deprecates SetProperties, and 5.11 lacks its successor."""
+    for name, value in values.items():
+        setattr(proxy, name, value)
+
+
+def renamed(name, earlier_name):
+    """A filter of ParaView's that has another name in 5.11."""
+    return getattr(simple, name, None) or getattr(simple, earlier_name)
+
+
 def source_of(data):
     source = simple.TrivialProducer()
     source.GetClientSideObject().SetOutput(data)
@@ -39,13 +50,13 @@ def rectangle(width, height, x=0, y=0, **properties):
 
 def body(geometry, material="Elastic", **parameters):
     result = simple.ParticleBody(Input=geometry, Material=material)
-    simple.SetProperties(result.Material, **parameters)
+    assign(result.Material, **parameters)
     return result
 
 
 def in_region(setup, kind, **properties):
     setup.Region = kind
-    simple.SetProperties(setup.Region, **properties)
+    assign(setup.Region, **properties)
     return setup
 
 
@@ -154,7 +165,7 @@ def wall(geometry, **properties):
 
 def poured(result, copies, low, high, **properties):
     """Makes a body's copies enter in a box."""
-    simple.SetProperties(result, Copies=copies, **properties)
+    assign(result, Copies=copies, **properties)
     padding = [0] * (3 - len(low))
     result.InsertionRegion.Position = [*low, *padding]
     result.InsertionRegion.Length = [*np.subtract(high, low), *padding]

@@ -45,17 +45,22 @@ CASES += [
     (f"{b}_{s}", order) for b in ("LAGRANGE", "BEZIER") for s in SHAPES for order in (1, 2, 3)
 ]
 CASES += [(f"LAGRANGE_{name}", "complete") for name in ("TRIANGLE", "TETRAHEDRON", "WEDGE")]
+# VTK 9.7 numbers the corners of a wedge the other way round.
+CASES += [(name, "mirrored") for name in ("WEDGE", "QUADRATIC_WEDGE", "LAGRANGE_WEDGE")]
 
 
 def from_source(name, order=2):
     source = vtkCellTypeSource()
     source.SetCellType(TYPES[name])
-    source.SetCellOrder(2 if order == "complete" else order)
+    source.SetCellOrder(2 if isinstance(order, str) else order)
     source.SetCompleteQuadraticSimplicialElements(order == "complete")
     source.SetBlocksDimensions(*SIZE)
     source.Update()
     grid = source.GetOutput()
     grid.GetPointData().Initialize()
+    if order == "mirrored":
+        heights = vtk_to_numpy(grid.GetPoints().GetData())[:, 2]
+        heights[:] = SIZE[2] - heights
     return grid
 
 

@@ -10,6 +10,7 @@ from scenes import (
     NO_GRAVITY,
     arrays,
     assert_same,
+    assign,
     body,
     box,
     cantilever,
@@ -145,7 +146,7 @@ def series(folder, shape, poses):
     entries = []
     for i, (time, pose) in enumerate(poses.items()):
         moved = simple.Transform(Input=shape)
-        simple.SetProperties(moved.Transform, **pose)
+        assign(moved.Transform, **pose)
         simple.SaveData(str(folder / f"{i}.vtp"), moved)
         entries.append(f'<DataSet timestep="{time}" file="{i}.vtp"/>')
     collection = f'<VTKFile type="Collection"><Collection>{"".join(entries)}</Collection></VTKFile>'

@@ -9,6 +9,7 @@ from paraview import simple
 from scenes import (
     NO_GRAVITY,
     arrays,
+    assign,
     body,
     cantilever,
     held_up_to,
@@ -205,7 +206,7 @@ def test_what_is_ambiguous_is_asked(message, messages):
     assert summary(comparison) == {}
     assert arrays(comparison) == {}
     assert message in messages()
-    simple.SetProperties(comparison, **answer)
+    assign(comparison, **answer)
     assert_exact(comparison)
 
 

@@ -8,6 +8,7 @@ from scenes import (
     CONTAINED_MATERIALS,
     NO_GRAVITY,
     arrays,
+    assign,
     ball,
     body,
     box,
@@ -70,7 +71,7 @@ def test_rolling_friction_brakes_by_its_torque():
 def test_cohesion_holds_up_to_its_stress_times_the_section(share, holds):
     pair = body(points([[-0.0101, 0, 0], [0.0101, 0, 0]], Velocity=[[0.01, 0, 0], [-0.01, 0, 0]]))
     pair.Material = "Rigid"
-    simple.SetProperties(pair.Material, Radius=0.01, Cohesion=1e3, Restitution=0.1)
+    assign(pair.Material, Radius=0.01, Cohesion=1e3, Restitution=0.1)
     pull = loaded_from(pair, 0, Schedule=[0.1, 0, 0.3, 1])
     # Half of the pull goes into carrying the other sphere along.
     pull.Force = [2 * share * 1e3 * np.pi * 0.01**2, 0, 0]

@@ -3,11 +3,11 @@
 import contact_cases as cases
 import numpy as np
 import pytest
-from paraview import simple
 from scenes import (
     CONTAINED_MATERIALS,
     NO_GRAVITY,
     arrays,
+    assign,
     ball,
     body,
     box,
@@ -48,7 +48,7 @@ def test_a_viscous_pool_spreads_as_huppert_found():
 @pytest.mark.parametrize("dimension", [2, 3])
 def test_a_liquid_levels_out_with_hydrostatic_pressure(dimension):
     column = body(box((0, 0, 0)[:dimension], (0.1, 0.2, 0.1)[:dimension]), "Liquid")
-    simple.SetProperties(column.Material, Viscosity=10, BulkModulus=2e5)
+    assign(column.Material, Viscosity=10, BulkModulus=2e5)
     tank = wall(box((0, 0, 0 if dimension == 3 else -1), (0.2, 0.4, 0.1)), Friction=0)
     solver = dem([column, tank], 2, frames=4, Spacing=0.0125)
     state, totals = arrays(solver, 2), history(solver, 2)

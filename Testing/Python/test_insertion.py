@@ -8,6 +8,7 @@ from scenes import (
     NO_GRAVITY,
     arrays,
     assert_same,
+    assign,
     ball,
     body,
     box,
@@ -53,7 +54,7 @@ def test_copies_overlap_nothing_and_follow_their_seed(material):
 
 def test_a_sphere_as_the_region():
     grains = ball(0.005)
-    simple.SetProperties(grains, Copies=500, InsertionRegion="Sphere")
+    assign(grains, Copies=500, InsertionRegion="Sphere")
     grains.InsertionRegion.Center, grains.InsertionRegion.Radius = [1, 2, 3], 0.5
     distances = np.linalg.norm(arrays(dem([grains], 1))["Points"] - [1, 2, 3], axis=1)
     assert distances.max() < 0.5

@@ -46,7 +46,7 @@ def test_the_gallery_has_every_example_and_links_lead_somewhere():
         re.search(r"Examples/(\w+\.py)", text)[1] for text in sections if "![" in text
     } == examples
     for page in [*ROOT.glob("*.md"), *DOCS.glob("*.md")]:
-        for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text()):
+        for target, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", page.read_text()):
             assert (page.parent / target).exists(), (page.name, target)
             if anchor:
                 headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text())

@@ -18,6 +18,7 @@ from scenes import (
     mpm,
     points,
     polyline,
+    renamed,
     wall,
 )
 
@@ -47,7 +48,9 @@ def cube(low, high):
 
 
 def inside_out(shape):
-    return simple.GenerateSurfaceNormals(Input=shape, FlipNormals=1, Splitting=0)
+    return renamed("SurfaceNormals", "GenerateSurfaceNormals")(
+        Input=shape, FlipNormals=1, Splitting=0
+    )
 
 
 def mesh(x):

@@ -7,6 +7,7 @@ from scenes import (
     NO_GRAVITY,
     arrays,
     assert_same,
+    assign,
     body,
     held_up_to,
     history,
@@ -14,6 +15,7 @@ from scenes import (
     loaded_from,
     points,
     rectangle,
+    renamed,
     starts,
 )
 
@@ -37,14 +39,14 @@ def test_a_region_holds_what_paraviews_own_clip_keeps(kind, properties):
     moved = arrays(simple.DEMSolver(Input=[support]), 0.1)["Displacement"].any(axis=1)
     clip = simple.Clip(Input=simple.ConvertToPointCloud(Input=seed, CellGenerationMode=2))
     clip.ClipType = kind
-    simple.SetProperties(clip.ClipType, **properties)
+    assign(clip.ClipType, **properties)
     assert 10 < (~moved).sum() < 390
     assert set(np.flatnonzero(~moved)) == set(arrays(clip)["Number"])
 
 
 @SOLVERS
 def test_an_array_range_selects_a_group_of_cells(solver_name):
-    cells = simple.GenerateIds(Input=rectangle(2, 0.5, XResolution=4))
+    cells = renamed("PointAndCellIds", "GenerateIds")(Input=rectangle(2, 0.5, XResolution=4))
     support = simple.ParticleSupport(Input=cells)
     in_region(support, "Array Range", ArrayName="CellIds", Minimum=1, Maximum=1)
     particles = arrays(getattr(simple, solver_name)(Input=[support]), 0.02)

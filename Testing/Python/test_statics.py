@@ -8,6 +8,7 @@ from scenes import (
     NO_GRAVITY,
     arrays,
     assert_same,
+    assign,
     body,
     cantilever,
     held_up_to,
@@ -202,7 +203,7 @@ def test_changing_a_bond_law_restarts_the_run(law, name, values):
 )
 def test_bad_input(solver_name, properties, message, messages):
     solver = settled(solver_name, [rectangle(1, 1)], 0.1)
-    simple.SetProperties(solver, **properties)
+    assign(solver, **properties)
     assert arrays(solver, 1) == {}
     assert message in messages()
 

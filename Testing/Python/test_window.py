@@ -1,6 +1,7 @@
 """The first beam of the manual, click by click in the real window."""
 
 import json
+import re
 import subprocess
 import time
 from pathlib import Path
@@ -77,14 +78,27 @@ def chart_history():
     simple.SetActiveSource(solver)
 
 
-def press_escape_midway():
-    """Runs in the window."""
+def press_escape():
+    subprocess.run(["xdotool", "mousemove", "600", "300", "key", "Escape"], check=True)
+
+
+def click_along_the_status_bar():
+    """The cross is somewhere on it."""
+    search = ["xdotool", "search", "--onlyvisible", "--name", "^ParaView", "getwindowgeometry"]
+    place = subprocess.check_output([*search, "--shell"], text=True)
+    left, top, width, height = map(int, re.findall(r"(?:X|Y|WIDTH|HEIGHT)=(\d+)", place))
+    moves = [f"mousemove {left + x} {top + height - 14} click 1" for x in range(0, width, 12)]
+    subprocess.run(["xdotool", *" ".join(moves).split()], check=True)
+
+
+def once_at(share, action):
+    """Runs in the window: acts when that share of a frame is done."""
+    actions = [action]
 
     def watch(solver, _event):
         progress.append(solver.GetProgress())
-        if 0.5 < progress[-1] < 1 and not Path("pressed").exists():
-            Path("pressed").touch()
-            subprocess.run(["xdotool", "mousemove", "600", "300", "key", "Escape"], check=True)
+        if share < progress[-1] < 1 and actions:
+            actions.pop()()
             time.sleep(0.5)  # Only a frame that takes a while can be stopped.
 
     simple.FindSource("DEMSolver1").GetClientSideObject().AddObserver("ProgressEvent", watch)
@@ -112,9 +126,12 @@ def folder(tmp_path_factory):
     clicks.send("VCRToolbar/actionVCRFirstFrame", "activate")
     clicks.python("inside.Path('trace.py').write_text(smtrace.stop_trace())")
     clicks.python("inside.chart_history()")
-    clicks.python("inside.press_escape_midway()")
+    clicks.python("inside.once_at(0.3, inside.press_escape)")
     clicks.play()
-    clicks.python("inside.note('stopped')")
+    clicks.python("inside.note('escape')")
+    clicks.python("inside.once_at(0.6, inside.click_along_the_status_bar)")
+    clicks.play()
+    clicks.python("inside.note('cross')")
     clicks.play()
     clicks.python("inside.note('ended'); inside.save('ended', 0.004)")
     clicks.send("VCRToolbar/actionVCRFirstFrame", "activate")
@@ -144,8 +161,9 @@ def test_play_bends_the_beam_as_timoshenko_says(folder):
     assert lowest == pytest.approx(-bending - shear, rel=0.02)
 
 
-def test_escape_stops_a_frame_and_play_goes_on(folder):
-    stopped, ended = noted(folder, "stopped"), noted(folder, "ended")
+@pytest.mark.parametrize("way", ["escape", "cross"])
+def test_a_frame_is_stopped_and_play_goes_on(folder, way):
+    stopped, ended = noted(folder, way), noted(folder, "ended")
     assert len({share for share in stopped["progress"] if 0 < share < 1}) > 10
     assert stopped["frame"] == stopped["time"] == stopped["toolbar"] == 0
     assert ended["time"] == ended["frame"] == 0.004

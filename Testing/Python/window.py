@@ -51,14 +51,14 @@ class Clicks:
     def python(self, line):
         self.send("pythonShellDock/pythonShell/consoleWidget", "executeCommand", line)
 
-    def run(self, folder):
+    def run(self, folder, installed_in=None):
         """In that folder, with these tests' modules at hand."""
         ElementTree(self.events).write(folder / "clicks.xml")
-        environment = os.environ | {
-            "PV_PLUGIN_PATH": str(Path(os.environ["PARTICLEMECHANICS_PLUGIN"]).parent),
-            "PYTHONPATH": str(Path(__file__).parent),
-        }
-        command = ["paraview", "--dr", "--test-script=clicks.xml", "--exit"]
+        environment = os.environ | {"PYTHONPATH": str(Path(__file__).parent)}
+        if not installed_in:
+            environment["PV_PLUGIN_PATH"] = str(Path(os.environ["PARTICLEMECHANICS_PLUGIN"]).parent)
+        program = installed_in / "bin/paraview" if installed_in else "paraview"
+        command = [program, "--dr", "--test-script=clicks.xml", "--exit"]
         done = subprocess.run(
             command, cwd=folder, env=environment, capture_output=True, text=True, timeout=300
         )
