@@ -153,7 +153,13 @@ function(add_kernel_set name)
   target_sources(ParticleMechanicsCore PRIVATE $<TARGET_OBJECTS:kernels_${name}>)
 endfunction()
 
-add_kernel_set(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # Highway 1.0 ties NEON to AES. The kernels use none of it, so they run on any 64-bit Arm.
+  set(portable_flags -march=armv8-a+crypto)
+  # GCC would note each std::pair whose passing changed in version 10.
+  target_compile_options(ParticleMechanicsCore PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-Wno-psabi>")
+endif()
+add_kernel_set(portable ${portable_flags})
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mf16c -maes -mpclmul -mtune=skylake)
   add_kernel_set(avx2 ${avx2_flags})

@@ -16,6 +16,7 @@
 
 #include "Core/Model/Error.h"
 #include "Filters/Units.h"
+#include "Filters/VtkVersions.h"
 
 namespace pm {
 namespace {
@@ -25,13 +26,35 @@ using Texts = std::vector<std::string>;
 // The layout is told from this many lines.
 constexpr std::size_t linesSampled = 200;
 
+// VTK takes a backslash as an escape, and in 9.1 drops a cell's text up to a doubled quote.
+std::string escaped(const std::string& content) {
+  std::string result;
+  bool isQuoted = false;
+  for (std::size_t i = 0; i < content.size(); ++i) {
+    const bool isDoubledQuote = isQuoted && content.compare(i, 2, "\"\"") == 0;
+    if (isDoubledQuote || content[i] == '\\') {
+      result += '\\';
+      i += isDoubledQuote ? 1 : 0;
+    } else if (content[i] == '"' || content[i] == '\n') {
+      isQuoted = content[i] == '"' && !isQuoted;
+    }
+    result += content[i];
+  }
+  return result;
+}
+
 // Columns of text; the first line says how many.
-std::vector<Texts> splitText(const std::string& content, char delimiter) {
+std::vector<Texts> splitText(const std::string& lines, char delimiter) {
+  const std::string content = escaped(lines);
+  if (content.size() >= VTK_INT_MAX) {
+    throw Error("It has over 2 GiB of text. Convert it to a VTK file, or use fewer rows.");
+  }
   vtkNew<vtkDelimitedTextReader> reader;
   reader->SetReadFromInputString(1);
   reader->SetInputString(content.data(), static_cast<int>(content.size()));
   reader->SetFieldDelimiterCharacters(delimiter == ' ' ? " \t" : std::string(1, delimiter).c_str());
   reader->SetMergeConsecutiveDelimiters(delimiter == ' ');
+  readNoComments(reader.Get());
   reader->Update();
   std::vector<Texts> columns;
   for (vtkIdType i = 0; i < reader->GetOutput()->GetNumberOfColumns(); ++i) {
@@ -69,8 +92,6 @@ Texts linesOf(std::string content) {
   }
   content.erase(std::remove(content.begin(), content.end(), '\0'), content.end());
   std::replace(content.begin(), content.end(), '\r', '\n');
-  // VTK takes a backslash as an escape.
-  vtksys::SystemTools::ReplaceString(content, "\\", "\\\\");
   Texts lines;
   std::istringstream stream(content);
   for (std::string line; std::getline(stream, line);) {
@@ -257,9 +278,6 @@ vtkSmartPointer<vtkTable> tableIn(const std::string& content, bool mayLackNames)
   }
   for (std::size_t i = firstRow; i < lines.size(); ++i) {
     rows += lines[i].rfind("# ", 0) == 0 ? "" : "\n" + lines[i];
-  }
-  if (rows.size() >= VTK_INT_MAX) {
-    throw Error("It has over 2 GiB of text. Convert it to a VTK file, or use fewer rows.");
   }
   std::vector<Texts> columns = splitText(rows + "\n", delimiter);
   for (Texts& cells : columns) {

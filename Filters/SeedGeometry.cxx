@@ -85,8 +85,11 @@ vtkSmartPointer<vtkPolyData> surfaceOf(vtkDataSet* cells, int block) {
   return surface;
 }
 
-// VTK finds a place in these with the wrong weights, or as if control points were nodes.
-bool isLocatedWrongly(int type) { return isLagrangeOrBezier(type) || type == VTK_QUADRATIC_WEDGE; }
+// VTK finds a place in these with the wrong weights, or as if control points were nodes. In a
+// convex point set, 9.5 writes past the end of the weights.
+bool isLocatedWrongly(int type) {
+  return isLagrangeOrBezier(type) || type == VTK_QUADRATIC_WEDGE || type == VTK_CONVEX_POINT_SET;
+}
 
 // Beside cells, a point that none of them has is no part of the shape.
 std::vector<bool> pointsInUse(vtkDataSet* piece) {
@@ -153,7 +156,7 @@ std::vector<vtkSmartPointer<vtkDataSet>> visiblePiecesOf(vtkDataObject* data) {
 int dimensionOf(vtkDataSet* data) {
   int dimension = 0;
   for (vtkIdType cell = 0; cell < data->GetNumberOfCells() && dimension < 3; ++cell) {
-    dimension = std::max(dimension, CellTypes::GetDimension(data->GetCellType(cell)));
+    dimension = std::max(dimension, vtkCellTypeUtilities::GetDimension(data->GetCellType(cell)));
   }
   return dimension;
 }

@@ -18,7 +18,9 @@ namespace {
 
 constexpr double weldingShare = 1e-6;  // Of the diagonal.
 
-bool isCurved(int type) { return CellTypes::IsLinear(type) == 0 || isLagrangeOrBezier(type); }
+bool isCurved(int type) {
+  return vtkCellTypeUtilities::IsLinear(type) == 0 || isLagrangeOrBezier(type);
+}
 
 using NodeSet = std::vector<vtkIdType>;
 
@@ -114,7 +116,7 @@ SimplexMesh simplicesOf(vtkSmartPointer<vtkUnstructuredGrid> grid, const Orienta
 std::vector<vtkIdType> cellsOfDimension(vtkDataSet* data, int dimension) {
   std::vector<vtkIdType> cells;
   for (vtkIdType cell = 0; cell < data->GetNumberOfCells(); ++cell) {
-    if (CellTypes::GetDimension(data->GetCellType(cell)) == dimension) {
+    if (vtkCellTypeUtilities::GetDimension(data->GetCellType(cell)) == dimension) {
       cells.push_back(cell);
     }
   }
@@ -136,7 +138,8 @@ std::function<SimplexMesh()> meshOf(const std::vector<vtkDataSet*>& pieces,
   for (vtkDataSet* piece : pieces) {
     const std::vector<vtkIdType> cells = cellsOfDimension(piece, orientation.dimension);
     if (!cells.empty() && vtkImageData::SafeDownCast(piece) == nullptr &&
-        (orientation.dimension == 3 || CellTypes::IsLinear(piece->GetCellType(cells[0])) == 0)) {
+        (orientation.dimension == 3 ||
+         vtkCellTypeUtilities::IsLinear(piece->GetCellType(cells[0])) == 0)) {
       meshed.emplace_back(piece);
     }
   }

@@ -4,12 +4,18 @@
 
 #if __has_include(<vtkCellTypeUtilities.h>)  // From VTK 9.6, in ParaView 6.1.
 #include <vtkCellTypeUtilities.h>
-namespace pm {
-using CellTypes = vtkCellTypeUtilities;
-}
 #else
 #include <vtkCellTypes.h>
-namespace pm {
-using CellTypes = vtkCellTypes;
-}
+using vtkCellTypeUtilities = vtkCellTypes;
 #endif
+
+namespace pm {
+
+/// In ParaView 6, vtkDelimitedTextReader drops the rest of a row at any #, even within quotes.
+template <class Reader>
+auto readNoComments(Reader* reader) -> decltype(reader->SetCommentCharacters("")) {
+  reader->SetCommentCharacters("");
+}
+inline void readNoComments(vtkObject* /*reader*/) {}
+
+}  // namespace pm

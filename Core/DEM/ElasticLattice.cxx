@@ -179,7 +179,7 @@ LatticeBody bondPoints(const Seed& seed, double spacing, int dimension, int thre
       own.push_back(degrees[site]);
     }
   }
-  const double interior = particles.roll.ranks.sortedAt(own, particles.total() * 3L / 4);
+  const double interior = particles.roll.ranks.sortedAt(own, particles.total() * 3LL / 4);
   for (Bond& bond : body.bonds) {
     const double volume =
         (particles.volumes[bond.first] + particles.volumes[bond.second]) / std::max(interior, 1.0);

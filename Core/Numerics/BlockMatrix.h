@@ -94,7 +94,7 @@ BlockMatrix<R, C> product(const BlockMatrix<R, K>& a, const BlockMatrix<K, C>& b
     }
   };
   const auto firstRow = [&](int part) {
-    return static_cast<int>(1L * a.rowCount() * part / threads);
+    return static_cast<int>(1LL * a.rowCount() * part / threads);
   };
 
   std::vector<std::vector<int>> found(threads);

@@ -57,7 +57,7 @@ LabelledSets::LabelledSets(const Ranks& ranks, int itemCount, int idCount,
   }
   Post post;
   for (const LabelledSet& set : united(std::move(sets_))) {
-    post[static_cast<int>(1L * set.label * ranks.count() / idCount)].put(set);
+    post[static_cast<int>(1LL * set.label * ranks.count() / idCount)].put(set);
   }
   std::map<int, std::vector<int>> asked;
   sets_.clear();

@@ -196,7 +196,8 @@ def test_a_cubic_field_is_exact_in_cubic_cells(name):
 
 
 def test_cells_that_vtk_cannot_interpolate_in_are_refused(messages):
-    assert arrays(mpm([source_of(from_source("BEZIER_TETRAHEDRON", "complete"))], 1)) == {}
+    nodes = nodes_of(from_source("LAGRANGE_TETRAHEDRON", "complete").GetCell(0))
+    assert arrays(mpm([source_of(grid_of(TYPES["BEZIER_TETRAHEDRON"], [nodes]))], 1)) == {}
     assert "with 15 points" in messages()
 
 

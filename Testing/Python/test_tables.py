@@ -1,6 +1,7 @@
 """Particles from tables and files, as people and other programs write them."""
 
 import numpy as np
+import paraview
 import pytest
 from paraview import simple
 from scenes import arrays, body, box, dem, mpm, points
@@ -62,6 +63,7 @@ SAVED = {
     "spaces under a comment": "# Run 3 of 12\n# " + CLEAN.replace(",", "   "),
     "a title and units": "Grains\n\nx,y,z,Radius,Density\nm,m,m,m,kg/m3\n" + ROWS,
     "empty rows": CLEAN.replace("\n", "\r\n,,,,\r\n"),
+    "numbered labels": "Grain #," + CLEAN.strip().replace("\n", "\nNo #1,"),
     "a last comma": CLEAN.replace("\n", ",\n"),
 }
 
@@ -69,6 +71,8 @@ SAVED = {
 @READERS
 @pytest.mark.parametrize("case", NAMED | SAVED)
 def test_a_table_gives_the_grains_that_it_states(case, reader, grains):
+    if (case, reader) == ("a last comma", "CSVReader") and paraview.__version__.startswith("6.0."):
+        pytest.skip("With or without the plugin, ParaView 6.0 aborts on a column without a name.")
     assert_the_grains(start_of(grains((NAMED | SAVED)[case], reader)))
 
 
@@ -158,8 +162,9 @@ def test_a_table_that_has_passed_a_filter_cannot_hide_an_empty_size(grains, mess
 
 @READERS
 def test_a_flat_table_with_labels_and_text(reader, grains):
-    notes = ["NA", "007", "C:\\new, Нож"]
-    rows = "".join(f'{i},{i % 2},{i + 1},0.1,"{note}",\n' for i, note in enumerate(notes))
+    notes = ["NA", "007", "C:\\new, Нож", "lot #3", '"A" of 2" pipe', ""]
+    cells = [note.replace('"', '""') for note in notes]
+    rows = "".join(f'{i},{i % 2},{i + 1},0.1,"{cell}",\n' for i, cell in enumerate(cells))
     seed = grains("x,y,id,radius,Note,Unused\n" + rows, reader)
     assert arrays(seed)["Note"] == notes
     assert start_of(seed)["Mass"] == pytest.approx(seed.Material.Density * np.pi * 0.01)
