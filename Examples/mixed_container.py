@@ -45,7 +45,7 @@ def mixed_container() -> tuple[Any, float]:
         placed.Transform.Translate = [0.11 + 0.19 * ((column + 3 * row) % 4), 0.2 + 0.22 * row, 0]
         bodies.append(simple.ParticleBody(Input=placed, Material=material))
         assign(bodies[-1].Material, **MATERIALS[material])
-    tub = simple.PolyLineSource(Points=[-0.1, 1.2, 0, 0.1, 0, 0, 0.7, 0, 0, 0.9, 1.2, 0])
+    tub = simple.PolyLineSource(Points=[-0.16, 1.2, 0, 0.04, 0, 0, 0.76, 0, 0, 0.96, 1.2, 0])
     solver = simple.MPMSolver(Input=[*bodies, simple.ParticleWall(Input=tub)])
     solver.CellSize, solver.EndTime, solver.FrameInterval = 0.006 * COARSENESS, 2, 0.02
     play(solver, "Mixed container", until=1.2)

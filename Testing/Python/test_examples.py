@@ -1,5 +1,6 @@
 """The examples behind Scripts/demo, each in a pvpython of its own."""
 
+import importlib
 import subprocess
 
 import numpy as np
@@ -45,9 +46,27 @@ def test_beam_and_fea_draws_both_charts(tmp_path):
     assert (errors[-1] < errors[0] / 4).all()
 
 
-@pytest.mark.parametrize(
+OF_MPM = pytest.mark.parametrize(
     "name", ["snowball", "plough", "landslide", "dam_break", "mixed_container"]
 )
+
+
+@OF_MPM
+def test_examples_of_mpm_start_at_their_full_size(name, monkeypatch):
+    """Coarse cells forgive what fine ones refuse."""
+    monkeypatch.syspath_prepend(ROOT / "Examples")
+    example = importlib.import_module(name)
+
+    def start(solver, *_arguments, **_options):
+        raise StopIteration(arrays(solver, 0))
+
+    monkeypatch.setattr(example, "play", start)
+    with pytest.raises(StopIteration) as stopped:
+        getattr(example, name)()
+    assert len(stopped.value.value["Points"]) > 1000
+
+
+@OF_MPM
 def test_examples_of_mpm_draw_their_pictures(name, tmp_path, monkeypatch):
     monkeypatch.setenv("PARTICLEMECHANICS_COARSENESS", "2.5")
     result = run(f"{name}.py", tmp_path)
