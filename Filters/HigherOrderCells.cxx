@@ -86,7 +86,7 @@ void requireSoundCells(vtkDataSet* data) {
   for (vtkIdType cell = 0; grid != nullptr && cell < grid->GetNumberOfCells(); ++cell) {
     const int type = grid->GetCellType(cell);
     const vtkIdType size = grid->GetCells()->GetCellSize(cell);
-    const bool isAbstract = (type >= VTK_PARAMETRIC_CURVE && type < VTK_LAGRANGE_CURVE) ||
+    const bool isAbstract = (type > VTK_POLYHEDRON && type < VTK_LAGRANGE_CURVE) ||
                             type == VTK_LAGRANGE_PYRAMID || type >= VTK_BEZIER_PYRAMID;
     if (isAbstract ||
         (isBezier(type) && unsoundSizes.count(type) != 0 && unsoundSizes.at(type) == size)) {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <filesystem>
 #include <fstream>
+#include <limits>
 #include <random>
 
 #include "Core/Numerics/ControlGroup.h"
@@ -61,6 +62,16 @@ TEST(ParallelFor, CanBeInterrupted) {
   const InterruptibleScope scope([] { return false; });
   EXPECT_THROW(parallelFor(1000, 1, [&](int /*task*/) { ++runs; }), Interrupted);
   EXPECT_EQ(runs, 0);
+}
+
+TEST(ParallelFor, TakesDenormalsForZeroOnEveryThreadAndOnlyWithin) {
+  const volatile float least = std::numeric_limits<float>::min();
+  for (const int threads : {1, 3}) {
+    std::vector<float> halves(300, 1);
+    parallelFor(300, threads, [&](int task) { halves[task] = least / 2; });
+    EXPECT_THAT(halves, testing::Each(0));
+    EXPECT_GT(least / 2, 0);
+  }
 }
 
 TEST(Letter, GivesNoMoreThanItHolds) {
