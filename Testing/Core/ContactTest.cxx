@@ -46,8 +46,12 @@ class RandomContacts : public testing::TestWithParam<std::tuple<int, int>> {
     return model;
   }
 
-  static std::unique_ptr<Simulation> start(const Model& model, int threads = 1) {
-    return dem::simulate(model, {{0, threads}, dimension() == 2 ? 0.008 : 0.017, 0.05});
+  static std::unique_ptr<Simulation> start(
+      const Model& model, int threads = 1,
+      const KernelSet& kernels = supportedKernelSets().front()) {
+    RunSettings run{0, threads};
+    run.kernels = &kernels;
+    return dem::simulate(model, {run, dimension() == 2 ? 0.008 : 0.017, 0.05});
   }
 
   Random random_{seed(), 0, Random::Places};
@@ -77,17 +81,21 @@ TEST_P(RandomContacts, GridFindsWhatASearchOfAllPairsFinds) {
   }
 }
 
-TEST_P(RandomContacts, CollisionsKeepMomentumAndAccountForEnergy) {
-  const auto run = start(mixture(0));
-  const Frame first = frameAt(*run, 0);
-  const Frame last = frameAt(*run, 0.15);
-  ASSERT_EQ(total(first, "Waiting"), 0);
-  const double energy = total(first, "KineticEnergy");
-  const double momentum = std::sqrt(2 * energy * total(first, "Mass"));
-  EXPECT_LT((totalVector(last, "Momentum") - totalVector(first, "Momentum")).norm(),
-            1e-9 * momentum);
-  EXPECT_GT(total(last, "DissipatedEnergy"), 0.02 * energy);
-  EXPECT_LT(std::abs(total(last, "EnergyError")), 0.02 * energy);
+TEST_P(RandomContacts, CollisionsKeepMomentumAndAccountForEnergyOnEveryKernelSet) {
+  const Model model = mixture(0);
+  for (const KernelSet& kernels : supportedKernelSets()) {
+    SCOPED_TRACE(kernels.name);
+    const auto run = start(model, 1, kernels);
+    const Frame first = frameAt(*run, 0);
+    const Frame last = frameAt(*run, 0.15);
+    ASSERT_EQ(total(first, "Waiting"), 0);
+    const double energy = total(first, "KineticEnergy");
+    const double momentum = std::sqrt(2 * energy * total(first, "Mass"));
+    EXPECT_LT((totalVector(last, "Momentum") - totalVector(first, "Momentum")).norm(),
+              1e-9 * momentum);
+    EXPECT_GT(total(last, "DissipatedEnergy"), 0.02 * energy);
+    EXPECT_LT(std::abs(total(last, "EnergyError")), 0.02 * energy);
+  }
 }
 
 TEST_P(RandomContacts, ATurningBoxKeepsAllInside) {

@@ -235,7 +235,8 @@ PairTask PairList::taskFor(const ContactUnits& units, const Spheres& spheres) co
   task.spins = spins;
   for (int k = 0; k < law::constantCount; ++k) {
     task.constants[k] = constants_[k].data();
-    task.varies[k] = constants_[k].size() > pairsInGroup;
+    // Also in a list of one group, which narrow lanes take in several parts.
+    task.varies[k] = static_cast<int>(constants_[k].size()) == size();
   }
   task.rolls = rolls();
   task.memory = const_cast<float*>(memory_.data());
