@@ -3,6 +3,9 @@
 # conda-forge's ParaView links a Protobuf whose own dependencies only its CMake package knows.
 find_package(Protobuf CONFIG QUIET)
 # The CMake files of 6.0 themselves use an old module name, and pass empty arguments.
+if(POLICY CMP0218)
+  cmake_policy(SET CMP0218 OLD)
+endif()
 set(CMAKE_WARN_DEPRECATED OFF)
 set(CMAKE_POLICY_DEFAULT_CMP0174 OLD)
 

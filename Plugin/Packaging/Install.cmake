@@ -2,6 +2,8 @@ install(DIRECTORY Examples DESTINATION "${CMAKE_INSTALL_DATADIR}/ParticleMechani
   PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES README.md CHANGELOG.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+# ParaView installs this archive even without headers, though the plugin has it linked in.
+install(CODE "file(REMOVE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_LIBDIR}/libParticleMechanicsFiltersCS.a\")")
 
 # ParaView loads unasked only what it finds beside its programs: the lists that paraview.conf names,
 # and the folder "plugins". Debian allows no folder there, and its ParaView has no paraview.conf.

@@ -84,7 +84,8 @@ def press_escape():
 
 def click_along_the_status_bar():
     """The cross is somewhere on it."""
-    search = ["xdotool", "search", "--onlyvisible", "--name", "^ParaView", "getwindowgeometry"]
+    title = "^ParaView [0-9]"  # Without the version, it is a view of pvpython's.
+    search = ["xdotool", "search", "--onlyvisible", "--name", title, "getwindowgeometry"]
     place = subprocess.check_output([*search, "--shell"], text=True)
     left, top, width, height = map(int, re.findall(r"(?:X|Y|WIDTH|HEIGHT)=(\d+)", place))
     moves = [f"mousemove {left + x} {top + height - 14} click 1" for x in range(0, width, 12)]

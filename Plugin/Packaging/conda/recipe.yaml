@@ -31,6 +31,7 @@ requirements:
   host:
     - paraview ${{ paraview }}.*
     - vtk
+    - qt6-main
     - eigen 3.4.*
     - libhwy
     - libxml2-devel
