@@ -1,6 +1,7 @@
 # Sourced by common.sh: makes and enters build/conda/env, which holds conda-forge's ParaView.
 
 conda_files=$root/Plugin/Packaging/conda
+only_conda_forge=(--override-channels -c conda-forge)
 
 find_conda() {
   type -P micromamba || type -P mamba || type -P conda || {
@@ -13,7 +14,7 @@ find_conda() {
 # Argument: the program. The lock names no host, so that it holds for any mirror.
 create_from_lock() {
   local address list=$root/build/conda/explicit.txt
-  address=$("$1" search --override-channels -c conda-forge --json paraview |
+  address=$("$1" search "${only_conda_forge[@]}" --json paraview |
     sed -nE 's|.*"url": "(.*)/linux-64/.*|\1|p' | sort -u)
   { echo @EXPLICIT && sed -e '/^#/d' -e "s|^|$address/|" "$conda_files/linux-64.lock"; } >"$list"
   "$1" create -y -q -p "$CONDA_PREFIX" --file "$list"
@@ -22,15 +23,16 @@ create_from_lock() {
 enter_conda_environment() {
   local conda wanted stamp=$root/build/conda/env/made-from.txt log=$root/build/conda/solve.log
   export CONDA_PREFIX=$root/build/conda/env
-  wanted=$(cat "$conda_files/environment.yml" "$conda_files/linux-64.lock")
+  wanted=$(cat "$conda_files/packages.txt" "$conda_files/linux-64.lock")
   if [[ ! -f $stamp || $(<"$stamp") != "$wanted" ]]; then
     conda=$(find_conda)
     echo "Making $CONDA_PREFIX with $conda: about 700 MB to fetch, and 3.5 GB on the disk."
     # What was built against the last environment goes with it.
     rm -rf "$root/build/conda"
     mkdir -p "$root/build/conda"
-    if ! "$conda" env create -y -p "$CONDA_PREFIX" -f "$conda_files/environment.yml" &>"$log"; then
-      echo "environment.yml could not be installed by name (see $log)."
+    if ! "$conda" create -y -p "$CONDA_PREFIX" "${only_conda_forge[@]}" \
+      --file "$conda_files/packages.txt" &>"$log"; then
+      echo "packages.txt could not be installed by name (see $log)."
       [[ $(uname -sm) == "Linux x86_64" ]]
       echo "Taking the builds in linux-64.lock."
       rm -rf "$CONDA_PREFIX"
