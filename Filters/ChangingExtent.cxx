@@ -13,6 +13,15 @@ namespace {
 
 using Extents = vtkStreamingDemandDrivenPipeline;
 
+// Under MPI, VTK keeps a second copy of the extent asked for. With the old one there, the rank that
+// has the image would run the filter again, alone, and wait for the others for ever.
+void askForExtent(vtkInformation* port, const int* extent) {
+  port->Set(Extents::UPDATE_EXTENT(), extent, 6);
+  if (port->Has(vtkDataObject::ALL_PIECES_EXTENT()) != 0) {
+    port->Set(vtkDataObject::ALL_PIECES_EXTENT(), extent, 6);
+  }
+}
+
 // On each port downstream, it holds the whole extent that the filter's input had when last seen.
 class InputExtentKey final : public vtkInformationKey {
  public:
@@ -44,7 +53,7 @@ class InputExtentKey final : public vtkInformationKey {
       // The input has changed, and this filter has no extent of its own.
       this->remember(output, extent);
       output->CopyEntry(input, Extents::WHOLE_EXTENT());
-      output->Set(Extents::UPDATE_EXTENT(), extent, 6);
+      askForExtent(output, extent);
       output->CopyEntry(input, vtkDataObject::ORIGIN());
       output->CopyEntry(input, vtkDataObject::SPACING());
     }
@@ -64,7 +73,7 @@ void announceImage(vtkImageData* image, vtkInformation* port) {
   static auto* const key = new InputExtentKey;  // It outlives every port, also at exit.
   key->remember(port, image->GetExtent());
   port->Set(Extents::WHOLE_EXTENT(), image->GetExtent(), 6);
-  port->Set(Extents::UPDATE_EXTENT(), image->GetExtent(), 6);
+  askForExtent(port, image->GetExtent());
   port->Set(Extents::UNRESTRICTED_UPDATE_EXTENT(), 1);
   port->Set(vtkDataObject::ORIGIN(), image->GetOrigin(), 3);
   port->Set(vtkDataObject::SPACING(), image->GetSpacing(), 3);

@@ -45,6 +45,18 @@ class RankExecutive final : public vtkPVCompositeDataPipeline {
     return 1;
   }
 
+  // An image is made whole, whatever extent is asked for. Only the first rank has it, so only that
+  // one would find an earlier extent lacking, and run alone.
+  int NeedToExecuteData(int port, vtkInformationVector** inputs,
+                        vtkInformationVector* outputs) override {
+    vtkInformation* output = port >= 0 ? outputs->GetInformationObject(port) : nullptr;
+    if (output != nullptr && output->Has(WHOLE_EXTENT()) != 0 &&
+        this->Algorithm->IsA("vtkImageAlgorithm") != 0) {
+      output->Set(UPDATE_EXTENT(), output->Get(WHOLE_EXTENT()), 6);
+    }
+    return this->vtkPVCompositeDataPipeline::NeedToExecuteData(port, inputs, outputs);
+  }
+
  private:
   int updateInputsInTurn(vtkInformation* request) {
     const double asked = this->GetOutputInformation(std::max(request->Get(FROM_OUTPUT_PORT()), 0))

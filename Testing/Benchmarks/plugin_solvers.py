@@ -45,11 +45,8 @@ def bed_solver(case: Bed) -> Any:
     velocities = np.outer(centres[:, 1], [case.shear, 0, 0])
     spheres = solid_of(points_of(centres, Velocity=velocities), "Rigid", case)
     grains = spheres.Material
-    grains.Radius, grains.Friction, grains.Restitution = (
-        case.radius,
-        case.friction,
-        case.restitution,
-    )
+    grains.Radius = case.radius
+    grains.Friction, grains.Restitution = case.friction, case.restitution
     box = simple.Box(Center=[side / 2 for side in case.box])
     box.XLength, box.YLength, box.ZLength = case.box
     wall = simple.ParticleWall(Input=box, Friction=case.friction)

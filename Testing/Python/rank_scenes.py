@@ -73,7 +73,11 @@ def snowball():
     contour = simple.Contour(Input=density, ContourBy=["POINTS", "Density"], Isosurfaces=[200])
     image = pm.arrays(density)
     pm.run(contour, progress=False)
+    # The second of two branches still asks for the extent of the frame before.
+    branches = [simple.Calculator(Input=density, Function="Density") for _ in range(2)]
+    sums = [pm.arrays(one, time)["Result"].sum() for time in (0, 0.02, 0.005) for one in branches]
     return outputs(solver) | {
+        "Branches": {"Sums": sums},
         "Image": {name: image[name] for name in ("Density", "Velocity")},
         "Contour": {"Size": sizes(contour)},
     }
