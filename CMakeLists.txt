@@ -18,6 +18,12 @@ endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
 add_compile_definitions("$<$<PLATFORM_ID:Windows>:_USE_MATH_DEFINES;NOMINMAX>")
 
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}")
+  set(CMAKE_CUDA_COMPILER_LAUNCHER "${CCACHE}")
+endif()
+
 # -DCMAKE_CUDA_COMPILER= leaves the CUDA back end out.
 include(CheckLanguage)
 check_language(CUDA)
@@ -28,9 +34,15 @@ if(CMAKE_CUDA_COMPILER)
   enable_language(CUDA)
 endif()
 
-# Eigen's templates take most of the time to compile and lint, so a target's files share them.
-function(compile_in_batches target size)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${size})
+# Eigen's templates take most of the time to compile and lint, so the files of a folder share them.
+function(compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}" "${folder}")
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+  endforeach()
 endfunction()
 
 if(PARTICLEMECHANICS_CORE_FROM)

@@ -1,67 +1,12 @@
-vtk_module_add_module(ParticleMechanics::Filters
-  CLASSES
-    vtkCompareWithFEA
-    vtkDEMSolver
-    vtkDeflectionCurve
-    vtkFEASolver
-    vtkHistoryChartRepresentation
-    vtkMPMSolver
-    vtkParticleAction
-    vtkParticleBody
-    vtkParticleDensity
-    vtkParticleLoad
-    vtkParticleLook
-    vtkParticleParameters
-    vtkParticleSetup
-    vtkParticleSolver
-    vtkParticleStart
-    vtkParticleSupport
-    vtkParticleTableReader
-    vtkParticleWall
-    vtkResultFilter
-    vtkResultsOnGeometry
-    vtkSMParticleSourceProxy
-    vtkSnowLook
-  SOURCES
-    ArrayNames.cxx
-    ArraySampler.cxx
-    BodyArrays.cxx
-    Boundary.cxx
-    ChangingExtent.cxx
-    CheckpointFile.cxx
-    CheckpointFolder.cxx
-    Comparison.cxx
-    CurveOfResult.cxx
-    Declaration.cxx
-    DelimitedText.cxx
-    DensityImage.cxx
-    Fingerprint.cxx
-    FrameOutput.cxx
-    Gathering.cxx
-    HigherOrderCells.cxx
-    ImageMask.cxx
-    LammpsDump.cxx
-    Markers.cxx
-    MemoryUse.cxx
-    ModelKey.cxx
-    ModelReader.cxx
-    MpiRanks.cxx
-    RankExecutive.cxx
-    Result.cxx
-    ResultArrays.cxx
-    ResultOrigin.cxx
-    ResultSampler.cxx
-    RunPlan.cxx
-    SavedTable.cxx
-    SeedGeometry.cxx
-    SeedMesh.cxx
-    ShapeKey.cxx
-    Shells.cxx
-    StartReader.cxx
-    TableReader.cxx
-    Timeline.cxx
-    Units.cxx
-    VisibleCells.cxx
-    WallPath.cxx)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cxx)
+file(GLOB_RECURSE wrapped_headers CONFIGURE_DEPENDS vtk*.h)
+vtk_module_add_module(ParticleMechanics::Filters SOURCES ${sources} HEADERS ${wrapped_headers})
 vtk_module_link(ParticleMechanics::Filters PRIVATE ParticleMechanicsCore)
-compile_in_batches(Filters 15)
+compile_by_folder(Filters ${sources})
+
+# ParaView's wrappers include a class by its bare name.
+list(TRANSFORM wrapped_headers REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+foreach(folder IN LISTS folders PROJECT_SOURCE_DIR)
+  vtk_module_include(ParticleMechanics::Filters PUBLIC "$<BUILD_INTERFACE:${folder}>")
+endforeach()

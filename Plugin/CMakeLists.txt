@@ -1,15 +1,15 @@
 # PYTHON_MODULES is not used: after 5.12, a plugin that has any loses its XML, and so its filters.
-file(READ particlemechanics.py python_source)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS particlemechanics.py)
+file(READ Python/particlemechanics.py python_source)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Python/particlemechanics.py)
 file(CONFIGURE OUTPUT PythonSource.h CONTENT
   "inline constexpr char pythonSource[] = R\"python(@python_source@)python\";\n" @ONLY)
 
-set(sources PythonModule.cxx)
-set(headers "${CMAKE_CURRENT_SOURCE_DIR}/PythonModule.h")
+set(sources Python/PythonModule.cxx)
+set(headers "${CMAKE_CURRENT_SOURCE_DIR}/Python/PythonModule.h")
 set(initializers pm::registerPythonModule)
 if(window_libraries)
-  list(APPEND sources StopButton.cxx)
-  list(APPEND headers "${CMAKE_CURRENT_SOURCE_DIR}/StopButton.h")
+  list(APPEND sources Client/StopButton.cxx)
+  list(APPEND headers "${CMAKE_CURRENT_SOURCE_DIR}/Client/StopButton.h")
   list(APPEND initializers pm::installStopButton)
 endif()
 
@@ -23,27 +23,27 @@ paraview_add_plugin(ParticleMechanics
   EXTRA_INCLUDES ${headers}
   INITIALIZERS ${initializers}
   SERVER_MANAGER_XML
-    Displays.xml
-    BondLaws.xml
-    Materials.xml
-    SnowPresets.xml
-    Regions.xml
-    ResultFilter.xml
-    Solver.xml
-    ParticleTableReader.xml
-    ParticleBody.xml
-    ParticleSupport.xml
-    ParticleLoad.xml
-    ParticleWall.xml
-    ParticleStart.xml
-    DEMSolver.xml
-    MPMSolver.xml
-    FEASolver.xml
-    DeflectionChart.xml
-    DeflectionCurve.xml
-    CompareWithFEA.xml
-    ResultsOnGeometry.xml
-    ParticleDensity.xml
+    Proxies/Displays.xml
+    Proxies/BondLaws.xml
+    Proxies/Materials.xml
+    Proxies/SnowPresets.xml
+    Proxies/Regions.xml
+    Proxies/ResultFilter.xml
+    Proxies/Solver.xml
+    Proxies/ParticleTableReader.xml
+    Proxies/ParticleBody.xml
+    Proxies/ParticleSupport.xml
+    Proxies/ParticleLoad.xml
+    Proxies/ParticleWall.xml
+    Proxies/ParticleStart.xml
+    Proxies/DEMSolver.xml
+    Proxies/MPMSolver.xml
+    Proxies/FEASolver.xml
+    Proxies/DeflectionChart.xml
+    Proxies/DeflectionCurve.xml
+    Proxies/CompareWithFEA.xml
+    Proxies/ResultsOnGeometry.xml
+    Proxies/ParticleDensity.xml
   XML_DOCUMENTATION OFF)
 target_include_directories(ParticleMechanics PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(ParticleMechanics PRIVATE ${window_libraries})

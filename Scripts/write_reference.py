@@ -25,7 +25,7 @@ Proxies = dict[tuple[str, str], Element]
 def read_proxies() -> Proxies:
     return {
         (group.attrib["name"], proxy.attrib["name"]): proxy
-        for file in sorted((ROOT / "Plugin").glob("*.xml"))
+        for file in sorted((ROOT / "Plugin/Proxies").glob("*.xml"))
         for group in parse(file).getroot()
         for proxy in group
     }

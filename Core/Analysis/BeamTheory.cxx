@@ -31,9 +31,9 @@ class Beam {
     for (const Support& support : model.supports) {
       hold(support);
     }
-    const auto pins = std::count_if(held_.begin(), held_.end(),
-                                    [](const auto& entry) { return entry.first % 2 == 0; });
-    if (pins == 0 || held_.size() < 2) {
+    const auto fixedNodes = std::count_if(held_.begin(), held_.end(),
+                                          [](const auto& entry) { return entry.first % 2 == 0; });
+    if (fixedNodes == 0 || held_.size() < 2) {
       throw Error(
           "As a beam it is free to move. Clamp it, hold it at two places, or turn BeamTheory off.");
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/Simulation/Frame.h"
+#include "Core/Stepping/Frame.h"
 
 namespace pm {
 

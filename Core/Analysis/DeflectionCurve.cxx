@@ -6,8 +6,8 @@
 #include <optional>
 
 #include <set>
+#include "Core/Math/BoxTree.h"
 #include "Core/Model/Error.h"
-#include "Core/Numerics/BoxTree.h"
 
 namespace pm {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "Core/Ranks/Ranks.h"
-#include "Core/Simulation/Frame.h"
+#include "Core/Parallel/Ranks.h"
+#include "Core/Stepping/Frame.h"
 
 namespace pm {
 

@@ -1,6 +1,6 @@
 #include "Core/Analysis/Raster.h"
 
-#include "Core/MPM/Footprint.h"
+#include "Core/MPM/Grid/Footprint.h"
 
 namespace pm {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "Core/MPM/Spline.h"
-#include "Core/Numerics/Geometry.h"
+#include "Core/MPM/Grid/Spline.h"
+#include "Core/Math/Geometry.h"
 
 namespace pm {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/Numerics/BoxTree.h"
+#include "Core/Math/BoxTree.h"
 #include "Core/Seeding/Seed.h"
 
 namespace pm {

@@ -1,8 +1,8 @@
 #include "Core/DEM/Constraints.h"
 
-#include "Core/DEM/StandIns.h"
+#include "Core/DEM/Lattice/StandIns.h"
+#include "Core/Math/DisjointSets.h"
 #include "Core/Model/Error.h"
-#include "Core/Numerics/DisjointSets.h"
 #include "Core/Seeding/Selector.h"
 
 namespace pm::dem {
@@ -140,7 +140,7 @@ void checkTargets(const std::vector<Target>& targets, bool isSupport, const Mode
 void addConstraints(Scene& scene, const Model& model, const std::vector<Seed>& seeds,
                     const std::vector<SeededBody>& bodies, const std::vector<Seam>& seams) {
   const Particles& particles = scene.network.particles;
-  const Selector selector(seeds, bodies, scene.census);
+  const Selector selector(seeds, bodies, scene.globalIds);
   const auto anchor = [&](const std::vector<Target>& targets) {
     for (const Target& target : targets) {
       for (Part& part : scene.parts) {

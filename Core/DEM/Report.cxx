@@ -1,33 +1,34 @@
 #include "Core/DEM/Report.h"
 
-#include "Core/DEM/Packing.h"
-#include "Core/Ranks/Labels.h"
+#include "Core/DEM/Grains/Packing.h"
+#include "Core/Parallel/Labels.h"
 
 namespace pm::dem {
 namespace {
 
 class Reporter {
  public:
-  Reporter(const Model& model, const Scene& scene, const Population& population,
+  Reporter(const Model& model, const Scene& scene, const ParticleSet& particleSet,
            const Moment& moment)
       : model_(model),
         scene_(scene),
-        ranks_(scene.census.ranks()),
+        ranks_(scene.globalIds.ranks()),
         particles_(scene.network.particles),
-        population_(population),
-        crowd_(population.crowd),
+        particleSet_(particleSet),
+        contacts_(particleSet.contactSystem),
         moment_(moment) {
-    if (population.lattices) {
-      sites_.emplace(*population.lattices, crowd_, moment.time, moment.lastStep, moment.threads);
+    if (particleSet.lattices) {
+      sites_.emplace(*particleSet.lattices, contacts_, moment.time, moment.lastStep,
+                     moment.threads);
     }
     for (int id = 0; id < particles_.count(); ++id) {
-      if (population.isPresent(id)) {
+      if (particleSet.isPresent(id)) {
         ids_.push_back(id);
       }
     }
-    if (!scene.guestIds.empty()) {
+    if (!scene.migrantIds.empty()) {
       std::sort(ids_.begin(), ids_.end(),
-                [&](int a, int b) { return scene.publicId(a) < scene.publicId(b); });
+                [&](int a, int b) { return scene.globalId(a) < scene.globalId(b); });
     }
     if (shown() < particles_.count() || ranks_.areSeveral()) {
       indices_.assign(particles_.count(), -1);
@@ -35,8 +36,8 @@ class Reporter {
         indices_[ids_[index]] = index;
       }
     }
-    for (const Population::Flight& flight : population.flights()) {
-      flights_[flight.sphere.id] = &flight;
+    for (const ParticleSet::FreeFall& fall : particleSet.freeFalls()) {
+      freeFalls_[fall.sphere.id] = &fall;
     }
   }
 
@@ -54,7 +55,7 @@ class Reporter {
                                       return state;
                                     });
     for (int index = 0; index < shown() && !indices_.empty(); ++index) {
-      frame.ids.push_back(scene_.publicId(ids_[index]));
+      frame.ids.push_back(scene_.globalId(ids_[index]));
     }
     frame.contacts = std::move(contacts.contacts);
     frame.contactArrays = std::move(contacts.contactArrays);
@@ -63,18 +64,18 @@ class Reporter {
     }
     if (sites_) {
       reactions = sites_->reactions();
-      inviteBondedGuests();
+      addBondedGhosts();
       sites_->measure().describeBonds(frame, indices_, damageOfBonds());
     }
-    const Halo halo(ranks_, guests_, [&](int publicId) {
-      return static_cast<int>(std::lower_bound(frame.ids.begin(), frame.ids.end(), publicId) -
+    const Halo halo(ranks_, ghosts_, [&](int globalId) {
+      return static_cast<int>(std::lower_bound(frame.ids.begin(), frame.ids.end(), globalId) -
                               frame.ids.begin());
     });
     addEnergies(work, frame);
     addFragments(halo, frame);
     addCounts(frame);
     if (ranks_.areSeveral()) {
-      frame.addGuests(guests_, halo);
+      frame.addGhosts(ghosts_, halo);
     }
     return frame;
   }
@@ -83,20 +84,22 @@ class Reporter {
   int shown() const { return static_cast<int>(ids_.size()); }
   int indexOf(int id) const { return indices_.empty() ? id : indices_[id]; }
 
-  int guestIndexOf(int publicId, int owner) {
-    const auto [entry, isNew] = guestIndices_.try_emplace(publicId, shown() + guests_.size());
+  int ghostIndexOf(int globalId, int owner) {
+    const auto [entry, isNew] = ghostIndices_.try_emplace(globalId, shown() + ghosts_.size());
     if (isNew) {
-      guests_.push_back({entry->second, owner, publicId});
+      ghosts_.push_back({entry->second, owner, globalId});
     }
     return entry->second;
   }
 
-  void inviteBondedGuests() {
-    const Census& census = scene_.census;
+  void addBondedGhosts() {
+    const GlobalIds& globalIds = scene_.globalIds;
     for (std::size_t i = 0; i < scene_.network.bonds.size() && ranks_.areSeveral(); ++i) {
       const Bond& bond = scene_.network.bonds[i];
-      if (!census.owns(bond.second) && bond.stiffness > 0 && population_.isPresent(bond.first)) {
-        indices_[bond.second] = guestIndexOf(census.idOf(bond.second), census.ownerOf(bond.second));
+      if (!globalIds.owns(bond.second) && bond.stiffness > 0 &&
+          particleSet_.isPresent(bond.first)) {
+        indices_[bond.second] =
+            ghostIndexOf(globalIds.idOf(bond.second), globalIds.ownerOf(bond.second));
       }
     }
   }
@@ -114,15 +117,16 @@ class Reporter {
 
   // A frame with nothing but the contacts between particles.
   Frame gatherContacts() {
-    const Spheres& spheres = crowd_.spheres();
+    const Spheres& spheres = contacts_.spheres();
     virials_.assign(spheres.all.size(), Matrix3::Zero());
     std::vector<double> forces;
     Frame frame;
-    crowd_.forEachContact(moment_.threads, [&](const ShownContact& contact) {
+    contacts_.forEachContact(moment_.threads, [&](const ShownContact& contact) {
       const Vector3& force = contact.force.force;
       // Of the two ranks that share a contact, that of the lower id counts it.
-      const Crowd::Ghost* ghost = contact.second < 0 ? nullptr : crowd_.ghostAt(contact.second);
-      const bool counts = ghost == nullptr || crowd_.publicIdAt(contact.first) < ghost->publicId;
+      const ContactSystem::Ghost* ghost =
+          contact.second < 0 ? nullptr : contacts_.ghostAt(contact.second);
+      const bool counts = ghost == nullptr || contacts_.globalIdAt(contact.first) < ghost->globalId;
       contactEnergy_ += counts ? contact.force.energy : 0;
       if (force.isZero(0)) {
         return;
@@ -140,7 +144,7 @@ class Reporter {
         virials_[contact.second] += contact.secondLever * virial;
         looseContacts_ += spheres[contact.second].turns() ? 1 : 0;
         frame.contacts.push_back({indexOf(spheres[contact.first].id),
-                                  ghost != nullptr ? guestIndexOf(ghost->publicId, ghost->owner)
+                                  ghost != nullptr ? ghostIndexOf(ghost->globalId, ghost->owner)
                                                    : indexOf(spheres[contact.second].id)});
         forces.insert(forces.end(),
                       {force.dot(contact.normal), force.cross(contact.normal).norm()});
@@ -150,18 +154,18 @@ class Reporter {
         Eigen::MatrixXd::Map(forces.data(), 2, static_cast<Eigen::Index>(frame.contacts.size()));
     frame.contactArrays = {{"NormalForce", both.row(0)}, {"ShearForce", both.row(1)}};
     if (scene_.has(Role::Drop)) {
-      crowd_.liquid().addVirials(spheres, virials_);
+      contacts_.liquid().addVirials(spheres, virials_);
     }
     return frame;
   }
 
   ParticleState looseStateOf(int id, Vector3& spin) const {
-    const int slot = crowd_.slotOf(id);
-    Sphere sphere = slot >= 0 ? crowd_.spheres()[slot] : flights_.at(id)->sphere;
+    const int slot = contacts_.slotOf(id);
+    Sphere sphere = slot >= 0 ? contacts_.spheres()[slot] : freeFalls_.at(id)->sphere;
     if (slot >= 0) {
-      population_.accelerate(sphere, crowd_.loadOf(id), moment_.lastStep / 2);
+      particleSet_.accelerate(sphere, contacts_.loadOf(id), moment_.lastStep / 2);
     } else {
-      const double elapsed = moment_.time - flights_.at(id)->time;
+      const double elapsed = moment_.time - freeFalls_.at(id)->time;
       sphere.position += elapsed * (sphere.velocity + elapsed / 2 * model_.gravity);
       sphere.velocity += elapsed * model_.gravity;
     }
@@ -169,10 +173,10 @@ class Reporter {
     ParticleState state;
     state.displacement = sphere.position - particles_.restPositions[id];
     state.velocity = sphere.velocity;
-    state.spin = population_.inertiaOf(sphere) * spin;
+    state.spin = particleSet_.inertiaOf(sphere) * spin;
     state.spinEnergy = state.spin.dot(spin) / 2;
     if (slot >= 0 && sphere.role == Role::Drop) {
-      state.elasticEnergy = crowd_.liquid().energyOf(slot, crowd_.spheres());
+      state.elasticEnergy = contacts_.liquid().energyOf(slot, contacts_.spheres());
     }
     return state;
   }
@@ -181,12 +185,12 @@ class Reporter {
     const Role role = scene_.partOf(id).role;
     ParticleState state = role == Role::Site ? sites_->stateOf(id)
                           : role == Role::Member
-                              ? population_.clumps.stateOf(id, moment_.lastStep, spin)
+                              ? particleSet_.clumps.stateOf(id, moment_.lastStep, spin)
                               : looseStateOf(id, spin);
     // A lattice's strain shows its contacts already.
     const bool isShown = role == Role::Site && sites_->measure().followsHooke(id);
-    if (crowd_.slotOf(id) >= 0 && !isShown) {
-      state.stress += virials_[crowd_.slotOf(id)] / particles_.volumes[id];
+    if (contacts_.slotOf(id) >= 0 && !isShown) {
+      state.stress += virials_[contacts_.slotOf(id)] / particles_.volumes[id];
     }
     return state;
   }
@@ -195,12 +199,12 @@ class Reporter {
     for (Array& total : frame.history) {
       total.values(0) += total.name == "ElasticEnergy" ? contactEnergy_ + shearEnergy_ : 0;
     }
-    const double cracks = population_.lattices ? population_.lattices->fracture().energy() : 0;
+    const double cracks = particleSet_.lattices ? particleSet_.lattices->fracture().energy() : 0;
     frame.history.insert(frame.history.end(),
                          {{"DissipatedEnergy", single(work.dissipated - shearEnergy_)},
                           {"CrackEnergy", single(cracks)},
                           {"ExternalWork", single(work.external)},
-                          {"CarriedEnergy", single(population_.traffic().energy)}});
+                          {"CarriedEnergy", single(particleSet_.throughput().energy)}});
     frame.addUpHistory(ranks_);
     const auto of = [&](const char* name) { return findArray(frame.history, name)(0); };
     const double held = of("KineticEnergy") + of("ElasticEnergy") + of("PotentialEnergy");
@@ -213,28 +217,28 @@ class Reporter {
     if (!scene_.canBreak && !scene_.hasCopies() && !scene_.has(Role::Member)) {
       return;
     }
-    DisjointSets fragments(shown() + guests_.size());
+    DisjointSets fragments(shown() + ghosts_.size());
     for (const auto& [first, second] : frame.bonds) {
       fragments.join(first, second);
     }
     for (const std::vector<int>& tie : scene_.constraints.ties) {
-      for (std::size_t i = 1; i < tie.size() && population_.isPresent(tie[0]); ++i) {
+      for (std::size_t i = 1; i < tie.size() && particleSet_.isPresent(tie[0]); ++i) {
         fragments.join(indexOf(tie[0]), indexOf(tie[i]));
       }
     }
     std::vector<int> labels;
     for (int index = 0; index < shown(); ++index) {
-      labels.push_back(scene_.publicId(ids_[index]));
+      labels.push_back(scene_.globalId(ids_[index]));
       if (scene_.partOf(ids_[index]).role == Role::Member) {
-        fragments.join(index, indexOf(population_.clumps.of(ids_[index]).firstId));
+        fragments.join(index, indexOf(particleSet_.clumps.of(ids_[index]).firstId));
       }
     }
-    for (const Halo::Copy& guest : guests_) {
-      labels.push_back(guest.id);
+    for (const Halo::Copy& ghost : ghosts_) {
+      labels.push_back(ghost.id);
     }
     labels = lowestLabels(std::move(labels), fragments, halo);
     const auto labelOf = [&](int index) { return labels[index]; };
-    const LabelledSets sets(ranks_, shown(), scene_.census.total(), labelOf, labelOf);
+    const LabelledSets sets(ranks_, shown(), scene_.globalIds.total(), labelOf, labelOf);
     Eigen::MatrixXd numbers(1, shown());
     for (int index = 0; index < shown(); ++index) {
       numbers(index) = sets.of(labels[index]).number;
@@ -250,11 +254,11 @@ class Reporter {
     const Network& network = scene_.network;
     Eigen::MatrixXd damage = Eigen::MatrixXd::Zero(1, shown());
     double broken = 0;
-    for (const Wound& wound : population_.lattices->fracture().wounds()) {
-      broken += wound.share == 0 && scene_.census.owns(wound.whole.first) ? 1 : 0;
-      for (const int id : {wound.whole.first, wound.whole.second}) {
-        if (population_.isPresent(id)) {
-          damage(indexOf(id)) += 1 - wound.share;
+    for (const BondDamage& bondDamage : particleSet_.lattices->fracture().damages()) {
+      broken += bondDamage.share == 0 && scene_.globalIds.owns(bondDamage.whole.first) ? 1 : 0;
+      for (const int id : {bondDamage.whole.first, bondDamage.whole.second}) {
+        if (particleSet_.isPresent(id)) {
+          damage(indexOf(id)) += 1 - bondDamage.share;
         }
       }
     }
@@ -272,8 +276,8 @@ class Reporter {
     if (scene_.canBreak) {
       arrays.push_back({"BondDamage", Eigen::MatrixXd::Zero(1, static_cast<Eigen::Index>(
                                                                    scene_.network.bonds.size()))});
-      for (const Wound& wound : population_.lattices->fracture().wounds()) {
-        arrays[0].values(wound.index) = 1 - wound.share;
+      for (const BondDamage& bondDamage : particleSet_.lattices->fracture().damages()) {
+        arrays[0].values(bondDamage.index) = 1 - bondDamage.share;
       }
     }
     return arrays;
@@ -282,7 +286,7 @@ class Reporter {
   void addCounts(Frame& frame) const {
     int inserted = 0;
     int waiting = 0;
-    for (const Inserter& inserter : population_.inserters()) {
+    for (const Inserter& inserter : particleSet_.inserters()) {
       inserted += inserter.inserted();
       waiting += inserter.waiting(moment_.time);
     }
@@ -290,14 +294,14 @@ class Reporter {
     std::vector<double> radii;
     std::vector<double> shares;
     int solids = 0;
-    for (const Sphere& sphere : crowd_.spheres().all) {
+    for (const Sphere& sphere : contacts_.spheres().all) {
       if (sphere.turns() && sphere.id >= 0) {
-        const double depth = crowd_.spheres().surfaces[sphere.surface].depth;
+        const double depth = contacts_.spheres().surfaces[sphere.surface].depth;
         const double ball = ballVolume(sphere.radius, model_.dimension) * (depth > 0 ? depth : 1);
         centres.push_back(sphere.position);
         radii.push_back(sphere.radius);
         shares.push_back(sphere.role == Role::Grain ? 1 : particles_.volumes[sphere.id] / ball);
-        solids += sphere.role == Role::Grain || sphere.piece == scene_.publicId(sphere.id) ? 1 : 0;
+        solids += sphere.role == Role::Grain || sphere.piece == scene_.globalId(sphere.id) ? 1 : 0;
       }
     }
     const auto sum = [&](double own) { return ranks_.sum(own); };
@@ -306,8 +310,8 @@ class Reporter {
                          {{"Particles", single(sum(shown()))},
                           {"Inserted", single(inserted)},
                           {"Waiting", single(waiting)},
-                          {"Removed", single(sum(population_.traffic().removed))},
-                          {"RemovedMass", single(sum(population_.traffic().removedMass))},
+                          {"Removed", single(sum(particleSet_.throughput().removed))},
+                          {"RemovedMass", single(sum(particleSet_.throughput().removedMass))},
                           {"Contacts", single(sum(static_cast<double>(frame.contacts.size())))},
                           {"CoordinationNumber", single(sum(looseContacts_) / allSolids)},
                           {"PackingFraction", single(packingFraction(centres, radii, shares,
@@ -319,16 +323,16 @@ class Reporter {
   const Scene& scene_;
   const Ranks& ranks_;
   const Particles& particles_;
-  const Population& population_;
-  const Crowd& crowd_;
+  const ParticleSet& particleSet_;
+  const ContactSystem& contacts_;
   Moment moment_;
   std::optional<Lattices::View> sites_;
   std::vector<int> ids_;      // Of the particles that are present,
   std::vector<int> indices_;  // and by id their places in that list; empty if all are.
   Particles present_;
-  std::vector<Halo::Copy> guests_;
-  std::unordered_map<int, int> guestIndices_;  // By public id.
-  std::map<int, const Population::Flight*> flights_;
+  std::vector<Halo::Copy> ghosts_;
+  std::unordered_map<int, int> ghostIndices_;  // By global id.
+  std::map<int, const ParticleSet::FreeFall*> freeFalls_;
 
   std::vector<Matrix3> virials_;  // By slot.
   double contactEnergy_ = 0;
@@ -339,9 +343,9 @@ class Reporter {
 
 }  // namespace
 
-Frame report(const Model& model, const Scene& scene, const Population& population, const Work& work,
-             const Moment& moment, std::vector<Vector3>& reactions) {
-  return Reporter(model, scene, population, moment).describe(work, reactions);
+Frame report(const Model& model, const Scene& scene, const ParticleSet& particleSet,
+             const Work& work, const Moment& moment, std::vector<Vector3>& reactions) {
+  return Reporter(model, scene, particleSet, moment).describe(work, reactions);
 }
 
 }  // namespace pm::dem

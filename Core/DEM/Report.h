@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/DEM/Population.h"
+#include "Core/DEM/ParticleSet.h"
 
 namespace pm::dem {
 
@@ -11,7 +11,7 @@ struct Moment {
 };
 
 /// The particles, bonds and contacts of a run, with their totals and the balance of energy.
-Frame report(const Model& model, const Scene& scene, const Population& population, const Work& work,
-             const Moment& moment, std::vector<Vector3>& reactions);
+Frame report(const Model& model, const Scene& scene, const ParticleSet& particleSet,
+             const Work& work, const Moment& moment, std::vector<Vector3>& reactions);
 
 }  // namespace pm::dem

@@ -1,25 +1,25 @@
-#include "Core/DEM/Population.h"
+#include "Core/DEM/ParticleSet.h"
+#include "Core/Math/RigidFit.h"
 #include "Core/Model/Error.h"
-#include "Core/Numerics/RigidFit.h"
-#include "Core/Simulation/Start.h"
+#include "Core/Stepping/Start.h"
 
-// How a Population takes up the frame of a Start.
+// How a ParticleSet takes up the frame of a Start.
 namespace pm::dem {
 
-void Population::resume(const Start& earlier) {
-  const Census& census = scene_.census;
+void ParticleSet::resume(const Start& earlier) {
+  const GlobalIds& globalIds = scene_.globalIds;
   std::vector<bool> isInserted;
   for (const Part& part : scene_.parts) {
     isInserted.push_back(part.isInserted);
   }
-  earlier.requireFit(scene_.network.particles, census, isInserted);
+  earlier.requireFit(scene_.network.particles, globalIds, isInserted);
   for (int body = 0; body < static_cast<int>(scene_.parts.size()); ++body) {
     const Part& part = scene_.parts[body];
     int copies = 0;
     for (int copy = 0; copy < part.copies; ++copy) {
       const int firstId = part.firstId + copy * part.size;
       for (int id = firstId; id < firstId + part.size; ++id) {
-        if (!census.owns(id) || !earlier.has(census.idOf(id))) {
+        if (!globalIds.owns(id) || !earlier.has(globalIds.idOf(id))) {
           continue;
         }
         // Grains and fragments may have left by an outlet.
@@ -30,9 +30,9 @@ void Population::resume(const Start& earlier) {
         resumeParticle(earlier, id);
       }
     }
-    copies = static_cast<int>(census.ranks().largest(copies));
+    copies = static_cast<int>(globalIds.ranks().largest(copies));
     if (copies == 0 && !part.isInserted && model_.walls.empty()) {
-      earlier.requireAll(census.firstId(body), census.firstId(body + 1));
+      earlier.requireAll(globalIds.firstId(body), globalIds.firstId(body + 1));
     }
     for (Inserter& inserter : inserters_) {
       if (inserter.body() == body) {
@@ -45,10 +45,10 @@ void Population::resume(const Start& earlier) {
   }
 }
 
-void Population::resumeClump(const Start& earlier, int firstId) {
+void ParticleSet::resumeClump(const Start& earlier, int firstId) {
   const Part& part = scene_.partOf(firstId);
   const int dimension = model_.dimension;
-  const int first = scene_.publicId(firstId);
+  const int first = scene_.globalId(firstId);
   const Eigen::Matrix3Xd rest = earlier.restPositions(first, part.size);
   const auto masses = Eigen::VectorXd::Map(&scene_.network.particles.masses[firstId], part.size);
   const Matrix3 turn =
@@ -64,19 +64,19 @@ void Population::resumeClump(const Start& earlier, int firstId) {
   clumps.displace(firstId, motion);
 }
 
-void Population::resumeParticle(const Start& earlier, int id) {
+void ParticleSet::resumeParticle(const Start& earlier, int id) {
   const Part& part = scene_.partOf(id);
-  const int publicId = scene_.publicId(id);
+  const int globalId = scene_.globalId(id);
   if (part.isInserted) {
-    scene_.network.particles.restPositions[id] = earlier.restPositions(publicId, 1);
+    scene_.network.particles.restPositions[id] = earlier.restPositions(globalId, 1);
   }
   presence_[id] = 1;
-  const Vector3 displacement = earlier.valuesOf("Displacement", publicId, 1);
+  const Vector3 displacement = earlier.valuesOf("Displacement", globalId, 1);
   Sphere sphere = sphereOf(id);
   sphere.position += displacement;
-  sphere.velocity = earlier.valuesOf("Velocity", publicId, 1);
+  sphere.velocity = earlier.valuesOf("Velocity", globalId, 1);
   if (part.role == Role::Grain) {
-    sphere.spin = earlier.valuesOf("AngularVelocity", publicId, 1);
+    sphere.spin = earlier.valuesOf("AngularVelocity", globalId, 1);
   } else if (part.role == Role::Member) {
     clumps.carry(sphere);
   } else if (part.role == Role::Site) {
@@ -87,12 +87,12 @@ void Population::resumeParticle(const Start& earlier, int id) {
     scene_.inward[id].setZero();  // The site has left the wall that it may have started behind.
   }
   if (sphere.surface >= 0) {
-    crowd.add(sphere);
+    contactSystem.add(sphere);
   }
 }
 
 // A bond that the frame does not show has broken.
-std::vector<double> Population::sharesOfBonds(const Start& earlier) const {
+std::vector<double> ParticleSet::sharesOfBonds(const Start& earlier) const {
   const Frame& frame = earlier.frame();
   const Network& network = scene_.network;
   if (frame.bonds.empty() && earlier.has("Damage") &&
@@ -100,8 +100,8 @@ std::vector<double> Population::sharesOfBonds(const Start& earlier) const {
     throw Error("Particle Start: Some bonds have given way, and the port Particles does not show ",
                 "which. Apply it to the port Bonds.");
   }
-  const Census& census = scene_.census;
-  const auto isShown = [&](int id) { return earlier.has(census.idOf(id)) ? 1 : 0; };
+  const GlobalIds& globalIds = scene_.globalIds;
+  const auto isShown = [&](int id) { return earlier.has(globalIds.idOf(id)) ? 1 : 0; };
   std::vector<double> shares;
   for (const Bond& bond : network.bonds) {
     const int ends = isShown(bond.first) + isShown(bond.second);
@@ -109,12 +109,12 @@ std::vector<double> Population::sharesOfBonds(const Start& earlier) const {
   }
   for (int line = 0; line < static_cast<int>(frame.bonds.size()); ++line) {
     const double damage = frame.bondArrays.empty() ? 0 : frame.bondArrays.front().values(line);
-    const int first = census.indexOf(frame.ids[frame.bonds[line][0]]);
+    const int first = globalIds.indexOf(frame.ids[frame.bonds[line][0]]);
     if (first < 0) {
       continue;
     }
     network.forEachBond(first, [&](int bond, int other) {
-      if (census.idOf(other) == frame.ids[frame.bonds[line][1]]) {
+      if (globalIds.idOf(other) == frame.ids[frame.bonds[line][1]]) {
         shares[bond] = std::clamp(1 - damage, 0.0, 1.0);
       }
     });

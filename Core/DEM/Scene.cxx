@@ -1,7 +1,7 @@
 #include "Core/DEM/Scene.h"
 
 #include "Core/DEM/Constraints.h"
-#include "Core/DEM/LooseBody.h"
+#include "Core/DEM/Grains/LooseBody.h"
 #include "Core/Model/Error.h"
 #include "Core/Seeding/Bonding.h"
 #include "Core/Seeding/Division.h"
@@ -114,7 +114,7 @@ class SceneBuilder {
     }
     for (const std::vector<int>& group : bondedGroups(seeds_.size(), seams)) {
       for (const int body : group) {
-        scene_.parts[body].firstPiece = scene_.census.firstId(group.front());
+        scene_.parts[body].firstPiece = scene_.globalIds.firstId(group.front());
       }
     }
     scene_.network.link();
@@ -141,7 +141,7 @@ class SceneBuilder {
     divide(lattices, settings_.ranks, spacingOf, threads_);
     divide(loose, settings_.ranks, spacingOf, threads_);
     for (Seed* seed : lattices) {
-      seed->territory.widen(marginOfLattice(*seed, spacing_, model_.dimension));
+      seed->subdomain.widen(marginOfLattice(*seed, spacing_, model_.dimension));
     }
   }
 
@@ -149,7 +149,7 @@ class SceneBuilder {
     const Seed& seed = seeds_[index];
     Part& part = scene_.parts[index];
     part.firstId = scene_.network.particles.count();
-    part.copies = isDealt(seed) ? scene_.census.copiesHere(index, seed.copies()) : 1;
+    part.copies = isDealt(seed) ? scene_.globalIds.copiesHere(index, seed.copies()) : 1;
     SeededBody body = part.role == Role::Site ? addLattice(index, compact) : addLoose(index);
     if (takesSpacing(seed)) {
       for (std::string& warning :
@@ -170,9 +170,9 @@ class SceneBuilder {
       part.radii = body.radii;
     }
     if (isDealt(seed)) {
-      scene_.census.deal(part.size, seed.copies());
+      scene_.globalIds.deal(part.size, seed.copies());
     } else {
-      scene_.census.add(body.roll, part.size);
+      scene_.globalIds.add(body.ownership, part.size);
     }
     if (part.copies == 0) {
       body = {};
@@ -188,7 +188,7 @@ class SceneBuilder {
     LatticeBody body = seed.body.material.name == "Springs"
                            ? springLattice(seed, spacing_, dimension, threads_)
                            : elasticLattice(seed, spacing_, compact, dimension, threads_);
-    if (!body.particles.roll.ranks.any(!body.bonds.empty()) && body.particles.total() > 1) {
+    if (!body.particles.ownership.ranks.any(!body.bonds.empty()) && body.particles.total() > 1) {
       scene_.warnings.push_back(
           text("Body ", index, " has no bonds. Raise BondCutoff to its points' spacing."));
     }
@@ -233,13 +233,13 @@ class SceneBuilder {
     Points& centres = body.particles.positions;
     const double resolution = body.particles.spacing * (isRigid ? 0.5 : 1);
     // A centre that is pressed through two walls at their corner would be lost.
-    const double gap = 0.2 * body.particles.roll.least(body.particles.radii);
+    const double gap = 0.2 * body.particles.ownership.least(body.particles.radii);
     const Points ways =
         waysClearOfWalls(model_, seed, isRigid ? Points() : centres, resolution, gap, threads_);
     std::transform(ways.begin(), ways.end(), centres.begin(), centres.begin(),
                    std::plus<Vector3>());
     Particles& particles = scene_.network.particles;
-    checkRoom(scene_.census.total() + 1.0 * seed.copies() * body.particles.total());
+    checkRoom(scene_.globalIds.total() + 1.0 * seed.copies() * body.particles.total());
     part.surfaces =
         scene_.surfaces.ofLoose(seed, body.particles, dimension, settings_.linearContact);
     part.inertia = body.inertia;
@@ -250,7 +250,7 @@ class SceneBuilder {
       const int first = particles.count();
       particles.append(body.particles, index);
       if (!part.scales.empty()) {
-        const double scale = part.scales[scene_.census.copyNumber(index, copy)];
+        const double scale = part.scales[scene_.globalIds.copyNumber(index, copy)];
         for (int id = first; id < particles.count(); ++id) {
           particles.radii[id] *= scale;
           particles.volumes[id] *= std::pow(scale, dimension);
@@ -281,7 +281,8 @@ class SceneBuilder {
 
 }  // namespace
 
-Scene::Scene(const Model& model, const Settings& settings, int threads) : census(settings.ranks) {
+Scene::Scene(const Model& model, const Settings& settings, int threads)
+    : globalIds(settings.ranks) {
   checkDamping("BondDamping", settings.bondDamping);
   checkDamping("GlobalDamping", settings.globalDamping);
   if (settings.equilibrium) {

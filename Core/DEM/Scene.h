@@ -3,11 +3,11 @@
 #include <limits>
 
 #include "Core/DEM/Contact/Sphere.h"
-#include "Core/DEM/Fracture.h"
+#include "Core/DEM/Fracture/Fracture.h"
 #include "Core/DEM/Solver.h"
 #include "Core/DEM/Surfaces.h"
-#include "Core/Seeding/Census.h"
-#include "Core/Simulation/NodalConstraints.h"
+#include "Core/Parallel/GlobalIds.h"
+#include "Core/Stepping/NodalConstraints.h"
 
 namespace pm::dem {
 
@@ -17,7 +17,7 @@ struct Part {
   int firstId = 0;
   int size = 0;  ///< Of one copy.
   int copies = 1;
-  int firstPiece = 0;  ///< A public id. Bodies that are bonded to each other share it.
+  int firstPiece = 0;  ///< A global id. Bodies that are bonded to each other share it.
   bool isInserted = false;
   bool isFree = true;  ///< No support or load could bring it back from a fall.
   double spacing = 0;
@@ -41,8 +41,8 @@ struct Part {
   double scaleOf(int copy) const { return scales.empty() ? 1 : scales[copy]; }
 };
 
-/// This rank's share of a model as particles. A run places copies, breaks bonds, and adds guests.
-/// Within DEM an id is an index here. A particle's public id is the same on any number of ranks.
+/// This rank's share of a model as particles. A run places copies, breaks bonds, and adds migrants.
+/// Within DEM an id is an index here. A particle's global id is the same on any number of ranks.
 struct Scene {
   /// Throws an Error for a model or settings that DEM cannot run.
   Scene(const Model& model, const Settings& settings, int threads);
@@ -63,16 +63,16 @@ struct Scene {
     return partOf(id).contactRadius(network.particles.radii[id]);
   }
 
-  int publicId(int id) const {
-    return id < census.count() ? census.idOf(id) : guestIds[id - census.count()];
+  int globalId(int id) const {
+    return id < globalIds.count() ? globalIds.idOf(id) : migrantIds[id - globalIds.count()];
   }
   int copyOf(int id) const {
     const int body = network.particles.bodies[id];
-    return parts[body].isInserted ? (publicId(id) - census.firstId(body)) / parts[body].size : 0;
+    return parts[body].isInserted ? (globalId(id) - globalIds.firstId(body)) / parts[body].size : 0;
   }
 
-  Census census;
-  std::vector<int> guestIds;  ///< The public ids of the particles after the seeded ones.
+  GlobalIds globalIds;
+  std::vector<int> migrantIds;  ///< The global ids of the particles after the seeded ones.
   bool canBreak = false;
   Network network;
   NodalConstraints constraints;

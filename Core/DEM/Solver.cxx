@@ -1,11 +1,13 @@
 #include "Core/DEM/Solver.h"
 
-#include "Core/DEM/LatticeStructure.h"
+#include <utility>
+
+#include "Core/DEM/Lattice/LatticeStructure.h"
 #include "Core/DEM/Report.h"
 #include "Core/DEM/StepRule.h"
+#include "Core/Implicit/Equilibrium.h"
+#include "Core/Implicit/Vibration.h"
 #include "Core/Model/Error.h"
-#include "Core/Statics/Equilibrium.h"
-#include "Core/Statics/Vibration.h"
 
 namespace pm::dem {
 namespace {
@@ -21,9 +23,9 @@ class DynamicSimulation final : public Simulation {
   DynamicSimulation(Model problem, const Settings& settings)
       : Simulation(std::move(problem), settings, Grains::AreSpheres),
         scene_(std::make_shared<Scene>(model(), settings, threads())),
-        population_(model(), *scene_, kernels(), dragFor(settings), threads()),
-        lattices_(population_.lattices.get()),
-        crowd_(population_.crowd),
+        particleSet_(model(), *scene_, kernels(), dragFor(settings), threads()),
+        lattices_(particleSet_.lattices.get()),
+        contacts_(particleSet_.contactSystem),
         rule_(model(), *scene_, lattices_, fieldAcceleration()),
         canSleep_(model().walls.empty() && scene_->hasOnlyLattices()),
         wallImpulses_(model().walls.size()) {
@@ -31,20 +33,20 @@ class DynamicSimulation final : public Simulation {
       warn(warning);
     }
     insert(0, 0);
-    crowd_.agree();
-    population_.guests.migrate(threads());
+    contacts_.agree();
+    particleSet_.migration.migrate(threads());
     findLoads(0, 0);
     if (model().start) {
       std::vector<Vector3> reactions;
-      const Frame first = report(model(), *scene_, population_, {}, {0, 0, threads()}, reactions);
-      population_.carry(ranks().isFirst() ? findArray(first.history, "EnergyError")(0) : 0);
+      const Frame first = report(model(), *scene_, particleSet_, {}, {0, 0, threads()}, reactions);
+      particleSet_.carry(ranks().isFirst() ? findArray(first.history, "EnergyError")(0) : 0);
     }
     if (settings.device != nullptr) {
       if (!canSleep_ || scene_->hasCopies()) {
         throw Error("Device CUDA runs bonded lattices without walls, Copies or loose material. ",
                     "Set Device to CPU.");
       }
-      population_.moveTo(*settings.device);
+      particleSet_.moveTo(*settings.device);
     }
   }
 
@@ -72,10 +74,10 @@ class DynamicSimulation final : public Simulation {
         statics::lowestFrequency(*structureOf(whole, dimension), dimension, threads()));
   }
 
-  bool isCrowded() const { return !canSleep_ || crowd_.hasPairs(); }
+  bool canTouch() const { return !canSleep_ || contacts_.hasPairs(); }
 
   StepLimits stepLimits() const override {
-    const double step = rule_.limit(isCrowded()).step;
+    const double step = rule_.limit(canTouch()).step;
     return {scene_->hasOnlyLattices() ? rule_.bondStep() : step, step};
   }
 
@@ -83,7 +85,7 @@ class DynamicSimulation final : public Simulation {
     const Step step = planStep(time(), end);
     const Stride stride{time(), step.size, step.arrival, lastStep(), threads()};
     const auto isDue = [&](int interval) { return step.endsFrame || stepsTaken() % interval == 0; };
-    state_.governing = rule_.limit(isCrowded());
+    state_.governing = rule_.limit(canTouch());
     if (std::exchange(state_.endedFrame, step.endsFrame)) {
       wallImpulses_.assign(wallImpulses_.size(), {});
       state_.wallTime = 0;
@@ -94,24 +96,24 @@ class DynamicSimulation final : public Simulation {
     if (state_.hasNewCracks && stepsTaken() % stepsBetweenNewCracks == 0) {
       state_.hasNewCracks = false;
       state_.sleep = 0;
-      crowd_.forgetPairs();
+      contacts_.forgetPairs();
     }
     const bool inserts = isDue(stepsBetweenInsertions) && isAnyCopyWaiting(step.arrival);
     if (state_.sleep > 0 && !inserts) {
       return step;
     }
 
-    moveCrowd(stride);
+    moveSpheres(stride);
     if (isDue(stepsBetweenRemovals)) {
-      population_.drain(step.size);
+      particleSet_.drain(step.size);
     }
     if (inserts) {
       insert(step.arrival, step.size);
     }
-    crowd_.agree();
-    if (crowd_.needsLists(step.arrival)) {
-      population_.releaseFallen(step.arrival, step.size);
-      population_.guests.migrate(threads());
+    contacts_.agree();
+    if (contacts_.needsLists(step.arrival)) {
+      particleSet_.releaseFallen(step.arrival, step.size);
+      particleSet_.migration.migrate(threads());
     }
     addWallImpulses(step.size / 2);
     findLoads(step.arrival, step.size);
@@ -123,8 +125,8 @@ class DynamicSimulation final : public Simulation {
   }
 
   void advanceLattices(const Stride& stride) {
-    population_.sendToDevice();
-    lattices_->advance(stride, isCrowded() ? &crowd_ : nullptr, state_.work);
+    particleSet_.sendToDevice();
+    lattices_->advance(stride, canTouch() ? &contacts_ : nullptr, state_.work);
     // Below the stable step any speed is sound: it may be that of a whole body in flight.
     const double travel = lattices_->largestSpeed() * stride.size;
     if (!(travel / lattices_->shortestBond() <
@@ -135,12 +137,12 @@ class DynamicSimulation final : public Simulation {
     state_.hasNewCracks = lattices_->breakBonds(stepsTaken(), threads()) || state_.hasNewCracks;
   }
 
-  void moveCrowd(const Stride& stride) {
-    population_.clumps.advance(stride);
-    state_.work.dissipated -= crowd_.move(
+  void moveSpheres(const Stride& stride) {
+    particleSet_.clumps.advance(stride);
+    state_.work.dissipated -= contacts_.move(
         stride.kick(), threads(),
-        [&](Sphere& sphere, const SphereLoad& load) { population_.move(sphere, load, stride); });
-    for (const WallLoad& load : crowd_.wallLoads()) {
+        [&](Sphere& sphere, const SphereLoad& load) { particleSet_.move(sphere, load, stride); });
+    for (const WallLoad& load : contacts_.wallLoads()) {
       state_.work.external += load.power * stride.kick();
       state_.work.dissipated += load.lossyPower * stride.kick();
     }
@@ -150,14 +152,14 @@ class DynamicSimulation final : public Simulation {
   }
 
   bool isAnyCopyWaiting(double now) const {
-    const std::vector<Inserter>& inserters = population_.inserters();
+    const std::vector<Inserter>& inserters = particleSet_.inserters();
     return std::any_of(inserters.begin(), inserters.end(),
                        [&](auto& inserter) { return inserter.waiting(now) > 0; });
   }
 
   void insert(double now, double step) {
-    population_.insert(now, step);
-    for (const Inserter& inserter : population_.inserters()) {
+    particleSet_.insert(now, step);
+    for (const Inserter& inserter : particleSet_.inserters()) {
       if (inserter.waiting(now) > 0) {
         warn(text("Body ", inserter.body(), " finds no room for a copy in its InsertionRegion, ",
                   "and waits; Waiting in History counts the copies that are late. Enlarge the ",
@@ -168,26 +170,26 @@ class DynamicSimulation final : public Simulation {
 
   void findLoads(double now, double step) {
     const std::vector<float> none;
-    crowd_.interact(now, step, lattices_ != nullptr ? lattices_->stableStep().ofSites : none,
-                    threads());
-    state_.sleep = isCrowded() ? 0 : crowd_.slack(now);
+    contacts_.interact(now, step, lattices_ != nullptr ? lattices_->stableStep().ofSites : none,
+                       threads());
+    state_.sleep = canTouch() ? 0 : contacts_.slack(now);
     if (!scene_->hasOnlyLattices()) {
       pushLoose(scene_->constraints.pushes, now, step);
-      pushLoose(population_.guests.pushes(), now, step);
+      pushLoose(particleSet_.migration.pushes(), now, step);
     }
-    Urgency urgency = crowd_.urgency();
-    urgency.include(population_.clumps.gatherLoads(crowd_, threads()));
-    rule_.observe(crowd_.relativeSpeed(now), urgency);
+    CriticalRate criticalRate = contacts_.criticalRate();
+    criticalRate.include(particleSet_.clumps.gatherLoads(contacts_, threads()));
+    rule_.observe(contacts_.relativeSpeed(now), criticalRate);
   }
 
   void pushLoose(const std::vector<Push>& pushes, double now, double step) {
     for (const Push& push : pushes) {
-      const int slot = crowd_.slotOf(push.particle);
-      if (slot >= 0 && crowd_.spheres()[slot].role != Role::Site) {
-        const Sphere& sphere = crowd_.spheres()[slot];
+      const int slot = contacts_.slotOf(push.particle);
+      if (slot >= 0 && contacts_.spheres()[slot].role != Role::Site) {
+        const Sphere& sphere = contacts_.spheres()[slot];
         const Load& load = model().loads[push.load];
         const Vector3 midway = sphere.position - step / 2 * sphere.velocity;
-        crowd_.loadOf(push.particle).force +=
+        contacts_.loadOf(push.particle).force +=
             load.schedule.factor(now) * push.forceAt(load, sphere.position);
         state_.work.external += load.schedule.factor(now - step / 2) *
                                 push.forceAt(load, midway).dot(step * sphere.velocity);
@@ -197,19 +199,19 @@ class DynamicSimulation final : public Simulation {
 
   void addWallImpulses(double duration) {
     for (std::size_t wall = 0; wall < wallImpulses_.size(); ++wall) {
-      wallImpulses_[wall].add(crowd_.wallLoads()[wall], duration);
+      wallImpulses_[wall].add(contacts_.wallLoads()[wall], duration);
     }
     state_.wallTime += duration;
   }
 
   Frame describe(std::vector<Vector3>& reactions) override {
-    population_.fetchFromDevice();
+    particleSet_.fetchFromDevice();
     if (lattices_ != nullptr) {
       lattices_->refreshMargin();
     }
-    Frame frame = report(model(), *scene_, population_, state_.work,
+    Frame frame = report(model(), *scene_, particleSet_, state_.work,
                          {time(), lastStep(), threads()}, reactions);
-    const StepLimit governing = stepsTaken() > 0 ? state_.governing : rule_.limit(isCrowded());
+    const StepLimit governing = stepsTaken() > 0 ? state_.governing : rule_.limit(canTouch());
     frame.history.push_back({"GoverningBody", single(governing.body)});
     frame.history.push_back({"GoverningLimit", single(static_cast<double>(governing.kind))});
     noteSupportDisplacements(frame);
@@ -226,7 +228,7 @@ class DynamicSimulation final : public Simulation {
     archive(state_);
     archive.fixed(wallImpulses_);
     rule_.transferState(archive);
-    population_.transferState(archive);
+    particleSet_.transferState(archive);
   }
 
   void adoptState(std::vector<Archive>& parts) override {
@@ -245,13 +247,13 @@ class DynamicSimulation final : public Simulation {
     state_ = ranks().fromFirst(state_);
     state_.work = work;
     rule_.takeFirstRanksState();
-    population_.adoptState(parts, time(), threads());
+    particleSet_.adoptState(parts, time(), threads());
   }
 
   std::shared_ptr<Scene> scene_;
-  Population population_;
+  ParticleSet particleSet_;
   Lattices* lattices_;
-  Crowd& crowd_;
+  ContactSystem& contacts_;
   StepRule rule_;
   bool canSleep_;
   State state_;

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "Core/DEM/BondLaw.h"
-#include "Core/Simulation/Simulation.h"
+#include "Core/DEM/Lattice/BondLaw.h"
+#include "Core/Stepping/Simulation.h"
 
 namespace pm::dem {
 

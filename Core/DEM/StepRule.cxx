@@ -24,9 +24,9 @@ StepRule::StepRule(const Model& model, const Scene& scene, const Lattices* latti
                    double acceleration)
     : model_(model), scene_(scene), lattices_(lattices), acceleration_(acceleration) {
   const Particles& particles = scene.network.particles;
-  const Ranks& ranks = scene.census.ranks();
+  const Ranks& ranks = scene.globalIds.ranks();
   for (const Push& push : scene.constraints.pushes) {
-    if (!scene.census.owns(push.particle)) {
+    if (!scene.globalIds.owns(push.particle)) {
       continue;
     }
     acceleration_ = std::max(acceleration_, acceleration + model.loads[push.load].schedule.peak() *
@@ -34,7 +34,7 @@ StepRule::StepRule(const Model& model, const Scene& scene, const Lattices* latti
                                                                particles.masses[push.particle]);
   }
   for (int id = 0; id < particles.count(); ++id) {
-    if (scene.census.owns(id) && scene.contactRadius(id) < smallestRadius_) {
+    if (scene.globalIds.owns(id) && scene.contactRadius(id) < smallestRadius_) {
       smallestRadius_ = scene.contactRadius(id);
       smallestBody_ = particles.bodies[id];
     }
@@ -70,7 +70,7 @@ void StepRule::includeSplashOf(int body) {
     const double sound = std::sqrt(modulus * particles.volumes[id] / particles.masses[id]);
     step = std::min(step, 2 * particles.radii[id] / (sound * stepsInSplash));
   }
-  splash_.include(scene_.census.ranks().least(step), Limit::Sound, body);
+  splash_.include(scene_.globalIds.ranks().least(step), Limit::Sound, body);
 }
 
 // No collision is shorter than that of the lighter side with a wall.
@@ -96,25 +96,26 @@ StepRule::Impact StepRule::impactOf(int body, double dampingRatio) const {
       }
     }
   }
-  return {body, scene_.census.ranks().least(impact.linear),
-          scene_.census.ranks().least(impact.hertz)};
+  return {body, scene_.globalIds.ranks().least(impact.linear),
+          scene_.globalIds.ranks().least(impact.hertz)};
 }
 
-void StepRule::observe(double relativeSpeed, Urgency urgency) {
+void StepRule::observe(double relativeSpeed, CriticalRate criticalRate) {
   state_.speed = relativeSpeed;
   state_.recentSpeed = std::max(relativeSpeed, state_.recentSpeed * (1 - 1 / stepsToForgetSpeed));
   state_.peakSpeed = std::max(state_.peakSpeed, relativeSpeed);
-  const int publicId = urgency.id < 0 ? -1 : scene_.publicId(urgency.id);
-  const auto [slowness, label] =
-      scene_.census.ranks().leastWith(-urgency.rate, publicId + (urgency.byDamping ? 0.5 : 0));
-  state_.urgency = {-slowness, static_cast<int>(std::floor(label)), label != std::floor(label)};
+  const int globalId = criticalRate.id < 0 ? -1 : scene_.globalId(criticalRate.id);
+  const auto [slowness, label] = scene_.globalIds.ranks().leastWith(
+      -criticalRate.rate, globalId + (criticalRate.byDamping ? 0.5 : 0));
+  state_.criticalRate = {-slowness, static_cast<int>(std::floor(label)),
+                         label != std::floor(label)};
 }
 
 double StepRule::bondStep() const {
   return lattices_ != nullptr ? shareOfStableStep * lattices_->stableStep().step : HUGE_VAL;
 }
 
-StepLimit StepRule::limit(bool isCrowded) const {
+StepLimit StepRule::limit(bool canTouch) const {
   StepLimit limit;
   if (lattices_ != nullptr) {
     const int body = lattices_->stableStep().body;
@@ -127,7 +128,7 @@ StepLimit StepRule::limit(bool isCrowded) const {
                                               : std::min(lattices_->largestSpeed(), state_.speed);
     limit.include(std::min(travel / speed, std::sqrt(travel / acceleration_)), Limit::Travel, body);
   }
-  if (!isCrowded) {
+  if (!canTouch) {
     return limit;
   }
   const double speed =
@@ -142,17 +143,17 @@ StepLimit StepRule::limit(bool isCrowded) const {
   const double travel = mostTravelInRadii * smallestRadius_;
   limit.include(std::min(travel / state_.recentSpeed, std::sqrt(travel / acceleration_)),
                 Limit::Travel, smallestBody_);
-  if (const Urgency& urgency = state_.urgency; urgency.id >= 0) {
-    const int body = scene_.census.bodyOf(urgency.id);
-    const Limit ofLiquid = urgency.byDamping ? Limit::Viscosity : Limit::Sound;
-    limit.include(shareOfStableStep / urgency.rate,
+  if (const CriticalRate& criticalRate = state_.criticalRate; criticalRate.id >= 0) {
+    const int body = scene_.globalIds.bodyOf(criticalRate.id);
+    const Limit ofLiquid = criticalRate.byDamping ? Limit::Viscosity : Limit::Sound;
+    limit.include(shareOfStableStep / criticalRate.rate,
                   scene_.parts[body].role == Role::Drop ? ofLiquid : Limit::Contacts, body);
   }
   return limit;
 }
 
 bool StepRule::overruns(double step) const {
-  return !(state_.speed * step < smallestRadius_) || state_.urgency.rate * step > 2;
+  return !(state_.speed * step < smallestRadius_) || state_.criticalRate.rate * step > 2;
 }
 
 }  // namespace pm::dem

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/DEM/Population.h"
+#include "Core/DEM/ParticleSet.h"
 
 namespace pm::dem {
 
@@ -23,20 +23,20 @@ class StepRule {
   /// `acceleration` is the most that gravity and loads on mass can give.
   StepRule(const Model& model, const Scene& scene, const Lattices* lattices, double acceleration);
 
-  /// Takes note of the crowd after a step. `urgency` is that of this rank.
-  void observe(double relativeSpeed, Urgency urgency);
+  /// Takes note of the contact system after a step. `criticalRate` is that of this rank.
+  void observe(double relativeSpeed, CriticalRate criticalRate);
 
   /// That of the bonds at rest; infinite without any.
   double bondStep() const;
 
-  /// `isCrowded` is false while nothing can touch.
-  StepLimit limit(bool isCrowded) const;
+  /// `canTouch` is false while nothing can touch.
+  StepLimit limit(bool canTouch) const;
 
   /// Whether a typed step was so long that contact has gone wrong.
   bool overruns(double step) const;
 
   void transferState(Archive& archive) { archive(state_); }
-  void takeFirstRanksState() { state_ = scene_.census.ranks().fromFirst(state_); }
+  void takeFirstRanksState() { state_ = scene_.globalIds.ranks().fromFirst(state_); }
 
  private:
   // The longest step for a collision of one body's particles at a speed of 1.
@@ -50,7 +50,7 @@ class StepRule {
     double speed = 0;
     double recentSpeed = 0;
     double peakSpeed = 0;
-    Urgency urgency;  ///< With a public id.
+    CriticalRate criticalRate;  ///< With a global id.
   };
 
   Impact impactOf(int body, double dampingRatio) const;

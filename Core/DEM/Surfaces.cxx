@@ -17,8 +17,8 @@ std::vector<bool> outerSites(const LatticeBody& body) {
     ++degrees[bond.first];
     ++degrees[bond.second];
   }
-  const double most = body.particles.roll.largest(degrees);
-  const bool hasInside = body.particles.roll.least(degrees) < most && most >= 6;
+  const double most = body.particles.ownership.largest(degrees);
+  const bool hasInside = body.particles.ownership.least(degrees) < most && most >= 6;
   std::vector<bool> isOuter(degrees.size(), !hasInside);
   for (const Bond& bond : body.bonds) {
     if (std::min(degrees[bond.first], degrees[bond.second]) < most) {
@@ -49,14 +49,15 @@ int Surfaces::indexOf(const Surface& surface) {
 
 // Spheres take their surface's index to other ranks, so all number them by their first particles.
 std::vector<int> Surfaces::takeOver(const Surfaces& own, std::vector<int> indices,
-                                    const Roll& roll) {
+                                    const BodyOwnership& ownership) {
   std::vector<std::pair<int, Surface>> firsts;
   for (int i = 0; i < static_cast<int>(indices.size()); ++i) {
     if (indices[i] == static_cast<int>(firsts.size())) {
-      firsts.emplace_back(roll.numbers.empty() ? i : roll.numbers[i], own.all_[indices[i]]);
+      firsts.emplace_back(ownership.numbers.empty() ? i : ownership.numbers[i],
+                          own.all_[indices[i]]);
     }
   }
-  firsts = roll.ranks.gather(std::move(firsts));
+  firsts = ownership.ranks.gather(std::move(firsts));
   std::sort(firsts.begin(), firsts.end(), [](auto& a, auto& b) { return a.first < b.first; });
   for (const auto& [number, surface] : firsts) {
     indexOf(surface);
@@ -101,7 +102,7 @@ std::vector<int> Surfaces::ofLoose(const Seed& seed, const SeededBody& body, int
       surface.viscosity = viscosity[i];
       indices[i] = own.indexOf(surface);
     }
-    return takeOver(own, std::move(indices), body.roll);
+    return takeOver(own, std::move(indices), body.ownership);
   }
   const Eigen::ArrayXd youngs = valuesOf("YoungsModulus");
   const Eigen::ArrayXd poissons = valuesOf("PoissonsRatio");
@@ -120,7 +121,7 @@ std::vector<int> Surfaces::ofLoose(const Seed& seed, const SeededBody& body, int
     surface.cohesion = cohesion[i];
     indices[i] = own.indexOf(surface);
   }
-  return takeOver(own, std::move(indices), body.roll);
+  return takeOver(own, std::move(indices), body.ownership);
 }
 
 std::vector<int> Surfaces::ofLattice(const Seed& seed, const LatticeBody& body, int dimension) {
@@ -143,14 +144,14 @@ std::vector<int> Surfaces::ofLattice(const Seed& seed, const LatticeBody& body, 
   Surfaces own;
   std::vector<int> indices(sites.count(), -1);
   for (int i = 0; i < sites.count(); ++i) {
-    if (sites.roll.owns(i) && (breaks || (isOuter[i] && sites.radii[i] >= leastRadius))) {
+    if (sites.ownership.owns(i) && (breaks || (isOuter[i] && sites.radii[i] >= leastRadius))) {
       surface.setModuli(youngs[i], poissons[i]);
       surface.friction = friction[i];
       surface.dampingRatio = dampingFor(restitution[i]);
       indices[i] = own.indexOf(surface);
     }
   }
-  return takeOver(own, std::move(indices), sites.roll);
+  return takeOver(own, std::move(indices), sites.ownership);
 }
 
 }  // namespace pm::dem

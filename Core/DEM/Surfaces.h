@@ -3,7 +3,7 @@
 #include <map>
 
 #include "Core/DEM/Contact/Surface.h"
-#include "Core/DEM/Lattice.h"
+#include "Core/DEM/Lattice/Lattice.h"
 
 namespace pm::dem {
 
@@ -20,7 +20,8 @@ class Surfaces {
 
  private:
   int indexOf(const Surface& surface);
-  std::vector<int> takeOver(const Surfaces& own, std::vector<int> indices, const Roll& roll);
+  std::vector<int> takeOver(const Surfaces& own, std::vector<int> indices,
+                            const BodyOwnership& ownership);
   double dampingFor(double restitution);
 
   std::vector<Surface> all_;

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "Core/FEA/Element.h"
-#include "Core/FEA/Topology.h"
+#include "Core/FEA/Elements/Element.h"
+#include "Core/FEA/Mesh/Topology.h"
 #include "Core/Model/Error.h"
 #include "Core/Seeding/SurfacePatches.h"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "Core/FEA/Element.h"
-#include "Core/FEA/Mesher.h"
-#include "Core/FEA/Topology.h"
+#include "Core/FEA/Elements/Element.h"
+#include "Core/FEA/Mesh/Mesher.h"
+#include "Core/FEA/Mesh/Topology.h"
 #include "Core/Model/Error.h"
 #include "Core/Seeding/Bonding.h"
 #include "Core/Seeding/Resolution.h"
@@ -121,7 +121,7 @@ Scene::Scene(const Model& problem, const Settings& settings, int threads)
     throw Error(
         "FEA Solver has no contact, so it cannot use a Particle Wall. Remove the wall from Input.");
   }
-  refuseTraffic(model, "FEA Solver");
+  refuseCopiesAndOutlets(model, "FEA Solver");
   for (std::size_t body = 0; body < seeds.size(); ++body) {
     about(text("Body ", body), [&] { requireElasticSolid(seeds[body]); });
   }

@@ -2,7 +2,7 @@
 
 #include "Core/FEA/Solver.h"
 #include "Core/Seeding/Seed.h"
-#include "Core/Simulation/NodalConstraints.h"
+#include "Core/Stepping/NodalConstraints.h"
 
 namespace pm::fea {
 

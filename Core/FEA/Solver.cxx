@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "Core/FEA/Constraints.h"
-#include "Core/FEA/Element.h"
-#include "Core/FEA/Hooke.h"
-#include "Core/Statics/Equilibrium.h"
+#include "Core/FEA/Elements/Element.h"
+#include "Core/FEA/Elements/Hooke.h"
+#include "Core/Implicit/Equilibrium.h"
 
 namespace pm::fea {
 namespace {

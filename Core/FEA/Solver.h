@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "Core/Simulation/Simulation.h"
+#include "Core/Stepping/Simulation.h"
 
 namespace pm::fea {
 

@@ -2,23 +2,25 @@
 
 #include <algorithm>
 
-#include "Core/MPM/Footprint.h"
+#include "Core/MPM/Grid/Footprint.h"
 #include "Core/Model/Error.h"
-#include "Core/Simulation/Start.h"
+#include "Core/Stepping/Start.h"
 
 namespace pm::mpm {
 
-Constraints::Constraints(const Model& model, const Selector& selector, const Cloud& cloud)
-    : space_(cloud.space), ranks_(cloud.census.ranks()) {
+Constraints::Constraints(const Model& model, const Selector& selector,
+                         const SeededPoints& seededPoints)
+    : space_(seededPoints.space), ranks_(seededPoints.globalIds.ranks()) {
   for (const Support& support : model.supports) {
-    about(text("Support ", pins_.size()),
-          [&] { pins_.push_back(pinsOf(selector.select(support.targets), cloud)); });
+    about(text("Support ", fixedNodes_.size()), [&] {
+      fixedNodes_.push_back(fixedNodesOf(selector.select(support.targets), seededPoints));
+    });
     if (model.start) {
-      for (Pin& pin : pins_.back()) {
+      for (FixedNode& fixedNode : fixedNodes_.back()) {
         const Vector3 moved =
-            model.start->valuesOf("Displacement", pin.particle, 1) / space_.cellSize;
-        pin.node += moved.array().round().cast<int>().matrix();
-        pin.particleStart += moved;
+            model.start->valuesOf("Displacement", fixedNode.particle, 1) / space_.cellSize;
+        fixedNode.node += moved.array().round().cast<int>().matrix();
+        fixedNode.particleStart += moved;
       }
     }
   }
@@ -27,10 +29,11 @@ Constraints::Constraints(const Model& model, const Selector& selector, const Clo
     for (const ParticleForce& share : about(text("Load ", forces_.size()), [&] {
            return load.actsOnSurface() ? selector.forcesOf(load) : std::vector<ParticleForce>();
          })) {
-      if (cloud.census.owns(share.particle)) {
-        peakAcceleration_ = std::max(peakAcceleration_, load.schedule.peak() * share.force.norm() /
-                                                            cloud.particles.masses[share.particle]);
-        own.push_back({cloud.census.idOf(share.particle), share.force});
+      if (seededPoints.globalIds.owns(share.particle)) {
+        peakAcceleration_ =
+            std::max(peakAcceleration_, load.schedule.peak() * share.force.norm() /
+                                            seededPoints.particles.masses[share.particle]);
+        own.push_back({seededPoints.globalIds.idOf(share.particle), share.force});
       }
     }
     std::vector<ParticleForce>& all = forces_.emplace_back(ranks_.gather(std::move(own)));
@@ -51,22 +54,24 @@ std::vector<int> Constraints::watchedIds(const Model& model) const {
       ids.push_back(share.particle);
     }
   }
-  for (std::size_t support = 0; support < pins_.size(); ++support) {
+  for (std::size_t support = 0; support < fixedNodes_.size(); ++support) {
     for (std::size_t i = 0;
-         i < pins_[support].size() && !fixedAxesOf(model.supports[support]).all(); ++i) {
-      ids.push_back(pins_[support][i].particle);
+         i < fixedNodes_[support].size() && !fixedAxesOf(model.supports[support]).all(); ++i) {
+      ids.push_back(fixedNodes_[support][i].particle);
     }
   }
   return ids;
 }
 
-Points Constraints::displacementsOf(const std::vector<Pin>& pins,
+Points Constraints::displacementsOf(const std::vector<FixedNode>& fixedNodes,
                                     const ParticleStore& store) const {
-  Points displacements(pins.size());
-  std::transform(pins.begin(), pins.end(), displacements.begin(), [&](const Pin& pin) {
-    const int slot = store.slotOf(pin.particle);
-    return slot < 0 ? Vector3::Zero().eval() : store.displacementAt(slot, pin.particleStart);
-  });
+  Points displacements(fixedNodes.size());
+  std::transform(fixedNodes.begin(), fixedNodes.end(), displacements.begin(),
+                 [&](const FixedNode& fixedNode) {
+                   const int slot = store.slotOf(fixedNode.particle);
+                   return slot < 0 ? Vector3::Zero().eval()
+                                   : store.displacementAt(slot, fixedNode.particleStart);
+                 });
   return ranks_.sums(std::move(displacements));
 }
 
@@ -81,10 +86,10 @@ std::vector<bool> Constraints::besideGrips(const Model& model, const Selector& s
                            !tree.within(space_.toCells(particles.restPositions[id]), 2).empty());
     }
   };
-  for (std::size_t support = 0; support < pins_.size(); ++support) {
+  for (std::size_t support = 0; support < fixedNodes_.size(); ++support) {
     Points nodes;
-    for (const Pin& pin : pins_[support]) {
-      nodes.emplace_back(pin.node.cast<double>());
+    for (const FixedNode& fixedNode : fixedNodes_[support]) {
+      nodes.emplace_back(fixedNode.node.cast<double>());
     }
     mark(nodes, selector.select(model.supports[support].targets).inside);
   }
@@ -130,21 +135,22 @@ double Constraints::hold(const Step& step, std::vector<Vector3>& impulses,
   const auto& [model, store, time, size, grid, groups, beforeContact] = step;
   const Layout layout = space_.layout;
   double fastest = 0;
-  for (std::size_t index = 0; index < pins_.size(); ++index) {
+  for (std::size_t index = 0; index < fixedNodes_.size(); ++index) {
     const Support& support = model.supports[index];
     const Eigen::Array<bool, 3, 1> fixed = fixedAxesOf(support);
     const Vector3 shift = support.displacementAt(time) / space_.cellSize;
     const Vector3 velocity = (support.displacementAt(time + size) / space_.cellSize - shift) / size;
     fastest = std::max(fastest, velocity.cwiseAbs().maxCoeff());
-    const Points free = fixed.all() ? Points() : displacementsOf(pins_[index], store);
-    for (const Pin& pin : pins_[index]) {
+    const Points free = fixed.all() ? Points() : displacementsOf(fixedNodes_[index], store);
+    for (const FixedNode& fixedNode : fixedNodes_[index]) {
       const Vector3 moved =
-          fixed.all() ? shift : fixed.select(shift, free[&pin - pins_[index].data()]);
-      const auto [place, number] = grid.find(pin.node + moved.array().round().cast<int>().matrix());
+          fixed.all() ? shift : fixed.select(shift, free[&fixedNode - fixedNodes_[index].data()]);
+      const auto [place, number] =
+          grid.find(fixedNode.node + moved.array().round().cast<int>().matrix());
       const double counted = place.duty == Duty::Counted ? 1 : 0;
       for (int block = place.first; block < place.end && place.duty >= Duty::Used; ++block) {
         float* node = grid.block(block, Motion) + 4L * number;
-        for (int axis = 0; groups[block] == pin.group && axis < layout.dimension; ++axis) {
+        for (int axis = 0; groups[block] == fixedNode.group && axis < layout.dimension; ++axis) {
           if (!fixed[axis]) {
             continue;
           }
@@ -155,7 +161,7 @@ double Constraints::hold(const Step& step, std::vector<Vector3>& impulses,
                              impulses[index].data()});
           }
         }
-        if (beforeContact && groups[block] == pin.group && fixed.all() && place.isShared()) {
+        if (beforeContact && groups[block] == fixedNode.group && fixed.all() && place.isShared()) {
           node[3] = std::max(node[3], node[3] > 0 ? ballast : 0);
         }
       }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "Core/MPM/Grid.h"
-#include "Core/MPM/ParticleStore.h"
-#include "Core/MPM/Pins.h"
-#include "Core/MPM/Tie.h"
+#include "Core/MPM/Grid/FixedNodes.h"
+#include "Core/MPM/Grid/Grid.h"
+#include "Core/MPM/Grid/Tie.h"
+#include "Core/MPM/Particles/ParticleStore.h"
 
 namespace pm::mpm {
 
@@ -11,12 +11,12 @@ namespace pm::mpm {
 class Constraints {
  public:
   Constraints() = default;
-  Constraints(const Model& model, const Selector& selector, const Cloud& cloud);
+  Constraints(const Model& model, const Selector& selector, const SeededPoints& seededPoints);
 
   /// The largest acceleration that a load gives to a particle on its own.
   double peakAcceleration() const { return peakAcceleration_; }
 
-  const std::vector<std::vector<Pin>>& pins() const { return pins_; }
+  const std::vector<std::vector<FixedNode>>& fixedNodes() const { return fixedNodes_; }
   const std::vector<std::vector<ParticleForce>>& forces() const { return forces_; }
 
   /// The ids of the particles that loads act on, and that supports follow.
@@ -47,11 +47,12 @@ class Constraints {
 
  private:
   Eigen::Array<bool, 3, 1> fixedAxesOf(const Support& support) const;
-  Points displacementsOf(const std::vector<Pin>& pins, const ParticleStore& store) const;
+  Points displacementsOf(const std::vector<FixedNode>& fixedNodes,
+                         const ParticleStore& store) const;
 
   Space space_{};
   Ranks ranks_;
-  std::vector<std::vector<Pin>> pins_;              ///< By support.
+  std::vector<std::vector<FixedNode>> fixedNodes_;  ///< By support.
   std::vector<std::vector<ParticleForce>> forces_;  ///< By load.
   double peakAcceleration_ = 0;
 };

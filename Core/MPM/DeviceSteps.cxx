@@ -1,6 +1,8 @@
 #include "Core/MPM/DeviceSteps.h"
 
-#include "Core/MPM/Transfers.h"
+#include <utility>
+
+#include "Core/MPM/Transfer/Transfers.h"
 #include "Core/Model/Error.h"
 
 namespace pm::mpm {
@@ -66,12 +68,12 @@ device::PointPlan DeviceSteps::planFor(const Settings& settings) const {
   };
   for (int load = 0; load < static_cast<int>(model_.loads.size()); ++load) {
     for (const auto& [particle, force] : scene_.constraints.forces()[load]) {
-      plan.shoves.push_back({placeOf(particle), load, {force.x(), force.y(), force.z()}});
+      plan.loads.push_back({placeOf(particle), load, {force.x(), force.y(), force.z()}});
     }
   }
-  for (const std::vector<Pin>& pins : scene_.constraints.pins()) {
-    std::vector<device::PointPin>& plain = plan.pins.emplace_back();
-    for (const auto& [node, group, particle, start] : pins) {
+  for (const std::vector<FixedNode>& fixedNodes : scene_.constraints.fixedNodes()) {
+    std::vector<device::PointFixedNode>& plain = plan.fixedNodes.emplace_back();
+    for (const auto& [node, group, particle, start] : fixedNodes) {
       plain.push_back(
           {{node.x(), node.y(), node.z()}, placeOf(particle), {start.x(), start.y(), start.z()}});
     }

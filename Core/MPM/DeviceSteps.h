@@ -1,7 +1,8 @@
 #pragma once
 
-#include "Core/Device/Backend.h"
+#include "Core/MPM/PointDevice.h"
 #include "Core/MPM/Scene.h"
+#include "Core/Stepping/Backend.h"
 
 namespace pm::mpm {
 

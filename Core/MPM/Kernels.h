@@ -1,7 +1,7 @@
 #pragma once
 
-#include "Core/MPM/Laws/Registry.h"
-#include "Core/MPM/Layout.h"
+#include "Core/MPM/Grid/Layout.h"
+#include "Core/Materials/Registry.h"
 
 // What the vectorised MPM loops see: plain data, the same for every instruction set.
 // Lengths are in cells and masses in units of the heaviest particle; time keeps its own unit.

@@ -1,6 +1,6 @@
 #include "Core/MPM/Materials.h"
 
-#include "Core/MPM/Laws/Registry.h"
+#include "Core/Materials/Registry.h"
 #include "Core/Model/Error.h"
 
 namespace pm::mpm {
@@ -34,7 +34,7 @@ std::vector<MaterialLaw> tabulate(LawList<Law...> /*laws*/) {
   int number = 0;
   return {{number++,
            Law::name,
-           Law::habit,
+           Law::contactKind,
            Law::sharesPressure,
            {Law::inputs.begin(), Law::inputs.end()},
            {Law::outputs.begin(), Law::outputs.end()},

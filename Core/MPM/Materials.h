@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "Core/MPM/Laws/Law.h"
-#include "Core/Simulation/Frame.h"
+#include "Core/Materials/Law.h"
+#include "Core/Stepping/Frame.h"
 
 namespace pm::mpm {
 
@@ -11,7 +11,7 @@ namespace pm::mpm {
 struct MaterialLaw {
   int number;
   std::string name;
-  Habit habit;
+  ContactKind contactKind;
   bool sharesPressure;
   std::vector<const char*> inputs;
   std::vector<StateOutput> outputs;

@@ -3,10 +3,10 @@
 #include <limits>
 #include <map>
 
-#include "Core/MPM/Footprint.h"
-#include "Core/MPM/Laws/Elastic.h"
-#include "Core/MPM/Pieces.h"
-#include "Core/MPM/Pins.h"
+#include "Core/MPM/Grid/FixedNodes.h"
+#include "Core/MPM/Grid/Footprint.h"
+#include "Core/MPM/Particles/Pieces.h"
+#include "Core/Materials/Elastic.h"
 #include "Core/Model/Error.h"
 
 namespace pm::mpm {
@@ -43,25 +43,30 @@ Eigen::Matrix<double, D * D, D * D> corotatedTangent(const Matrix3& f, const Mat
 template <int D>
 class PointStructure final : public statics::Structure {
  public:
-  PointStructure(const Model& model, const Cloud& cloud)
-      : space_(cloud.space), particles_(cloud.particles), moduli_(2, particles_.count()) {
-    warnings = cloud.warnings;
+  PointStructure(const Model& model, const SeededPoints& seededPoints)
+      : space_(seededPoints.space),
+        particles_(seededPoints.particles),
+        moduli_(2, particles_.count()) {
+    warnings = seededPoints.warnings;
     std::vector<int> pieces;
     for (int body = 0; body < static_cast<int>(model.bodies.size()); ++body) {
-      moduli_.middleCols(cloud.census.firstIndex(body), cloud.bodies[body].count()) =
-          cloud.constantsOf(body).topRows<2>();
+      moduli_.middleCols(seededPoints.globalIds.firstIndex(body),
+                         seededPoints.bodies[body].count()) =
+          seededPoints.constantsOf(body).topRows<2>();
       planes_.push_back(model.bodies[body].planeState);
-      pieces.resize(cloud.census.firstIndex(body + 1), cloud.groups[body]);
+      pieces.resize(seededPoints.globalIds.firstIndex(body + 1), seededPoints.groups[body]);
     }
-    pieces = splitPieces(pieces, cloud.linkage, std::vector<char>(pieces.size()), cloud.census, D);
+    pieces = splitPieces(pieces, seededPoints.linkage, std::vector<char>(pieces.size()),
+                         seededPoints.globalIds, D);
     const NodeNumbers numbers = layOut(pieces);
     findUnevenness();
 
-    const Selector selector(cloud.seeds, cloud.bodies, cloud.census);
+    const Selector selector(seededPoints.seeds, seededPoints.bodies, seededPoints.globalIds);
     const auto heldBy = [&](const Support& support) {
       std::vector<int> held;
-      for (const Pin& pin : pinsOf(selector.select(support.targets), cloud)) {
-        if (const auto found = numbers.find(nodeKey(pieces[pin.particle], pin.node));
+      for (const FixedNode& fixedNode :
+           fixedNodesOf(selector.select(support.targets), seededPoints)) {
+        if (const auto found = numbers.find(nodeKey(pieces[fixedNode.particle], fixedNode.node));
             found != numbers.end()) {
           held.push_back(found->second);
         }
@@ -291,11 +296,12 @@ std::unique_ptr<statics::Structure> structureOf(const Model& model, const Settin
   const int dimension = model.dimension;
   const double blocks = std::pow(settings.cubic ? 7 : 5, dimension);
   const double inCell = settings.particlesPerCell > 0 ? settings.particlesPerCell : 1 << dimension;
-  const Cloud cloud(model, settings, 800 + 20 * blocks * dimension * dimension / inCell, threads);
+  const SeededPoints seededPoints(model, settings,
+                                  800 + 20 * blocks * dimension * dimension / inCell, threads);
   if (dimension == 2) {
-    return std::make_unique<PointStructure<2>>(model, cloud);
+    return std::make_unique<PointStructure<2>>(model, seededPoints);
   }
-  return std::make_unique<PointStructure<3>>(model, cloud);
+  return std::make_unique<PointStructure<3>>(model, seededPoints);
 }
 
 }  // namespace pm::mpm

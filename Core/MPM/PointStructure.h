@@ -1,7 +1,7 @@
 #pragma once
 
+#include "Core/Implicit/Structure.h"
 #include "Core/MPM/Solver.h"
-#include "Core/Statics/Structure.h"
 
 namespace pm::mpm {
 

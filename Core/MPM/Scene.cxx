@@ -7,38 +7,39 @@
 #include <utility>
 
 #include "Core/Model/Error.h"
-#include "Core/Simulation/Start.h"
+#include "Core/Stepping/Start.h"
 
 namespace pm::mpm {
 namespace {
 
 // Gives rows to the constants that vary, and leaves only those in `values`.
-Substance substanceFrom(const Cloud& cloud, int body, const std::vector<bool>& isBesideGrip,
-                        Eigen::MatrixXf& values) {
-  const Space& space = cloud.space;
-  const Seed& seed = cloud.seeds[body];
-  const SeededBody& seeded = cloud.bodies[body];
+Substance substanceFrom(const SeededPoints& seededPoints, int body,
+                        const std::vector<bool>& isBesideGrip, Eigen::MatrixXf& values) {
+  const Space& space = seededPoints.space;
+  const Seed& seed = seededPoints.seeds[body];
+  const SeededBody& seeded = seededPoints.bodies[body];
   Substance substance{};
-  substance.law = cloud.laws[body];
+  substance.law = seededPoints.laws[body];
   substance.bulkiness = static_cast<float>(space.massUnit / seed.depth /
                                            std::pow(space.cellSize, space.layout.dimension - 2));
   substance.leansOnWalls = !seed.isScattered;
-  substance.group = cloud.groups[body];
+  substance.group = seededPoints.groups[body];
   substance.friction = about(text("Body ", body), [&] {
-    return seeded.roll.sum(parameterAt(seed.body, "Friction", seeded.positions, 0.5)) /
+    return seeded.ownership.sum(parameterAt(seed.body, "Friction", seeded.positions, 0.5)) /
            seeded.total();
   });
 
-  Eigen::MatrixXd constants = cloud.constantsOf(body);
+  Eigen::MatrixXd constants = seededPoints.constantsOf(body);
   // The grid makes the stress ripple beside a grip, which must not start a crack.
   for (int i = 0; i < constants.cols() && canBreak(*substance.law); ++i) {
-    constants(Brittle::Strength, i) *= isBesideGrip[cloud.census.firstIndex(body) + i] ? 1.5 : 1;
+    constants(Brittle::Strength, i) *=
+        isBesideGrip[seededPoints.globalIds.firstIndex(body) + i] ? 1.5 : 1;
   }
   std::vector<int> varying;
   for (int i = 0; i < constants.rows(); ++i) {
     const Eigen::ArrayXd own = constants.row(i);
-    const double first = seeded.roll.first(own);
-    const bool varies = seeded.roll.largest((own - first).abs()) > 1e-9 * std::abs(first);
+    const double first = seeded.ownership.first(own);
+    const bool varies = seeded.ownership.largest((own - first).abs()) > 1e-9 * std::abs(first);
     const int row =
         space.layout.lawRow() + substance.law->stateCount + static_cast<int>(varying.size());
     substance.constants.push_back({varies ? row : -1, static_cast<float>(first)});
@@ -52,70 +53,74 @@ Substance substanceFrom(const Cloud& cloud, int body, const std::vector<bool>& i
 
 }  // namespace
 
-Scene::Scene(const Model& model, const Cloud& cloud, const Settings& settings)
-    : space(cloud.space),
-      census(cloud.census),
-      roster(cloud.particles),
-      warnings(cloud.warnings),
+Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Settings& settings)
+    : space(seededPoints.space),
+      globalIds(seededPoints.globalIds),
+      particles(seededPoints.particles),
+      warnings(seededPoints.warnings),
       isAffine_(!settings.flip) {
-  const Selector selector(cloud.seeds, cloud.bodies, census);
-  constraints = Constraints(model, selector, cloud);
-  const bool hasBrittle = std::any_of(cloud.laws.begin(), cloud.laws.end(),
+  const Selector selector(seededPoints.seeds, seededPoints.bodies, globalIds);
+  constraints = Constraints(model, selector, seededPoints);
+  const bool hasBrittle = std::any_of(seededPoints.laws.begin(), seededPoints.laws.end(),
                                       [](const MaterialLaw* law) { return mpm::canBreak(*law); });
   const std::vector<bool> isBesideGrip =
-      hasBrittle ? constraints.besideGrips(model, selector, cloud.particles) : std::vector<bool>();
+      hasBrittle ? constraints.besideGrips(model, selector, seededPoints.particles)
+                 : std::vector<bool>();
 
   const int bodyCount = static_cast<int>(model.bodies.size());
   std::vector<Eigen::MatrixXf> varying(bodyCount);
   std::vector<int> pieces;
   int lawRows = 0;
   for (int body = 0; body < bodyCount; ++body) {
-    substances.push_back(substanceFrom(cloud, body, isBesideGrip, varying[body]));
-    substances.back().takesPressure =
-        cloud.laws[body]->sharesPressure && isOn(settings.smoothPressure, cloud.seeds[body]);
-    lawRows =
-        std::max(lawRows, cloud.laws[body]->stateCount + static_cast<int>(varying[body].rows()));
-    pieces.resize(census.firstIndex(body + 1), cloud.groups[body]);
-    if (mpm::canBreak(*cloud.laws[body]) && cloud.groups[body] != commonPiece && !canBreak()) {
+    substances.push_back(substanceFrom(seededPoints, body, isBesideGrip, varying[body]));
+    substances.back().takesPressure = seededPoints.laws[body]->sharesPressure &&
+                                      isOn(settings.smoothPressure, seededPoints.seeds[body]);
+    lawRows = std::max(
+        lawRows, seededPoints.laws[body]->stateCount + static_cast<int>(varying[body].rows()));
+    pieces.resize(globalIds.firstIndex(body + 1), seededPoints.groups[body]);
+    if (mpm::canBreak(*seededPoints.laws[body]) && seededPoints.groups[body] != commonPiece &&
+        !canBreak()) {
       canBreak_ = true;
-      linkage_ = cloud.linkage;
+      linkage_ = seededPoints.linkage;
     }
   }
 
-  rigidBodies = RigidBodies(model, selector, cloud);
+  rigidBodies = RigidBodies(model, selector, seededPoints);
 
-  Points starts(roster.count());
-  for (int id = 0; id < roster.count(); ++id) {
-    starts[id] = space.toCells(roster.restPosition(id));
+  Points starts(particles.count());
+  for (int id = 0; id < particles.count(); ++id) {
+    starts[id] = space.toCells(particles.restPosition(id));
   }
   Eigen::Matrix3Xd moved;
   std::vector<char> isBroken(pieces.size());
   if (model.start) {
-    moved = model.start->valuesOf("Displacement", census, 0, roster.count()) / space.cellSize;
-  } else if (!cloud.shifts.empty()) {
-    moved = Eigen::Matrix3Xd::Map(cloud.shifts.front().data(), 3, roster.count()) / space.cellSize;
+    moved = model.start->valuesOf("Displacement", globalIds, 0, particles.count()) / space.cellSize;
+  } else if (!seededPoints.shifts.empty()) {
+    moved = Eigen::Matrix3Xd::Map(seededPoints.shifts.front().data(), 3, particles.count()) /
+            space.cellSize;
   }
   if (model.start && canBreak()) {
-    const Eigen::RowVectorXd damage = model.start->valuesOf("Damage", census, 0, roster.count());
+    const Eigen::RowVectorXd damage =
+        model.start->valuesOf("Damage", globalIds, 0, particles.count());
     std::transform(damage.begin(), damage.end(), isBroken.begin(),
                    [](double own) { return own >= 1; });
   }
-  const std::vector<int> kindOf = assignKinds(model, cloud, selector);
-  store =
-      ParticleStore(space.layout, space.layout.lawRow() + lawRows, census, starts, moved, kindOf,
-                    splitPieces(pieces, cloud.linkage, isBroken, census, model.dimension));
+  const std::vector<int> kindOf = assignKinds(model, seededPoints, selector);
+  store = ParticleStore(
+      space.layout, space.layout.lawRow() + lawRows, globalIds, starts, moved, kindOf,
+      splitPieces(pieces, seededPoints.linkage, isBroken, globalIds, model.dimension));
   store.watch(constraints.watchedIds(model));
   for (int body = 0; body < bodyCount; ++body) {
-    const int firstSlot = census.firstIndex(body);
+    const int firstSlot = globalIds.firstIndex(body);
     about(text("Body ", body),
-          [&] { setMotion(model.bodies[body], cloud.bodies[body], firstSlot); });
-    if (cloud.bodies[body].count() == 0) {
+          [&] { setMotion(model.bodies[body], seededPoints.bodies[body], firstSlot); });
+    if (seededPoints.bodies[body].count() == 0) {
       continue;
     }
     if (model.start) {
-      resume(*model.start, cloud, body);
+      resume(*model.start, seededPoints, body);
     }
-    const int firstRow = space.layout.lawRow() + cloud.laws[body]->stateCount;
+    const int firstRow = space.layout.lawRow() + seededPoints.laws[body]->stateCount;
     for (int row = 0; row < varying[body].rows(); ++row) {
       Eigen::RowVectorXf::Map(&store.at(firstRow + row, firstSlot), varying[body].cols()) =
           varying[body].row(row);
@@ -124,12 +129,12 @@ Scene::Scene(const Model& model, const Cloud& cloud, const Settings& settings)
   brokenCount_ = canBreak() ? countBroken() : 0;
 }
 
-std::vector<int> Scene::assignKinds(const Model& model, const Cloud& cloud,
+std::vector<int> Scene::assignKinds(const Model& model, const SeededPoints& seededPoints,
                                     const Selector& selector) {
   for (int body = 0; body < static_cast<int>(model.bodies.size()); ++body) {
     kinds.push_back({body, {}});
   }
-  std::vector<int> kindOf = cloud.particles.bodies;
+  std::vector<int> kindOf = seededPoints.particles.bodies;
   for (int index = 0; index < static_cast<int>(model.loads.size()); ++index) {
     const Load& load = model.loads[index];
     if (load.actsOnSurface()) {
@@ -141,9 +146,9 @@ std::vector<int> Scene::assignKinds(const Model& model, const Cloud& cloud,
     std::vector<double> earliness(kinds.size(), -HUGE_VAL);
     for (const int particle : loaded) {
       earliness[kindOf[particle]] =
-          std::max<double>(earliness[kindOf[particle]], -census.idOf(particle));
+          std::max<double>(earliness[kindOf[particle]], -globalIds.idOf(particle));
     }
-    census.ranks().maximise(earliness.data(), earliness.size());
+    globalIds.ranks().maximise(earliness.data(), earliness.size());
     std::map<int, int> withLoad;
     for (auto next = std::max_element(earliness.begin(), earliness.end()); *next > -HUGE_VAL;
          *next = -HUGE_VAL, next = std::max_element(earliness.begin(), earliness.end())) {
@@ -179,11 +184,11 @@ void Scene::setMotion(const Body& body, const SeededBody& seeded, int firstSlot)
   }
 }
 
-void Scene::resume(const Start& earlier, const Cloud& cloud, int body) {
+void Scene::resume(const Start& earlier, const SeededPoints& seededPoints, int body) {
   const Layout layout = space.layout;
-  const MaterialLaw& law = *cloud.laws[body];
-  const int first = census.firstIndex(body);
-  const int count = cloud.bodies[body].count();
+  const MaterialLaw& law = *seededPoints.laws[body];
+  const int first = globalIds.firstIndex(body);
+  const int count = seededPoints.bodies[body].count();
   const auto setRows = [&](int firstRow, const Eigen::MatrixXd& values) {
     for (int row = 0; row < values.rows(); ++row) {
       Eigen::RowVectorXf::Map(&store.at(firstRow + row, first), count) =
@@ -191,7 +196,7 @@ void Scene::resume(const Start& earlier, const Cloud& cloud, int body) {
     }
   };
   const auto valuesOf = [&](const char* name) {
-    return earlier.valuesOf(name, census, first, first + count);
+    return earlier.valuesOf(name, globalIds, first, first + count);
   };
   const Eigen::MatrixXd strains = valuesOf("Strain");
   Eigen::MatrixXd states = Eigen::MatrixXd::Zero(law.stateCount, count);
@@ -214,16 +219,16 @@ std::ptrdiff_t Scene::countBroken() const {
       count += store.at(space.layout.lawRow() + Brittle::Damage, slot) >= 1 ? 1 : 0;
     }
   }
-  return static_cast<std::ptrdiff_t>(census.ranks().sum(count));
+  return static_cast<std::ptrdiff_t>(globalIds.ranks().sum(count));
 }
 
-std::vector<int> Scene::currentPieces(const Homecoming& home) const {
-  std::vector<int> pieces(roster.count());
-  std::vector<char> isBroken(roster.count());
+std::vector<int> Scene::currentPieces(const OwnerGather& home) const {
+  std::vector<int> pieces(particles.count());
+  std::vector<char> isBroken(particles.count());
   for (int body = 0; body < static_cast<int>(substances.size()); ++body) {
     const bool breaks = mpm::canBreak(*substances[body].law);
-    for (int index = census.firstIndex(body); index < census.firstIndex(body + 1); ++index) {
-      if (census.owns(index)) {
+    for (int index = globalIds.firstIndex(body); index < globalIds.firstIndex(body + 1); ++index) {
+      if (globalIds.owns(index)) {
         const auto [holder, slot] = home.find(index);
         pieces[index] = pieceOf(holder.fieldOfSlot(slot));
         isBroken[index] =
@@ -233,7 +238,7 @@ std::vector<int> Scene::currentPieces(const Homecoming& home) const {
   }
   linkage_.halo.refresh(pieces);
   linkage_.halo.refresh(isBroken);
-  return splitPieces(pieces, linkage_, isBroken, census, space.layout.dimension);
+  return splitPieces(pieces, linkage_, isBroken, globalIds, space.layout.dimension);
 }
 
 std::vector<int> Scene::fieldsAfterBreaks(int threads) {
@@ -241,7 +246,8 @@ std::vector<int> Scene::fieldsAfterBreaks(int threads) {
   if (count == std::exchange(brokenCount_, count)) {
     return {};
   }
-  std::vector<int> fields = fetchFromHome(currentPieces({store, census, threads}), store, census);
+  std::vector<int> fields =
+      fetchFromHome(currentPieces({store, globalIds, threads}), store, globalIds);
   for (int slot = 0; slot < store.slotCount(); ++slot) {
     fields[slot] = fieldOf(fields[slot], store.fieldOfSlot(slot) % 2);
   }
@@ -249,14 +255,14 @@ std::vector<int> Scene::fieldsAfterBreaks(int threads) {
 }
 
 void Scene::sort(int threads, const std::vector<int>& fields) {
-  if (census.ranks().areSeveral()) {
-    std::vector<Burden> burdens;
+  if (globalIds.ranks().areSeveral()) {
+    std::vector<WorkSample> samples;
     for (const Run& run : store.runs()) {
-      burdens.push_back({blockOf(run.tile.key).cast<double>(), static_cast<double>(run.count)});
+      samples.push_back({blockOf(run.tile.key).cast<double>(), static_cast<double>(run.count)});
     }
-    partition.rebalance(census.ranks(), burdens);
+    partition.rebalance(globalIds.ranks(), samples);
   }
-  store.sort(census.ranks(), partition, threads, fields);
+  store.sort(globalIds.ranks(), partition, threads, fields);
 }
 
 // Throws for a particle that this model lacks.
@@ -268,8 +274,8 @@ double Scene::countIn(const ParticleStore& stored) const {
     }
     const int body = kinds[run.kind].body;
     for (int slot = run.first; slot < run.first + run.count; ++slot) {
-      if (stored.idOf(slot) < census.firstId(body) ||
-          stored.idOf(slot) >= census.firstId(body + 1)) {
+      if (stored.idOf(slot) < globalIds.firstId(body) ||
+          stored.idOf(slot) >= globalIds.firstId(body + 1)) {
         throw Misfit();
       }
     }
@@ -281,7 +287,7 @@ double Scene::countIn(const ParticleStore& stored) const {
 void Scene::transferState(Archive& archive, int threads) {
   store.transferState(archive, threads);
   if (archive.isReading()) {
-    archive.require(census.ranks().sum(countIn(store)) == census.total());
+    archive.require(globalIds.ranks().sum(countIn(store)) == globalIds.total());
   }
   rigidBodies.transferState(archive);
   archive(brokenCount_);
@@ -296,19 +302,19 @@ void Scene::adoptState(std::vector<Archive>& parts, int threads) {
     count += countIn(part);
     rigidBodies.transferState(archive);
     archive(brokenCount_);
-    Post post;
+    Mailbox mailbox;
     for (const Run& run : part.runs()) {
       std::vector<int> slots(run.count);
       std::iota(slots.begin(), slots.end(), run.first);
-      part.pack(run, slots, post[0]);
+      part.pack(run, slots, mailbox[0]);
     }
-    store.append(std::move(post));
+    store.append(std::move(mailbox));
   }
-  if (census.ranks().sum(count) != census.total()) {
+  if (globalIds.ranks().sum(count) != globalIds.total()) {
     throw Misfit();
   }
   rigidBodies.takeFirstRanksState();
-  brokenCount_ = census.ranks().fromFirst(brokenCount_);
+  brokenCount_ = globalIds.ranks().fromFirst(brokenCount_);
   partition = {};
   sort(threads, {});
 }

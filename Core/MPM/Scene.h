@@ -1,10 +1,10 @@
 #pragma once
 
 #include "Core/MPM/Constraints.h"
-#include "Core/MPM/Homecoming.h"
-#include "Core/MPM/Pieces.h"
-#include "Core/MPM/RigidBodies.h"
-#include "Core/MPM/Roster.h"
+#include "Core/MPM/Contact/RigidBodies.h"
+#include "Core/MPM/Particles/CompactParticles.h"
+#include "Core/MPM/Particles/OwnerGather.h"
+#include "Core/MPM/Particles/Pieces.h"
 
 namespace pm::mpm {
 
@@ -27,13 +27,13 @@ struct Kind {
 
 /// A model as material points in motion.
 struct Scene {
-  Scene(const Model& model, const Cloud& cloud, const Settings& settings);
+  Scene(const Model& model, const SeededPoints& seededPoints, const Settings& settings);
 
   const Substance& substanceOf(const Run& run) const { return substances[kinds[run.kind].body]; }
 
   /// The body of the piece's first particle, or −1 for the common piece.
   int bodyOfField(int field) const {
-    return pieceOf(field) == commonPiece ? -1 : census.bodyOf(leaderOf(pieceOf(field)));
+    return pieceOf(field) == commonPiece ? -1 : globalIds.bodyOf(leaderOf(pieceOf(field)));
   }
 
   bool canBreak() const { return canBreak_; }
@@ -51,8 +51,8 @@ struct Scene {
   void adoptState(std::vector<Archive>& parts, int threads);
 
   Space space;
-  Census census;
-  Roster roster;
+  GlobalIds globalIds;
+  CompactParticles particles;
   Partition partition;                ///< Of blocks.
   std::vector<Substance> substances;  ///< By body.
   std::vector<Kind> kinds;
@@ -62,15 +62,16 @@ struct Scene {
   std::vector<std::string> warnings;
 
  private:
-  std::vector<int> assignKinds(const Model& model, const Cloud& cloud, const Selector& selector);
+  std::vector<int> assignKinds(const Model& model, const SeededPoints& seededPoints,
+                               const Selector& selector);
   void setMotion(const Body& body, const SeededBody& seeded, int firstSlot);
-  void resume(const Start& earlier, const Cloud& cloud, int body);
+  void resume(const Start& earlier, const SeededPoints& seededPoints, int body);
   double countIn(const ParticleStore& stored) const;
   std::ptrdiff_t countBroken() const;
-  std::vector<int> currentPieces(const Homecoming& home) const;
-  Eigen::MatrixXd fragmentNumbers(const Homecoming& home, const std::vector<int>& own) const;
+  std::vector<int> currentPieces(const OwnerGather& home) const;
+  Eigen::MatrixXd fragmentNumbers(const OwnerGather& home, const std::vector<int>& own) const;
   ParticleState stateOf(const Model& model, const ParticleFacts& facts,
-                        const Homecoming::Seat& seat) const;
+                        const OwnerGather::Location& location) const;
 
   bool isAffine_;
   bool canBreak_ = false;

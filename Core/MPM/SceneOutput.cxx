@@ -1,22 +1,22 @@
 // How a Scene shows its particles.
 #include "Core/MPM/Scene.h"
-#include "Core/Numerics/Parallel.h"
-#include "Core/Ranks/Labels.h"
+#include "Core/Parallel/Labels.h"
+#include "Core/Platform/Threads.h"
 
 namespace pm::mpm {
 
 ParticleState Scene::stateOf(const Model& model, const ParticleFacts& facts,
-                             const Homecoming::Seat& seat) const {
+                             const OwnerGather::Location& location) const {
   const Layout layout = space.layout;
   const int body = facts.body;
   const MaterialLaw& law = *substances[body].law;
-  if (law.habit == Habit::Rigid) {
+  if (law.contactKind == ContactKind::Rigid) {
     return rigidBodies.stateOf(facts);
   }
-  const auto at = [&](int row) { return seat.store.at(row, seat.slot); };
+  const auto at = [&](int row) { return location.store.at(row, location.slot); };
   ParticleState state;
-  state.displacement =
-      space.cellSize * seat.store.displacementAt(seat.slot, space.toCells(facts.restPosition));
+  state.displacement = space.cellSize * location.store.displacementAt(
+                                            location.slot, space.toCells(facts.restPosition));
   Matrix3 rate = Matrix3::Zero();
   for (int a = 0; a < layout.dimension; ++a) {
     state.velocity[a] = space.cellSize * at(layout.velocityRow() + a);
@@ -42,15 +42,15 @@ ParticleState Scene::stateOf(const Model& model, const ParticleFacts& facts,
 }
 
 // Numbered in the order of their first particles.
-Eigen::MatrixXd Scene::fragmentNumbers(const Homecoming& home, const std::vector<int>& own) const {
+Eigen::MatrixXd Scene::fragmentNumbers(const OwnerGather& home, const std::vector<int>& own) const {
   const std::vector<int> pieces = currentPieces(home);
   const int count = static_cast<int>(own.size());
-  const auto idOf = [&](int i) { return census.idOf(own[i]); };
+  const auto idOf = [&](int i) { return globalIds.idOf(own[i]); };
   const LabelledSets byPiece(
-      census.ranks(), count, pieceLedBy(census.total()), [&](int i) { return pieces[own[i]]; },
-      idOf);
+      globalIds.ranks(), count, pieceLedBy(globalIds.total()),
+      [&](int i) { return pieces[own[i]]; }, idOf);
   const auto firstOf = [&](int i) { return byPiece.of(pieces[own[i]]).firstId; };
-  const LabelledSets byFirst(census.ranks(), count, census.total(), firstOf, idOf);
+  const LabelledSets byFirst(globalIds.ranks(), count, globalIds.total(), firstOf, idOf);
   Eigen::MatrixXd numbers(1, count);
   for (int i = 0; i < count; ++i) {
     numbers(i) = byFirst.of(firstOf(i)).number;
@@ -59,24 +59,24 @@ Eigen::MatrixXd Scene::fragmentNumbers(const Homecoming& home, const std::vector
 }
 
 Frame Scene::describe(const Model& model, int threads) const {
-  const Homecoming home(store, census, threads);
+  const OwnerGather home(store, globalIds, threads);
   std::vector<int> own;
-  own.reserve(census.count());
-  for (int index = 0; index < census.count(); ++index) {
-    if (census.owns(index)) {
+  own.reserve(globalIds.count());
+  for (int index = 0; index < globalIds.count(); ++index) {
+    if (globalIds.owns(index)) {
       own.push_back(index);
     }
   }
   const int count = static_cast<int>(own.size());
   Frame frame = describeParticles(
-      count, model.gravity, threads, [&](int i) { return roster.factsOf(own[i]); },
+      count, model.gravity, threads, [&](int i) { return particles.factsOf(own[i]); },
       [&](int i, const ParticleFacts& facts) { return stateOf(model, facts, home.find(own[i])); });
-  frame.addUpHistory(census.ranks());
+  frame.addUpHistory(globalIds.ranks());
 
   std::map<std::string, Eigen::MatrixXd> states;
   for (int body = 0; body < static_cast<int>(substances.size()); ++body) {
     const auto firstOf = [&](int some) {
-      return static_cast<int>(std::lower_bound(own.begin(), own.end(), census.firstIndex(some)) -
+      return static_cast<int>(std::lower_bound(own.begin(), own.end(), globalIds.firstIndex(some)) -
                               own.begin());
     };
     const int first = firstOf(body);
@@ -84,8 +84,8 @@ Frame Scene::describe(const Model& model, int threads) const {
       const auto neutral = Eigen::MatrixXd::Constant(1, count, output.neutral);
       Eigen::MatrixXd& values = states.try_emplace(output.name, neutral).first->second;
       parallelForEach(firstOf(body + 1) - first, threads, [&](int i) {
-        const Homecoming::Seat seat = home.find(own[first + i]);
-        values(first + i) += seat.store.at(space.layout.lawRow() + output.index, seat.slot);
+        const OwnerGather::Location location = home.find(own[first + i]);
+        values(first + i) += location.store.at(space.layout.lawRow() + output.index, location.slot);
       });
     }
   }
@@ -95,10 +95,10 @@ Frame Scene::describe(const Model& model, int threads) const {
   if (canBreak()) {
     frame.particleArrays.push_back({"FragmentId", fragmentNumbers(home, own), true});
   }
-  if (census.ranks().areSeveral()) {
+  if (globalIds.ranks().areSeveral()) {
     frame.ids = std::move(own);
     for (int& id : frame.ids) {
-      id = census.idOf(id);
+      id = globalIds.idOf(id);
     }
   }
   return frame;

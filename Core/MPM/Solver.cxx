@@ -4,11 +4,11 @@
 #include <iomanip>
 #include <utility>
 
+#include "Core/Implicit/Equilibrium.h"
 #include "Core/MPM/DeviceSteps.h"
-#include "Core/MPM/GridStep.h"
+#include "Core/MPM/Grid/GridStep.h"
 #include "Core/MPM/PointStructure.h"
 #include "Core/Model/Error.h"
-#include "Core/Statics/Equilibrium.h"
 
 namespace pm::mpm {
 namespace {
@@ -32,7 +32,7 @@ class PointSimulation final : public Simulation {
  public:
   PointSimulation(Model problem, const Settings& settings)
       : Simulation(std::move(problem), settings),
-        scene_(model(), Cloud(model(), settings, bytesPerParticle, threads()), settings),
+        scene_(model(), SeededPoints(model(), settings, bytesPerParticle, threads()), settings),
         stride_(settings.semiImplicit ? implicitStride : 1),
         walls_(model().walls, scene_.space),
         grid_(scene_.space.layout),
@@ -72,7 +72,7 @@ class PointSimulation final : public Simulation {
   void checkForImplicit() {
     for (std::size_t body = 0; body < scene_.substances.size(); ++body) {
       const MaterialLaw& law = *scene_.substances[body].law;
-      if (law.habit == Habit::Rigid) {
+      if (law.contactKind == ContactKind::Rigid) {
         throw Error("Body ", body, ": Integration Semi-implicit has no Rigid bodies. Choose ",
                     "Explicit, or make the body a stiff Elastic one or a Particle Wall.");
       }
@@ -84,7 +84,8 @@ class PointSimulation final : public Simulation {
   }
 
   int team() const {
-    return std::min(threads(), scene_.census.total() / ranks().count() / leastParticlesForThread);
+    return std::min(threads(),
+                    scene_.globalIds.total() / ranks().count() / leastParticlesForThread);
   }
   double topSpeed() const {
     return std::max<double>(std::sqrt(extremes_.squaredSpeed), walls_.topSpeed());

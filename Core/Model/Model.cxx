@@ -144,7 +144,7 @@ void check(const Model& model) {
   checkEach("Wall", model.walls, checkWall);
 }
 
-void refuseTraffic(const Model& model, const char* solver) {
+void refuseCopiesAndOutlets(const Model& model, const char* solver) {
   for (std::size_t i = 0; i < model.bodies.size(); ++i) {
     if (model.bodies[i].insertion.copies > 0) {
       throw Error("Body ", i, ": ", solver, " does not insert copies. Set Copies to 0, or use a ",
@@ -160,7 +160,7 @@ void refuseTraffic(const Model& model, const char* solver) {
 }
 
 void refuseContact(const Model& model) {
-  refuseTraffic(model, "Equilibrium");
+  refuseCopiesAndOutlets(model, "Equilibrium");
   if (!model.walls.empty()) {
     throw Error("Equilibrium has no contact, so it cannot use a Particle Wall. Remove the wall ",
                 "from Input, or set Analysis to Dynamic.");

@@ -163,7 +163,7 @@ void check(const Load& load);
 void check(const Model& model);
 
 /// Throws for inserted copies and outlets, which `solver` does not have.
-void refuseTraffic(const Model& model, const char* solver);
+void refuseCopiesAndOutlets(const Model& model, const char* solver);
 
 /// Throws for those and for walls, which an equilibrium does not have.
 void refuseContact(const Model& model);

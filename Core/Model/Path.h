@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/Numerics/Geometry.h"
+#include "Core/Math/Geometry.h"
 
 namespace pm {
 

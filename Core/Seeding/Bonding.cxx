@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "Core/Math/DisjointSets.h"
 #include "Core/Model/Error.h"
-#include "Core/Numerics/DisjointSets.h"
 
 namespace pm {
 namespace {

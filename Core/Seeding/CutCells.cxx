@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "Core/Numerics/Parallel.h"
+#include "Core/Platform/Threads.h"
 
 namespace pm {
 namespace {

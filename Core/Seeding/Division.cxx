@@ -1,6 +1,6 @@
 #include "Core/Seeding/Division.h"
 
-#include "Core/Numerics/Random.h"
+#include "Core/Math/Random.h"
 
 namespace pm {
 namespace {
@@ -8,8 +8,8 @@ namespace {
 // A fine tiling has about 500 cells for each of this many ranks.
 constexpr double ranksForFineTiling = 40;
 
-void addBurdens(const Seed& seed, double spacing, int rankCount, int threads,
-                std::vector<Burden>& burdens) {
+void addWorkSamples(const Seed& seed, double spacing, int rankCount, int threads,
+                    std::vector<WorkSample>& samples) {
   const double refinement = std::max(rankCount / ranksForFineTiling, 1.0);
   Random random(0, 0, Random::Places);
   if (!seed.solid) {
@@ -17,7 +17,7 @@ void addBurdens(const Seed& seed, double spacing, int rankCount, int threads,
     const double share = std::min(5e4 * refinement / static_cast<double>(points.size()), 1.0);
     for (const Vector3& point : points) {
       if (random.between(0, 1) < share) {
-        burdens.push_back({point, 1 / share});
+        samples.push_back({point, 1 / share});
       }
     }
     return;
@@ -31,7 +31,7 @@ void addBurdens(const Seed& seed, double spacing, int rankCount, int threads,
   const Vector3 half = tiling.step.cwiseProduct(Vector3(1, 1, dimension - 2)) / 2;
   for (const CutCell& cell : cutCells(*seed.solid, tiling, threads)) {
     // Scattered, so that a cut can pass through a layer of cells.
-    burdens.push_back(
+    samples.push_back(
         {cell.centroid + random.inCube().cwiseProduct(half), cell.share * particlesInCell});
   }
 }
@@ -44,13 +44,13 @@ void divide(const std::vector<Seed*>& seeds, const Ranks& ranks,
     return;
   }
   // One rank draws the cuts, since the others may round differently.
-  std::vector<Burden> burdens;
+  std::vector<WorkSample> samples;
   for (std::size_t i = 0; i < seeds.size() && ranks.isFirst(); ++i) {
-    addBurdens(*seeds[i], spacingOf(*seeds[i]), ranks.count(), threads, burdens);
+    addWorkSamples(*seeds[i], spacingOf(*seeds[i]), ranks.count(), threads, samples);
   }
-  const Territory territory{ranks, {ranks.gather(std::move(burdens)), ranks.count()}};
+  const Subdomain subdomain{ranks, {ranks.gather(std::move(samples)), ranks.count()}};
   for (Seed* seed : seeds) {
-    seed->territory = territory;
+    seed->subdomain = subdomain;
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "Core/Numerics/BoxTree.h"
+#include "Core/Math/BoxTree.h"
 
 // Where facets cut each other.
 namespace pm {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "Core/Numerics/BoxTree.h"
+#include "Core/Math/BoxTree.h"
 
 // Constructive solid geometry along rays, which needs no exact boundary of the result.
 namespace pm {

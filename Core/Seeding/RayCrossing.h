@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "Core/Numerics/Geometry.h"
+#include "Core/Math/Geometry.h"
 
 namespace pm {
 

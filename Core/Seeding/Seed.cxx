@@ -58,9 +58,9 @@ void measurePoints(Seed& seed, int dimension) {
 Vector3 SeededBody::centreOfMass() const {
   Eigen::Vector4d moments = Eigen::Vector4d::Zero();
   for (int i = 0; i < count(); ++i) {
-    moments += (roll.owns(i) ? masses[i] : 0) * positions[i].homogeneous();
+    moments += (ownership.owns(i) ? masses[i] : 0) * positions[i].homogeneous();
   }
-  roll.ranks.add(moments.data(), moments.size());
+  ownership.ranks.add(moments.data(), moments.size());
   return moments.hnormalized();
 }
 
@@ -79,13 +79,13 @@ Seed::Seed(const Body& seedBody, int dimension)
 }
 
 std::vector<CutCell> Seed::cut(const Tiling& tiling, int threads) const {
-  std::vector<CutCell> cells = cutCells(*solid, tiling, threads, territory.window);
+  std::vector<CutCell> cells = cutCells(*solid, tiling, threads, subdomain.window);
   double found = 0;
   for (const CutCell& cell : cells) {
-    found += (territory.owns(cell.centroid) ? cell.share : 0) *
+    found += (subdomain.owns(cell.centroid) ? cell.share : 0) *
              tiling.step.head(solid->dimension()).prod();
   }
-  if (territory.ranks.sum(found) < 0.9 * solid->roughVolume()) {
+  if (subdomain.ranks.sum(found) < 0.9 * solid->roughVolume()) {
     throw Error("It is too small or too thin for this resolution. Set Spacing or CellSize to ",
                 "about ", 2 * solid->roughVolume() / solid->surfaceArea(), " or less.");
   }
@@ -96,12 +96,13 @@ SeededBody Seed::pointsInWindow() const {
   SeededBody points;
   std::vector<int> numbers;
   for (int number = 0; number < static_cast<int>(body.shape.points.size()); ++number) {
-    if (territory.takes(body.shape.points[number])) {
+    if (subdomain.takes(body.shape.points[number])) {
       numbers.push_back(number);
       points.positions.push_back(body.shape.points[number]);
     }
   }
-  points.roll = territory.enrol(points.positions, [&](int i) { return RowKey(numbers[i], 0, 0); });
+  points.ownership =
+      subdomain.assignOwners(points.positions, [&](int i) { return RowKey(numbers[i], 0, 0); });
   return points;
 }
 

@@ -4,7 +4,7 @@
 
 #include "Core/Model/Model.h"
 #include "Core/Seeding/CutCells.h"
-#include "Core/Seeding/Territory.h"
+#include "Core/Seeding/Subdomain.h"
 
 namespace pm {
 
@@ -32,11 +32,11 @@ struct SeededBody {
   /// If so, that particle shares the point with its neighbours by volume, as it may be a sliver.
   bool hasSlivers = false;
 
-  Roll roll;
+  BodyOwnership ownership;
 
   int count() const { return static_cast<int>(positions.size()); }
   /// These two are of the whole body.
-  int total() const { return roll.ranks.areSeveral() ? roll.total : count(); }
+  int total() const { return ownership.ranks.areSeveral() ? ownership.total : count(); }
   Vector3 centreOfMass() const;
   const Points& places() const { return insidePlaces.empty() ? positions : insidePlaces; }
 };
@@ -58,14 +58,14 @@ struct Seed {
   double pointCell = 0;
   bool isScattered = false;  ///< Bare points that lie on no lattice.
 
-  Territory territory;
+  Subdomain subdomain;
 
   int copies() const { return std::max(body.insertion.copies, 1); }
 
   /// The tiles in the window that hold the solid. Throws if all ranks together miss part of it.
   std::vector<CutCell> cut(const Tiling& tiling, int threads) const;
 
-  /// The bare points in the window, with nothing but their positions and roll.
+  /// The bare points in the window, with nothing but their positions and owners.
   SeededBody pointsInWindow() const;
 
   /// Bare points as particles, all but their masses. Volumes come from the Volume array, or else

@@ -29,19 +29,19 @@ std::vector<Share> sharesAround(const Vector3& place, const SeededBody& body, co
 }  // namespace
 
 Selector::Selector(const std::vector<Seed>& seeds, const std::vector<SeededBody>& bodies,
-                   const Census& census)
-    : seeds_(seeds), bodies_(bodies), census_(census) {}
+                   const GlobalIds& globalIds)
+    : seeds_(seeds), bodies_(bodies), globalIds_(globalIds) {}
 
 bool Selector::ownsAny(const std::vector<int>& particles) const {
-  return census_.ranks().any(std::any_of(particles.begin(), particles.end(),
-                                         [&](int index) { return census_.owns(index); }));
+  return globalIds_.ranks().any(std::any_of(particles.begin(), particles.end(),
+                                            [&](int index) { return globalIds_.owns(index); }));
 }
 
 void Selector::addInside(const Target& target, std::vector<int>& inside) const {
   const SeededBody& body = bodies_[target.body];
   for (int i = 0; i < body.count(); ++i) {
     if (target.region(body.places()[i]) <= seeds_[target.body].body.shape.rounding) {
-      inside.push_back(census_.firstIndex(target.body) + i);
+      inside.push_back(globalIds_.firstIndex(target.body) + i);
     }
   }
 }
@@ -71,16 +71,17 @@ void Selector::addSurface(const Target& target, Selection& selection) const {
       shares = sharesAround(patch.centre, body, *tree);
       nearness.back() = -(body.positions[shares.front().particle] - patch.centre).norm();
     }
-    claims.push_back(!shares.empty() && body.roll.owns(shares.front().particle) ? nearness.back()
-                                                                                : -HUGE_VAL);
+    claims.push_back(!shares.empty() && body.ownership.owns(shares.front().particle)
+                         ? nearness.back()
+                         : -HUGE_VAL);
     for (Share& share : shares) {
-      share.particle += census_.firstIndex(target.body);
+      share.particle += globalIds_.firstIndex(target.body);
     }
     grips.push_back({patch, std::move(shares), static_cast<int>(selection.patches.size())});
     selection.patches.push_back(patch);
   }
-  // The nearest particle here may be far from a patch that lies in another rank's territory.
-  census_.ranks().maximise(claims.data(), claims.size());
+  // The nearest particle here may be far from a patch that lies in another rank's subdomain.
+  globalIds_.ranks().maximise(claims.data(), claims.size());
   for (std::size_t i = 0; i < grips.size(); ++i) {
     if (!grips[i].shares.empty() && nearness[i] >= claims[i]) {
       selection.surface.push_back(std::move(grips[i]));
@@ -128,16 +129,16 @@ std::vector<ParticleForce> Selector::forcesOf(const Load& load) const {
     // Bare points share alike; material away from the surface shares by volume.
     const auto weight = [&](int particle) {
       int body = 0;
-      while (census_.firstIndex(body + 1) <= particle) {
+      while (globalIds_.firstIndex(body + 1) <= particle) {
         ++body;
       }
-      return seeds_[body].solid ? bodies_[body].volumes[particle - census_.firstIndex(body)] : 1;
+      return seeds_[body].solid ? bodies_[body].volumes[particle - globalIds_.firstIndex(body)] : 1;
     };
     double total = 0;
     for (const int particle : selection.inside) {
-      total += census_.owns(particle) ? weight(particle) : 0;
+      total += globalIds_.owns(particle) ? weight(particle) : 0;
     }
-    total = census_.ranks().sum(total);
+    total = globalIds_.ranks().sum(total);
     for (const int particle : selection.inside) {
       add(particle, load.force * (weight(particle) / total));
     }

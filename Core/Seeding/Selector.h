@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/Seeding/Census.h"
+#include "Core/Parallel/GlobalIds.h"
 #include "Core/Seeding/Seed.h"
 #include "Core/Seeding/SurfacePatches.h"
 
@@ -35,7 +35,7 @@ struct ParticleForce {
 class Selector {
  public:
   Selector(const std::vector<Seed>& seeds, const std::vector<SeededBody>& bodies,
-           const Census& census);
+           const GlobalIds& globalIds);
 
   Selection select(const std::vector<Target>& targets) const;
 
@@ -54,7 +54,7 @@ class Selector {
 
   const std::vector<Seed>& seeds_;
   const std::vector<SeededBody>& bodies_;
-  const Census& census_;
+  const GlobalIds& globalIds_;
 };
 
 }  // namespace pm

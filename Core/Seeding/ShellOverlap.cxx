@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "Core/Seeding/FacetCuts.h"
 #include "Core/Seeding/Solid.h"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "Core/Math/BoxTree.h"
 #include "Core/Model/Model.h"
-#include "Core/Numerics/BoxTree.h"
 
 namespace pm {
 

@@ -3,7 +3,7 @@
 #include <iomanip>
 
 #include "Core/Model/Error.h"
-#include "Core/Numerics/Parallel.h"
+#include "Core/Platform/Threads.h"
 
 namespace pm {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "Core/Numerics/Parallel.h"
+#include "Core/Platform/Threads.h"
 #include "Core/Seeding/FacetCuts.h"
 
 namespace pm {

@@ -4,7 +4,7 @@
 #include <iomanip>
 
 #include "Core/Model/Error.h"
-#include "Core/Numerics/Parallel.h"
+#include "Core/Platform/Threads.h"
 #include "Core/Seeding/FacetCuts.h"
 #include "Core/Seeding/Interior.h"
 

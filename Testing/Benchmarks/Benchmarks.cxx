@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "Core/Numerics/Platform.h"
+#include "Core/Platform/Platform.h"
 #include "Testing/Core/Scenes.h"
 
 // Time for each particle-step in Core, on moving material, for each kernel set and thread count.

@@ -1,27 +1,13 @@
 add_library(TestScenes STATIC Scenes.cxx ThreadRanks.cxx)
 target_link_libraries(TestScenes PUBLIC ParticleMechanicsCore)
 
-add_executable(CoreTests
-  BondLawTest.cxx
-  ContactTest.cxx
-  DeflectionCurveTest.cxx
-  EquilibriumTest.cxx
-  LatticeTest.cxx
-  LawTest.cxx
-  MachineTest.cxx
-  MaterialPointTest.cxx
-  MeshTest.cxx
-  OverlapTest.cxx
-  RandomSceneTest.cxx
-  RanksTest.cxx
-  SeedingTest.cxx
-  SimulationTest.cxx
-  WallTest.cxx)
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS *Test.cxx)
+add_executable(CoreTests ${tests})
 target_link_libraries(CoreTests PRIVATE TestScenes GTest::gmock GTest::gtest_main)
 target_compile_definitions(CoreTests PRIVATE DATA_FOLDER="${PROJECT_SOURCE_DIR}/Data")
 # The tests' own code is not worth the time that optimising it takes.
 target_compile_options(CoreTests PRIVATE -O1)
-compile_in_batches(CoreTests 16)
+set_target_properties(CoreTests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
 add_test(NAME Core COMMAND CoreTests)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

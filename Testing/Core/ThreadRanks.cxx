@@ -40,9 +40,9 @@ class ThreadTransport final : public Transport {
     });
     return senders;
   }
-  Post deliver(const Post& post, const std::vector<int>& senders) override {
-    Post received;
-    show(post, [&](const Post& sent, int rank) {
+  Mailbox deliver(const Mailbox& mailbox, const std::vector<int>& senders) override {
+    Mailbox received;
+    show(mailbox, [&](const Mailbox& sent, int rank) {
       // MPI would hang.
       if (sent.count(rank_) !=
           static_cast<std::size_t>(std::count(senders.begin(), senders.end(), rank))) {

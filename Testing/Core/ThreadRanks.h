@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/Ranks/Ranks.h"
+#include "Core/Parallel/Ranks.h"
 
 namespace pm::test {
 

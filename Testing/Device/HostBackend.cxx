@@ -1,6 +1,6 @@
 #include "Testing/Device/HostBackend.h"
 
-#include "Core/Device/Assembly.h"
+#include "Core/Backends/Cuda/Factory.h"
 
 namespace pm::test {
 

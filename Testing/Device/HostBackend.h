@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/Device/Backend.h"
+#include "Core/Stepping/Backend.h"
 
 namespace pm::test {
 

@@ -13,10 +13,10 @@
 #include <numeric>
 #include <random>
 
-#include "Filters/vtkDEMSolver.h"
-#include "Filters/vtkMPMSolver.h"
-#include "Filters/vtkParticleBody.h"
-#include "Filters/vtkParticleWall.h"
+#include "Filters/Setup/vtkParticleBody.h"
+#include "Filters/Setup/vtkParticleWall.h"
+#include "Filters/Solvers/vtkDEMSolver.h"
+#include "Filters/Solvers/vtkMPMSolver.h"
 
 namespace {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/Numerics/Tensor.h"
+#include "Core/Math/Tensor.h"
 
 // The law of one contact, generic in the number type: walls take doubles, and pairs take lanes.
 namespace pm::dem::law {
@@ -50,7 +50,7 @@ struct Reaction {
   Vec<T, 3> torque;  ///< Against rolling.
   T spring;          ///< The part along the normal that `energy` accounts for.
   T energy;
-  T shearEnergy;  ///< In the springs against sliding and rolling.
+  T shearEnergy;  ///< In the springs against sliding and ownersing.
   T stiffness;    ///< Bounds on what the contact adds to each side's, for the time step.
   T damping;
 };
@@ -153,23 +153,23 @@ PM_PORTABLE void resistRolling(const Joint<T>& joint, const Vec<T, 3>& spin, T s
 /// stiffness, with Coulomb's limit.
 template <class T>
 PM_PORTABLE Reaction<T> respond(const Joint<T>& joint, bool sticks, bool rolls,
-                                const Encounter<T>& meeting, T step, Memory<T>& memory) {
-  const Vec<T, 3>& normal = meeting.normal;
+                                const Encounter<T>& encounter, T step, Memory<T>& memory) {
+  const Vec<T, 3>& normal = encounter.normal;
   // An overlap that motion cannot explain was there from the start, or held by a bond. The margin
   // covers its rounding to a float.
-  const auto isOld = meeting.overlap * abs(meeting.overlap) >
-                     T(4.0) * step * step * dot(meeting.velocity, meeting.velocity);
+  const auto isOld = encounter.overlap * abs(encounter.overlap) >
+                     T(4.0) * step * step * dot(encounter.velocity, encounter.velocity);
   memory.forgiven =
-      select(memory.forgiven < T(0.0), select(isOld, meeting.overlap * T(1 + 0x1p-21), T(0.0)),
+      select(memory.forgiven < T(0.0), select(isOld, encounter.overlap * T(1 + 0x1p-21), T(0.0)),
              memory.forgiven);
-  const T depth = meeting.overlap - memory.forgiven;
+  const T depth = encounter.overlap - memory.forgiven;
   const T acts = sticks ? T(1.0) : select(depth > T(0.0), T(1.0), T(0.0));
   const T overlap = acts * depth;
-  const T closing = -acts * dot(meeting.velocity, normal);
+  const T closing = -acts * dot(encounter.velocity, normal);
 
   const Spring<T> spring = normalSpring(joint, overlap);
   const T stiffness = acts * spring.stiffness;
-  const T dashpot = T(2.0) * acts * joint[DampingRatio] * sqrt(meeting.mass * spring.secant);
+  const T dashpot = T(2.0) * acts * joint[DampingRatio] * sqrt(encounter.mass * spring.secant);
   const T push = spring.force + dashpot * approachOf(joint, overlap, closing, memory.closing, step);
   memory.closing = closing;
   const T load = sticks ? push : max(push, T(0.0));
@@ -182,7 +182,7 @@ PM_PORTABLE Reaction<T> respond(const Joint<T>& joint, bool sticks, bool rolls,
   const T shearDashpot = select(joint[ShearRatio] > T(0.0), T(0.5) * dashpot, T(0.0));
   memory.shear = across(memory.shear, normal);
   const Vec<T, 3> friction =
-      resist(memory.shear, kept, across(meeting.velocity, normal), shearStiffness * step,
+      resist(memory.shear, kept, across(encounter.velocity, normal), shearStiffness * step,
              shearDashpot, sticks ? T(HUGE_VAL) : joint[Friction] * load);
 
   Reaction<T> result = {
@@ -194,19 +194,19 @@ PM_PORTABLE Reaction<T> respond(const Joint<T>& joint, bool sticks, bool rolls,
       T(2.0) * stiffness + T(3.0) * shearStiffness,
       dashpot + shearDashpot};
   if (rolls) {
-    resistRolling(joint, meeting.spin, stiffness, dashpot, abs(load), kept, step, memory, result);
+    resistRolling(joint, encounter.spin, stiffness, dashpot, abs(load), kept, step, memory, result);
   }
   return result;
 }
 
 /// Adds the drag of a film of liquid, as far as the other side's friction can carry it.
 template <class T>
-PM_PORTABLE void addFilmDrag(T dashpot, T friction, bool sticks, const Encounter<T>& meeting,
+PM_PORTABLE void addFilmDrag(T dashpot, T friction, bool sticks, const Encounter<T>& encounter,
                              Reaction<T>& result) {
-  const Vec<T, 3> sliding = across(meeting.velocity, meeting.normal);
+  const Vec<T, 3> sliding = across(encounter.velocity, encounter.normal);
   const Vec<T, 3> drag =
       limited(makeVec<T, 3>([&](int a) { return dashpot * sliding[a]; }),
-              sticks ? T(HUGE_VAL) : friction * max(dot(result.force, meeting.normal), T(0.0)));
+              sticks ? T(HUGE_VAL) : friction * max(dot(result.force, encounter.normal), T(0.0)));
   for (int a = 0; a < 3; ++a) {
     result.force[a] -= drag[a];
   }

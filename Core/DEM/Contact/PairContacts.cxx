@@ -3,7 +3,7 @@
 #include <map>
 #include <utility>
 
-#include "Core/Numerics/Parallel.h"
+#include "Core/Platform/Threads.h"
 
 namespace pm::dem {
 namespace {

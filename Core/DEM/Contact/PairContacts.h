@@ -2,7 +2,7 @@
 
 #include "Core/DEM/Contact/PairList.h"
 
-#include "Core/Ranks/Ranks.h"
+#include "Core/Parallel/Ranks.h"
 
 namespace pm::dem {
 

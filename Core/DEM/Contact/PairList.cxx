@@ -3,7 +3,7 @@
 #include <cstring>
 #include <utility>
 
-#include "Core/DEM/Contact/Liquid.h"
+#include "Core/DEM/Liquid/Liquid.h"
 
 namespace pm::dem {
 namespace {
@@ -63,7 +63,7 @@ int PairList::slotOf(int pair, int side) const {
   const int ball = ends_[2 * pair + side];
   return ball < ownCount()       ? range_.first + ball
          : ball < ownCount() + 2 ? -1
-                                 : guests_[ball - ownCount() - 2];
+                                 : foreignSlots_[ball - ownCount() - 2];
 }
 
 // Calls visit(number of the memory, the same in the rows).
@@ -85,7 +85,7 @@ void PairList::fill(const Spheres& spheres, int chunk, const std::vector<Pair>& 
                     const std::vector<PairTouch>& touches, const ContactUnits& units, double skin) {
   range_ = {spheres.chunks.first(chunk), spheres.chunks.end(chunk), false};
   const auto isOwn = [&](int slot) { return slot >= range_.first && slot < range_.end; };
-  guests_.clear();
+  foreignSlots_.clear();
   std::vector<Pair> ordered(pairs.size() + 1);
   std::vector<Pair> far(pairs.size() + 1);
   std::size_t nearCount = 0;
@@ -99,19 +99,19 @@ void PairList::fill(const Spheres& spheres, int chunk, const std::vector<Pair>& 
     nearCount += isNear ? 1 : 0;
     farCount += isNear ? 0 : 1;
     if (!isOwn(pair.other)) {
-      guests_.push_back(pair.other);
+      foreignSlots_.push_back(pair.other);
     }
   }
   std::copy_n(far.begin(), farCount, &ordered[nearCount]);
-  std::sort(guests_.begin(), guests_.end());
-  guests_.erase(std::unique(guests_.begin(), guests_.end()), guests_.end());
+  std::sort(foreignSlots_.begin(), foreignSlots_.end());
+  foreignSlots_.erase(std::unique(foreignSlots_.begin(), foreignSlots_.end()), foreignSlots_.end());
 
   const auto ballOf = [&](int slot) {
-    return isOwn(slot)
-               ? slot - range_.first
-               : ownCount() + 2 +
-                     static_cast<int>(std::lower_bound(guests_.begin(), guests_.end(), slot) -
-                                      guests_.begin());
+    return isOwn(slot) ? slot - range_.first
+                       : ownCount() + 2 +
+                             static_cast<int>(std::lower_bound(foreignSlots_.begin(),
+                                                               foreignSlots_.end(), slot) -
+                                              foreignSlots_.begin());
   };
   const std::size_t padded = (pairs.size() + pairsInGroup - 1) / pairsInGroup * pairsInGroup;
   ends_ = std::vector<int>(2 * padded);
@@ -134,7 +134,8 @@ void PairList::setConstants(const Spheres& spheres, const ContactUnits& units) {
   };
   const bool isUniform =
       std::all_of(spheres.all.begin() + range_.first, spheres.all.begin() + range_.end, isUsual) &&
-      std::all_of(guests_.begin(), guests_.end(), [&](int slot) { return isUsual(spheres[slot]); });
+      std::all_of(foreignSlots_.begin(), foreignSlots_.end(),
+                  [&](int slot) { return isUsual(spheres[slot]); });
   const int count = isUniform ? pairsInGroup : size();
   const law::Joint<double> scales = unitsOfJoint(units);
   Eigen::MatrixXf values(count, law::constantCount);
@@ -220,12 +221,12 @@ PairTask PairList::taskFor(const ContactUnits& units, const Spheres& spheres) co
   }
   balls[index++] = {{0, 0, 0, 1}, {0, 0, 0, 1}};
   balls[index++] = {{3, 0, 0, 1}, {0, 0, 0, 1}};
-  for (std::size_t i = 0; i < guests_.size(); ++i) {
-    const Sphere& later = all[guests_[std::min(i + 24, guests_.size() - 1)]];
+  for (std::size_t i = 0; i < foreignSlots_.size(); ++i) {
+    const Sphere& later = all[foreignSlots_[std::min(i + 24, foreignSlots_.size() - 1)]];
     __builtin_prefetch(&later.position);
     __builtin_prefetch(&later.spin);
     __builtin_prefetch(&later.inverseMass);
-    pack(all[guests_[i]], index++);
+    pack(all[foreignSlots_[i]], index++);
   }
 
   PairTask task{};
@@ -315,7 +316,7 @@ std::vector<ShownContact> PairList::show(const ContactKernels& kernels, const Co
 
 void PairList::transferState(Archive& archive, int slotCount) {
   archive(range_);
-  archive(guests_);
+  archive(foreignSlots_);
   archive(ends_);
   for (std::vector<float>& row : constants_) {
     archive(row);
@@ -329,7 +330,7 @@ void PairList::transferState(Archive& archive, int slotCount) {
   };
   const auto pairs = static_cast<std::size_t>(size());
   archive.require(range_.first >= 0 && range_.first <= range_.end && range_.end <= slotCount &&
-                  areBelow(guests_, slotCount) && areBelow(ends_, ballCount()) &&
+                  areBelow(foreignSlots_, slotCount) && areBelow(ends_, ballCount()) &&
                   ends_.size() == 2 * (pairs - pairs % pairsInGroup) &&
                   (pairs == 0 || memory_.size() == pairs * memoryRows(rolls())));
   for (const std::vector<float>& row : constants_) {

@@ -3,7 +3,7 @@
 #include "Core/DEM/Contact/Kernels.h"
 #include "Core/DEM/Contact/PairTouch.h"
 #include "Core/DEM/Contact/Sphere.h"
-#include "Core/Simulation/Checkpoint.h"
+#include "Core/State/Checkpoint.h"
 
 namespace pm::dem {
 
@@ -29,9 +29,9 @@ class PairList {
   void transferState(Archive& archive, int slotCount);
 
  private:
-  // The balls are the chunk's spheres, two that the padding joins, and then the guests.
+  // The balls are the chunk's spheres, two that the padding joins, and then those of other chunks.
   int ownCount() const { return range_.end - range_.first; }
-  int ballCount() const { return ownCount() + 2 + static_cast<int>(guests_.size()); }
+  int ballCount() const { return ownCount() + 2 + static_cast<int>(foreignSlots_.size()); }
   int slotOf(int pair, int side) const;
 
   void setConstants(const Spheres& spheres, const ContactUnits& units);
@@ -46,7 +46,7 @@ class PairList {
     int end = 0;
     bool rolls = false;
   } range_;
-  std::vector<int> guests_;  ///< The slots of other chunks.
+  std::vector<int> foreignSlots_;  ///< The slots of other chunks.
   std::vector<int> ends_;
   std::array<std::vector<float>, law::constantCount> constants_;
   std::vector<float> memory_;

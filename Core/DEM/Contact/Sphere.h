@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "Core/DEM/Contact/Surface.h"
-#include "Core/Numerics/Geometry.h"
+#include "Core/Math/Geometry.h"
 
 namespace pm::dem {
 
@@ -17,11 +17,11 @@ struct Sphere {
   Vector3 velocity;
   Vector3 spin;
   double radius;
-  double inverseMass;  ///< A member's is that of the part of its clump that one contact stops.
-  float softness;      ///< A site with part of a cell's mass has that part of its stiffness.
-  float crowding;      ///< Of a drop: what it has yet to lose of the excess density it came with.
-  int id;              ///< Negative once it is due to leave.
-  int piece;           ///< Its clump or bonded body, or −1.
+  double inverseMass;   ///< A member's is that of the part of its clump that one contact stops.
+  float softness;       ///< A site with part of a cell's mass has that part of its stiffness.
+  float excessDensity;  ///< Of a drop: what it has yet to lose of the excess density it came with.
+  int id;               ///< Negative once it is due to leave.
+  int piece;            ///< Its clump or bonded body, or −1.
   int surface;
   Role role;
 

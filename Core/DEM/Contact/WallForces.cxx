@@ -40,13 +40,13 @@ ShownContact WallForces::contactAt(WallTouch& touch, double step, const Spheres&
   const Sphere& sphere = spheres[touch.sphere];
   const Surface& own = spheres.surfaces[sphere.surface];
   const Surface pair = mix(own, surfaces_[touch.wall]);
-  const law::Encounter<double> meeting{vecOf(touch.normal), vecOf(slipAt(touch, sphere)),
-                                       vecOf(sphere.spin - motions_[touch.wall].spin),
-                                       sphere.radius - touch.gap, 1 / sphere.inverseMass};
+  const law::Encounter<double> encounter{vecOf(touch.normal), vecOf(slipAt(touch, sphere)),
+                                         vecOf(sphere.spin - motions_[touch.wall].spin),
+                                         sphere.radius - touch.gap, 1 / sphere.inverseMass};
   law::Reaction<double> reaction{};
-  if (meeting.overlap > 0 || pair.sticky) {
+  if (encounter.overlap > 0 || pair.sticky) {
     reaction = law::respond(jointOf(pair, sphere.radius, sphere.radius, sphere.softness),
-                            pair.sticky, pair.rollingFriction > 0, meeting, step, touch.memory);
+                            pair.sticky, pair.rollingFriction > 0, encounter, step, touch.memory);
   } else {
     touch.memory = {};
   }
@@ -55,13 +55,13 @@ ShownContact WallForces::contactAt(WallTouch& touch, double step, const Spheres&
     const auto [pressure, spring] = liquid.wallPressure(sphere, touch);
     Vector3::Map(reaction.force.at) += pressure * touch.normal;
     reaction.spring += spring;
-    law::addFilmDrag(filmDashpot(sphere, own, touch.gap), wall.friction, wall.sticky, meeting,
+    law::addFilmDrag(filmDashpot(sphere, own, touch.gap), wall.friction, wall.sticky, encounter,
                      reaction);
   }
   const ContactForce force{
       Vector3(reaction.force.at), Vector3(reaction.torque.at), reaction.spring, reaction.energy,
       reaction.shearEnergy,       reaction.stiffness,          reaction.damping};
-  const double overlap = meeting.overlap - std::max(touch.memory.forgiven, 0.0);
+  const double overlap = encounter.overlap - std::max(touch.memory.forgiven, 0.0);
   return {touch.sphere, -1, touch.normal, sphere.radius, 0, overlap / sphere.radius, force};
 }
 

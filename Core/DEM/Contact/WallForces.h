@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/DEM/Contact/Liquid.h"
+#include "Core/DEM/Liquid/Liquid.h"
 
 namespace pm::dem {
 

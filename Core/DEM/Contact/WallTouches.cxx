@@ -1,6 +1,6 @@
 #include "Core/DEM/Contact/WallTouches.h"
 
-#include "Core/DEM/Contact/Liquid.h"
+#include "Core/DEM/Liquid/Liquid.h"
 
 namespace pm::dem {
 namespace {
@@ -58,7 +58,7 @@ void WallTouches::relabel(const std::vector<int>& newSlots, const Chunks& chunks
     }
   }
   touches_ = std::move(moved);
-  visitors_.assign(chunks.count(), {});
+  nearWalls_.assign(chunks.count(), {});
   candidates_.assign(chunks.count(), {});
 }
 
@@ -87,7 +87,7 @@ void WallTouches::listFacets(int chunk, const Spheres& spheres, double skin) {
                    [](const WallTouch& a, const WallTouch& b) { return a.sphere < b.sphere; });
   std::vector<Candidate>& candidates = candidates_[chunk];
   candidates.clear();
-  visitors_[chunk].clear();
+  nearWalls_[chunk].clear();
   Touches earlier{touches.data(), touches.data()};
   for (int slot = spheres.chunks.first(chunk); slot < spheres.chunks.end(chunk); ++slot) {
     advance(earlier, touches.data() + touches.size(), slot);
@@ -104,43 +104,43 @@ void WallTouches::listFacets(int chunk, const Spheres& spheres, double skin) {
         }
       }
       if (const int end = static_cast<int>(candidates.size()); end > first) {
-        visitors_[chunk].push_back({slot, wall, first, end, place, 0, 0});
+        nearWalls_[chunk].push_back({slot, wall, first, end, place, 0, 0});
       }
     }
   }
 }
 
-void WallTouches::findFeet(Visitor& visitor, Candidate* candidates, const Sphere& sphere,
+void WallTouches::findFeet(NearWall& nearWall, Candidate* candidates, const Sphere& sphere,
                            double radius, std::vector<Foot>& feet) const {
-  const WallMesh& mesh = meshes_[visitor.wall];
-  const Vector3 place = inversePoses_[visitor.wall] * sphere.position;
-  visitor.travel += (place - visitor.lastPlace).norm();
-  visitor.lastPlace = place;
+  const WallMesh& mesh = meshes_[nearWall.wall];
+  const Vector3 place = inversePoses_[nearWall.wall] * sphere.position;
+  nearWall.travel += (place - nearWall.lastPlace).norm();
+  nearWall.lastPlace = place;
   const double reach = wallReachOf(sphere);
-  const auto horizon = static_cast<float>(visitor.travel + radius - reach);
-  if (horizon < visitor.due) {
+  const auto horizon = static_cast<float>(nearWall.travel + radius - reach);
+  if (horizon < nearWall.due) {
     return;
   }
   float nextDue = HUGE_VALF;
-  for (int i = visitor.firstCandidate; i < visitor.endCandidate; ++i) {
+  for (int i = nearWall.firstCandidate; i < nearWall.endCandidate; ++i) {
     Candidate& candidate = candidates[i];
     if (candidate.due <= horizon) {
       const Vector3 way = place - nearestOn(mesh.wall.facets[candidate.facet], place);
       const double distance = way.norm();
-      candidate.due = static_cast<float>(visitor.travel + 0.999 * (distance - reach));
+      candidate.due = static_cast<float>(nearWall.travel + 0.999 * (distance - reach));
       if (distance < radius) {
         const Vector3& normal = mesh.normals[candidate.facet];
         const Vector3 direction = distance > planeTolerance * sphere.radius
                                       ? Vector3(way / distance)
                                       : Vector3(std::copysign(1.0, way.dot(normal)) * normal);
-        const auto& turn = poses_[visitor.wall].linear();
+        const auto& turn = poses_[nearWall.wall].linear();
         feet.push_back({turn * way, turn * direction, distance, std::abs(direction.dot(normal)),
-                        visitor.wall});
+                        nearWall.wall});
       }
     }
     nextDue = std::min(nextDue, candidate.due);
   }
-  visitor.due = nextDue;
+  nearWall.due = nextDue;
 }
 
 WallTouch WallTouches::touchAt(const Foot& foot, int slot, const Sphere& sphere,
@@ -172,17 +172,17 @@ void WallTouches::locate(int chunk, const Spheres& spheres, std::vector<int>& le
   current.clear();
   const std::vector<WallTouch>& touches = touches_[chunk];
   Touches earlier{touches.data(), touches.data()};
-  std::vector<Visitor>& visitors = visitors_[chunk];
-  for (auto visitor = visitors.begin(); visitor != visitors.end();) {
-    const int slot = visitor->sphere;
+  std::vector<NearWall>& nearWalls = nearWalls_[chunk];
+  for (auto nearWall = nearWalls.begin(); nearWall != nearWalls.end();) {
+    const int slot = nearWall->sphere;
     const Sphere& sphere = spheres[slot];
     advance(earlier, touches.data() + touches.size(), slot);
     const double radius = searchRadius(sphere, earlier);
     feet.clear();
-    for (; visitor != visitors.end() && visitor->sphere == slot; ++visitor) {
+    for (; nearWall != nearWalls.end() && nearWall->sphere == slot; ++nearWall) {
       const std::size_t known = feet.size();
-      findFeet(*visitor, candidates_[chunk].data(), sphere, radius, feet);
-      if (meshes_[visitor->wall].wall.outlet) {
+      findFeet(*nearWall, candidates_[chunk].data(), sphere, radius, feet);
+      if (meshes_[nearWall->wall].wall.outlet) {
         if (std::any_of(feet.begin() + static_cast<std::ptrdiff_t>(known), feet.end(),
                         [&](const Foot& foot) { return foot.distance <= sphere.radius; })) {
           leaving.push_back(sphere.id);
@@ -217,11 +217,11 @@ void WallTouches::locate(int chunk, const Spheres& spheres, std::vector<int>& le
 }
 
 void WallTouches::transferState(Archive& archive, const Chunks& chunks) {
-  archive.nested(visitors_);
+  archive.nested(nearWalls_);
   archive.nested(candidates_);
   archive.nested(touches_);
   const auto count = static_cast<std::size_t>(chunks.count());
-  archive.require(visitors_.size() == count && candidates_.size() == count &&
+  archive.require(nearWalls_.size() == count && candidates_.size() == count &&
                   touches_.size() == count);
   const auto exists = [&](int slot, int wall) {
     return slot >= 0 && slot < chunks.slots && wall >= 0 && wall < static_cast<int>(meshes_.size());
@@ -230,12 +230,12 @@ void WallTouches::transferState(Archive& archive, const Chunks& chunks) {
     for (const WallTouch& touch : touches_[chunk]) {
       archive.require(exists(touch.sphere, touch.wall));
     }
-    for (const Visitor& visitor : visitors_[chunk]) {
-      archive.require(exists(visitor.sphere, visitor.wall) && visitor.firstCandidate >= 0 &&
-                      visitor.endCandidate <= static_cast<int>(candidates_[chunk].size()));
-      for (int i = visitor.firstCandidate; i < visitor.endCandidate; ++i) {
+    for (const NearWall& nearWall : nearWalls_[chunk]) {
+      archive.require(exists(nearWall.sphere, nearWall.wall) && nearWall.firstCandidate >= 0 &&
+                      nearWall.endCandidate <= static_cast<int>(candidates_[chunk].size()));
+      for (int i = nearWall.firstCandidate; i < nearWall.endCandidate; ++i) {
         archive.require(static_cast<std::size_t>(candidates_[chunk][i].facet) <
-                        meshes_[visitor.wall].wall.facets.size());
+                        meshes_[nearWall.wall].wall.facets.size());
       }
     }
   }

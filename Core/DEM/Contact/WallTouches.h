@@ -1,8 +1,8 @@
 #pragma once
 
+#include "Core/Bodies/WallMesh.h"
 #include "Core/DEM/Contact/Sphere.h"
-#include "Core/DEM/Contact/WallMesh.h"
-#include "Core/Simulation/Checkpoint.h"
+#include "Core/State/Checkpoint.h"
 
 namespace pm::dem {
 
@@ -51,7 +51,7 @@ class WallTouches {
     float due;
   };
 
-  struct Visitor {
+  struct NearWall {
     int sphere;
     int wall;
     int firstCandidate;
@@ -66,7 +66,7 @@ class WallTouches {
 
   Vector3 inwardOf(const Sphere& sphere) const;
   double searchRadius(const Sphere& sphere, Touches earlier) const;
-  void findFeet(Visitor& visitor, Candidate* candidates, const Sphere& sphere, double radius,
+  void findFeet(NearWall& nearWall, Candidate* candidates, const Sphere& sphere, double radius,
                 std::vector<Foot>& feet) const;
   WallTouch touchAt(const Foot& foot, int slot, const Sphere& sphere, Touches earlier) const;
   bool holds(const WallTouch& touch, const Sphere& sphere) const;
@@ -74,7 +74,7 @@ class WallTouches {
   std::vector<WallMesh> meshes_;
   std::vector<Eigen::Isometry3d> poses_;
   std::vector<Eigen::Isometry3d> inversePoses_;
-  std::vector<std::vector<Visitor>> visitors_;
+  std::vector<std::vector<NearWall>> nearWalls_;
   std::vector<std::vector<Candidate>> candidates_;
   std::vector<std::vector<WallTouch>> touches_;
 };

@@ -1,0 +1,52 @@
+#include "Core/DEM/Lattice/Kernels.h"
+
+#include "Core/DEM/Lattice/BondLanes.h"
+
+namespace pm::PM_KERNEL_SET {
+namespace {
+
+template <int D, bool Nonlinear>
+HWY_FLATTEN void computePressure(const StepData& shared, int firstGroup, int endGroup) {
+  const StepData data = shared;  // Vector stores may alias anything but a local.
+  for (int id = firstGroup * groupSize; id < endGroup * groupSize; id += Doubles::count) {
+    findPressure<D, Nonlinear>(data, id);
+  }
+}
+
+template <int D, bool WithPressure, bool Damped, bool Nonlinear = false>
+HWY_FLATTEN dem::Extremes step(const StepData& shared, int firstGroup, int endGroup) {
+  const StepData data = shared;
+  SitePeaks peaks;
+  for (int id = firstGroup * groupSize; id < endGroup * groupSize; id += Doubles::count) {
+    advanceSites<D, WithPressure, Damped, Nonlinear>(data, id, peaks);
+  }
+  return peaks.extremes();
+}
+
+template <int D, bool Nonlinear>
+HWY_FLATTEN bool findOverload(const StepData& shared, const dem::OverloadData& overload,
+                              int firstGroup, int endGroup) {
+  const StepData data = shared;
+  Doubles worst = 0.0;
+  for (int id = firstGroup * groupSize; id < endGroup * groupSize; id += Doubles::count) {
+    worst = max(worst, findExcess<D, Nonlinear>(data, overload, id));
+  }
+  return worst.largest() > 0;
+}
+
+}  // namespace
+
+const dem::Kernels& demKernels() {
+  static constexpr dem::Kernels kernels = {
+      {{computePressure<2, false>, computePressure<2, true>},
+       {computePressure<3, false>, computePressure<3, true>}},
+      {{{step<2, false, false>, step<2, false, true>}, {step<2, true, false>, step<2, true, true>}},
+       {{step<3, false, false>, step<3, false, true>},
+        {step<3, true, false>, step<3, true, true>}}},
+      {step<2, true, true, true>, step<3, true, true, true>},
+      {{findOverload<2, false>, findOverload<2, true>},
+       {findOverload<3, false>, findOverload<3, true>}}};
+  return kernels;
+}
+
+}  // namespace pm::PM_KERNEL_SET

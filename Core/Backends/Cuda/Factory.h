@@ -1,0 +1,27 @@
+#pragma once
+
+#include "Core/Backends/Cuda/Points.h"
+#include "Core/Backends/Cuda/Sites.h"
+#include "Core/Stepping/Backend.h"
+
+namespace pm::PM_KERNEL_SET {
+
+template <template <int> class Made, class Interface, class Plan>
+std::unique_ptr<Interface> inDimension(int dimension, const Plan& plan) {
+  if (dimension == 2) {
+    return std::make_unique<Made<2>>(plan);
+  }
+  return std::make_unique<Made<3>>(plan);
+}
+
+inline device::Backend backendWith(double (*freeBytes)()) {
+  return {freeBytes,
+          [](const device::PointPlan& plan) {
+            return inDimension<Points, device::PointDevice>(plan.layout.dimension, plan);
+          },
+          [](const device::LatticePlan& plan) {
+            return inDimension<Sites, device::LatticeDevice>(plan.dimension, plan);
+          }};
+}
+
+}  // namespace pm::PM_KERNEL_SET

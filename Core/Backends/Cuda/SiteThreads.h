@@ -1,0 +1,125 @@
+#pragma once
+
+#include "Core/DEM/Lattice/BondLanes.h"
+#include "Core/DEM/Lattice/LatticeDevice.h"
+
+// A lattice's step. Each of these is the work of one thread, in the order in which they run.
+namespace pm::PM_KERNEL_SET {
+
+/// Threads spread their additions over this many copies of each total.
+constexpr int tallyCopies = 64;
+
+struct SiteTally {
+  double squaredSpeed;
+  double stiffening;
+  double lostPower;
+  double external;
+  double dissipated;
+};
+
+template <int D, bool Nonlinear>
+struct PressureThread {
+  dem::StepData data;
+  PM_PORTABLE void operator()(int id) const { findPressure<D, Nonlinear>(data, id); }
+};
+
+struct SiteConstraints {
+  const double* masses;
+  const double* contactForces;
+  const int* firstPushes;
+  const device::SitePush* pushes;
+  const device::SiteLoad* loads;
+  const int* firstHolds;
+  const device::SiteHold* holds;
+  const double* displacements;
+  double* heldVelocities;
+  double drag;
+};
+
+template <int D, bool WithPressure, bool Damped, bool Nonlinear>
+struct SiteThread {
+  dem::StepData data;
+  SiteConstraints on;
+  SiteTally* tallies;
+
+  PM_PORTABLE Vec<double, D> forceOf(const device::SitePush& push, int id) const {
+    const device::SiteLoad& load = on.loads[push.load];
+    const auto way =
+        makeVec<double, D>([&](int a) { return load.centre[a] - data.position[a][id]; });
+    const double pull = load.strength / (load.softening + std::sqrt(dot(way, way)));
+    return makeVec<double, D>(
+        [&](int a) { return push.force[a] + push.mass * (load.uniform[a] + pull * way[a]); });
+  }
+
+  PM_PORTABLE void apply(int id, int axis, double force) const {
+    const double change = data.kick * data.inverseMass[id] * force;
+    data.nextVelocity[axis][id] += change;
+    data.nextPosition[axis][id] += data.drift * change;
+  }
+
+  // Returns the work of the loads and supports.
+  PM_PORTABLE double constrain(int id) const {
+    for (int a = 0; a < D && on.contactForces != nullptr; ++a) {
+      apply(id, a, on.contactForces[3L * id + a]);
+    }
+    Vec<double, D> midway{};
+    for (int i = on.firstPushes[id]; i < on.firstPushes[id + 1]; ++i) {
+      const Vec<double, D> force = forceOf(on.pushes[i], id);
+      for (int a = 0; a < D; ++a) {
+        apply(id, a, on.loads[on.pushes[i].load].factor * force[a]);
+        midway[a] += on.loads[on.pushes[i].load].factorMidway * force[a];
+      }
+    }
+    double work = 0;
+    for (int i = on.firstHolds[id]; i < on.firstHolds[id + 1] && data.inverseMass[id] > 0; ++i) {
+      const device::SiteHold& hold = on.holds[i];
+      const double target = hold.place + on.displacements[3 * hold.support + hold.axis];
+      const double velocity = (target - data.position[hold.axis][id]) / data.drift;
+      work += on.masses[id] * (velocity - data.nextVelocity[hold.axis][id]) *
+              (on.heldVelocities[i] + velocity) / 2;
+      data.nextVelocity[hold.axis][id] = on.heldVelocities[i] = velocity;
+      data.nextPosition[hold.axis][id] = target;
+    }
+    return work +
+           data.drift * sumOver<D>([&](int a) { return midway[a] * data.nextVelocity[a][id]; });
+  }
+
+  PM_PORTABLE void operator()(int id) const {
+    SitePeaks peaks;
+    advanceSites<D, WithPressure, Damped, Nonlinear>(data, id, peaks);
+    const dem::Extremes found = peaks.extremes();
+    SiteTally& tally = tallies[id % tallyCopies];
+    raiseAtomically(&tally.squaredSpeed, found.squaredSpeed);
+    raiseAtomically(&tally.stiffening, found.stiffening);
+    addLanesTo(tally.lostPower, Doubles(found.lostPower));
+    addLanesTo(tally.external, Doubles(constrain(id)));
+    if (on.drag > 0) {
+      const auto velocity = makeVec<double, D>([&](int a) { return data.nextVelocity[a][id]; });
+      addAtomically(&tally.dissipated,
+                    on.drag * on.masses[id] * dot(velocity, velocity) * data.drift);
+    }
+  }
+};
+
+/// Gives one component of the sites of a tie their mean by mass.
+struct TieThread {
+  const int* firstTied;
+  const int* tied;
+  const double* masses;
+  double* values;
+
+  PM_PORTABLE void operator()(int tie) const {
+    const double first = values[tied[firstTied[tie]]];
+    double sum = 0;
+    double mass = 0;
+    for (int i = firstTied[tie]; i < firstTied[tie + 1]; ++i) {
+      sum += masses[tied[i]] * (values[tied[i]] - first);
+      mass += masses[tied[i]];
+    }
+    for (int i = firstTied[tie]; i < firstTied[tie + 1]; ++i) {
+      values[tied[i]] = first + sum / mass;
+    }
+  }
+};
+
+}  // namespace pm::PM_KERNEL_SET

@@ -1,0 +1,264 @@
+// How a ContactSystem passes spheres to other ranks, and shows them those near their own.
+#include <unordered_map>
+#include <utility>
+
+#include "Core/DEM/Contact/ContactSystem.h"
+#include "Core/Platform/AlignedVector.h"
+
+namespace pm::dem {
+namespace {
+
+constexpr int spheresInBox = 32;
+
+struct GhostMotion {
+  Vector3 position;
+  Vector3 velocity;
+  Vector3 spin;
+  double inverseMass;
+};
+
+}  // namespace
+
+int ContactSystem::globalIdAt(int slot) const {
+  const Ghost* ghost = ghostAt(slot);
+  return ghost != nullptr        ? ghost->globalId
+         : spheres_[slot].id < 0 ? -1
+                                 : names_.globalId(spheres_[slot].id);
+}
+
+// Those that will be between two ranks, or on another, lose their place in the lists.
+void ContactSystem::setTouchesAside(const std::vector<int>& destinations, int threads) {
+  const Chunks& chunks = spheres_.chunks;
+  std::vector<std::vector<PairTouch>> found(chunks.count());
+  parallelFor(chunks.count(), team(threads), [&](int chunk) {
+    for (const PairTouch& listed : pairs_.touchesOf(chunk)) {
+      if (destinations[listed.first] < 0 && destinations[listed.second] < 0 &&
+          ghostAt(listed.second) == nullptr) {
+        continue;
+      }
+      for (const PairTouch& touch : {listed, listed.turned()}) {
+        if (chunks.of(touch.first) == chunk && spheres_[touch.first].id >= 0) {
+          found[chunk].push_back(
+              {spheres_[touch.first].id, globalIdAt(touch.second), touch.memory});
+        }
+      }
+    }
+  });
+  for (int chunk = 0; chunk < chunks.count(); ++chunk) {
+    loosePairs_.insert(loosePairs_.end(), found[chunk].begin(), found[chunk].end());
+    for (const WallTouch& touch : touches_.of(chunk)) {
+      if (destinations[touch.sphere] >= 0) {
+        looseWalls_.emplace_back(touch).sphere = spheres_[touch.sphere].id;
+      }
+    }
+  }
+}
+
+std::map<int, MigrationPacket> ContactSystem::sendOff(
+    const std::function<int(const Sphere&)>& destinationOf, int threads) {
+  std::vector<int> destinations(spheres_.count());
+  std::transform(spheres_.all.begin(), spheres_.all.end(), destinations.begin(),
+                 [&](const Sphere& sphere) { return sphere.id < 0 ? -1 : destinationOf(sphere); });
+  setTouchesAside(destinations, threads);
+
+  std::map<int, MigrationPacket> packets;
+  const auto passOn = [&](auto& touches, auto list, auto sphere) {
+    for (auto& touch : std::exchange(touches, {})) {
+      if (const int destination = destinations[slots_[touch.*sphere]]; destination < 0) {
+        touches.push_back(touch);
+      } else {
+        touch.*sphere = names_.globalId(touch.*sphere);
+        (packets[destination].*list).push_back(touch);
+      }
+    }
+  };
+  passOn(loosePairs_, &MigrationPacket::pairs, &PairTouch::first);
+  passOn(looseWalls_, &MigrationPacket::walls, &WallTouch::sphere);
+
+  std::vector<int> leaving = leaving_;
+  std::sort(leaving.begin(), leaving.end());
+  const std::vector<Liquid::State>& states = liquid_.states();
+  for (std::size_t slot = 0; slot < destinations.size(); ++slot) {
+    if (destinations[slot] >= 0) {
+      const int id = spheres_.all[slot].id;
+      packets[destinations[slot]].migrants.push_back(
+          {spheres_.all[slot], slot < spheres_.loads.size() ? spheres_.loads[slot] : SphereLoad(),
+           slot < states.size() ? states[slot] : Liquid::State(),
+           std::binary_search(leaving.begin(), leaving.end(), id)});
+      packets[destinations[slot]].migrants.back().sphere.id = names_.globalId(id);
+      drop(id);
+    }
+  }
+  return packets;
+}
+
+void ContactSystem::takeIn(MigrationPacket packet, const std::function<int(int)>& idOf) {
+  const std::size_t count = spheres_.all.size() + packet.migrants.size();
+  reserveTightly(spheres_.all, count);
+  growTightly(spheres_.loads, count);
+  growTightly(liquid_.states(), state_.hasLiquid ? count : 0);
+  for (Migrant& migrant : packet.migrants) {
+    const int id = migrant.sphere.id = idOf(migrant.sphere.id);
+    growTightly(slots_, id + 1, -1);
+    add(migrant.sphere);
+    loadOf(id) = migrant.load;
+    if (state_.hasLiquid) {
+      liquid_.states()[slots_[id]] = migrant.liquid;
+    }
+    if (migrant.touchesOutlet) {
+      leaving_.push_back(id);
+    }
+  }
+  for (const PairTouch& touch : packet.pairs) {
+    loosePairs_.emplace_back(touch).first = idOf(touch.first);
+  }
+  for (const WallTouch& touch : packet.walls) {
+    looseWalls_.emplace_back(touch).sphere = idOf(touch.sphere);
+  }
+}
+
+void ContactSystem::takeUpLooseTouches() {
+  std::unordered_map<int, int> partners;
+  for (const PairTouch& touch : loosePairs_) {
+    partners[touch.second] = -1;
+  }
+  for (int slot = 0; slot < spheres_.count() && !partners.empty(); ++slot) {
+    if (const auto found = partners.find(globalIdAt(slot)); found != partners.end()) {
+      found->second = slot;
+    }
+  }
+  for (const PairTouch& loose : std::exchange(loosePairs_, {})) {
+    if (const PairTouch touch{slots_[loose.first], partners[loose.second], loose.memory};
+        touch.second >= 0) {
+      pairs_.carry(spheres_.chunks.of(touch.first), touch);
+    }
+  }
+  for (WallTouch touch : std::exchange(looseWalls_, {})) {
+    touch.sphere = slots_[touch.sphere];
+    touches_.of(spheres_.chunks.of(touch.sphere)).push_back(touch);
+  }
+}
+
+// Ranks tell each other where their spheres are, since a lattice stays with its rank wherever it
+// goes.
+void ContactSystem::exchangeGhosts() {
+  const Ranks& ranks = names_.ranks;
+  const auto boxAround = [&](int slot, double margin) {
+    const Sphere& sphere = spheres_[slot];
+    const double reach = reachOf(sphere) + margin;
+    return Box(sphere.position.array() - reach, sphere.position.array() + reach);
+  };
+  std::vector<Box> boxes((spheres_.count() + spheresInBox - 1) / spheresInBox);
+  Box own;
+  for (int slot = 0; slot < spheres_.count(); ++slot) {
+    own.extend(boxes[slot / spheresInBox].extend(boxAround(slot, state_.skin)));
+  }
+  std::vector<Box> ofRanks;
+  for (const auto& [low, high] : ranks.gather(std::vector{std::pair(own.min(), own.max())})) {
+    ofRanks.emplace_back(low, high);
+  }
+  Mailbox mailbox;
+  for (int rank = 0; rank < ranks.count(); ++rank) {
+    for (std::size_t i = 0;
+         i < boxes.size() && rank != ranks.rank() && own.intersects(ofRanks[rank]); ++i) {
+      if (boxes[i].intersects(ofRanks[rank])) {
+        mailbox[rank].put(segment(boxes[i].min(), boxes[i].max()));
+      }
+    }
+  }
+
+  for (auto& [rank, buffer] : ranks.exchange(std::exchange(mailbox, {}))) {
+    std::vector<Facet> wanted(buffer.bytes.size() / sizeof(Facet));
+    buffer.take(wanted.data(), wanted.size());
+    const BoxTree tree(wanted);
+    for (int slot = 0; slot < spheres_.count(); ++slot) {
+      if (const Box box = boxAround(slot, 0);
+          box.intersects(ofRanks[rank]) && !tree.overlapping(box).empty()) {
+        mailbox[rank].put(spheres_[slot]);
+        mailbox[rank].put(Ghost{names_.globalId(spheres_[slot].id), ranks.rank(), slot});
+      }
+    }
+  }
+  for (auto& [rank, buffer] : ranks.exchange(std::move(mailbox))) {
+    reserveTightly(spheres_.all, spheres_.all.size() + buffer.bytes.size() / sizeof(Sphere));
+    while (buffer.hasMore()) {
+      spheres_.all.emplace_back(buffer.take<Sphere>()).id = -1;
+      ghosts_.push_back(buffer.take<Ghost>());
+    }
+  }
+  linkGhosts();
+}
+
+void ContactSystem::linkGhosts() {
+  std::vector<Halo::Copy> copies;
+  copies.reserve(ghosts_.size());
+  for (const Ghost& ghost : ghosts_) {
+    copies.push_back(
+        {spheres_.chunks.slots + static_cast<int>(copies.size()), ghost.owner, ghost.ownersSlot});
+  }
+  halo_ = {names_.ranks, copies, [](int slot) { return slot; }};
+}
+
+void ContactSystem::moveGhosts() {
+  halo_.refresh(
+      [&](int slot) {
+        const Sphere& sphere = spheres_[slot];
+        return GhostMotion{sphere.position, sphere.velocity, sphere.spin, sphere.inverseMass};
+      },
+      [&](int slot, const GhostMotion& motion) {
+        Sphere& sphere = spheres_.all[slot];
+        sphere.position = motion.position;
+        sphere.velocity = motion.velocity;
+        sphere.spin = motion.spin;
+        sphere.inverseMass = motion.inverseMass;
+      });
+}
+
+void ContactSystem::agree() {
+  Eigen::Matrix<double, 17, 1> all;
+  const auto spreads = std::array{&state_.shifts, &state_.velocities};
+  for (int i = 0; i < 2; ++i) {
+    all.segment<7>(7L * i) << -spreads[i]->low, spreads[i]->high, spreads[i]->largestSquared;
+  }
+  all.tail<3>() = Eigen::Array<bool, 3, 1>(state_.isStale, state_.hasLiquid, !spheres_.all.empty())
+                      .cast<double>();
+  names_.ranks.maximise(all.data(), all.size());
+  for (int i = 0; i < 2; ++i) {
+    *spreads[i] = {-all.segment<3>(7L * i), all.segment<3>(7L * i + 3), all[7L * i + 6]};
+  }
+  state_.isStale = all[14] > 0;
+  state_.hasLiquid = all[15] > 0;
+  hasSpheres_ = all[16] > 0;
+}
+
+void ContactSystem::transferGhosts(Archive& archive) {
+  archive(ghosts_);
+  if (archive.isReading() && names_.ranks.areSeveral()) {
+    linkGhosts();
+  }
+}
+
+void ContactSystem::clear() {
+  for (const Sphere& sphere : spheres_.all) {
+    if (sphere.id >= 0) {
+      drop(sphere.id);
+    }
+  }
+  leaving_.clear();
+  wallLoads_.assign(wallLoads_.size(), {});
+}
+
+void ContactSystem::addTotalsOf(const ContactSystem& part) {
+  state_ = part.state_;
+  pairs_.units = part.pairs_.units;
+  for (std::size_t wall = 0; wall < wallLoads_.size(); ++wall) {
+    wallLoads_[wall].add(part.wallLoads_[wall]);
+  }
+}
+
+void ContactSystem::takeFirstRanksState() {
+  state_ = names_.ranks.fromFirst(state_);
+  pairs_.units = names_.ranks.fromFirst(pairs_.units);
+}
+
+}  // namespace pm::dem

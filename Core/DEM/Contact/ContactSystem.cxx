@@ -1,0 +1,343 @@
+#include "Core/DEM/Contact/ContactSystem.h"
+
+#include "Core/DEM/Contact/NeighbourGrid.h"
+#include "Core/Platform/AlignedVector.h"
+
+namespace pm::dem {
+namespace {
+
+// A liquid's pairs cost the same in the skin as within reach, and it has many.
+constexpr double skinInReaches = 0.6;
+constexpr double skinInLiquid = 0.4;
+
+// Spheres keep their neighbours for longer than a list holds, and sorting them takes one thread.
+constexpr int listsBetweenSortings = 16;
+
+}  // namespace
+
+ContactSystem::ContactSystem(const Model& model, const ContactKernels& kernels,
+                             std::vector<Surface> surfaces, int idCount, Names names)
+    : slots_(idCount, -1),
+      names_(std::move(names)),
+      pairs_(kernels),
+      touches_(model.walls, model.dimension),
+      wallForces_(model.walls),
+      liquid_(model.dimension),
+      wallLoads_(model.walls.size()) {
+  spheres_.surfaces = std::move(surfaces);
+  spheres_.dimension = model.dimension;
+}
+
+void ContactSystem::add(const Sphere& sphere) {
+  slots_[sphere.id] = spheres_.count();
+  reserveTightly(spheres_.all, spheres_.all.size() + 1);
+  spheres_.all.push_back(sphere);
+  state_.velocities.include(sphere.velocity);
+  state_.hasLiquid = state_.hasLiquid || sphere.role == Role::Drop;
+  state_.isStale = true;
+}
+
+void ContactSystem::drop(int id) {
+  if (slotOf(id) >= 0) {
+    spheres_.all[slots_[id]].id = -1;
+    slots_[id] = -1;
+    state_.isStale = true;
+  }
+}
+
+double ContactSystem::slack(double time) const {
+  Spread shifts = state_.shifts;
+  for (const WallMesh& mesh : walls()) {
+    if (!mesh.wall.moves()) {
+      shifts.include(Vector3::Zero());
+      continue;
+    }
+    const auto before = mesh.cornersAt(state_.listTime);
+    const auto now = mesh.cornersAt(time);
+    for (std::size_t corner = 0; corner < now.size(); ++corner) {
+      shifts.include(now[corner] - before[corner]);
+    }
+  }
+  return hasSpheres_ ? state_.skin - shifts.width() : HUGE_VAL;
+}
+
+double ContactSystem::relativeSpeed(double time) const {
+  Spread velocities = state_.velocities;
+  double onPaths = 0;
+  for (const WallMesh& mesh : walls()) {
+    if (!mesh.wall.moves() || mesh.wall.path.topSpeed() > 0) {
+      onPaths = std::max(onPaths, mesh.wall.path.topSpeed());
+      velocities.include(Vector3::Zero());
+      continue;
+    }
+    // The schedule's peak, since a wall may start with a jump.
+    const Wall& wall = mesh.wall;
+    const Vector3 pivot = wall.poseAt(time) * wall.pivot;
+    for (const Vector3& corner : mesh.cornersAt(time)) {
+      velocities.include(wall.velocityAt(corner, time));
+      velocities.include(wall.schedule.peak() *
+                         (wall.velocity + wall.angularVelocity.cross(corner - pivot)));
+    }
+  }
+  return velocities.width() + onPaths;
+}
+
+double ContactSystem::reachOf(const Sphere& sphere) const {
+  return sphere.role == Role::Drop ? liquid_.reachInRadii() * sphere.radius : sphere.radius;
+}
+
+// A rigid motion of all spheres keeps their distances, so a spinning body can keep its lists.
+// Returns whether enough of the skin is left once the anchors have followed that motion.
+bool ContactSystem::turnAnchors() {
+  if (state_.isStale || !walls().empty() || names_.ranks.areSeveral()) {
+    return false;
+  }
+  Eigen::Matrix3Xd places(3, spheres_.count());
+  for (int slot = 0; slot < spheres_.count(); ++slot) {
+    places.col(slot) = spheres_[slot].position;
+  }
+  auto anchors = Eigen::Matrix3Xd::Map(anchors_.front().data(), 3, spheres_.count());
+  anchors = Eigen::Isometry3d(Eigen::umeyama(anchors, places, false)) * anchors;
+  state_.shifts = {};
+  for (int slot = 0; slot < spheres_.count(); ++slot) {
+    state_.shifts.include(spheres_[slot].position - anchors_[slot]);
+  }
+  return state_.shifts.width() < state_.skin / 2;
+}
+
+void ContactSystem::reorder(bool keepsLoads, int threads) {
+  std::vector<double> sample;
+  for (int slot = 0; slot < spheres_.count(); slot += spheres_.count() / 1000 + 1) {
+    sample.push_back(reachOf(spheres_[slot]));
+  }
+  sample = names_.ranks.gather(std::move(sample));
+  std::sort(sample.begin(), sample.end());
+  const double typicalReach = sample.empty() ? 1 : sample[sample.size() / 2];
+  state_.skin = (state_.hasLiquid ? skinInLiquid : skinInReaches) * typicalReach;
+
+  std::vector<int> order = spatialOrder(spheres_, 2 * typicalReach);
+  const int count = static_cast<int>(order.size());
+  std::vector<int> newSlots(spheres_.all.size(), -1);
+  for (int slot = 0; slot < count; ++slot) {
+    newSlots[order[slot]] = slot;
+  }
+  // In place, by following each cycle, to spare a second copy of the largest array.
+  std::vector<int> targets = newSlots;
+  std::vector<Liquid::State>& states = liquid_.states();
+  if (keepsLoads) {
+    spheres_.loads.resize(spheres_.all.size());
+    states.resize(state_.hasLiquid ? spheres_.all.size() : 0);
+  }
+  for (int slot = 0; slot < spheres_.count(); ++slot) {
+    while (targets[slot] >= 0 && targets[slot] != slot) {
+      const int target = targets[slot];
+      std::swap(spheres_.all[slot], spheres_.all[target]);
+      std::swap(targets[slot], targets[target]);
+      if (keepsLoads) {
+        std::swap(spheres_.loads[slot], spheres_.loads[target]);
+      }
+      if (keepsLoads && state_.hasLiquid) {
+        std::swap(states[slot], states[target]);
+      }
+    }
+  }
+  spheres_.all.resize(count);
+  ghosts_.clear();
+  reserveTightly(spheres_.loads, count);
+  spheres_.loads.resize(count);
+  reserveTightly(anchors_, count);
+  anchors_.resize(count);
+  for (int slot = 0; slot < count; ++slot) {
+    slots_[spheres_[slot].id] = slot;
+  }
+  spheres_.chunks = Chunks(count);
+  tallies_.resize(spheres_.chunks.count());
+  pairs_.relabel(newSlots, spheres_, names_.ranks, team(threads));
+  touches_.relabel(newSlots, spheres_.chunks);
+  state_.listsSinceSorting = 0;
+}
+
+bool ContactSystem::areJoined(int slot, int other) const {
+  const Ghost* ghost = ghostAt(other);
+  const int id = ghost != nullptr ? names_.siteWithGlobalId(ghost->globalId) : spheres_[other].id;
+  return id >= 0 && names_.areJoined(spheres_[slot].id, id);
+}
+
+void ContactSystem::listKeepingLoads(double time, int threads) {
+  touches_.moveTo(time);
+  wallForces_.moveTo(time);
+  state_.isStale = true;
+  listNeighbours(time, true, threads);
+  if (state_.hasLiquid) {
+    halo_.refresh(liquid_.states());
+  }
+}
+
+void ContactSystem::listNeighbours(double time, bool keepsLoads, int threads) {
+  const Ranks& ranks = names_.ranks;
+  if (ranks.areSeveral() || state_.isStale || ++state_.listsSinceSorting == listsBetweenSortings) {
+    reorder(keepsLoads, threads);
+  }
+  if (ranks.areSeveral()) {
+    exchangeGhosts();
+  }
+  takeUpLooseTouches();
+  if (state_.hasLiquid) {
+    liquid_.resize(spheres_);
+  }
+  std::vector<double> reaches(spheres_.all.size());
+  std::transform(spheres_.all.begin(), spheres_.all.end(), reaches.begin(),
+                 [&](const Sphere& sphere) { return reachOf(sphere); });
+  const NeighbourGrid grid(spheres_, reaches, state_.skin, team(threads));
+  const Chunks& chunks = spheres_.chunks;
+  parallelFor(chunks.count(), team(threads), [&](int chunk) {
+    std::vector<int> near;
+    std::vector<Pair> pairs;
+    for (int slot = chunks.first(chunk); slot < chunks.end(chunk); ++slot) {
+      const Sphere& a = spheres_[slot];
+      anchors_[slot] = a.position;
+      grid.find(slot, chunks.first(chunk), near);
+      for (const int other : near) {
+        const Sphere& b = spheres_[other];
+        const double range = a.radius + b.radius + state_.skin;
+        if (a.role == Role::Drop && b.role == Role::Drop) {
+          liquid_.pairsOf(chunk).push_back({slot, other});
+        } else if ((a.position - b.position).squaredNorm() < range * range &&
+                   (a.piece < 0 || a.piece != b.piece ||
+                    (a.role == Role::Site && !areJoined(slot, other)))) {
+          pairs.push_back({slot, other});
+        }
+      }
+    }
+    pairs_.list(chunk, pairs, spheres_, state_.skin);
+    touches_.listFacets(chunk, spheres_, state_.skin);
+  });
+  state_.shifts = {};
+  state_.listTime = time;
+  state_.isStale = false;
+  state_.hasPairs = ranks.any(pairs_.hasPairs());
+  hasSpheres_ = ranks.any(!spheres_.all.empty());
+}
+
+void ContactSystem::addForces(int chunk, double step, const std::vector<float>& siteSteps) {
+  Tally& tally = tallies_[chunk];
+
+  if (state_.hasLiquid) {
+    liquid_.addForces(chunk, spheres_);
+  }
+  tally.wallLoads.assign(wallLoads_.size(), {});
+  for (WallTouch& touch : touches_.of(chunk)) {
+    const Sphere& sphere = spheres_[touch.sphere];
+    const ShownContact contact = wallForces_.contactAt(touch, step, spheres_, liquid_);
+    spheres_.loads[touch.sphere].add(sphere, contact.force, contact.normal, contact.firstLever);
+    tally.wallLoads[touch.wall].add(wallForces_.loadOf(contact, touch, sphere));
+  }
+  CriticalRate criticalRate;
+  for (int slot = spheres_.chunks.first(chunk); slot < spheres_.chunks.end(chunk); ++slot) {
+    const Sphere& sphere = spheres_[slot];
+    const SphereLoad& load = spheres_.loads[slot];
+    if (sphere.role == Role::Site) {
+      criticalRate.includeSite(load.stiffness, load.damping, siteSteps[sphere.id], sphere.id);
+    } else if (sphere.role != Role::Member) {
+      criticalRate.include(load.stiffness, load.damping, sphere.id);
+    }
+  }
+  tally.criticalRate = criticalRate;
+}
+
+void ContactSystem::interact(double time, double step, const std::vector<float>& siteSteps,
+                             int threads) {
+  if (device_ != nullptr) {
+    interactOnDevice(time, step);
+    return;
+  }
+  touches_.moveTo(time);
+  wallForces_.moveTo(time);
+  if (needsLists(time) && !turnAnchors()) {
+    listNeighbours(time, false, threads);
+  } else {
+    moveGhosts();
+  }
+  const Chunks& chunks = spheres_.chunks;
+  const auto prepare = [&](int chunk) {
+    pairs_.findLoads(chunk, step, spheres_);
+    tallies_[chunk].leaving.clear();
+    touches_.locate(chunk, spheres_, tallies_[chunk].leaving);
+  };
+  if (state_.hasLiquid) {
+    parallelFor(chunks.count(), team(threads), [&](int chunk) {
+      prepare(chunk);
+      liquid_.findPressures(chunk, spheres_, touches_.of(chunk), [&](const WallTouch& touch) {
+        return wallForces_.slipAt(touch, spheres_[touch.sphere]);
+      });
+    });
+    halo_.refresh(liquid_.states());
+  }
+  parallelFor(chunks.count(), team(threads), [&](int chunk) {
+    if (!state_.hasLiquid) {
+      prepare(chunk);
+    }
+    addForces(chunk, step, siteSteps);
+  });
+
+  touches_.inward = Points();
+  state_.criticalRate = {};
+  wallLoads_.assign(wallLoads_.size(), {});
+  leaving_.clear();
+  for (const Tally& tally : tallies_) {
+    state_.criticalRate.include(tally.criticalRate);
+    for (std::size_t wall = 0; wall < wallLoads_.size(); ++wall) {
+      wallLoads_[wall].add(tally.wallLoads[wall]);
+    }
+    leaving_.insert(leaving_.end(), tally.leaving.begin(), tally.leaving.end());
+  }
+}
+
+void ContactSystem::forEachContact(int threads,
+                                   const std::function<void(const ShownContact&)>& visit) const {
+  // A few chunks at a time, to spare the memory.
+  std::vector<std::vector<ShownContact>> shown(threads);
+  for (int first = 0; first < spheres_.chunks.count(); first += threads) {
+    const int count = std::min(threads, spheres_.chunks.count() - first);
+    parallelFor(count, team(threads), [&](int i) { shown[i] = pairs_.show(first + i, spheres_); });
+    for (int i = 0; i < count; ++i) {
+      std::for_each(shown[i].begin(), shown[i].end(), std::cref(visit));
+    }
+  }
+  for (int chunk = 0; chunk < spheres_.chunks.count(); ++chunk) {
+    for (WallTouch touch : touches_.of(chunk)) {
+      visit(wallForces_.contactAt(touch, 0, spheres_, liquid_));
+    }
+  }
+}
+
+void ContactSystem::transferState(Archive& archive) {
+  archive(state_);
+  archive(spheres_.all);
+  archive(spheres_.loads);
+  archive(spheres_.chunks);
+  archive(slots_);
+  archive(anchors_);
+  archive.fixed(wallLoads_);
+  archive(leaving_);
+  const Chunks& chunks = spheres_.chunks;
+  const auto listed = static_cast<std::size_t>(chunks.slots);
+  archive.require(chunks.size == Chunks(chunks.slots).size && listed <= spheres_.all.size() &&
+                  listed <= spheres_.loads.size() && listed <= anchors_.size());
+  if (archive.isReading()) {
+    for (int slot = 0; slot < chunks.slots; ++slot) {
+      archive.require(spheres_[slot].id < idCount());
+    }
+    for (const int slot : slots_) {
+      archive.require(slot < spheres_.count());
+    }
+  }
+  pairs_.transferState(archive, spheres_);
+  touches_.transferState(archive, chunks);
+  wallForces_.transferState(archive);
+  liquid_.transferState(archive, spheres_);
+  hasSpheres_ = names_.ranks.any(!spheres_.all.empty());
+  tallies_.resize(spheres_.chunks.count());
+}
+
+}  // namespace pm::dem

@@ -1,0 +1,253 @@
+#pragma once
+
+#include "Core/DEM/Contact/ContactDevice.h"
+#include "Core/DEM/Contact/PairContacts.h"
+#include "Core/DEM/Contact/WallForces.h"
+#include "Core/Parallel/Halo.h"
+#include "Core/Platform/Threads.h"
+
+namespace pm::dem {
+
+/// A sphere on its way to another rank.
+struct Migrant {
+  Sphere sphere;
+  SphereLoad load;
+  Liquid::State liquid;
+  bool touchesOutlet;
+};
+
+/// Those that go to one rank, with what their contacts remember. Spheres are named by global id.
+struct MigrationPacket {
+  std::vector<Migrant> migrants;
+  std::vector<PairTouch> pairs;  ///< The first of each is a migrant.
+  std::vector<WallTouch> walls;
+
+  void putIn(Buffer& buffer) const {
+    buffer.putList(migrants);
+    buffer.putList(pairs);
+    buffer.putList(walls);
+  }
+  static MigrationPacket takenFrom(Buffer& buffer) {
+    return {buffer.takeList<Migrant>(), buffer.takeList<PairTouch>(), buffer.takeList<WallTouch>()};
+  }
+};
+
+/// All of this rank's that can collide, and the forces of contact on them. After them come ghosts,
+/// which have no id: copies of other ranks' spheres within reach. A pair across two ranks is
+/// computed on both.
+class ContactSystem {
+ public:
+  /// What it needs to know of the particles' ids.
+  struct Names {
+    Ranks ranks;
+    std::function<int(int)> globalId;
+    std::function<int(int)> siteWithGlobalId;  ///< −1 if this rank has not seeded it.
+    /// Whether two sites of one piece are kept apart by bonds instead.
+    std::function<bool(int, int)> areJoined;
+  };
+
+  ContactSystem(const Model& model, const ContactKernels& kernels, std::vector<Surface> surfaces,
+                int idCount, Names names);
+
+  const Spheres& spheres() const { return spheres_; }
+  const std::vector<WallMesh>& walls() const { return touches_.meshes(); }
+  const Liquid& liquid() const { return liquid_; }
+
+  /// Negative for a particle that is not among the spheres.
+  int slotOf(int id) const { return id < static_cast<int>(slots_.size()) ? slots_[id] : -1; }
+  SphereLoad& loadOf(int id) { return spheres_.loads[slots_[id]]; }
+  const SphereLoad& loadOf(int id) const { return spheres_.loads[slots_[id]]; }
+
+  /// These take effect in the next interact().
+  void reserve(std::size_t count) { spheres_.all.reserve(count); }
+  void add(const Sphere& sphere);
+  void drop(int id);
+  void forgetPairs() { state_.isStale = true; }
+  void setInward(Points inward) { touches_.inward = std::move(inward); }
+
+  /// Calls moveOne(sphere, load) for each sphere. Returns the work of the forces without a
+  /// potential, which act for the time `kick`.
+  template <class Move>
+  double move(double kick, int threads, const Move& moveOne);
+
+  /// Makes all ranks see the same motion and changes. It comes before the next two.
+  void agree();
+
+  /// Whether the next interact() may list neighbours anew.
+  bool needsLists(double time) const { return state_.isStale || slack(time) < 0; }
+
+  /// How far spheres may yet move towards each other before the lists run out.
+  double slack(double time) const;
+  bool hasPairs() const { return state_.hasPairs; }
+
+  /// Finds the loads at `time`, which is `step` after the last call. Sites also vibrate on their
+  /// bonds, for which `siteSteps` are the stable steps, by id.
+  void interact(double time, double step, const std::vector<float>& siteSteps, int threads);
+
+  /// A bound on the speed of one sphere relative to another, or to a wall.
+  double relativeSpeed(double time) const;
+  const CriticalRate& criticalRate() const { return state_.criticalRate; }
+  const std::vector<WallLoad>& wallLoads() const { return wallLoads_; }
+
+  /// The ids of the spheres that touch an outlet.
+  const std::vector<int>& leaving() const { return leaving_; }
+
+  /// In an order that does not depend on the threads.
+  void forEachContact(int threads, const std::function<void(const ShownContact&)>& visit) const;
+  struct Ghost {
+    int globalId;
+    int owner;
+    int ownersSlot;
+  };
+  /// Null for one of this rank's.
+  const Ghost* ghostAt(int slot) const {
+    const auto index = static_cast<std::size_t>(slot - spheres_.chunks.slots);
+    return index < ghosts_.size() ? &ghosts_[index] : nullptr;
+  }
+  int globalIdAt(int slot) const;
+
+  /// Among several ranks these two come before each listing, which must then follow.
+  /// `destinationOf` gives a rank, or −1 for a sphere that stays.
+  std::map<int, MigrationPacket> sendOff(const std::function<int(const Sphere&)>& destinationOf,
+                                         int threads);
+  void takeIn(MigrationPacket packet, const std::function<int(int)>& idOf);
+
+  /// From here on move() and interact() run on a device. All spheres must be sites, and stay.
+  void moveTo(device::ContactDevice& device) { device_ = &device; }
+  /// Both arguments are by id.
+  void sendToDevice(const std::vector<float>& siteSteps,
+                    const std::function<double(int)>& spacingOf);
+  void fetchFromDevice();
+
+  int idCount() const { return static_cast<int>(slots_.size()); }
+  void transferState(Archive& archive);
+  void transferGhosts(Archive& archive);
+
+  /// To take up what other ranks saved, in this order; before the last, the spheres are taken in.
+  void clear();
+  void addTotalsOf(const ContactSystem& part);
+  void takeFirstRanksState();
+  void listKeepingLoads(double time, int threads);
+
+ private:
+  // The spread of a set of vectors.
+  struct Spread {
+    Vector3 low = Vector3::Constant(HUGE_VAL);
+    Vector3 high = Vector3::Constant(-HUGE_VAL);
+    double largestSquared = 0;
+
+    void include(const Vector3& vector) {
+      low = low.cwiseMin(vector);
+      high = high.cwiseMax(vector);
+      largestSquared = std::max(largestSquared, vector.squaredNorm());
+    }
+    void include(const Spread& other) {
+      low = low.cwiseMin(other.low);
+      high = high.cwiseMax(other.high);
+      largestSquared = std::max(largestSquared, other.largestSquared);
+    }
+    /// A bound on the difference between two of them.
+    double width() const { return std::min((high - low).norm(), 2 * std::sqrt(largestSquared)); }
+  };
+
+  struct Tally {
+    Spread shifts;
+    Spread velocities;
+    double work = 0;
+    CriticalRate criticalRate;
+    std::vector<WallLoad> wallLoads;
+    std::vector<int> leaving;
+  };
+
+  struct State {
+    Spread shifts;  ///< Since the lists were made.
+    Spread velocities;
+    CriticalRate criticalRate;
+    double listTime = 0;
+    double skin = 0;
+    int listsSinceSorting = 0;
+    bool isStale = true;
+    bool hasPairs = false;
+    bool hasLiquid = false;
+  };
+
+  int team(int threads) const { return spheres_.count() < 400 ? 1 : threads; }
+  double reachOf(const Sphere& sphere) const;
+  bool turnAnchors();
+  void reorder(bool keepsLoads, int threads);
+  void listNeighbours(double time, bool keepsLoads, int threads);
+  bool areJoined(int slot, int other) const;
+  void setTouchesAside(const std::vector<int>& destinations, int threads);
+  void takeUpLooseTouches();
+  void exchangeGhosts();
+  void linkGhosts();
+  void moveGhosts();
+  void addForces(int chunk, double step, const std::vector<float>& siteSteps);
+
+  double moveOnDevice(double kick);
+  void interactOnDevice(double time, double step);
+
+  Spheres spheres_;
+  std::vector<int> slots_;
+  Points anchors_;  ///< Where the spheres were when the lists were made.
+  Names names_;
+  PairContacts pairs_;
+  WallTouches touches_;
+  WallForces wallForces_;
+  Liquid liquid_;
+  State state_;
+  std::vector<WallLoad> wallLoads_;
+  std::vector<int> leaving_;
+  std::vector<Tally> tallies_;
+  device::ContactDevice* device_ = nullptr;
+
+  bool hasSpheres_ = false;  ///< On any rank.
+  std::vector<Ghost> ghosts_;
+  Halo halo_;
+  /// Touches that wait for the next listing: of a sphere by id, and of its partner by global id.
+  std::vector<PairTouch> loosePairs_;
+  std::vector<WallTouch> looseWalls_;
+};
+
+template <class Move>
+double ContactSystem::move(double kick, int threads, const Move& moveOne) {
+  if (device_ != nullptr) {
+    return moveOnDevice(kick);
+  }
+  const Chunks& chunks = spheres_.chunks;
+  parallelFor(chunks.count(), team(threads), [&](int chunk) {
+    Spread shifts;
+    Spread velocities;
+    double power = 0;
+    Sphere* const all = spheres_.all.data();
+    const SphereLoad* const loads = spheres_.loads.data();
+    for (int slot = chunks.first(chunk), end = chunks.end(chunk); slot < end; ++slot) {
+      Sphere& sphere = all[slot];
+      const SphereLoad& load = loads[slot];
+      fetchAhead(sphere);
+      fetchAhead(load);
+      fetchAhead(anchors_[slot]);
+      const auto lossyPower = [&] {
+        return load.lossy.cast<double>().dot(sphere.velocity) + load.torque.dot(sphere.spin);
+      };
+      power += lossyPower();
+      moveOne(sphere, load);
+      power += lossyPower();
+      shifts.include(sphere.position - anchors_[slot]);
+      velocities.include(sphere.velocity);
+    }
+    tallies_[chunk].shifts = shifts;
+    tallies_[chunk].velocities = velocities;
+    tallies_[chunk].work = power * kick / 2;
+  });
+  state_.shifts = state_.velocities = {};
+  double work = 0;
+  for (const Tally& tally : tallies_) {
+    state_.shifts.include(tally.shifts);
+    state_.velocities.include(tally.velocities);
+    work += tally.work;
+  }
+  return work;
+}
+
+}  // namespace pm::dem

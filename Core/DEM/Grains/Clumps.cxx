@@ -1,0 +1,174 @@
+#include "Core/DEM/Grains/Clumps.h"
+
+namespace pm::dem {
+namespace {
+
+Eigen::Quaterniond turnBy(const Vector3& angle) {
+  return Eigen::Quaterniond(Eigen::AngleAxisd(angle.norm(), angle.normalized()));
+}
+
+// A member's acceleration under a unit force on its surface, as a mean over the directions across
+// its arm. A rod turns easily about its axis, but no force on its tip has a lever for that.
+double mobilityOf(const Clump& clump, const Vector3& arm, double radius) {
+  const Vector3 unturned = clump.turn.conjugate() * arm;
+  const double trace = clump.inverseInertia.trace();
+  const double across = arm.squaredNorm() * trace - unturned.dot(clump.inverseInertia * unturned);
+  return 1 / clump.mass + across / 2 + radius * radius * trace / 3;
+}
+
+}  // namespace
+
+Clumps::Clumps(const Scene& scene, Vector3 gravity) : scene_(scene), gravity_(std::move(gravity)) {
+  for (const Part& part : scene.parts) {
+    firstIndices_.push_back(static_cast<int>(clumps_.size()));
+    clumps_.resize(clumps_.size() + (part.role == Role::Member ? part.copies : 0));
+  }
+  firstIndices_.push_back(static_cast<int>(clumps_.size()));
+}
+
+void Clumps::put(int firstId, const Clump& clump) {
+  if (const int migrant = firstId - scene_.globalIds.count();
+      migrant >= static_cast<int>(migrantIndices_.size())) {
+    migrantIndices_.resize(migrant + clump.size, static_cast<int>(clumps_.size()));
+    clumps_.emplace_back();
+  }
+  (clumps_[indexOf(firstId)] = clump).firstId = firstId;
+}
+
+void Clumps::clear() {
+  clumps_.assign(firstIndices_.back(), {});
+  migrantIndices_.clear();
+}
+
+int Clumps::indexOf(int id) const {
+  if (id >= scene_.globalIds.count()) {
+    return migrantIndices_[id - scene_.globalIds.count()];
+  }
+  const int body = scene_.network.particles.bodies[id];
+  return firstIndices_[body] + (id - scene_.parts[body].firstId) / scene_.parts[body].size;
+}
+
+void Clumps::start(int firstId, const Vector3& centre, const Matrix3& turn, const Vector3& velocity,
+                   const Vector3& spin) {
+  const Part& part = scene_.partOf(firstId);
+  const auto massFrom = [&](int first) {
+    return Eigen::VectorXd::Map(&scene_.network.particles.masses[first], part.size).sum();
+  };
+  const double scale = part.scaleOf(scene_.copyOf(firstId));
+  const double mass = massFrom(firstId);
+  const Matrix3 inertia = mass * scale * scale * turn * part.inertia * turn.transpose();
+  const double size = inertia.trace();
+  clumps_[indexOf(firstId)] = {firstId,
+                               part.size,
+                               mass,
+                               centre,
+                               (inertia / size).inverse() / size,
+                               centre,
+                               velocity,
+                               Eigen::Quaterniond::Identity(),
+                               inertia * spin,
+                               spin,
+                               Vector3::Zero(),
+                               Vector3::Zero(),
+                               0,
+                               {}};
+}
+
+void Clumps::displace(int id, const Eigen::Isometry3d& motion) {
+  Clump& clump = clumps_[indexOf(id)];
+  clump.centre = motion * clump.centre;
+  clump.turn = motion.linear() * clump.turn;
+  clump.angularMomentum = motion.linear() * clump.angularMomentum;
+  clump.spin = motion.linear() * clump.spin;
+}
+
+template <class Visit>
+void Clumps::forEachClump(int threads, const Visit& visit) {
+  constexpr int clumpsInTask = 32;
+  const int count = static_cast<int>(clumps_.size());
+  parallelFor((count + clumpsInTask - 1) / clumpsInTask, threads, [&](int task) {
+    for (int i = task * clumpsInTask; i < std::min(count, (task + 1) * clumpsInTask); ++i) {
+      if (clumps_[i].size > 0) {
+        visit(clumps_[i]);
+      }
+    }
+  });
+}
+
+CriticalRate Clumps::gatherLoads(const ContactSystem& contactSystem, int threads) {
+  forEachClump(threads, [&](Clump& clump) {
+    clump.force = clump.torque = Vector3::Zero();
+    clump.contacts = 0;
+    double stiffness = 0;
+    double damping = 0;
+    for (int id = clump.firstId; id < clump.firstId + clump.size; ++id) {
+      if (contactSystem.slotOf(id) < 0) {
+        continue;
+      }
+      const SphereLoad& load = contactSystem.loadOf(id);
+      const Sphere& member = contactSystem.spheres()[contactSystem.slotOf(id)];
+      const Vector3 arm = member.position - clump.centre;
+      clump.force += load.force;
+      clump.torque += load.torque + arm.cross(load.force);
+      clump.contacts += load.contacts;
+      if (load.contacts > 0) {
+        const double mobility = mobilityOf(clump, arm, member.radius) / member.inverseMass;
+        stiffness += load.stiffness * mobility;
+        damping += load.damping * mobility;
+      }
+    }
+    clump.criticalRate = {};
+    clump.criticalRate.include(stiffness, damping, clump.firstId);
+  });
+  CriticalRate most;
+  for (const Clump& clump : clumps_) {
+    most.include(clump.size > 0 ? clump.criticalRate : CriticalRate());
+  }
+  return most;
+}
+
+void Clumps::advance(const Stride& stride) {
+  forEachClump(stride.threads, [&](Clump& clump) {
+    clump.velocity += stride.kick() * (clump.force / clump.mass + gravity_);
+    clump.angularMomentum += stride.kick() * clump.torque;
+    clump.centre += stride.size * clump.velocity;
+    // The spin is that of the pose half way, which depends on the spin.
+    clump.spin = clump.spinAt(clump.turn, clump.angularMomentum);
+    for (int round = 0; round < 2; ++round) {
+      clump.spin =
+          clump.spinAt(turnBy(stride.size / 2 * clump.spin) * clump.turn, clump.angularMomentum);
+    }
+    clump.turn = (turnBy(stride.size * clump.spin) * clump.turn).normalized();
+  });
+}
+
+void Clumps::carry(Sphere& member) const {
+  const Clump& clump = of(member.id);
+  const Vector3 arm = armOf(member.id, clump);
+  member.position = clump.centre + arm;
+  member.velocity = clump.velocity + clump.spin.cross(arm);
+  member.spin = clump.spin;
+  member.inverseMass = std::max(clump.contacts, 1) / clump.mass;
+}
+
+ParticleState Clumps::stateOf(int id, double lastStep, Vector3& spin) const {
+  const Particles& particles = scene_.network.particles;
+  const Clump& clump = of(id);
+  const Vector3 momentum = clump.angularMomentum + lastStep / 2 * clump.torque;
+  spin = clump.spinAt(clump.turn, momentum);
+  ParticleState state;
+  state.displacement = clump.centre + armOf(id, clump) - particles.restPositions[id];
+  state.velocity = clump.velocity + lastStep / 2 * (clump.force / clump.mass + gravity_) +
+                   spin.cross(armOf(id, clump));
+  if (id == clump.firstId) {
+    state.spin = momentum;
+    for (int member = id; member < id + clump.size; ++member) {
+      const Vector3 arm = armOf(member, clump);
+      state.spin -= particles.masses[member] * arm.cross(spin.cross(arm));
+    }
+    state.spinEnergy = spin.dot(state.spin) / 2;
+  }
+  return state;
+}
+
+}  // namespace pm::dem

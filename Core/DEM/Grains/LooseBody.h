@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "Core/DEM/Contact/Sphere.h"
+#include "Core/Math/Random.h"
+#include "Core/Seeding/Ball.h"
+
+namespace pm::dem {
+
+/// With one frame of output and a checkpoint.
+constexpr double bytesPerLooseParticle = 1600;
+
+/// Particles without bonds: grains, drops of liquid, or the members of one clump.
+struct LooseBody {
+  SeededBody particles;
+  Matrix3 inertia = Matrix3::Zero();  ///< Of a clump about its centre, over its mass.
+  double copySizeRatio = 1;           ///< The range of sizes of whole copies.
+};
+
+struct LooseResolution {
+  double spacing;
+  int dimension;
+  double memory;
+  int threads;
+};
+
+/// Whether the solver's Spacing sets the size of the body's particles.
+bool takesSpacing(const Seed& seed);
+
+LooseBody looseBody(const Seed& seed, Role role, const LooseResolution& resolution, Random& random);
+
+/// Overlapping spheres that follow a solid's surface, with its true mass and inertia.
+LooseBody clumpOf(const Seed& seed, int threads);
+
+}  // namespace pm::dem

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "Core/Bodies/WallMesh.h"
+#include "Core/DEM/Grains/LooseBody.h"
+#include "Core/DEM/Scene.h"
+
+namespace pm::dem {
+
+/// Where a copy goes: its centre of mass, and its turn about that.
+struct Placement {
+  Vector3 centre;
+  Matrix3 turn;
+};
+
+/// The balls that take up room in some region, for tests of overlap.
+class Occupancy {
+ public:
+  Occupancy(const Box& region, double cellSize) : region_(region), cellSize_(cellSize) {}
+
+  void add(const Ball& ball);
+  bool overlaps(const Ball& ball) const;
+
+ private:
+  struct Link {
+    int ball;
+    int next;
+  };
+
+  template <class Visit>
+  bool anyBucket(const Ball& ball, const Visit& visit) const;
+  void link(int ball);
+
+  Box region_;
+  double cellSize_;
+  std::vector<Ball> balls_;
+  std::vector<int> large_;  ///< Those that would cover too many cells.
+  std::vector<int> heads_ = std::vector<int>(1024, -1);
+  std::vector<Link> links_;
+};
+
+/// Finds random places for the copies of one body, as they fall due. All ranks find the same.
+class Inserter {
+ public:
+  Inserter(const Model& model, const Scene& scene, int body);
+
+  int body() const { return body_; }
+  int inserted() const { return state_.inserted; }
+
+  /// The copies that are due by `time` and not yet in the run.
+  int waiting(double time) const;
+
+  /// Takes so many copies as inserted by an earlier run. The rest fall due as if they were all.
+  void skip(int copies) { skipped_ = state_.inserted = copies; }
+
+  bool couldTouch(const Ball& ball) const {
+    return reach_.exteriorDistance(ball.centre) <= ball.radius;
+  }
+  /// An empty Occupancy for all such balls.
+  Occupancy emptyRoom() const { return {reach_, cellSize_}; }
+
+  /// A place for the next copy, which it adds to `room`; none if there seems to be no room.
+  std::optional<Placement> place(Occupancy& room, const std::vector<WallMesh>& walls, double time);
+
+  Vector3 positionOf(int particle, int copy, const Placement& placement) const {
+    return placement.centre +
+           part_.scaleOf(copy) * (placement.turn * (part_.places[particle] - part_.centre));
+  }
+
+  void transferState(Archive& archive) { archive(state_); }
+  void takeFirstRanksState(const Ranks& ranks) { state_ = ranks.fromFirst(state_); }
+
+ private:
+  struct State {
+    Random random;
+    int inserted;
+  };
+
+  double roomIn(int particle, int copy) const;
+
+  const Part& part_;
+  const Insertion& insertion_;
+  int body_;
+  int dimension_;
+  Box reach_;
+  double cellSize_ = 0;
+  int skipped_ = 0;
+  State state_;
+};
+
+/// The radius of the room that a particle takes. That of a lattice or a liquid leaves no gaps.
+double roomOf(const Part& part, double radius);
+
+}  // namespace pm::dem

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <vector>
+
+#include "Core/DEM/Contact/ContactDevice.h"
+#include "Core/DEM/Fracture/FractureRule.h"
+#include "Core/DEM/Lattice/Kernels.h"
+
+// What a lattice's steps on a device see. Arrays by site have a spare group at each end, as the
+// CPU's do, and places count from the lattice's origin.
+namespace pm::device {
+
+struct SitePush {
+  double force[3];
+  double mass;
+  int load;
+};
+
+struct SiteHold {
+  int axis;
+  int support;
+  double place;
+};
+
+/// The arrays are the caller's, and are copied at once.
+struct LatticePlan {
+  int dimension;
+  int siteCount;
+  std::size_t paddedCount;
+  dem::BondCurve law;
+  bool withPressure;
+  bool isDamped;
+  double drag;
+  double dampingRatio;
+  Vec<double, 3> origin;
+  const double* masses;  ///< Without the spare groups.
+  const double* inverseMass;
+  const double* dilationStiffness;
+  const double* strainLimits;  ///< These two are null if nothing can break.
+  const double* softens;
+  std::vector<int> firstPushes;  ///< These two by site, and one past the last.
+  std::vector<int> firstHolds;
+  std::vector<SitePush> pushes;
+  std::vector<SiteHold> holds;
+  std::vector<int> firstTied;  ///< By tie, and one past the last.
+  std::vector<int> tied;
+};
+
+/// A load in one step. On mass it accelerates by uniform + strength·d/(softening + |d|).
+struct SiteLoad {
+  double factor;
+  double factorMidway;
+  double uniform[3];
+  double centre[3];
+  double strength;
+  double softening;
+};
+
+class LatticeDevice {
+ public:
+  virtual ~LatticeDevice() = default;
+
+  virtual ContactDevice& contactSystem() = 0;
+
+  /// Three components each, on the host.
+  struct Motion {
+    double* position[3];
+    double* velocity[3];
+    double* heldVelocities;
+  };
+  /// On the host. If bonds can break, the table is unshared.
+  struct Bonds {
+    dem::BondGraph graph;
+    std::size_t count;
+    const char* isDamaged;
+    dem::BondView table;
+    std::size_t groupCount;
+    std::size_t coefficientCount;
+    std::size_t listedCount;
+  };
+  virtual void upload(const Motion& motion, const Bonds& bonds,
+                      const std::vector<dem::BondDamage>& damages) = 0;
+  /// Returns all damaged bonds, in the order of their bonds.
+  virtual std::vector<dem::BondDamage> download(const Motion& motion) const = 0;
+
+  struct Step {
+    dem::StepData scalars;  ///< Only gravity, retained, kick and drift are read.
+    std::vector<SiteLoad> loads;
+    std::vector<double> displacements;  ///< Three for each support.
+    bool hasContacts;
+  };
+  struct Outcome {
+    dem::Extremes extremes;
+    double external;
+    double dissipated;
+  };
+  virtual Outcome advance(const Step& step) = 0;
+
+  /// `share` is as in OverloadData.
+  virtual dem::CrackTotals breakBonds(double share) = 0;
+};
+
+}  // namespace pm::device

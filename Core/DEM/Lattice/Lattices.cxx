@@ -1,0 +1,415 @@
+#include "Core/DEM/Lattice/Lattices.h"
+
+#include <utility>
+
+#include "Core/Platform/HugePages.h"
+
+namespace pm::dem {
+namespace {
+
+constexpr int groupsInTask = 64;
+constexpr int leastTasksForThread = 4;
+
+// Strain between the bonds takes a fit for each site, so it is looked at less often.
+constexpr int stepsBetweenFits = 8;
+
+}  // namespace
+
+Lattices::Lattices(const Model& model, Scene& scene, const Kernels& kernels, double drag,
+                   int threads)
+    : model_(model),
+      globalIds_(scene.globalIds),
+      network_(scene.network),
+      constraints_(scene.constraints),
+      kernels_(kernels),
+      table_(network_, threads),
+      fracture_(scene.network, scene.strengths),
+      stableStep_(network_.stableStep(globalIds_, threads)),
+      shortestBond_(scene.finestSpacing),
+      drag_(drag),
+      heldVelocities_(constraints_.holds.size()) {
+  const int groups = (network_.siteEnd() + groupSize - 1) / groupSize;
+  for (PaddedVectors* vectors : {&position_, &velocity_, &nextPosition_, &nextVelocity_}) {
+    for (PaddedArray& component : *vectors) {
+      component.resize(groups);
+    }
+  }
+  for (PaddedArray* array : {&inverseMass_, &dilationStiffness_, &pressure_}) {
+    array->resize(groups);
+  }
+  if (scene.canBreak) {
+    for (PaddedArray* array : {&strainLimits_, &softens_, &overload_}) {
+      array->resize(groups);
+    }
+    std::fill(strainLimits_.values.begin(), strainLimits_.values.end(), Strength().strain);
+    for (int id = 0; id < static_cast<int>(scene.strengths.size()); ++id) {
+      strainLimits_[id] = scene.strengths[id].strain;
+      softens_[id] = scene.strengths[id].softens ? 1 : 0;
+    }
+  }
+
+  // A round origin near the bodies keeps a distant scene precise, and lattice sites exact.
+  Box bounds;
+  for (int id = 0; id < globalIds_.count(); ++id) {
+    bounds.extend(globalIds_.owns(id) ? Box(network_.particles.restPositions[id]) : Box());
+  }
+  bounds = globalIds_.ranks().around(bounds);
+  const double unit = std::ldexp(4.0, std::ilogb(bounds.diagonal().norm() + shortestBond_));
+  origin_ = (bounds.center() / unit).array().round() * unit;
+
+  for (int id = 0; id < network_.siteEnd(); ++id) {
+    place(id);
+    dilationStiffness_[id] = network_.dilationStiffness(id);
+    withPressure_ = withPressure_ || dilationStiffness_[id] != 0;
+  }
+  for (const Bond& bond : network_.bonds) {
+    shortestBond_ = std::min(shortestBond_, bond.restLength);
+  }
+  withPressure_ = globalIds_.ranks().any(withPressure_);
+  shortestBond_ = globalIds_.ranks().least(shortestBond_);
+
+  // A site's force takes its neighbours' pressures, and those take their neighbours' places.
+  const std::vector<char> distances = bondsFromOwn();
+  const int rings = withPressure_ || scene.canBreak ? 2 : 1;
+  planTasks(scene, distances);
+  margin_ = globalIds_.halo([](int /*id*/) { return true; });
+  nearMargin_ = globalIds_.halo([&](int id) { return distances[id] <= rings; });
+  for (const Hold& hold : constraints_.holds) {
+    heldPlaces_.push_back(restCoordinate(hold.particle, hold.axis));
+  }
+}
+
+void Lattices::resume(const std::vector<double>& shares) {
+  for (int index = 0; index < static_cast<int>(shares.size()); ++index) {
+    if (shares[index] < 1) {
+      fracture_.inherit(index, shares[index]);
+      table_.update(network_, network_.bonds[index]);
+    }
+  }
+  for (std::size_t i = 0; i < heldPlaces_.size(); ++i) {
+    heldPlaces_[i] = position_[constraints_.holds[i].axis][constraints_.holds[i].particle];
+  }
+}
+
+void Lattices::planTasks(const Scene& scene, const std::vector<char>& distances) {
+  for (int id = 0; id < network_.siteEnd(); ++id) {
+    const int group = id / groupSize;
+    if (distances[id] > 1 || scene.partOf(id).role != Role::Site ||
+        (!tasks_.empty() && tasks_.back().endGroup > group)) {
+      continue;
+    }
+    if (tasks_.empty() || tasks_.back().endGroup != group ||
+        group - tasks_.back().firstGroup == groupsInTask) {
+      tasks_.push_back({group, group});
+    }
+    ++tasks_.back().endGroup;
+  }
+}
+
+void Lattices::place(int id) {
+  for (int axis = 0; axis < model_.dimension; ++axis) {
+    position_[axis][id] = restCoordinate(id, axis);
+  }
+}
+
+void Lattices::start(int id, const Vector3& velocity, const Vector3& displacement) {
+  place(id);
+  for (int axis = 0; axis < model_.dimension; ++axis) {
+    position_[axis][id] += displacement[axis];
+    velocity_[axis][id] = velocity[axis];
+  }
+  inverseMass_[id] = 1 / network_.particles.masses[id];
+  extremes_.squaredSpeed = std::max(extremes_.squaredSpeed, velocity.squaredNorm());
+}
+
+void Lattices::stop(int id) {
+  start(id, Vector3::Zero());
+  inverseMass_[id] = 0;
+}
+
+void Lattices::obeyConstraints() {
+  joinTies(velocity_);
+  for (const Hold& hold : constraints_.holds) {
+    velocity_[hold.axis][hold.particle] = 0;
+  }
+}
+
+int Lattices::team(int threads) const {
+  return std::min(threads, static_cast<int>(tasks_.size()) / leastTasksForThread);
+}
+
+StepData Lattices::stepData(bool damped) {
+  StepData data{};
+  data.bonds = table_.view();
+  data.law = network_.law.curve();
+  data.inverseMass = inverseMass_.data();
+  data.dilationStiffness = dilationStiffness_.data();
+  data.pressure = pressure_.data();
+  for (int axis = 0; axis < 3; ++axis) {
+    data.position[axis] = position_[axis].data();
+    data.velocity[axis] = velocity_[axis].data();
+    data.nextPosition[axis] = nextPosition_[axis].data();
+    // Only dashpots read a neighbour's velocity; without them it is updated in place.
+    data.nextVelocity[axis] = (damped ? nextVelocity_ : velocity_)[axis].data();
+    data.gravity[axis] = model_.gravity[axis];
+  }
+  return data;
+}
+
+void Lattices::advance(const Stride& stride, const ContactSystem* contacts, Work& work) {
+  const bool linear = network_.law.isLinear();
+  const bool damped = isDamped();
+  StepData data = stepData(damped);
+  // The drag acts on the velocity between the half steps, which is stable for any step.
+  const double resistance = 1 + drag_ * stride.lastSize / 2;
+  data.retained = (1 - drag_ * stride.size / 2) / resistance;
+  data.kick = stride.kick() / resistance;
+  data.drift = stride.size;
+  if (device_) {
+    advanceOnDevice(data, stride, contacts != nullptr, work);
+    return;
+  }
+
+  const int flatOrSolid = model_.dimension - 2;
+  const int taskCount = static_cast<int>(tasks_.size());
+  if (withPressure_) {
+    parallelFor(taskCount, team(stride.threads), [&](int index) {
+      kernels_.pressure[flatOrSolid][linear ? 0 : 1](data, tasks_[index].firstGroup,
+                                                     tasks_[index].endGroup);
+    });
+  }
+  const StepKernel kernel = linear
+                                ? kernels_.step[flatOrSolid][withPressure_ ? 1 : 0][damped ? 1 : 0]
+                                : kernels_.nonlinearStep[flatOrSolid];
+  parallelFor(taskCount, team(stride.threads), [&](int index) {
+    Task& task = tasks_[index];
+    task.extremes = kernel(data, task.firstGroup, task.endGroup);
+    task.work = constrain(data, stride, contacts, task.firstGroup * groupSize,
+                          std::min(task.endGroup * groupSize, network_.siteEnd()));
+  });
+  std::swap(position_, nextPosition_);
+  if (damped) {
+    std::swap(velocity_, nextVelocity_);
+  }
+  joinTies(position_);
+  joinTies(velocity_);
+  refresh(nearMargin_, damped);
+
+  extremes_ = {0, 1};
+  for (const Task& task : tasks_) {
+    const Extremes& found = task.extremes;
+    extremes_.squaredSpeed =
+        std::max(extremes_.squaredSpeed, found.squaredSpeed) + 0 * found.squaredSpeed;
+    extremes_.stiffening = std::max(extremes_.stiffening, found.stiffening);
+    work.external += task.work.external;
+    work.dissipated += task.work.dissipated + found.lostPower * stride.kick();
+  }
+  agree();
+}
+
+// Adds contacts, loads and supports to what the kernel wrote for these sites.
+Work Lattices::constrain(const StepData& data, const Stride& stride, const ContactSystem* contacts,
+                         int first, int end) {
+  const int dimension = model_.dimension;
+  const std::vector<double>& masses = network_.particles.masses;
+  const auto apply = [&](int id, const Vector3& force) {
+    const Vector3 change = data.kick * inverseMass_[id] * force;
+    for (int axis = 0; axis < dimension; ++axis) {
+      data.nextVelocity[axis][id] += change[axis];
+      data.nextPosition[axis][id] += stride.size * change[axis];
+    }
+  };
+  const auto nextVelocity = [&](int id) {
+    return Vector3(data.nextVelocity[0][id], data.nextVelocity[1][id], data.nextVelocity[2][id]);
+  };
+  for (int id = first; id < end && contacts != nullptr; ++id) {
+    if (contacts->slotOf(id) >= 0) {
+      apply(id, contacts->loadOf(id).force);
+    }
+  }
+  forParticles(constraints_.pushes, first, end,
+               [&](const Push& push) { apply(push.particle, forceBy(push, stride.start)); });
+
+  Work work;
+  forParticles(constraints_.holds, first, end, [&](const Hold& hold) {
+    const int id = hold.particle;
+    if (inverseMass_[id] > 0) {
+      const std::ptrdiff_t index = &hold - constraints_.holds.data();
+      const double target = heldPlaces_[index] +
+                            model_.supports[hold.support].displacementAt(stride.arrival)[hold.axis];
+      const double velocity = (target - position_[hold.axis][id]) / stride.size;
+      const double before = std::exchange(heldVelocities_[index], velocity);
+      work.external +=
+          masses[id] * (velocity - data.nextVelocity[hold.axis][id]) * (before + velocity) / 2;
+      data.nextPosition[hold.axis][id] = target;
+      data.nextVelocity[hold.axis][id] = velocity;
+    }
+  });
+  // The mean of a load before and after, on the way between: exact for a steady one.
+  forParticles(constraints_.pushes, first, end, [&](const Push& push) {
+    const Vector3 force = forceBy(push, (stride.start + stride.arrival) / 2);
+    work.external += force.dot(nextVelocity(push.particle)) * stride.size;
+  });
+  for (int id = first; id < end && drag_ > 0; ++id) {
+    work.dissipated += drag_ * masses[id] * nextVelocity(id).squaredNorm() * stride.size;
+  }
+  return work;
+}
+
+Vector3 Lattices::forceBy(const Push& push, double time) const {
+  const Load& load = model_.loads[push.load];
+  return load.schedule.factor(time) * push.forceAt(load, position(push.particle));
+}
+
+// Each tied site has moved under its own forces; their mean is the motion of them as one.
+template <class Value>
+Vector3 Lattices::meanOver(const std::vector<int>& tie, const Value& valueOf) const {
+  const Vector3 first = valueOf(tie.front());
+  Vector3 sum = Vector3::Zero();
+  double mass = 0;
+  for (const int id : tie) {
+    sum += network_.particles.masses[id] * (valueOf(id) - first);
+    mass += network_.particles.masses[id];
+  }
+  return first + sum / mass;
+}
+
+void Lattices::joinTies(PaddedVectors& vectors) const {
+  for (const std::vector<int>& tie : constraints_.ties) {
+    const Vector3 mean = meanOver(tie, [&](int id) { return at(vectors, id); });
+    for (const int id : tie) {
+      for (int axis = 0; axis < model_.dimension; ++axis) {
+        vectors[axis][id] = mean[axis];
+      }
+    }
+  }
+}
+
+BondProbe Lattices::probe() const {
+  BondProbe probe{network_.graph(),
+                  network_.law.curve(),
+                  model_.dimension,
+                  network_.isDamaged.data(),
+                  dilationStiffness_.data(),
+                  {},
+                  {}};
+  for (int axis = 0; axis < 3; ++axis) {
+    probe.position[axis] = position_[axis].data();
+    probe.lastPosition[axis] = nextPosition_[axis].data();
+  }
+  return probe;
+}
+
+bool Lattices::breakBonds(std::int64_t stepNumber, int threads) {
+  if (strainLimits_.values.empty()) {
+    return false;
+  }
+  const bool linear = network_.law.isLinear();
+  const bool acrossBonds = linear && stepNumber % stepsBetweenFits == 0;
+  // The pressures are those of the step's start, which is near enough to choose sites by.
+  const StepData data = stepData(false);
+  const OverloadData overload{strainLimits_.data(), softens_.data(),
+                              acrossBonds ? Fracture::leastShareAlongBond : 1, overload_.data()};
+  const OverloadKernel kernel = kernels_.overload[model_.dimension - 2][linear ? 0 : 1];
+  if (device_) {
+    const CrackTotals more = device_->breakBonds(overload.share);
+    fracture_.add(more);
+    return more.broken > 0;
+  }
+  parallelFor(static_cast<int>(tasks_.size()), team(threads), [&](int index) {
+    Task& task = tasks_[index];
+    task.isOverloaded = kernel(data, overload, task.firstGroup, task.endGroup);
+  });
+  const int known = fracture_.brokenCount();
+  const BondProbe sites = probe();
+  std::vector<int> changed;
+  for (const Task& task : tasks_) {
+    for (int id = task.firstGroup * groupSize; task.isOverloaded && id < task.endGroup * groupSize;
+         ++id) {
+      if (overload_[id] > 0 && inverseMass_[id] > 0) {
+        fracture_.check(id, sites, changed);
+      }
+    }
+  }
+  shareDamage(changed);
+  updateTable(changed);
+  return globalIds_.ranks().any(fracture_.brokenCount() > known);
+}
+
+void Lattices::updateTable(const std::vector<int>& changedBonds) {
+  for (const int index : changedBonds) {
+    table_.update(network_, network_.bonds[index]);
+  }
+}
+
+Lattices::View::View(const Lattices& lattices, const ContactSystem& contacts, double time,
+                     double lastStep, int threads)
+    : lattices_(lattices),
+      contacts_(contacts),
+      time_(time),
+      lastStep_(lastStep),
+      displacements_(largeVector<Vector3>(lattices.network_.siteEnd())),
+      velocities_(largeVector<Vector3>(displacements_.size())) {
+  const Network& network = lattices.network_;
+  parallelForEach(network.siteEnd(), threads, [&](int id) {
+    displacements_[id] =
+        at(lattices.position_, id) - (network.particles.restPositions[id] - lattices.origin_);
+    velocities_[id] = lattices.velocity(id);
+  });
+  measure_.emplace(network, displacements_, velocities_, lattices.model_.dimension, threads);
+  for (const std::vector<int>& tie : lattices.constraints_.ties) {
+    const Vector3 mean = lattices.meanOver(tie, [&](int id) { return accelerationOf(id); });
+    for (const int id : tie) {
+      tiedAccelerations_[id] = mean;
+    }
+  }
+}
+
+// Adds all else to the `force` of its bonds.
+Vector3 Lattices::View::accelerationBy(Vector3 force, int id) const {
+  if (contacts_.slotOf(id) >= 0) {
+    force += contacts_.loadOf(id).force;
+  }
+  forParticles(lattices_.constraints_.pushes, id, id + 1,
+               [&](const Push& push) { force += lattices_.forceBy(push, time_); });
+  const double inverseMass = lattices_.inverseMass_[id];
+  return inverseMass > 0 ? Vector3(force * inverseMass + lattices_.model_.gravity)
+                         : Vector3::Zero();
+}
+
+std::vector<Vector3> Lattices::View::reactions() const {
+  std::vector<Vector3> reactions(lattices_.model_.supports.size(), Vector3::Zero());
+  for (const Hold& hold : lattices_.constraints_.holds) {
+    reactions[hold.support][hold.axis] -= lattices_.network_.particles.masses[hold.particle] *
+                                          accelerationOf(hold.particle)[hold.axis];
+  }
+  return lattices_.globalIds_.ranks().sums(std::move(reactions));
+}
+
+ParticleState Lattices::View::stateOf(int id) const {
+  const double drag = lattices_.drag_;
+  Vector3 force;
+  ParticleState state = measure_->stateOf(id, &force);
+  Vector3 acceleration =
+      tiedAccelerations_.count(id) != 0 ? tiedAccelerations_.at(id) : accelerationBy(force, id);
+  acceleration = (acceleration - drag * velocities_[id]) / (1 + drag * lastStep_ / 2);
+  forParticles(lattices_.constraints_.holds, id, id + 1,
+               [&](const Hold& hold) { acceleration[hold.axis] = 0; });
+  state.velocity = velocities_[id] + lastStep_ / 2 * acceleration;
+  return state;
+}
+
+void Lattices::transferState(Archive& archive) {
+  archive(extremes_);
+  archive.fixed(heldVelocities_);
+  archive.fixed(inverseMass_.values);
+  for (int axis = 0; axis < model_.dimension; ++axis) {
+    archive.fixed(position_[axis].values);
+    archive.fixed(velocity_[axis].values);
+  }
+  std::vector<int> changed;
+  fracture_.transferState(archive, changed);
+  updateTable(changed);
+}
+
+}  // namespace pm::dem

@@ -1,0 +1,200 @@
+#pragma once
+
+#include <utility>
+
+#include "Core/DEM/Contact/ContactSystem.h"
+#include "Core/DEM/Lattice/BondTable.h"
+#include "Core/DEM/Lattice/LatticeDevice.h"
+#include "Core/DEM/Lattice/Measure.h"
+#include "Core/DEM/Scene.h"
+#include "Core/Stepping/Backend.h"
+
+namespace pm::dem {
+
+/// One step of half-step Verlet. Between steps the state is x(n) and v(n − ½): the closing half
+/// kick of one step is merged with the opening one of the next, and made on a copy for output.
+struct Stride {
+  double start;
+  double size;
+  double arrival;
+  double lastSize;
+  int threads;
+
+  double kick() const { return (lastSize + size) / 2; }
+};
+
+/// The energy that the forces without a potential have brought and taken.
+struct Work {
+  double external = 0;
+  double dissipated = 0;
+};
+
+/// The motion of all bonded bodies, by the vectorised kernels.
+class Lattices {
+ public:
+  /// `drag` is a rate of damping for every site.
+  Lattices(const Model& model, Scene& scene, const Kernels& kernels, double drag, int threads);
+
+  /// Sets a site going; until then it stands still.
+  void start(int id, const Vector3& velocity, const Vector3& displacement = Vector3::Zero());
+  void stop(int id);
+
+  /// Leaves each bond this share of its stiffness, and has supports hold sites where they are.
+  void resume(const std::vector<double>& shares);
+
+  /// Makes the velocities at the start agree with seams and supports.
+  void obeyConstraints();
+
+  /// From here on the steps run on a device, and no site may be started or stopped. `moreBytes`
+  /// must fit there too.
+  device::LatticeDevice& moveTo(const device::Backend& backend, double moreBytes);
+  void sendToDevice();
+  void fetchFromDevice();
+
+  /// Gives the margin the motion of its sites, as output needs it.
+  void refreshMargin();
+  /// Makes all ranks see the same extremes.
+  void agree();
+
+  /// `contacts` is null if there are none.
+  void advance(const Stride& stride, const ContactSystem* contacts, Work& work);
+
+  /// Returns whether any broke, on any rank.
+  bool breakBonds(std::int64_t stepNumber, int threads);
+
+  Vector3 position(int id) const { return origin_ + at(position_, id); }
+  Vector3 velocity(int id) const { return at(velocity_, id); }
+  BondProbe probe() const;
+  const Fracture& fracture() const { return fracture_; }
+
+  const Network::StableStep& stableStep() const { return stableStep_; }
+  double shortestBond() const { return shortestBond_; }
+  double largestSpeed() const { return std::sqrt(extremes_.squaredSpeed); }
+  double stiffening() const { return extremes_.stiffening; }
+
+  /// The sites at a whole step, for output.
+  class View {
+   public:
+    View(const Lattices& lattices, const ContactSystem& contacts, double time, double lastStep,
+         int threads);
+
+    ParticleState stateOf(int id) const;
+    std::vector<Vector3> reactions() const;
+    Measure& measure() { return *measure_; }
+
+   private:
+    Vector3 accelerationOf(int id) const { return accelerationBy(measure_->forceOn(id), id); }
+    Vector3 accelerationBy(Vector3 force, int id) const;
+
+    const Lattices& lattices_;
+    const ContactSystem& contacts_;
+    double time_;
+    double lastStep_;
+    Points displacements_;
+    Points velocities_;
+    std::optional<Measure> measure_;
+    std::map<int, Vector3> tiedAccelerations_;
+  };
+
+  void transferState(Archive& archive);
+
+  /// Of a site, as it is stored.
+  struct Motion {
+    Vector3 position;
+    Vector3 velocity;
+  };
+  struct Saved {
+    std::array<std::vector<double>, 3> position;
+    std::array<std::vector<double>, 3> velocity;
+    std::vector<BondDamage> damages;
+    Motion motionOf(int id) const;
+  };
+
+  /// To take up what other ranks saved, in this order.
+  void clear();
+  Saved addTotalsFrom(Archive& archive);
+  void setMotion(int id, const Motion& motion);
+  void finishAdopting(const std::vector<DamageUpdate>& damages);
+
+ private:
+  // A value for each site, with a spare group at each end for the kernels' shifted loads.
+  class PaddedArray {
+   public:
+    void resize(int groups) { values.resize(static_cast<std::size_t>(groups + 2) * groupSize); }
+    double* data() { return values.data() + groupSize; }
+    const double* data() const { return values.data() + groupSize; }
+    double& operator[](int id) { return values[id + groupSize]; }
+    double operator[](int id) const { return values[id + groupSize]; }
+
+    AlignedVector<double> values;
+  };
+  using PaddedVectors = std::array<PaddedArray, 3>;
+
+  struct Task {
+    int firstGroup;
+    int endGroup;
+    Extremes extremes = {0, 1};
+    Work work = {};
+    bool isOverloaded = false;
+  };
+
+  static Vector3 at(const PaddedVectors& vectors, int id) {
+    return {vectors[0][id], vectors[1][id], vectors[2][id]};
+  }
+  double restCoordinate(int id, int axis) const {
+    return network_.particles.restPositions[id][axis] - origin_[axis];
+  }
+  void planTasks(const Scene& scene, const std::vector<char>& distances);
+  std::vector<char> bondsFromOwn() const;
+  void refresh(const Halo& halo, bool withVelocities);
+  void shareDamage(std::vector<int>& changed);
+  void learn(const DamageUpdate& news, bool winsTie, std::vector<int>& changed);
+  bool isDamped() const { return network_.dampingRatio > 0 || !network_.law.isLinear(); }
+  void place(int id);
+  void updateTable(const std::vector<int>& changedBonds);
+  int team(int threads) const;
+  StepData stepData(bool damped);
+  device::LatticeDevice::Motion hostMotion();
+  void advanceOnDevice(const StepData& scalars, const Stride& stride, bool hasContacts, Work& work);
+  Work constrain(const StepData& data, const Stride& stride, const ContactSystem* contacts,
+                 int first, int end);
+  Vector3 forceBy(const Push& push, double time) const;
+  template <class Value>
+  Vector3 meanOver(const std::vector<int>& tie, const Value& valueOf) const;
+  void joinTies(PaddedVectors& vectors) const;
+
+  const Model& model_;
+  const GlobalIds& globalIds_;
+  const Network& network_;
+  const NodalConstraints& constraints_;
+  const Kernels& kernels_;
+  BondTable table_;
+  Fracture fracture_;
+  Network::StableStep stableStep_;
+  double shortestBond_;
+  double drag_;
+  bool withPressure_ = false;
+  Vector3 origin_;
+  std::vector<Task> tasks_;
+  Halo margin_;
+  Halo nearMargin_;  ///< The part of it that a step reads.
+  PaddedArray dilationStiffness_;
+  PaddedArray strainLimits_;  ///< These three are empty if nothing is brittle.
+  PaddedArray softens_;
+  PaddedArray overload_;
+
+  PaddedArray inverseMass_;  ///< 0 for all that stands still.
+  PaddedVectors position_;
+  PaddedVectors velocity_;
+  Extremes extremes_{0, 1};
+
+  PaddedVectors nextPosition_;
+  PaddedVectors nextVelocity_;
+  PaddedArray pressure_;
+  std::vector<double> heldVelocities_;  ///< For each hold, before the step.
+  std::vector<double> heldPlaces_;      ///< At time 0.
+
+  std::unique_ptr<device::LatticeDevice> device_;
+};
+
+}  // namespace pm::dem

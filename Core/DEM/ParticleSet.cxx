@@ -1,0 +1,243 @@
+#include "Core/DEM/ParticleSet.h"
+
+#include <utility>
+
+namespace pm::dem {
+
+ParticleSet::ParticleSet(const Model& model, Scene& scene, const KernelSet& kernels, double drag,
+                         int threads)
+    : contactSystem(model, kernels.contact, scene.surfaces.all(), scene.network.particles.count(),
+                    {scene.globalIds.ranks(), [&scene](int id) { return scene.globalId(id); },
+                     [&scene](int globalId) { return scene.globalIds.indexOf(globalId); },
+                     [&scene](int a, int b) {
+                       return scene.network.graph().areJoined(a, b, scene.partOf(a).spacing);
+                     }}),
+      clumps(scene, model.gravity),
+      lattices(scene.has(Role::Site)
+                   ? std::make_unique<Lattices>(model, scene, kernels.dem, drag, threads)
+                   : nullptr),
+      migration(scene, contactSystem, clumps, presence_),
+      model_(model),
+      scene_(scene),
+      contactKernels_(kernels.contact),
+      presence_(scene.network.particles.count()) {
+  for (const std::vector<int>& tie : scene.constraints.ties) {
+    for (const int id : tie) {
+      ties_[id] = &tie;
+    }
+  }
+  std::size_t colliding = 0;
+  for (const Part& part : scene.parts) {
+    colliding += part.copies * (part.surfaces.size() -
+                                std::count(part.surfaces.begin(), part.surfaces.end(), -1));
+  }
+  contactSystem.reserve(colliding);
+  for (int body = 0; body < static_cast<int>(scene.parts.size()); ++body) {
+    Part& part = scene.parts[body];
+    if (part.isInserted) {
+      inserters_.emplace_back(model, scene, body);
+    } else if (!model.start && part.copies > 0) {
+      start(body, 0, {part.centre, Matrix3::Identity()}, 0);
+      part.velocities.resize(3, 0);
+      part.spins.resize(3, 0);
+    }
+  }
+  if (model.start) {
+    resume(*model.start);
+  }
+  contactSystem.setInward(std::move(scene.inward));
+  if (lattices) {
+    const auto energyOfSites = [&] {
+      double energy = 0;
+      for (int id = 0; id < scene.network.siteEnd(); ++id) {
+        energy += scene.network.particles.masses[id] * lattices->velocity(id).squaredNorm() / 2;
+      }
+      return energy;
+    };
+    throughput_.energy -= energyOfSites();
+    lattices->obeyConstraints();
+    throughput_.energy += energyOfSites();
+    lattices->refreshMargin();
+    lattices->agree();
+  }
+}
+
+Sphere ParticleSet::sphereOf(int id) const {
+  const Particles& particles = scene_.network.particles;
+  const Part& part = scene_.partOf(id);
+  const int index = (id - part.firstId) % part.size;
+  const bool isOfPiece = part.role == Role::Site || part.role == Role::Member;
+  const double share = part.role == Role::Site
+                           ? std::pow(2 * particles.radii[id] / part.spacing, model_.dimension)
+                           : 1;
+  return {particles.restPositions[id],
+          Vector3::Zero(),
+          Vector3::Zero(),
+          scene_.contactRadius(id),
+          1 / particles.masses[id],
+          static_cast<float>(1 / std::min(share, 1.0)),
+          HUGE_VALF,
+          id,
+          isOfPiece ? part.firstPiece + scene_.copyOf(id) * part.size : -1,
+          part.surfaces[index],
+          part.role};
+}
+
+void ParticleSet::start(int body, int copy, const Placement& placement, double lastStep) {
+  const Part& part = scene_.parts[body];
+  const Body& source = model_.bodies[body];
+  const Particles& particles = scene_.network.particles;
+  const int firstId = part.firstId + copy * part.size;
+  // Velocities are kept half a step behind.
+  const Vector3 lag = lastStep / 2 * model_.gravity;
+  if (part.role == Role::Member) {
+    const auto masses = Eigen::VectorXd::Map(&particles.masses[firstId], part.size);
+    const Vector3 velocity = part.velocities * masses / masses.sum();
+    clumps.start(firstId, placement.centre, placement.turn, velocity - lag, source.angularVelocity);
+    const Clump& clump = clumps.of(firstId);
+    throughput_.energy +=
+        (clump.mass * velocity.squaredNorm() + clump.spin.dot(clump.angularMomentum)) / 2;
+  }
+  const bool followsBody = part.isInserted && source.fields.count("Velocity") == 0;
+  for (int id = firstId; id < firstId + part.size; ++id) {
+    if (!scene_.globalIds.owns(id)) {
+      continue;
+    }
+    presence_[id] = 1;
+    Sphere sphere = sphereOf(id);
+    if (part.role == Role::Member) {
+      clumps.carry(sphere);
+    } else {
+      sphere.velocity =
+          followsBody ? Vector3(source.velocity +
+                                source.angularVelocity.cross(sphere.position - placement.centre))
+                      : Vector3(part.velocities.col(id - firstId));
+      sphere.velocity.z() *= model_.dimension - 2;
+      sphere.spin =
+          part.role == Role::Grain ? Vector3(part.spins.col(id - firstId)) : Vector3::Zero();
+      throughput_.energy += (particles.masses[id] * sphere.velocity.squaredNorm() +
+                             inertiaOf(sphere) * sphere.spin.squaredNorm()) /
+                            2;
+      sphere.velocity -= lag;
+    }
+    if (part.role == Role::Site) {
+      lattices->start(id, sphere.velocity);
+    }
+    if (sphere.surface >= 0) {
+      contactSystem.add(sphere);
+    }
+  }
+}
+
+std::optional<Vector3> ParticleSet::positionOf(int id) const {
+  if (contactSystem.slotOf(id) >= 0) {
+    return contactSystem.spheres()[contactSystem.slotOf(id)].position;
+  }
+  if (isPresent(id) && scene_.partOf(id).role == Role::Site) {
+    return lattices->position(id);
+  }
+  return std::nullopt;
+}
+
+void ParticleSet::insert(double time, double lastStep) {
+  const GlobalIds& globalIds = scene_.globalIds;
+  Particles& particles = scene_.network.particles;
+  for (Inserter& inserter : inserters_) {
+    if (inserter.waiting(time) == 0) {
+      continue;
+    }
+    std::vector<Ball> near;
+    for (int id = 0; id < particles.count(); ++id) {
+      if (const std::optional<Vector3> position = positionOf(id)) {
+        if (const Ball ball{*position, roomOf(scene_.partOf(id), particles.radii[id])};
+            inserter.couldTouch(ball)) {
+          near.push_back(ball);
+        }
+      }
+    }
+    Occupancy room = inserter.emptyRoom();
+    for (const Ball& ball : globalIds.ranks().gather(std::move(near))) {
+      room.add(ball);
+    }
+    const Part& part = scene_.parts[inserter.body()];
+    while (inserter.waiting(time) > 0) {
+      const int copy = inserter.inserted();
+      const std::optional<Placement> placement = inserter.place(room, contactSystem.walls(), time);
+      if (!placement) {
+        break;
+      }
+      if (const int firstId =
+              globalIds.indexOf(globalIds.firstId(inserter.body()) + copy * part.size);
+          firstId >= 0) {
+        for (int i = 0; i < part.size; ++i) {
+          particles.restPositions[firstId + i] = inserter.positionOf(i, copy, *placement);
+        }
+        start(inserter.body(), (firstId - part.firstId) / part.size, *placement, lastStep);
+      }
+    }
+  }
+  if (lattices) {
+    lattices->agree();
+  }
+}
+
+void ParticleSet::moveTo(const device::Backend& backend) {
+  constexpr double bytesForSphere = sizeof(device::Ball) + 400;  // With some pairs, and a sort.
+  contactSystem.moveTo(
+      lattices->moveTo(backend, bytesForSphere * contactSystem.spheres().count()).contactSystem());
+  hasDevice_ = true;
+}
+
+void ParticleSet::sendToDevice() {
+  if (hasDevice_ && std::exchange(newest_, Newest::OnDevice) == Newest::OnHost) {
+    lattices->sendToDevice();
+    contactSystem.sendToDevice(lattices->stableStep().ofSites,
+                               [&](int id) { return scene_.partOf(id).spacing; });
+  }
+}
+
+void ParticleSet::fetchFromDevice() {
+  if (newest_ == Newest::OnDevice) {
+    lattices->fetchFromDevice();
+    contactSystem.fetchFromDevice();
+    newest_ = Newest::OnBoth;
+  }
+}
+
+void ParticleSet::transferState(Archive& archive) {
+  newest_ = archive.isReading() ? Newest::OnHost : newest_;
+  fetchFromDevice();
+  archive(throughput_);
+  archive(presence_);
+  archive(freeFalls_);
+  for (Inserter& inserter : inserters_) {
+    inserter.transferState(archive);
+  }
+  if (!inserters_.empty()) {
+    archive(scene_.network.particles.restPositions);
+  }
+  contactSystem.transferState(archive);
+  clumps.transferState(archive);
+  if (lattices) {
+    lattices->transferState(archive);
+  }
+  if (scene_.globalIds.ranks().areSeveral()) {
+    // Only another number of ranks has a use for these.
+    std::vector<int> savedIds(archive.isReading() ? 0 : presence_.size());
+    for (int id = 0; id < static_cast<int>(savedIds.size()); ++id) {
+      savedIds[id] = scene_.globalId(id);
+    }
+    archive(savedIds);
+    contactSystem.transferGhosts(archive);
+    migration.transferState(archive);
+  }
+  const Particles& particles = scene_.network.particles;
+  archive.require(presence_.size() == particles.masses.size() &&
+                  particles.restPositions.size() == particles.masses.size() &&
+                  contactSystem.idCount() >= scene_.globalIds.count());
+  for (const FreeFall& fall : freeFalls_) {
+    archive.require(fall.sphere.id >= 0 && fall.sphere.id < particles.count());
+  }
+}
+
+}  // namespace pm::dem

@@ -1,0 +1,116 @@
+#pragma once
+
+#include "Core/DEM/Grains/Clumps.h"
+#include "Core/DEM/Insertion/Inserter.h"
+#include "Core/DEM/Migration.h"
+#include "Core/Stepping/KernelSet.h"
+
+namespace pm::dem {
+
+/// This rank's particles, whichever way they move, and their coming and going.
+class ParticleSet {
+ public:
+  /// Starts the bodies that are not inserted, or all that the model's Start holds.
+  ParticleSet(const Model& model, Scene& scene, const KernelSet& kernels, double drag, int threads);
+
+  /// What has come and gone on this rank.
+  struct Throughput {
+    int removed = 0;  ///< Grains, drops, clumps and fragments.
+    double removedMass = 0;
+    double energy = 0;  ///< That which came in, less that which left.
+  };
+
+  /// A grain or drop that has fallen past all walls, as it was at `time`.
+  struct FreeFall {
+    Sphere sphere;
+    double time;
+  };
+
+  bool isPresent(int id) const { return presence_[id] != 0; }
+  const Throughput& throughput() const { return throughput_; }
+  const std::vector<Inserter>& inserters() const { return inserters_; }
+  const std::vector<FreeFall>& freeFalls() const { return freeFalls_; }
+
+  /// Inserts the copies that are due and find room. `lastStep` led to `time`.
+  void insert(double time, double lastStep);
+
+  /// Counts energy as having come in.
+  void carry(double energy) { throughput_.energy += energy; }
+
+  /// Removes what touches an outlet.
+  void drain(double lastStep);
+
+  /// Takes what has fallen past all walls out of the contact system, where its speed would cost
+  /// steps.
+  void releaseFallen(double time, double lastStep);
+
+  /// Moves a sphere through a step: on its own, or to where its body has gone.
+  void move(Sphere& sphere, const SphereLoad& load, const Stride& stride) const {
+    if (sphere.role == Role::Site) {
+      sphere.position = lattices->position(sphere.id);
+      sphere.velocity = lattices->velocity(sphere.id);
+    } else if (sphere.role == Role::Member) {
+      clumps.carry(sphere);
+    } else {
+      accelerate(sphere, load, stride.kick());
+      sphere.position += stride.size * sphere.velocity;
+    }
+  }
+
+  /// For a grain or drop.
+  void accelerate(Sphere& sphere, const SphereLoad& load, double time) const {
+    sphere.velocity += time * (sphere.inverseMass * load.force + model_.gravity);
+    sphere.spin += time * sphere.inverseMass / squaredGyration(sphere) * load.torque;
+  }
+  double inertiaOf(const Sphere& sphere) const {
+    return squaredGyration(sphere) / sphere.inverseMass;
+  }
+
+  /// From here on the steps run on a device, for which there must be only lattices.
+  void moveTo(const device::Backend& backend);
+  /// These two copy only if the other side is behind: before a step, and before reading particles.
+  void sendToDevice();
+  void fetchFromDevice();
+
+  void transferState(Archive& archive);
+  /// See Simulation::adopt.
+  void adoptState(std::vector<Archive>& parts, double time, int threads);
+
+  ContactSystem contactSystem;
+  Clumps clumps;
+  std::unique_ptr<Lattices> lattices;  ///< Null if there are none.
+  Migration migration;
+
+ private:
+  double squaredGyration(const Sphere& sphere) const {
+    return (model_.dimension == 2 ? 0.5 : 0.4) * sphere.radius * sphere.radius;
+  }
+
+  void start(int body, int copy, const Placement& placement, double lastStep);
+  void resume(const Start& earlier);
+  void resumeClump(const Start& earlier, int firstId);
+  void resumeParticle(const Start& earlier, int id);
+  std::vector<double> sharesOfBonds(const Start& earlier) const;
+  Sphere sphereOf(int id) const;
+  void removeLoose(int id, double lastStep);
+  void removeFragment(int globalId, double lastStep);
+  void carryOff(double mass, const Vector3& fall, const Vector3& velocity, double inner,
+                double lastStep);
+  std::vector<int> fragmentAround(int globalId);
+  void sendHome(Archive& archive, Mailbox& mailbox, int threads);
+  void welcomeHome(Buffer& buffer, std::vector<DamageUpdate>& damages);
+  std::optional<Vector3> positionOf(int id) const;
+
+  const Model& model_;
+  Scene& scene_;
+  const ContactKernels& contactKernels_;
+  std::vector<Inserter> inserters_;
+  std::map<int, const std::vector<int>*> ties_;  ///< By each of their sites.
+  std::vector<char> presence_;
+  std::vector<FreeFall> freeFalls_;
+  Throughput throughput_;
+  bool hasDevice_ = false;
+  enum class Newest { OnHost, OnDevice, OnBoth } newest_ = Newest::OnHost;
+};
+
+}  // namespace pm::dem

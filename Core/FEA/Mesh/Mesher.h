@@ -1,0 +1,19 @@
+#pragma once
+
+#include "Core/FEA/Mesh/Domain.h"
+
+namespace pm::fea {
+
+struct LabelledMesh {
+  SimplexMesh mesh;         ///< Quadratic. Some nodes may be in no cell.
+  std::vector<int> bodies;  ///< Of each cell.
+  int flaws = 0;            ///< Places where the shape has detail that the mesh could not follow.
+};
+
+/// Fills the domain with curved quadratic cells. The Delaunay cells of well-spread samples follow a
+/// shape nearly everywhere; nodes are added where they do not, and slivers are driven out by giving
+/// their corners new random weights (Cheng et al., "Sliver exudation", 2000).
+/// Throws if the shape's detail needs more than `mostCorners` corner nodes.
+LabelledMesh meshOf(const Domain& domain, double mostCorners, int threads);
+
+}  // namespace pm::fea

@@ -1,0 +1,203 @@
+#include "Core/Implicit/Assembly.h"
+
+#include <random>
+
+#include "Core/Implicit/RigidMotion.h"
+#include "Core/Math/DisjointSets.h"
+#include "Core/Platform/Interruption.h"
+
+namespace pm::statics {
+
+template <int D>
+Assembly<D>::Assembly(const Structure& structure)
+    : structure_(structure), joints_(structure.nodes().count()) {
+  std::iota(joints_.begin(), joints_.end(), 0);
+  for (const std::vector<int>& tie : structure.constraints().ties) {
+    for (const int node : tie) {
+      joints_[node] = tie.front();
+    }
+  }
+  for (int node = 0; node < structure.nodes().count(); ++node) {
+    if (joints_[node] == node) {
+      joints_[node] = static_cast<int>(firstNodes_.size());
+      firstNodes_.push_back(node);
+      restPositions_.push_back(structure.nodes().restPositions[node]);
+    } else {
+      joints_[node] = joints_[joints_[node]];
+    }
+  }
+  free_.setOnes(D * static_cast<Eigen::Index>(firstNodes_.size()));
+  for (const Hold& hold : structure.constraints().holds) {
+    free_[rowOf(hold.particle) + hold.axis] = 0;
+  }
+  findPattern();
+  findRefinement();
+}
+
+template <int D>
+void Assembly<D>::findPattern() {
+  std::vector<std::vector<int>> elementsAt(firstNodes_.size());
+  std::vector<int> nodes;
+  for (int element = 0; element < structure_.elementCount(); ++element) {
+    structure_.listNodes(element, nodes);
+    for (const int node : nodes) {
+      elementsAt[joints_[node]].push_back(element);
+    }
+  }
+  tangent_.columnCount = static_cast<int>(firstNodes_.size());
+  for (int joint = 0; joint < tangent_.columnCount; ++joint) {
+    allowInterruption();
+    std::vector<int> row = {joint};
+    for (const int element : elementsAt[joint]) {
+      structure_.listNodes(element, nodes);
+      for (const int node : nodes) {
+        row.push_back(joints_[node]);
+      }
+    }
+    std::sort(row.begin(), row.end());
+    tangent_.columns.insert(tangent_.columns.end(), row.begin(),
+                            std::unique(row.begin(), row.end()));
+    tangent_.endRow();
+  }
+}
+
+template <int D>
+void Assembly<D>::findRefinement() {
+  const std::vector<std::array<int, 2>> parents = structure_.parents();
+  if (parents.empty()) {
+    return;
+  }
+  std::vector<int> corners;
+  for (const int node : firstNodes_) {
+    corners.push_back(parents[node][0] == node ? refinement_.columnCount++ : -1);
+  }
+  for (const int node : firstNodes_) {
+    const auto [low, high] =
+        std::minmax(corners[joints_[parents[node][0]]], corners[joints_[parents[node][1]]]);
+    const Eigen::Matrix<double, D, D> moves = free_.segment<D>(rowOf(node)).asDiagonal();
+    refinement_.add(low, (low == high ? 1 : 0.5) * moves);
+    if (low != high) {
+      refinement_.add(high, 0.5 * moves);
+    }
+    refinement_.endRow();
+  }
+}
+
+template <int D>
+BlockMatrix<D, D>& Assembly<D>::tangentAt(const Eigen::VectorXd& displacements, int threads) {
+  tangent_.blocks.assign(tangent_.columns.size(), BlockMatrix<D, D>::Block::Zero());
+  sum(displacements, true, threads);
+  return tangent_;
+}
+
+// Each row is added up by one thread, in the order of the elements.
+template <int D>
+typename Assembly<D>::State Assembly<D>::sum(Eigen::VectorXd displacements, bool withTangent,
+                                             int threads) {
+  constexpr int batchSize = 512;
+  constexpr int rowsInStripe = 32;
+  const Points moved = displacementsOfNodes(displacements);
+  State state{std::move(displacements), Eigen::VectorXd::Zero(free_.size())};
+  std::vector<Response> responses(batchSize);
+  std::vector<std::vector<int>> nodes(batchSize);
+  for (int first = 0; first < structure_.elementCount(); first += batchSize) {
+    const int count = std::min(batchSize, structure_.elementCount() - first);
+    parallelFor(count, threads, [&](int i) {
+      structure_.listNodes(first + i, nodes[i]);
+      const auto size = D * static_cast<Eigen::Index>(nodes[i].size());
+      responses[i].energy = 0;
+      responses[i].gradient.setZero(size);
+      responses[i].tangent.setZero(withTangent ? size : 0, withTangent ? size : 0);
+      structure_.respond(first + i, moved, responses[i]);
+    });
+    parallelFor(threads, threads, [&](int part) {
+      for (int i = 0; i < count; ++i) {
+        const auto size = static_cast<Eigen::Index>(nodes[i].size());
+        for (Eigen::Index a = 0; a < size; ++a) {
+          const int row = joints_[nodes[i][a]];
+          if (row / rowsInStripe % threads != part) {
+            continue;
+          }
+          state.forces.template segment<D>(rowOf(nodes[i][a])) +=
+              responses[i].gradient.segment<D>(D * a);
+          for (Eigen::Index b = 0; withTangent && b < size; ++b) {
+            tangent_.blocks[tangent_.entryAt(row, joints_[nodes[i][b]])] +=
+                responses[i].tangent.block<D, D>(D * a, D * b);
+          }
+        }
+      }
+    });
+    for (int i = 0; i < count; ++i) {
+      state.energy += responses[i].energy;
+    }
+  }
+  return state;
+}
+
+template <int D>
+Points Assembly<D>::displacementsOfNodes(const Eigen::VectorXd& displacements) const {
+  Points moved(joints_.size(), Vector3::Zero());
+  for (int node = 0; node < static_cast<int>(moved.size()); ++node) {
+    moved[node].head<D>() = displacements.segment<D>(rowOf(node));
+  }
+  return moved;
+}
+
+template <int D>
+Points Assembly<D>::positionsOfJoints(const Eigen::VectorXd& displacements) const {
+  Points positions = restPositions_;
+  for (std::size_t joint = 0; joint < positions.size() && !structure_.isLinear(); ++joint) {
+    positions[joint].head<D>() += displacements.segment<D>(rowOf(firstNodes_[joint]));
+  }
+  return positions;
+}
+
+template <int D>
+double Assembly<D>::steepness(const Eigen::VectorXd& motion) const {
+  double squared = 0;
+  tangent_.forEachEntry([&](Eigen::Index row, Eigen::Index column, int) {
+    const double distance = (restPositions_[row] - restPositions_[column]).squaredNorm();
+    if (column < row && distance > 0) {
+      squared = std::max(
+          squared,
+          (motion.segment<D>(D * row) - motion.segment<D>(D * column)).squaredNorm() / distance);
+    }
+  });
+  return std::sqrt(squared);
+}
+
+template <int D>
+std::vector<typename Assembly<D>::LoosePart> Assembly<D>::looseParts() const {
+  DisjointSets parts(firstNodes_.size());
+  tangent_.forEachEntry([&](int row, int column, int) { parts.join(row, column); });
+  std::vector<LoosePart> loose;
+  for (const std::vector<int>& joints : parts.sets()) {
+    LoosePart part{firstNodes_[joints.front()], {}, {}};
+    Points positions;
+    for (const int joint : joints) {
+      positions.push_back(restPositions_[joint]);
+      for (int axis = 0; axis < D; ++axis) {
+        part.rows.push_back(D * joint + axis);
+      }
+    }
+    part.motions = freeMotions(positions, free_(part.rows), D);
+    if (part.motions.cols() > 0) {
+      loose.push_back(std::move(part));
+    }
+  }
+  return loose;
+}
+
+template class Assembly<2>;
+template class Assembly<3>;
+
+Eigen::VectorXd scatteredVector(Eigen::Index size) {
+  std::minstd_rand random(1);
+  Eigen::VectorXd vector(size);
+  for (double& value : vector) {
+    value = static_cast<double>(random()) / std::minstd_rand::modulus - 0.5;
+  }
+  return vector;
+}
+
+}  // namespace pm::statics

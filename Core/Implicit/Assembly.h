@@ -1,0 +1,71 @@
+#pragma once
+
+#include "Core/Implicit/Structure.h"
+#include "Core/Math/BlockMatrix.h"
+
+namespace pm::statics {
+
+/// A structure as one system of equations. Tied nodes are one joint; vectors have D rows a joint.
+template <int D>
+class Assembly {
+ public:
+  /// It refers to `structure`.
+  explicit Assembly(const Structure& structure);
+
+  struct State {
+    Eigen::VectorXd displacements;
+    Eigen::VectorXd forces;  ///< Those that it takes to hold the structure there.
+    double energy = 0;
+  };
+
+  State evaluate(Eigen::VectorXd displacements, int threads) {
+    return sum(std::move(displacements), false, threads);
+  }
+
+  /// Valid until the next call.
+  BlockMatrix<D, D>& tangentAt(const Eigen::VectorXd& displacements, int threads);
+
+  /// What the tangent takes once it is assembled.
+  double tangentBytes() const {
+    return static_cast<double>(tangent_.columns.size() * sizeof(typename BlockMatrix<D, D>::Block));
+  }
+
+  Eigen::Index rowOf(int node) const { return Eigen::Index{D} * joints_[node]; }
+  Points displacementsOfNodes(const Eigen::VectorXd& displacements) const;
+  Points positionsOfJoints(const Eigen::VectorXd& displacements) const;
+
+  /// 0 for a held axis, else 1.
+  const Eigen::VectorXd& free() const { return free_; }
+
+  /// From the corners of a quadratic mesh to all joints; has no rows for other structures.
+  const BlockMatrix<D, D>& refinement() const { return refinement_; }
+
+  /// The largest difference in `motion` between joined joints, over their distance.
+  double steepness(const Eigen::VectorXd& motion) const;
+
+  /// A connected part that the supports leave free to move.
+  struct LoosePart {
+    int node;
+    std::vector<Eigen::Index> rows;
+    Eigen::MatrixXd motions;  ///< Columns, on those rows.
+  };
+  std::vector<LoosePart> looseParts() const;
+
+ private:
+  void findPattern();
+  void findRefinement();
+  State sum(Eigen::VectorXd displacements, bool withTangent, int threads);
+
+  const Structure& structure_;
+  std::vector<int> joints_;
+  std::vector<int> firstNodes_;
+  Points restPositions_;
+  Eigen::VectorXd free_;
+  BlockMatrix<D, D> tangent_;
+  BlockMatrix<D, D> refinement_;
+};
+
+/// A vector with some of every mode in it, the same on every call.
+Eigen::VectorXd scatteredVector(Eigen::Index size);
+
+}  // namespace pm::statics

@@ -1,0 +1,176 @@
+#include "Core/Implicit/Equilibrium.h"
+
+#include <iomanip>
+#include <limits>
+#include <utility>
+
+#include "Core/Implicit/Memory.h"
+#include "Core/Implicit/Newton.h"
+#include "Core/Model/Error.h"
+
+namespace pm::statics {
+namespace {
+
+// While a load step adds less strain or rotation than this, the next is much like it.
+constexpr double nearlyLinear = 0.02;
+
+template <int D>
+class Equilibrium final : public Simulation {
+ public:
+  Equilibrium(Model problem, const RunSettings& settings, const StructureBuilder& build)
+      : Simulation(std::move(problem), settings),
+        structure_(build(model(), threads())),
+        assembly_(*structure_),
+        tolerance_(settings.tolerance),
+        displacements_(0 * assembly_.free()),
+        lastChange_(displacements_),
+        reactions_(displacements_) {
+    for (const std::string& warning : structure_->warnings) {
+      warn(warning);
+    }
+    requireSupport();
+  }
+
+ private:
+  void requireSupport() const {
+    const std::vector<int>& bodies = structure_->nodes().bodies;
+    for (const auto& part : assembly_.looseParts()) {
+      const int body = bodies[part.node];
+      const auto heldAxes = (1 - assembly_.free()(part.rows).array())
+                                .reshaped(D, Eigen::AutoSize)
+                                .rowwise()
+                                .maxCoeff()
+                                .sum();
+      const bool isWhole = static_cast<Eigen::Index>(part.rows.size()) >=
+                           D * std::count(bodies.begin(), bodies.end(), body);
+      throw Error(isWhole ? "Body " : "A loose piece of body ", body, " is free to ",
+                  heldAxes == 0  ? "move"
+                  : heldAxes < D ? "slide"
+                                 : "turn",
+                  ", so it has no equilibrium. Hold it with a Particle Support that fixes ",
+                  heldAxes < D ? "every axis" : "more than a point or an edge",
+                  model().bodies.size() > 1 ? ", or turn on its BondToTouching." : ".");
+    }
+  }
+
+  double workingBytes() const override {
+    return solverBytes(assembly_.tangentBytes(), displacements_.size(),
+                       assembly_.refinement().rowCount() > 0, D);
+  }
+
+  StepLimits stepLimits() const override {
+    return {std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};
+  }
+
+  Step step(double end) override {
+    if (!search_) {
+      beginSearch(end);
+    }
+    const auto loads = [&](const Eigen::VectorXd& displacements) {
+      return loadsAt(end, displacements);
+    };
+    const auto outcome = search_->iterate(loads, threads());
+    if (outcome == Newton<D>::Outcome::Lost) {
+      throw Error(std::setprecision(3), "No equilibrium was found at load factor ", end,
+                  ": the body may be collapsing, or be crushed or torn. Lower the loads, stiffen "
+                  "the material, or raise LoadSteps.");
+    }
+    if (outcome == Newton<D>::Outcome::Going) {
+      return {lastStep(), time(), false};
+    }
+    lastChange_ = search_->state().displacements - displacements_;
+    displacements_ = search_->state().displacements;
+    reactions_ = search_->state().forces - loads(displacements_);
+    residual_ = search_->residual();
+    forceScale_ = search_->forceScale();
+    search_.reset();
+    return {end - time(), end, true};
+  }
+
+  void beginSearch(double end) {
+    Eigen::VectorXd goal = 0 * displacements_;
+    for (const Hold& hold : structure_->constraints().holds) {
+      goal[assembly_.rowOf(hold.particle) + hold.axis] =
+          model().supports[hold.support].displacementAt(end)[hold.axis];
+    }
+    Eigen::VectorXd guess = displacements_;
+    if (lastStep() > 0 &&
+        (structure_->isLinear() || assembly_.steepness(lastChange_) < nearlyLinear)) {
+      guess += (end - time()) / lastStep() * lastChange_;
+    }
+    search_.emplace(assembly_, structure_->isLinear(), assembly_.evaluate(guess, threads()), goal,
+                    tolerance_, forceScale_);
+  }
+
+  Eigen::VectorXd loadsAt(double factor, const Eigen::VectorXd& displacements) const {
+    const Particles& nodes = structure_->nodes();
+    Eigen::VectorXd loads = Eigen::VectorXd::Zero(displacements.size());
+    for (int node = 0; node < nodes.count(); ++node) {
+      loads.segment<D>(assembly_.rowOf(node)) +=
+          factor * structure_->weighedMasses()[node] * model().gravity.template head<D>();
+    }
+    for (const Push& push : structure_->constraints().pushes) {
+      const Load& load = model().loads[push.load];
+      const Eigen::Index row = assembly_.rowOf(push.particle);
+      Vector3 position = nodes.restPositions[push.particle];
+      position.head<D>() += (structure_->isLinear() ? 0.0 : 1.0) * displacements.segment<D>(row);
+      loads.segment<D>(row) += load.staticFactor(factor) * push.forceAt(load, position).head<D>();
+    }
+    return loads;
+  }
+
+  Frame describe(std::vector<Vector3>& reactions) override {
+    reactions.assign(model().supports.size(), Vector3::Zero());
+    Eigen::VectorXd uncounted = reactions_;  // Tied nodes share a row.
+    for (const Hold& hold : structure_->constraints().holds) {
+      reactions[hold.support][hold.axis] +=
+          std::exchange(uncounted[assembly_.rowOf(hold.particle) + hold.axis], 0);
+    }
+    Frame frame = structure_->describe(assembly_.displacementsOfNodes(displacements_),
+                                       time() * model().gravity, threads());
+    frame.history.push_back({"Residual", Eigen::MatrixXd::Constant(1, 1, residual_)});
+    return frame;
+  }
+
+  void transferState(Archive& archive) override {
+    for (Eigen::VectorXd* vector : {&displacements_, &lastChange_, &reactions_}) {
+      archive.fixed(*vector);
+    }
+    archive(residual_);
+    archive(forceScale_);
+    search_.reset();
+  }
+
+  std::unique_ptr<Structure> structure_;
+  Assembly<D> assembly_;
+  double tolerance_;
+
+  Eigen::VectorXd displacements_;
+  Eigen::VectorXd lastChange_;
+  Eigen::VectorXd reactions_;
+  double residual_ = 0;
+  double forceScale_ = 0;
+
+  std::optional<Newton<D>> search_;
+};
+
+}  // namespace
+
+std::unique_ptr<Simulation> settle(Model model, const RunSettings& settings,
+                                   const StructureBuilder& build) {
+  if (!(settings.tolerance >= 1e-14 && settings.tolerance <= 0.1)) {
+    throw Error("Tolerance is ", settings.tolerance, ". It must be from 1e-14 to 0.1.");
+  }
+  if (model.start) {
+    throw Error("An equilibrium does not depend on where it starts. Remove Particle Start from ",
+                "Input, or run DEM Solver or MPM Solver with Analysis Dynamic.");
+  }
+  RunSettings untimed = settings;
+  untimed.timeStep = 0;
+  if (model.dimension == 2) {
+    return std::make_unique<Equilibrium<2>>(std::move(model), untimed, build);
+  }
+  return std::make_unique<Equilibrium<3>>(std::move(model), untimed, build);
+}
+
+}  // namespace pm::statics

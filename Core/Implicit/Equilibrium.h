@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+
+#include "Core/Implicit/Structure.h"
+#include "Core/Stepping/Simulation.h"
+
+namespace pm::statics {
+
+using StructureBuilder = std::function<std::unique_ptr<Structure>(const Model&, int threads)>;
+
+/// A simulation whose time is the load factor, and whose frames are the settled states. Gravity,
+/// and loads without a schedule, grow in proportion to it. A step is one iteration of Newton's
+/// method. Throws an Error if the supports leave a body free to move.
+std::unique_ptr<Simulation> settle(Model model, const RunSettings& settings,
+                                   const StructureBuilder& build);
+
+}  // namespace pm::statics

@@ -1,0 +1,140 @@
+#include "Core/Implicit/Newton.h"
+
+#include <limits>
+
+namespace pm::statics {
+namespace {
+
+constexpr int mostIterations = 300;
+constexpr int mostUphillSteps = 5;
+constexpr int mostSaddles = 3;
+
+// The largest strain or rotation that one step may add.
+constexpr double fullReach = 0.5;
+
+}  // namespace
+
+template <int D>
+Newton<D>::Newton(Assembly<D>& assembly, bool isLinear, State start, Eigen::VectorXd goal,
+                  double tolerance, double forceScale)
+    : assembly_(assembly),
+      isLinear_(isLinear),
+      goal_(std::move(goal)),
+      tolerance_(tolerance),
+      forceScale_(forceScale),
+      current_(std::move(start)),
+      lowest_(current_),
+      reach_(isLinear ? std::numeric_limits<double>::infinity() : fullReach) {}
+
+// The force that the last digit of the displacements is worth. No residual can be far below it.
+template <int D>
+double Newton<D>::rounding() const {
+  return std::numeric_limits<double>::epsilon() *
+         stiffness_->scales().cwiseProduct(current_.displacements).norm();
+}
+
+template <int D>
+typename Newton<D>::Outcome Newton<D>::iterate(
+    const std::function<Eigen::VectorXd(const Eigen::VectorXd&)>& loadsAt, int threads) {
+  const Eigen::VectorXd& free = assembly_.free();
+  const Eigen::VectorXd loads = loadsAt(current_.displacements);
+  const Eigen::VectorXd gap = (free.array() > 0).select(0, goal_ - current_.displacements);
+  const Eigen::VectorXd unbalanced = free.cwiseProduct(loads - current_.forces);
+  const double scale = std::max({forceScale_, loads.norm(), (current_.forces + unbalanced).norm()});
+  const double allowed = std::max(tolerance_ * scale, stiffness_ ? rounding() : 0);
+
+  // Even a state that balances needs its tangent once, to show that it is stable.
+  if (stiffness_ && gap.isZero(0) && unbalanced.norm() <= allowed) {
+    if (leaveSaddle(threads)) {
+      return Outcome::Going;
+    }
+    residual_ = unbalanced.isZero(0) ? 0 : unbalanced.norm() / std::max(scale, 1e3 * rounding());
+    forceScale_ = scale;
+    return Outcome::Settled;
+  }
+  if (++iterations_ > mostIterations || reach_ < 1e-9 ||
+      !std::isfinite(scale + unbalanced.norm())) {
+    return Outcome::Lost;
+  }
+  stiffness_.emplace(assembly_, current_.displacements, gap, threads);
+  const auto direction = solve(unbalanced - free.cwiseProduct(stiffness_->heldForces()),
+                               isLinear_ ? 1e-12 : 1e-4, allowed / 2);
+  if (!direction || !direction->allFinite()) {
+    return Outcome::Lost;
+  }
+  move(free.cwiseProduct(*direction) + gap, loads, !gap.isZero(0), threads);
+  return Outcome::Going;
+}
+
+template <int D>
+std::optional<Eigen::VectorXd> Newton<D>::solve(const Eigen::VectorXd& forces, double reduction,
+                                                double target) {
+  const double firstShift = std::max(lastShift_ / 10, 1e-13);
+  for (shift_ = 0; shift_ < 1e3; shift_ = shift_ == 0 ? firstShift : 10 * shift_) {
+    if (stiffness_->prepare(shift_)) {
+      if (auto direction = stiffness_->solve(forces, reduction, target)) {
+        lastShift_ = shift_ > 0 ? shift_ : lastShift_;
+        return direction;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+template <int D>
+void Newton<D>::move(const Eigen::VectorXd& direction, const Eigen::VectorXd& loads,
+                     bool movesSupports, int threads) {
+  const double steepness = assembly_.steepness(direction);
+  const double share = steepness > reach_ ? reach_ / steepness : 1;
+  Eigen::VectorXd moved = current_.displacements + share * direction;
+  if (share == 1) {
+    moved = (assembly_.free().array() > 0).select(moved, goal_);
+  }
+  State trial = assembly_.evaluate(std::move(moved), threads);
+  if (!std::isfinite(trial.energy)) {
+    reach_ = share * steepness / 4;
+    return;
+  }
+  const double rise =
+      trial.energy - lowest_.energy - loads.dot(trial.displacements - lowest_.displacements);
+  if (movesSupports || isLinear_ || rise <= 1e-10 * std::abs(lowest_.energy)) {
+    current_ = lowest_ = std::move(trial);
+    reach_ = isLinear_ ? reach_ : std::min(2 * reach_, fullReach);
+    uphillSteps_ = 0;
+  } else if (uphillSteps_ < mostUphillSteps) {
+    current_ = std::move(trial);
+    firstUphillReach_ = uphillSteps_++ == 0 ? share * steepness : firstUphillReach_;
+  } else {
+    current_ = lowest_;
+    reach_ = firstUphillReach_ / 4;
+    uphillSteps_ = 0;
+  }
+}
+
+// A perfect column balances past its buckling load. This tips it along its weakest mode.
+template <int D>
+bool Newton<D>::leaveSaddle(int threads) {
+  if (shift_ == 0 || saddles_++ == mostSaddles) {
+    return false;
+  }
+  const Eigen::VectorXd scales = stiffness_->scales().cwiseProduct(assembly_.free());
+  Eigen::VectorXd mode = scatteredVector(scales.size());
+  for (int round = 0; round < 12; ++round) {
+    mode = stiffness_->solve(scales.cwiseProduct(mode), 1e-4)
+               .value_or(mode)
+               .cwiseProduct(assembly_.free())
+               .normalized();
+  }
+  if (!(stiffness_->curvature(mode) < -1e-14 * mode.dot(scales.cwiseProduct(mode)))) {
+    return false;
+  }
+  current_ = lowest_ =
+      assembly_.evaluate(current_.displacements + 0.01 / assembly_.steepness(mode) * mode, threads);
+  uphillSteps_ = 0;
+  return true;
+}
+
+template class Newton<2>;
+template class Newton<3>;
+
+}  // namespace pm::statics

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "Core/Implicit/Stiffness.h"
+
+namespace pm::statics {
+
+/// The search for one stable equilibrium, as a minimum of the potential energy.
+///
+/// A step that turns a slender body also stretches it, and raises the energy until the next step
+/// mends that. So a few steps may go uphill before the search falls back and takes a shorter one.
+/// Where the tangent is not positive definite its diagonal is raised, which leads off a saddle.
+template <int D>
+class Newton {
+ public:
+  using State = typename Assembly<D>::State;
+
+  /// `goal` holds the displacements of the held axes. The residual is measured against the largest
+  /// of the loads, the reactions and `forceScale`.
+  Newton(Assembly<D>& assembly, bool isLinear, State start, Eigen::VectorXd goal, double tolerance,
+         double forceScale);
+
+  enum class Outcome { Going, Settled, Lost };
+
+  Outcome iterate(const std::function<Eigen::VectorXd(const Eigen::VectorXd&)>& loadsAt,
+                  int threads);
+
+  const State& state() const { return current_; }
+  double residual() const { return residual_; }
+  double forceScale() const { return forceScale_; }
+
+ private:
+  std::optional<Eigen::VectorXd> solve(const Eigen::VectorXd& forces, double reduction,
+                                       double target);
+  void move(const Eigen::VectorXd& direction, const Eigen::VectorXd& loads, bool movesSupports,
+            int threads);
+  bool leaveSaddle(int threads);
+  double rounding() const;
+
+  Assembly<D>& assembly_;
+  bool isLinear_;
+  Eigen::VectorXd goal_;
+  double tolerance_;
+  double forceScale_;
+
+  State current_;
+  State lowest_;
+  std::optional<Stiffness<D>> stiffness_;
+  double residual_ = 0;
+  double reach_;
+  double firstUphillReach_ = 0;
+  double shift_ = 0;
+  double lastShift_ = 1e-8;
+  int uphillSteps_ = 0;
+  int saddles_ = 0;
+  int iterations_ = 0;
+};
+
+}  // namespace pm::statics

@@ -1,0 +1,257 @@
+#include "Core/MPM/Contact/RigidBodies.h"
+
+#include "Core/Model/Error.h"
+#include "Core/Platform/Threads.h"
+
+namespace pm::mpm {
+
+RigidBodies::RigidBodies(const Model& model, const Selector& selector,
+                         const SeededPoints& seededPoints)
+    : space_(seededPoints.space), ranks_(seededPoints.globalIds.ranks()) {
+  for (int body = 0; body < static_cast<int>(model.bodies.size()); ++body) {
+    if (seededPoints.laws[body]->contactKind == ContactKind::Rigid) {
+      about(text("Body ", body), [&] { bodies_.try_emplace(body, seededPoints, body); });
+      if (model.start) {
+        bodies_.at(body).resume(*model.start, seededPoints, body);
+      }
+    }
+  }
+  for (int index = 0; index < static_cast<int>(model.supports.size()) && !isEmpty(); ++index) {
+    const Selection selection = selector.select(model.supports[index].targets);
+    std::map<int, Points> places;
+    for (const int id : selection.inside) {
+      places[seededPoints.particles.bodies[id]].push_back(
+          space_.toCells(seededPoints.particles.restPositions[id]));
+    }
+    for (const SurfaceGrip& grip : selection.surface) {
+      places[seededPoints.particles.bodies[grip.shares.front().particle]].push_back(
+          space_.toCells(grip.patch.centre));
+    }
+    for (auto& [number, body] : bodies_) {
+      if (places.count(number) != 0) {
+        body.grip(index, places[number]);
+      }
+    }
+  }
+}
+
+double RigidBodies::topSpeed() const {
+  double speed = 0;
+  for (const auto& entry : bodies_) {
+    speed = std::max(speed, entry.second.topSpeed());
+  }
+  return speed;
+}
+
+// Calls visit(body's number, place, velocity and mass) for the nodes of the rigid fields.
+template <class Visit>
+void RigidBodies::forNodes(const Step& step, Duty least, const Visit& visit) {
+  for (int block = 0; block < step.grid.blockCount(); ++block) {
+    if (const int body = step.surfaces[block].rigidBody;
+        body >= 0 && step.grid.dutyAt(block) >= least) {
+      const Vector3 corner = space_.cornerOf(step.grid.blocks()[block].key);
+      float* quad = step.grid.block(block, Motion);
+      for (int node = 0; node < space_.layout.blockNodes(); ++node, quad += 4) {
+        if (quad[3] > 0) {
+          visit(body, corner + space_.placeOfNode(node), Eigen::Vector4f::Map(quad));
+        }
+      }
+    }
+  }
+}
+
+void RigidBodies::advance(const Step& step,
+                          const std::vector<std::vector<NodeContact>>& nodeContacts,
+                          std::vector<Vector3>& supportImpulses) {
+  const std::size_t count = step.model.bodies.size();
+  std::vector<Twist> loads(count, Twist::Zero());
+  forNodes(step, Duty::Counted, [&](int body, const Vector3& place, const Eigen::Vector4f& node) {
+    loads[body] += bodies_.at(body).impulseAt(place, node[3] * node.head<3>().cast<double>());
+  });
+  ranks_.add(loads.front().data(), loads.size() * Twist::SizeAtCompileTime);
+  for (auto& [number, body] : bodies_) {
+    body.begin(step.model, space_, step.time, step.size, loads[number]);
+  }
+
+  std::vector<PlacedContact> contacts;
+  for (const std::vector<NodeContact>& some : nodeContacts) {
+    for (const NodeContact& nodeContact : some) {
+      if (step.grid.dutyAt(nodeContact.blocks[0]) == Duty::Counted) {
+        contacts.push_back(contactOf(step, nodeContact));
+      }
+    }
+  }
+  const std::vector<Run>& runs = step.store.runs();
+  std::vector<std::vector<PlacedContact>> ofRuns(runs.size());
+  parallelFor(static_cast<int>(runs.size()), step.threads, [&](int run) {
+    addWallContacts(step, runs[run], ofRuns[run]);
+    addBodyContacts(step, runs[run], ofRuns[run]);
+  });
+  for (const std::vector<PlacedContact>& some : ofRuns) {
+    contacts.insert(contacts.end(), some.begin(), some.end());
+  }
+  solveOnAllRanks(std::move(contacts), bodies_, step.grid, ranks_);
+
+  std::vector<Eigen::Isometry3d> motions(count);
+  std::vector<Vector3> uncounted = supportImpulses;
+  for (auto& [number, body] : bodies_) {
+    motions[number] = body.finish(step.size, ranks_.isFirst() ? supportImpulses : uncounted);
+  }
+  // The B-splines hand an affine motion to the particles exactly.
+  forNodes(step, Duty::Used, [&](int body, const Vector3& place, Eigen::Map<Eigen::Vector4f> node) {
+    node.head<3>() = ((motions[body] * place - place) / step.size).cast<float>();
+  });
+}
+
+PlacedContact RigidBodies::contactOf(const Step& step, const NodeContact& nodeContact) {
+  PlacedContact placed{
+      {}, {-1, -1}, step.grid.blocks()[nodeContact.blocks[0]], nodeContact.node, true};
+  RigidContact& contact = placed.contact;
+  contact.place = space_.cornerOf(step.grid.blocks()[nodeContact.blocks[0]].key) +
+                  space_.placeOfNode(nodeContact.node);
+  contact.normal = nodeContact.normal;
+  contact.friction = nodeContact.friction;
+  contact.drag = nodeContact.drag;
+  for (const int end : {0, 1}) {
+    if (const int body = step.surfaces[nodeContact.blocks[end]].rigidBody; body >= 0) {
+      contact.bodies[end] = &bodies_.at(body);
+      placed.bodies[end] = body;
+    } else {
+      placed.site = step.grid.blocks()[nodeContact.blocks[end]];
+      contact.nodes[end] = step.grid.block(nodeContact.blocks[end], Motion) + 4L * nodeContact.node;
+    }
+  }
+  if (contact.bodies[0] != nullptr && contact.bodies[1] != nullptr) {
+    contact.place += nodeContact.offset;
+    contact.bounce(std::min(contact.bodies[0]->restitution, contact.bodies[1]->restitution));
+  }
+  return placed;
+}
+
+void RigidBodies::addWallContacts(const Step& step, const Run& run,
+                                  std::vector<PlacedContact>& contacts) {
+  const int block = step.grid.blockOfTile(step.store.tileOfSlot(run.first));
+  const WallSpan walls = step.walls.near(block);
+  const Surface& surface = step.surfaces[block];
+  if (surface.rigidBody < 0 || walls.count == 0) {
+    return;
+  }
+  // In cells: how near to a wall a particle may come, and the gap at which a sticky one holds.
+  constexpr double skin = 0.02;
+  RigidBody& body = bodies_.at(surface.rigidBody);
+  const double travel = skin + 2 * (body.topSpeed() + step.walls.topSpeed()) * step.size;
+  for (int slot = run.first; slot < run.first + run.count; ++slot) {
+    const Vector3 position = step.store.positionInTile(slot);
+    for (WallFacet* facet = walls.facets; facet < walls.facets + walls.count; ++facet) {
+      const double height = heightOver(facet->plane, position);
+      if (std::abs(height) > 1 + travel ||
+          !projectsOnto(*facet, position, space_.layout.dimension)) {
+        continue;
+      }
+      RigidContact contact;
+      contact.normal = (height < 0 ? -1 : 1) * normalOf(facet->plane);
+      const Vector3 way = body.wayToWall(step.store.idOf(slot), contact.normal);
+      const double room = std::abs(height) - (way.isZero(0) ? skin : skin / 100);
+      const double gap = std::abs(height) + way.dot(contact.normal);
+      if (std::min(gap, room) > travel) {
+        continue;
+      }
+      contact.bodies[1] = &body;
+      contact.facet = facet;
+      contact.place = space_.cornerOf(run.tile.key) + position + way;
+      contact.wallVelocity = Eigen::Vector3f::Map(facet->velocity).cast<double>() +
+                             Eigen::Vector3f::Map(facet->spin).cast<double>().cross(position + way);
+      contact.friction = std::min<double>(facet->friction, surface.friction);
+      contact.sticks = facet->sticky && std::min(gap, room) < skin;
+      if (!contact.sticks) {
+        contact.leastSpeed =
+            -std::min(std::max(gap, 0.0), room > 0 ? room : room / 100) / step.size;
+        contact.bounce(facet->sticky ? 0 : std::min<double>(facet->restitution, body.restitution));
+      }
+      contacts.push_back({contact, {-1, surface.rigidBody}, run.tile, -1, false});
+    }
+  }
+}
+
+const RigidBody* RigidBodies::withSurface(int body) const {
+  const auto found = bodies_.find(body);
+  return found != bodies_.end() && found->second.hasSurface() ? &found->second : nullptr;
+}
+
+// A place just under the body's surface, for each particle there, probes for the others' surfaces.
+void RigidBodies::addBodyContacts(const Step& step, const Run& run,
+                                  std::vector<PlacedContact>& contacts) {
+  // In cells: the least depth of a probe, and the overlap that is let be.
+  constexpr double depth = 0.25;
+  constexpr double slack = 0.02;
+  const int tile = step.store.tileOfSlot(run.first);
+  const Surface& own = step.surfaces[step.grid.blockOfTile(tile)];
+  std::map<int, double> frictions;
+  for (int part = 0; own.shape != nullptr && part < space_.layout.blocksInTile(); ++part) {
+    const Grid::Place place =
+        step.grid.places()[step.grid.numberOfPlace(run.tile.key + keyStep(partOffset(part)))];
+    for (int block = place.first; block < place.end; ++block) {
+      const Surface& other = step.surfaces[block];
+      if (other.shape != nullptr && other.shape != own.shape) {
+        frictions[other.rigidBody] = std::min(own.friction, other.friction);
+      }
+    }
+  }
+  for (const auto& [number, friction] : frictions) {
+    RigidBody& body = bodies_.at(own.rigidBody);
+    RigidBody& other = bodies_.at(number);
+    const double travel = slack + 2 * (body.topSpeed() + other.topSpeed()) * step.size;
+    for (int slot = run.first; slot < run.first + run.count; ++slot) {
+      const Vector3 way = body.wayToSurface(step.store.idOf(slot));
+      if (way.isZero(0)) {
+        continue;
+      }
+      RigidContact contact;
+      contact.place = space_.cornerOf(run.tile.key) + step.store.positionInTile(slot) + way;
+      const Vector3 outward = depth * way.normalized();
+      const auto nearest = other.nearestTo(contact.place - outward, depth + travel);
+      // An edge acts only well under the surface, or it would trip a face that slides past.
+      if (!nearest || nearest->way.isZero(0) ||
+          (!nearest->isOverFace && nearest->way.norm() > 0.8 * depth)) {
+        continue;
+      }
+      contact.normal = nearest->way.normalized();
+      const double gap =
+          nearest->isOverFace
+              ? nearest->way.norm() - std::max(-outward.dot(contact.normal), 0.8 * depth)
+              : nearest->way.norm() - 0.8 * depth;
+      contact.bodies = {&other, &body};
+      contact.friction = friction;
+      contact.leastSpeed = -(gap > 0 ? gap : std::min(gap + slack, 0.0) / 100) / step.size;
+      contact.bounce(std::min(body.restitution, other.restitution));
+      contacts.push_back({contact, {number, own.rigidBody}, run.tile, -1, false});
+    }
+  }
+}
+
+ParticleState RigidBodies::stateOf(const ParticleFacts& facts) const {
+  const RigidBody& rigid = bodies_.at(facts.body);
+  const Vector3 start = space_.toCells(facts.restPosition);
+  const Vector3 moved = rigid.displacementOf(start);
+  const Vector3 spin = rigid.state.velocity.tail<3>();
+  ParticleState state;
+  state.displacement = space_.cellSize * moved;
+  state.velocity = space_.cellSize * rigid.velocityAt(start + moved);
+  state.spin = ownInertia(facts.mass, facts.radius) * spin;
+  state.spinEnergy = state.spin.dot(spin) / 2;
+  return state;
+}
+
+void RigidBodies::takeFirstRanksState() {
+  for (auto& entry : bodies_) {
+    entry.second.state = ranks_.fromFirst(entry.second.state);
+  }
+}
+
+void RigidBodies::transferState(Archive& archive) {
+  for (auto& entry : bodies_) {
+    archive(entry.second.state);
+  }
+}
+
+}  // namespace pm::mpm

@@ -1,0 +1,102 @@
+#pragma once
+
+#include "Core/MPM/Contact/RigidSurface.h"
+#include "Core/Seeding/Selector.h"
+
+namespace pm::mpm {
+
+/// A velocity and an angular velocity, or an impulse and its moment about the centre of mass.
+using Twist = Eigen::Matrix<double, 6, 1>;
+
+/// Of a particle about its own centre, as a cube.
+inline double ownInertia(double mass, double radius) { return 2 * mass * radius * radius / 3; }
+
+/// One Rigid body, in the kernels' units. Its velocity changes between begin() and finish().
+class RigidBody {
+ public:
+  RigidBody(const SeededPoints& seededPoints, int body);
+
+  /// Moves it to where it is in an earlier frame, with the velocity there.
+  void resume(const Start& earlier, const SeededPoints& seededPoints, int body);
+
+  /// Lets a support hold these places of the body at rest.
+  void grip(int support, const Points& places);
+
+  struct State {
+    Vector3 centre;
+    Eigen::Quaterniond turn;
+    Twist momentum;
+    Twist velocity;
+  };
+  State state;
+  double restitution;
+
+  /// No part of the body is faster.
+  double topSpeed() const {
+    return state.velocity.head<3>().norm() + reach_ * state.velocity.tail<3>().norm();
+  }
+
+  /// From one of its particles to the nearest place on its surface; 0 if that is far.
+  Vector3 wayToSurface(int id) const {
+    return surface_ ? state.turn * surface_->wayFrom(id - firstId_) : Vector3::Zero().eval();
+  }
+
+  /// The same to the place nearby that is the first to meet a wall of this normal.
+  Vector3 wayToWall(int id, const Vector3& normal) const {
+    return surface_ ? state.turn *
+                          surface_->farthestFrom(id - firstId_, -(state.turn.conjugate() * normal))
+                    : Vector3::Zero().eval();
+  }
+
+  /// Bare points have none.
+  bool hasSurface() const { return surface_.has_value(); }
+  std::optional<RigidSurface::Nearest> nearestTo(const Vector3& place, double range) const;
+
+  Vector3 velocityAt(const Vector3& place) const { return velocityAt(state.velocity, place); }
+  Vector3 lastVelocityAt(const Vector3& place) const { return velocityAt(lastVelocity_, place); }
+  Twist impulseAt(const Vector3& place, const Vector3& impulse) const;
+
+  /// The velocity at a place for each unit of impulse there.
+  Matrix3 mobilityAt(const Vector3& place) const;
+
+  void begin(const Model& model, const Space& space, double time, double step, const Twist& loads);
+  void take(const Vector3& place, const Vector3& impulse);
+
+  /// Moves the body, adds the impulse that each support took, and returns the motion of the step.
+  Eigen::Isometry3d finish(double step, std::vector<Vector3>& supportImpulses);
+
+  /// Where a place of the body at rest has gone, less where it was.
+  Vector3 displacementOf(const Vector3& start) const {
+    return state.centre - restCentre_ +
+           (state.turn.toRotationMatrix() - Matrix3::Identity()) * (start - restCentre_);
+  }
+
+ private:
+  using Matrix6 = Eigen::Matrix<double, 6, 6>;
+  struct Grip {
+    int support;
+    Vector3 start;
+  };
+
+  Vector3 velocityAt(const Twist& twist, const Vector3& place) const {
+    return twist.head<3>() + twist.tail<3>().cross(place - state.centre);
+  }
+  Matrix6 inertiaWhenTurned(const Eigen::Quaterniond& turn) const;
+  void obeySupports(const Model& model, const Space& space, double time, double step);
+
+  int dimension_;
+  int firstId_;
+  double mass_;
+  double reach_ = 0;
+  Vector3 restCentre_;
+  Eigen::Isometry3d resumed_ = Eigen::Isometry3d::Identity();  ///< Its motion before time 0.
+  Matrix3 restInertia_ = Matrix3::Zero();
+  std::optional<RigidSurface> surface_;
+  std::vector<Grip> grips_;
+
+  Twist lastVelocity_;
+  Matrix6 mobility_;
+  Eigen::Matrix<double, Eigen::Dynamic, 6> held_;  ///< For each axis of each grip, its velocity.
+};
+
+}  // namespace pm::mpm

@@ -1,0 +1,105 @@
+#include "Core/MPM/Contact/RigidContact.h"
+
+#include <numeric>
+
+namespace pm::mpm {
+
+Vector3 RigidContact::velocityOf(int end) const {
+  if (bodies[end] != nullptr) {
+    return bodies[end]->velocityAt(place);
+  }
+  return nodes[end] != nullptr ? Eigen::Vector3f::Map(nodes[end]).cast<double>() : wallVelocity;
+}
+
+void RigidContact::bounce(double restitution) {
+  const Vector3 first = bodies[0] != nullptr ? bodies[0]->lastVelocityAt(place) : wallVelocity;
+  const double speed = normal.dot(bodies[1]->lastVelocityAt(place) - first);
+  leastSpeed =
+      speed < std::min(leastSpeed, 0.0) ? std::max(leastSpeed, -restitution * speed) : leastSpeed;
+}
+
+void RigidContact::prepare() {
+  Matrix3 mobility = Matrix3::Zero();
+  for (const int end : {0, 1}) {
+    if (bodies[end] != nullptr) {
+      mobility += bodies[end]->mobilityAt(place);
+    } else if (nodes[end] != nullptr) {
+      mobility += Matrix3::Identity() / nodes[end][3];
+    }
+  }
+  normalMobility_ = normal.dot(mobility * normal);
+  // The softest way to slide: a step by it never overshoots.
+  const Matrix3 along = Matrix3::Identity() - normal * normal.transpose();
+  slidingMobility_ = (along * mobility * along).norm();
+  if (nodes[0] != nullptr || nodes[1] != nullptr) {
+    slidingMobility_ = (mobility.trace() - normalMobility_) / 2;
+  }
+  dragLimit_ = drag > 0 ? drag * (along * relative()).norm() / slidingMobility_ : 0;
+}
+
+void RigidContact::give(const Vector3& impulse) const {
+  for (const int end : {0, 1}) {
+    const Vector3 share = (2 * end - 1) * impulse;
+    if (bodies[end] != nullptr) {
+      bodies[end]->take(place, share);
+    } else if (nodes[end] != nullptr) {
+      Eigen::Vector3f::Map(nodes[end]) += (share / nodes[end][3]).cast<float>();
+    } else {
+      Vector3::Map(facet->impulse) += share;
+    }
+  }
+}
+
+double RigidContact::relax() {
+  // Supports may leave a body no motion along the normal, but for rounding.
+  const double floor = 1e-6 * (normalMobility_ + slidingMobility_);
+  if (!(floor > 0)) {
+    return 0;
+  }
+  double more =
+      normalMobility_ > floor ? (leastSpeed - normal.dot(relative())) / normalMobility_ : 0;
+  more = sticks ? more : std::max(more, -pressing_);
+  pressing_ += more;
+  if (more != 0) {
+    give(more * normal);
+  }
+  const double limit = friction * pressing_ + dragLimit_;
+  if (!(slidingMobility_ > floor) || (limit == 0 && !sticks && rubbing_.isZero(0))) {
+    return std::abs(more) * normalMobility_;
+  }
+  const Vector3 velocity = relative();
+  Vector3 wanted = rubbing_ - (velocity - normal.dot(velocity) * normal) / slidingMobility_;
+  if (!sticks && wanted.norm() > limit) {
+    wanted *= limit / wanted.norm();
+  }
+  const Vector3 change = wanted - rubbing_;
+  rubbing_ = wanted;
+  give(change);
+  return std::abs(more) * normalMobility_ + change.norm() * slidingMobility_;
+}
+
+void RigidContact::solve(std::vector<RigidContact>& contacts) {
+  for (RigidContact& contact : contacts) {
+    contact.prepare();
+  }
+  // Neighbours say nearly the same, so it converges far sooner in a scattered order.
+  const std::size_t count = contacts.size();
+  auto stride = static_cast<std::size_t>(0.618 * static_cast<double>(count)) + 1;
+  while (count > 0 && std::gcd(stride, count) != 1) {
+    ++stride;
+  }
+  constexpr int mostSweeps = 30;
+  double firstChange = 0;
+  for (int sweep = 0; sweep < mostSweeps; ++sweep) {
+    double change = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      change += contacts[i * stride % count].relax();
+    }
+    firstChange = sweep == 0 ? change : firstChange;
+    if (change <= 1e-3 * firstChange) {
+      return;
+    }
+  }
+}
+
+}  // namespace pm::mpm

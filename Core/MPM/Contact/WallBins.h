@@ -1,0 +1,61 @@
+#pragma once
+
+#include "Core/MPM/Contact/WallPlacing.h"
+#include "Core/MPM/Grid/Space.h"
+#include "Core/Model/Model.h"
+
+namespace pm::mpm {
+
+inline Vector3 normalOf(const Plane& plane) {
+  return Eigen::Vector3f::Map(plane.normal).cast<double>();
+}
+
+inline double heightOver(const Plane& plane, const Vector3& point) {
+  return normalOf(plane).dot(point) + plane.offset;
+}
+
+bool projectsOnto(const WallFacet& facet, const Vector3& point, int dimension);
+
+/// For each block of the grid, the wall facets near it.
+class WallBins {
+ public:
+  /// It refers to `walls`.
+  WallBins(const std::vector<Wall>& walls, const Space& space);
+
+  const WallShapes& shapes() const { return shapes_; }
+  std::vector<WallPose> posesAt(double time) const;
+  /// It refers to `poses`.
+  WallPlacing placing(const std::vector<WallPose>& poses) const;
+
+  /// In cells for each unit of time: no point of a wall is ever faster.
+  double topSpeed() const { return topSpeed_; }
+
+  /// Empties the bins, and forgets their impulses: collect those first.
+  void fill(const std::vector<Site>& blocks, double time, int threads);
+  void moveTo(double time, int threads);
+
+  WallSpan near(int block) {
+    return {bins_[block].facets.data(), static_cast<int>(bins_[block].facets.size())};
+  }
+
+  /// Whether a facet lies between two places, in the block's coordinates.
+  bool parts(int block, const Vector3& first, const Vector3& second) const;
+
+  /// Moves the impulse gathered on the facets to the total of each wall.
+  void collectImpulses(std::vector<Vector3>& impulses);
+
+ private:
+  struct Bin {
+    Vec<double, 3> corner;
+    std::vector<int> numbers;
+    std::vector<WallFacet> facets;
+  };
+
+  const std::vector<Wall>& walls_;
+  Space space_;
+  WallShapes shapes_;
+  double topSpeed_ = 0;
+  std::vector<Bin> bins_;
+};
+
+}  // namespace pm::mpm

@@ -1,0 +1,309 @@
+#include "Core/MPM/Particles/SeededPoints.h"
+
+#include <cmath>
+#include <unordered_map>
+
+#include "Core/MPM/Grid/Footprint.h"
+#include "Core/MPM/Particles/Pieces.h"
+#include "Core/Math/DisjointSets.h"
+#include "Core/Model/Error.h"
+#include "Core/Seeding/Division.h"
+#include "Core/Seeding/Resolution.h"
+#include "Core/Seeding/ThinParts.h"
+#include "Core/Seeding/WallClearance.h"
+#include "Core/Stepping/Start.h"
+
+namespace pm::mpm {
+namespace {
+
+// A tiling stretched to fit the solid's bounds.
+Tiling fittedTiling(const Solid& solid, double spacing) {
+  Tiling tiling{solid.bounds().min(), Vector3::Ones()};
+  for (int axis = 0; axis < solid.dimension(); ++axis) {
+    const double length = solid.bounds().sizes()[axis];
+    tiling.step[axis] = length / std::max(std::round(length / spacing), 1.0);
+  }
+  return tiling;
+}
+
+SeededBody atCentroids(const Seed& seed, const Tiling& tiling, const std::vector<CutCell>& cells) {
+  const int dimension = seed.solid->dimension();
+  SeededBody body;
+  body.volumes.resize(static_cast<Eigen::Index>(cells.size()));
+  for (const CutCell& cell : cells) {
+    body.volumes[body.count()] = cell.share * tiling.step.prod();
+    Vector3 centre = tiling.site(cell.index) + tiling.step / 2;
+    centre.z() *= dimension - 2;
+    body.positions.push_back(cell.share == 1 ? centre : cell.centroid);
+  }
+  body.ownership =
+      seed.subdomain.assignOwners(body.positions, [&](int i) { return cells[i].index; });
+  body.hasSlivers = true;
+  body.radii = body.volumes.pow(1.0 / dimension) / 2;
+  body.volumes *= seed.depth;
+  return body;
+}
+
+double particlesAlongCell(int perCell, int dimension) {
+  if (perCell < 0 || perCell > 1000) {
+    throw Error("ParticlesPerCell is ", perCell,
+                ". It must be from 1 to 1000, or 0 for 4 in 2D and 8 in 3D.");
+  }
+  return perCell == 0 ? 2 : std::pow(perCell, 1.0 / dimension);
+}
+
+// One stray point would also take the middle of the grid away from all the others.
+void requireNoStrayPoint(const pm::Shape& shape, double reach) {
+  if (!shape.isBarePoints() || boundsOf(shape).sizes().maxCoeff() <= 2 * reach) {
+    return;
+  }
+  const auto points = Eigen::Matrix3Xd::Map(shape.points.front().data(), 3,
+                                            static_cast<Eigen::Index>(shape.points.size()));
+  Eigen::Index stray = 0;
+  (points.colwise() - Vector3(points.rowwise().mean())).colwise().squaredNorm().maxCoeff(&stray);
+  throw Error("Point ", stray, " at ", shape.nameOf(points.col(stray)),
+              " is too far from the others for the grid, which reaches over ", 2 * reach,
+              ". Remove it, or raise CellSize.");
+}
+
+}  // namespace
+
+SeededPoints::SeededPoints(const Model& model, const Settings& settings, double bytesPerParticle,
+                           int threads)
+    : seeds(seedsOf(model)), globalIds(settings.ranks) {
+  refuseCopiesAndOutlets(model, "MPM Solver");
+  const int dimension = model.dimension;
+  const double alongCell = particlesAlongCell(settings.particlesPerCell, dimension);
+  const double cellSize = chooseSize(settings.cellSize, seeds,
+                                     {"CellSize", dimension, alongCell, dimension == 2 ? 1e4 : 4e4,
+                                      bytesPerParticle, settings.memory, settings.ranks.count()});
+  space = {Layout{dimension}, settings.cubic ? cubic : quadratic, cellSize,
+           (boundsOfBodies(model).center() / cellSize).array().round() * cellSize, 0};
+
+  divideSeeds(settings.ranks, cellSize / alongCell, threads);
+  for (const Seed& seed : seeds) {
+    const std::string subject = text("Body ", bodies.size());
+    about(subject, [&] {
+      requireNoStrayPoint(seed.body.shape, cellSize * farthestBlock * space.layout.blockEdge());
+      fill(seed, cellSize / alongCell, threads);
+      clearWalls(model, threads);
+    });
+    for (std::string& warning :
+         thinPartWarning(seed, static_cast<int>(bodies.size()) - 1, cellSize / alongCell,
+                         "CellSize", cellSize, threads)) {
+      warnings.push_back(std::move(warning));
+    }
+    space.massUnit =
+        std::max(space.massUnit, bodies.back().ownership.largest(bodies.back().masses));
+    if (seed.pointSpacing > 1.01 * cellSize) {
+      warnings.push_back(
+          text(subject, " has points ", seed.pointSpacing,
+               " apart, so it will not hold together. Raise CellSize to twice that."));
+    }
+  }
+  group(settings.contact);
+  linkage.halo = globalIds.halo([](int /*index*/) { return true; });
+  if (settings.rasterisedVolumes) {
+    rasteriseVolumes();
+  }
+  for (int body = 0; body < static_cast<int>(bodies.size()); ++body) {
+    particles.append(bodies[body], body);
+  }
+  if (model.start) {
+    model.start->requireFit(particles, globalIds);
+    model.start->requireAll(0, globalIds.total());
+  }
+}
+
+void SeededPoints::divideSeeds(const Ranks& ranks, double spacing, int threads) {
+  std::vector<Seed*> all;
+  double coarsest = spacing;
+  for (Seed& seed : seeds) {
+    all.push_back(&seed);
+    coarsest = std::max(coarsest, seed.pointSpacing);
+  }
+  divide(
+      all, ranks, [&](const Seed& /*seed*/) { return spacing; }, threads);
+  for (Seed& seed : seeds) {
+    // Every rank has the whole of a rigid body.
+    seed.subdomain.widen(seed.body.material.name == "Rigid"
+                             ? 1e300
+                             : std::max(space.spline.width * space.cellSize, 3 * coarsest));
+  }
+}
+
+void SeededPoints::fill(const Seed& seed, double spacing, int threads) {
+  const int dimension = space.layout.dimension;
+  laws.push_back(&lawNamed(seed.body.material.name, dimension));
+  const bool isSolid = laws.back()->contactKind == ContactKind::Solid;
+  SeededBody body;
+  if (seed.solid) {
+    const Tiling tiling = fittedTiling(*seed.solid, spacing);
+    const std::vector<CutCell> cells = seed.cut(tiling, threads);
+    body = atCentroids(seed, tiling, cells);
+    body.spacing = spacing;
+    if (isSolid) {
+      linkCells(cells);
+    }
+  } else {
+    body = seed.barePoints(spacing, dimension);
+    if (isSolid) {
+      linkPoints(body, canBreak(*laws.back()));
+    }
+  }
+  body.masses = massesAt(seed.body, body.positions, body.volumes);
+  globalIds.add(body.ownership, body.count());
+  bodies.push_back(std::move(body));
+}
+
+void SeededPoints::clearWalls(const Model& model, int threads) {
+  const SeededBody& body = bodies.back();
+  const Points ways = waysClearOfWalls(model, seeds[bodies.size() - 1], body.positions,
+                                       std::max(space.cellSize, body.spacing), 0, threads);
+  if (!ways.empty() || !shifts.empty()) {
+    shifts.resize(globalIds.count(), Vector3::Zero());
+    std::copy_backward(ways.begin(), ways.end(), shifts.end());
+  }
+}
+
+void SeededPoints::link(int first, int other) {
+  std::vector<Links>& links = linkage.links;
+  if (!links.empty() && links.back().first + links.back().count == first &&
+      links.back().other + links.back().count == other) {
+    ++links.back().count;
+  } else {
+    links.push_back({first, other, 1});
+  }
+}
+
+void SeededPoints::linkCells(const std::vector<CutCell>& cells) {
+  const auto order = [](const Eigen::Vector3i& at) { return std::array{at.z(), at.y(), at.x()}; };
+  const int count = static_cast<int>(cells.size());
+  for (int axis = 0; axis < space.layout.dimension; ++axis) {
+    for (int cell = 0, next = 0; cell < count; ++cell) {
+      const Eigen::Vector3i wanted = cells[cell].index + Eigen::Vector3i::Unit(axis);
+      while (next + 1 < count && order(cells[next].index) < order(wanted)) {
+        ++next;
+      }
+      if (cells[next].index == wanted) {
+        link(globalIds.count() + cell, globalIds.count() + next);
+      }
+    }
+  }
+}
+
+void SeededPoints::linkPoints(const SeededBody& points, bool canBreak) {
+  const int first = globalIds.count();
+  if (!canBreak) {
+    linkage.wholeBodies.push_back(static_cast<int>(bodies.size()));
+    return;
+  }
+  const BoxTree tree(points.positions);
+  for (int point = 0; point < points.count(); ++point) {
+    for (const int other : tree.within(points.positions[point], 1.5 * points.spacing)) {
+      if (other > point) {
+        link(first + point, first + other);
+      }
+    }
+  }
+}
+
+void SeededPoints::group(Choice contact) {
+  const int count = static_cast<int>(bodies.size());
+  DisjointSets glued(count);
+  for (int body = 0; body < count; ++body) {
+    if (!seeds[body].body.bondsToTouching || !isOn(contact, seeds[body])) {
+      continue;
+    }
+    bool touches = false;
+    for (int other = 0; other < count; ++other) {
+      if (other != body && globalIds.ranks().any(glue(body, other))) {
+        glued.join(body, other);
+        touches = true;
+      }
+    }
+    if (!touches) {
+      warnings.push_back(
+          text("Body ", body, " has BondToTouching on, but is glued to nothing. ",
+               "Both bodies must be Elastic, Brittle or Metal, with no gap between."));
+    }
+  }
+  for (int body = 0; body < count; ++body) {
+    const ContactKind contactKind = laws[body]->contactKind;
+    const bool isApart =
+        contactKind == ContactKind::Rigid ||
+        (contactKind == ContactKind::Solid && isOn(contact, seeds[glued.find(body)]));
+    groups.push_back(isApart ? pieceLedBy(globalIds.firstId(glued.find(body))) : commonPiece);
+  }
+}
+
+bool SeededPoints::glue(int body, int other) {
+  const double reach = 0.6 * (bodies[body].spacing + bodies[other].spacing);
+  const Box bounds = boundsOf(bodies[body].positions);
+  if (laws[body]->contactKind != ContactKind::Solid ||
+      laws[other]->contactKind != ContactKind::Solid ||
+      bounds.exteriorDistance(boundsOf(bodies[other].positions)) > 2 * reach) {
+    return false;
+  }
+  const BoxTree tree(bodies[body].positions);
+  bool touches = false;
+  for (int i = 0; i < bodies[other].count(); ++i) {
+    // The two tilings need not line up, so a neighbour may lie aslant.
+    for (const int near : tree.within(bodies[other].positions[i], 1.1 * reach)) {
+      link(globalIds.firstIndex(other) + i, globalIds.firstIndex(body) + near);
+      touches = true;
+    }
+  }
+  return touches;
+}
+
+void SeededPoints::rasteriseVolumes() {
+  const int dimension = space.layout.dimension;
+  const auto hash = [](const Eigen::Vector3i& node) {
+    return static_cast<std::size_t>(keyStep(node));
+  };
+  std::map<int, std::unordered_map<Eigen::Vector3i, double, decltype(hash)>> massesByGroup;
+  const auto forNodes = [&](const auto& visit) {
+    for (std::size_t body = 0; body < bodies.size(); ++body) {
+      auto& masses = massesByGroup.try_emplace(groups[body], 0, hash).first->second;
+      for (int i = 0; i < bodies[body].count(); ++i) {
+        Footprint(space.spline, dimension, space.toCells(bodies[body].positions[i]))
+            .forEach([&](const Eigen::Vector3i& node, double weight) {
+              visit(body, i, weight, masses[node]);
+            });
+      }
+    }
+  };
+  forNodes([&](std::size_t body, int i, double weight, double& mass) {
+    mass += weight * bodies[body].masses[i] / seeds[body].depth;
+    bodies[body].volumes[i] = 0;
+  });
+  forNodes([&](std::size_t body, int i, double weight, const double& mass) {
+    bodies[body].volumes[i] += weight * mass;
+  });
+  for (SeededBody& body : bodies) {
+    body.volumes = body.masses * std::pow(space.cellSize, dimension) / body.volumes;
+  }
+}
+
+Eigen::MatrixXd SeededPoints::constantsOf(int body) const {
+  const MaterialLaw& law = *laws[body];
+  const SeededBody& seeded = bodies[body];
+  Eigen::MatrixXd inputs(law.inputs.size(), seeded.count());
+  for (int i = 0; i < inputs.rows(); ++i) {
+    inputs.row(i) = about(text("Body ", body), [&] {
+      return parameterAt(seeds[body].body, law.inputs[i], seeded.positions);
+    });
+  }
+  const Setting setting{space.layout.dimension, seeds[body].body.planeState,
+                        (space.spline.width - 1) * space.cellSize};
+  Eigen::MatrixXd constants(law.constantCount + 1, seeded.count());
+  for (int i = 0; i < seeded.count(); ++i) {
+    law.prepare(inputs.data() + i * inputs.rows(), setting, constants.col(i).data());
+  }
+  constants.bottomRows<1>() =
+      (seeded.volumes / seeded.masses).transpose() / std::pow(space.cellSize, 2);
+  return constants;
+}
+
+}  // namespace pm::mpm

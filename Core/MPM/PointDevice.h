@@ -1,0 +1,102 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "Core/MPM/Contact/WallPlacing.h"
+#include "Core/MPM/Grid/BlockKey.h"
+
+// What MPM's steps on a device see: plain data, in the kernels' units.
+namespace pm::device {
+
+struct PointKind {
+  int law;
+  float bulkiness;
+  bool takesPressure;
+  bool leansOnWalls;
+  int firstConstant;
+  int firstLoad;
+  int loadCount;
+};
+
+/// A surface load's force on one particle. Particles count among PointPlan::watched.
+struct PointLoad {
+  int particle;
+  int load;
+  double force[3];
+};
+
+struct PointFixedNode {
+  int node[3];
+  int particle;  ///< −1 if all axes are fixed.
+  double particleStart[3];
+};
+
+struct PointPlan {
+  mpm::Layout layout;
+  mpm::Spline spline;
+  int rowCount;
+  float flipShare;
+  bool hasLayer[mpm::layerCount];
+  std::vector<PointKind> kinds;
+  std::vector<mpm::Constant> constants;
+  std::vector<int> watched;  ///< Ids, in rising order.
+  std::vector<PointLoad> loads;
+  std::vector<std::vector<PointFixedNode>> fixedNodes;  ///< By support.
+  mpm::WallPlacing walls;                               ///< The device points it to its own arrays.
+  const mpm::WallShapes* wallShapes;
+};
+
+/// A load on the mass of one kind, with its centre in the grid's own coordinates.
+struct PointField {
+  mpm::FieldLoad load;
+  double centre[3];
+};
+
+struct PointHold {
+  bool fixed[3];
+  double shift[3];
+  double velocity[3];
+};
+
+/// By slot. Slots with the key `unused` are padding.
+struct PointLabels {
+  static constexpr mpm::BlockKey unused = INT64_MAX;
+  std::vector<int> ids;
+  std::vector<int> kinds;
+  std::vector<mpm::BlockKey> tiles;
+};
+
+/// Material points of one field, and their grid.
+class PointDevice {
+ public:
+  virtual ~PointDevice() = default;
+
+  virtual void upload(const float* const* rows, const PointLabels& labels) = 0;
+  /// In order of tile and kind, without padding.
+  virtual PointLabels download(float* const* rows) const = 0;
+
+  /// Gives each particle its tile, lays out the grid, and finds the facets near each block.
+  virtual void sort(const std::vector<mpm::WallPose>& poses) = 0;
+
+  virtual void moveWalls(const std::vector<mpm::WallPose>& poses) = 0;
+  /// Three numbers for each wall, since the last sort.
+  virtual std::vector<double> wallImpulses() = 0;
+
+  /// As Transfers::run.
+  virtual mpm::Extremes transfer(std::optional<double> gatherStep,
+                                 std::optional<double> scatterStep,
+                                 const std::vector<PointField>& fields) = 0;
+
+  struct GridStep {
+    float fall[3];
+    float size;
+    std::vector<double> loadScales;
+    std::vector<PointHold> holds;
+  };
+  /// Returns the largest velocity component before the supports act, and three numbers for the
+  /// impulse that each takes.
+  virtual std::vector<double> updateGrid(const GridStep& step) = 0;
+};
+
+}  // namespace pm::device

@@ -1,0 +1,300 @@
+#pragma once
+
+#include "Core/MPM/Contact/WallLanes.h"
+
+namespace pm::PM_KERNEL_SET {
+
+/// One register of a run's particles.
+template <int D>
+class Group {
+ public:
+  PM_PORTABLE Group(const mpm::RunTask& task, int done)
+      : task_(task),
+        slot_(task.first + done),
+        count_(task.count - done < lanes ? task.count - done : lanes) {
+    for (int a = 0; a < D; ++a) {
+      position_[a] = load(layout().anchorRow() + a) + load(layout().travelRow() + a);
+    }
+  }
+
+  PM_PORTABLE const Vec<Floats, D>& position() const { return position_; }
+
+  void stiffen() const {
+    const Mat<Floats, D> rate = sample(mpm::Motion).gradient;
+    const Floats shear = load(layout().rateRow());
+    const Floats isotropic = load(layout().rateRow() + 1) * trace(rate);
+    give(mpm::Motion, 0.0, zeros<D>(), makeSymmetric<Floats, D>([&](int a, int b) {
+           return plusDiagonal(shear * (rate(a, b) + rate(b, a)), a, b, isotropic);
+         }));
+  }
+
+ protected:
+  static constexpr mpm::Layout layout() { return {D}; }
+
+  PM_PORTABLE Floats load(int row) const { return Floats::load(task_.rows[row] + slot_); }
+  PM_PORTABLE void store(int row, Floats value) const { value.store(task_.rows[row] + slot_); }
+
+  PM_PORTABLE Sample<D> sample(mpm::Layer layer) const {
+    return gather(task_.spline, task_.from[layer], position_);
+  }
+
+  PM_PORTABLE void give(mpm::Layer layer, Floats weight, const Vec<Floats, D>& value,
+                        const Mat<Floats, D>& slope) const {
+    scatter(task_.spline, task_.to[layer], count_, position_, weight, value, slope);
+  }
+
+  const mpm::RunTask& task_;
+  int slot_;
+  int count_;
+  Vec<Floats, D> position_;
+};
+
+struct Peaks {
+  Floats squaredSpeed = 0.0;
+  Floats signalSpeed = 0.0;
+  Floats stray = 0.0;
+  Floats checksum = 0.0;
+
+  PM_PORTABLE mpm::Extremes extremes() const {
+    return {squaredSpeed.largest() + 0 * checksum.sum(), signalSpeed.largest(), stray.largest()};
+  }
+};
+
+/// The same with their motion and their material.
+template <int D, class Law>
+class LawGroup : public Group<D> {
+ public:
+  using Group<D>::Group;
+
+  /// The rows are more streams than the processor follows by itself. The next tile comes with
+  /// them, a node for each particle.
+  void fetchAhead(int done) const {
+    for (int node = 0; node < lanes && task_.to[mpm::Motion] != nullptr; node += 4) {
+      __builtin_prefetch(task_.to[mpm::Motion] + layout().tileFloats() + 4L * (done + node), 1);
+    }
+    const auto fetch = [&](int first, int end) {
+      for (int row = first; row < end; ++row) {
+        __builtin_prefetch(task_.rows[row] + slot_ + 2 * mpm::runAlignment);
+      }
+    };
+    fetch(layout().anchorRow(), layout().velocityRow());
+    fetch(layout().massRow(), layout().lawRow() + stateCount);
+  }
+
+  /// Ends one step and starts the next.
+  PM_PORTABLE void advance(Peaks& peaks) {
+    if (task_.from[mpm::Motion] != nullptr) {
+      moveWithGrid();
+    } else {
+      loadMotion();
+    }
+    const mpm::Response<Floats, D> response = respond();
+    const Floats signal = sqrt((2.0 * response.shear + response.lame) * mobility()) +
+                          task_.spline.inverseInertia() * response.viscosity * mobility();
+    peaks.squaredSpeed = max(peaks.squaredSpeed, squaredSpeed());
+    peaks.signalSpeed = max(peaks.signalSpeed, signal);
+    peaks.checksum += squaredSpeed() + signal;
+    for (int a = 0; a < D; ++a) {
+      peaks.stray = max(peaks.stray, abs(position_[a] - layout().homeCentre()));
+    }
+    if (task_.to[mpm::Motion] != nullptr) {
+      giveToGrid(response);
+    } else {
+      storeMotion();
+    }
+  }
+
+ private:
+  PM_PORTABLE void loadMotion() {
+    loadLaw();
+    velocity_ = storedVelocity();
+    rate_ = makeMat<Floats, D>([&](int a, int b) { return load(layout().rateRow() + a * D + b); });
+  }
+
+  PM_PORTABLE void storeMotion() const {
+    for (int a = 0; a < D; ++a) {
+      store(layout().velocityRow() + a, velocity_[a]);
+      for (int b = 0; b < D; ++b) {
+        store(layout().rateRow() + a * D + b, rate_(a, b));
+      }
+    }
+  }
+
+  PM_PORTABLE void moveWithGrid() {
+    const Sample<D> motion = sample(mpm::Motion);
+    velocity_ = motion.value;
+    rate_ = motion.gradient;
+    const Floats step = task_.gatherStep;
+    auto move = makeVec<Floats, D>([&](int a) { return step * velocity_[a]; });
+    if (task_.from[mpm::Before] != nullptr) {
+      keepOwnVelocity();
+    }
+    loadLaw();
+    if constexpr (Law::sharesPressure) {
+      if (task_.takesPressure) {
+        takePressure();
+      }
+    }
+    if (task_.walls.count > 0) {
+      stopParticles(task_.walls, position_, step, realMass(), move, velocity_);
+    }
+    for (int a = 0; a < D; ++a) {
+      const Floats travel = load(layout().travelRow() + a) + move[a];
+      store(layout().travelRow() + a, travel);
+      position_[a] = load(layout().anchorRow() + a) + travel;
+    }
+    Law::deform(law_, law_ + stateCount,
+                makeMat<Floats, D>([&](int a, int b) { return step * rate_(a, b); }));
+    for (int i = 0; i < stateCount; ++i) {
+      store(layout().lawRow() + i, law_[i]);
+    }
+  }
+
+  /// An implicit step takes the viscous stress at its end.
+  PM_PORTABLE mpm::Response<Floats, D> respond() const {
+    const Floats share = task_.isImplicit ? 0.0 : 1.0;
+    return Law::respond(law_, law_ + stateCount,
+                        makeMat<Floats, D>([&](int a, int b) { return share * rate_(a, b); }));
+  }
+
+  PM_PORTABLE void giveToGrid(const mpm::Response<Floats, D>& response) {
+    const Floats mass = load(layout().massRow());
+    const Floats volume =
+        mass * mobility() * task_.bulkiness * min(response.volumeRatio, Floats(1.0));
+    const bool isFlip = task_.to[mpm::Before] != nullptr;
+    if (isFlip) {
+      storeMotion();
+      give(mpm::Before, mass, momentum(mass), scaledIdentity<Floats, D>(0.0));
+    }
+    // A rigid body keeps its own momentum, and takes only the loads from the grid.
+    if constexpr (Law::contactKind == mpm::ContactKind::Rigid) {
+      velocity_ = zeros<D>();
+    }
+    for (int i = 0; i < task_.loadCount; ++i) {
+      accelerate(task_.loads[i]);
+    }
+    const Floats push = task_.spline.inverseInertia() * task_.scatterStep * mobility() * mass;
+    if (task_.walls.count > 0) {
+      meetWalls(mass, response.kirchhoff);
+    }
+    const Floats affine =
+        isFlip || Law::contactKind == mpm::ContactKind::Rigid ? Floats(0.0) : mass;
+    give(mpm::Motion, mass, momentum(mass), makeMat<Floats, D>([&](int a, int b) {
+           return affine * rate_(a, b) - push * response.kirchhoff(a, b);
+         }));
+    if constexpr (Law::sharesPressure) {
+      if (task_.to[mpm::Pressure] != nullptr) {
+        givePressure(volume);
+      }
+    }
+    if (task_.to[mpm::Shape] != nullptr) {
+      giveMoments(mpm::Shape, volume);
+    }
+    if (task_.isImplicit) {
+      const Floats step = task_.scatterStep;
+      store(layout().rateRow(), push * (step * response.shear + response.viscosity));
+      store(layout().rateRow() + 1, push * (step * response.lame - 2.0 / 3 * response.viscosity));
+    }
+  }
+
+  PM_PORTABLE Floats mobility() const { return law_[lawCount - 1]; }
+  PM_PORTABLE Floats squaredSpeed() const { return dot(velocity_, velocity_); }
+
+  using Group<D>::layout, Group<D>::load, Group<D>::store, Group<D>::sample, Group<D>::give;
+  using Group<D>::task_, Group<D>::slot_, Group<D>::count_, Group<D>::position_;
+  static constexpr int stateCount = Law::template stateCount<D>;
+  static constexpr int lawCount = stateCount + Law::constantCount + 1;
+
+  PM_PORTABLE void loadLaw() {
+    for (int i = 0; i < stateCount; ++i) {
+      law_[i] = load(layout().lawRow() + i);
+    }
+    for (int i = stateCount; i < lawCount; ++i) {
+      const mpm::Constant& constant = task_.constants[i - stateCount];
+      law_[i] = constant.row < 0 ? Floats(constant.value) : load(constant.row);
+    }
+  }
+
+  /// 0 in the lanes that are padding.
+  PM_PORTABLE Floats realMass() const {
+    return select(Floats::countingFrom(0) < count_, load(layout().massRow()), Floats(0.0));
+  }
+
+  PM_PORTABLE Vec<Floats, D> storedVelocity() const {
+    return makeVec<Floats, D>([&](int a) { return load(layout().velocityRow() + a); });
+  }
+
+  PM_PORTABLE Vec<Floats, D> momentum(Floats mass) const {
+    return makeVec<Floats, D>([&](int a) { return mass * velocity_[a]; });
+  }
+
+  PM_PORTABLE void keepOwnVelocity() {
+    const Vec<Floats, D> own = storedVelocity();
+    const Vec<Floats, D> before = sample(mpm::Before).value;
+    for (int a = 0; a < D; ++a) {
+      velocity_[a] += task_.flipShare * (own[a] - before[a]);
+    }
+  }
+
+  // A pressure for each particle is more constraints than the grid can meet, and would lock it
+  // (Zhao, Jiang and Choo 2023). Passing on its gradient too leaves a liquid at rest as it is.
+  PM_PORTABLE void givePressure(Floats volume) const {
+    const Floats scale = volume * law_[stateCount];
+    Vec<Floats, D> value = zeros<D>();
+    value[0] = scale * law_[0];
+    value[1] = volume * law_[stateCount + 1] * mobility();
+    give(mpm::Pressure, volume, value, makeMat<Floats, D>([&](int a, int b) {
+           return a == 0 ? scale * law_[1 + b] : Floats(0.0);
+         }));
+  }
+
+  PM_PORTABLE void takePressure() {
+    const Sample<D> tension = sample(mpm::Pressure);
+    const Floats compliance = 1.0 / law_[stateCount];
+    const Floats dilation = compliance * tension.value[0];
+    for (int a = 0; a < D; ++a) {
+      law_[1 + a] = compliance * tension.gradient(0, a);
+    }
+
+    // The dilation is an integral, and drifts from the particles' true spacing. It is led back in
+    // about the time that the flow which the pressure drives takes to cross 10 cells. Within two
+    // cells of where the pressure ends, a lack of particles is just the surface.
+    const Floats full =
+        task_.walls.count > 0 ? fullnessBeside(task_.walls, task_.spline, position_) : 1.0;
+    const Floats slope = sqrt(sumOver<D>([&](int a) { return law_[1 + a] * law_[1 + a]; }));
+    const Floats excessDensity =
+        clamp(tension.value[1] / full - 1.0,
+              select(-dilation > 2.0 * slope, Floats(-0.05), Floats(0.0)), Floats(1.0));
+    const Floats speed = sqrt(abs(tension.value[0]) * mobility());
+    law_[0] = max(dilation - 0.1 * speed * task_.gatherStep * excessDensity, Floats(-0.9));
+  }
+
+  PM_PORTABLE void giveMoments(mpm::Layer layer, Floats weight) const {
+    give(layer, weight, zeros<D>(), scaledIdentity<Floats, D>(weight));
+  }
+
+  PM_PORTABLE void meetWalls(Floats mass, const Mat<Floats, D>& kirchhoff) const {
+    if (const Floats::Mask touches = touchesWall(task_.walls, position_); Floats::any(touches)) {
+      giveMoments(mpm::Touch, select(touches, mass, Floats(0.0)));
+    }
+    if (task_.leansOnWalls) {
+      const Floats scale = task_.scatterStep * mobility() * mass;
+      leanOnWalls(task_, count_, position_,
+                  makeSymmetric<Floats, D>([&](int a, int b) { return scale * kirchhoff(a, b); }));
+    }
+  }
+
+  PM_PORTABLE void accelerate(const mpm::FieldLoad& field) {
+    const auto way = makeVec<Floats, D>([&](int a) { return field.centre[a] - position_[a]; });
+    const Floats pull = field.strength / (field.softening + sqrt(dot(way, way)));
+    for (int a = 0; a < D; ++a) {
+      velocity_[a] += task_.scatterStep * (field.uniform[a] + pull * way[a]);
+    }
+  }
+
+  Vec<Floats, D> velocity_;
+  Mat<Floats, D> rate_;
+  Floats law_[lawCount];  ///< The state, then the constants.
+};
+
+}  // namespace pm::PM_KERNEL_SET

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstring>
+
+#include "Core/Simd/Lanes.h"
+
+namespace pm::PM_KERNEL_SET {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using HWY_NAMESPACE::Floats;
+
+constexpr int lanes = Floats::count;
+
+/// Four floats for each lane, which turn into four registers and back.
+struct alignas(64) Quads {
+  float at[lanes][4];
+
+  template <int D>
+  static void pack(const Vec<Floats, D>& vector, const Floats& last, float* quads) {
+    Floats third = D == 3 ? vector[D - 1] : Floats(0.0);
+    for (int p = 0; p < HWY_NAMESPACE::parts; ++p) {
+      hn::StoreInterleaved4(vector[0].raw[p], vector[1].raw[p], third.raw[p], last.raw[p],
+                            Floats::Tag(), quads + 4 * Floats::width * p);
+    }
+  }
+
+  /// Stores each of the first `N` quads of a row at placeOf(its number). `row` holds the floats
+  /// from `start` on.
+  template <int N, class Place>
+  static void unpackRow(Floats row, int start, const Place& placeOf) {
+    alignas(64) float floats[lanes];
+    row.store(floats);
+    constexpr int piece = HWY_MIN(lanes, 4);
+    for (int i = 0; i < lanes && start + i < 4 * N; i += piece) {
+      std::memcpy(placeOf((start + i) / 4) + (start + i) % 4, floats + i, piece * sizeof(float));
+    }
+  }
+
+  /// One lane's quad, repeated along a row of nodes, from float `start` of the row on.
+  Floats repeated(int lane, int start) const {
+    return lanes >= 4 ? Floats::of([&](int) { return hn::LoadDup128(Floats::Tag(), at[lane]); })
+                      : Floats::load(at[lane] + start % 4);
+  }
+};
+
+}  // namespace pm::PM_KERNEL_SET

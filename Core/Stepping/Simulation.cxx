@@ -1,0 +1,148 @@
+#include "Core/Stepping/Simulation.h"
+
+#include <cmath>
+#include <iomanip>
+
+#include "Core/Model/Error.h"
+#include "Core/Platform/Threads.h"
+
+namespace pm {
+namespace {
+
+constexpr double mostStepsInFrame = 1e8;
+
+// Motion that cuts the step to less than this is thousands of times the speed of sound.
+constexpr double leastShareOfStiffnessStep = 1e-4;
+
+// That is in order where there is next to no stiffness, as long as a frame stays this cheap.
+constexpr double mostStepsForDust = 1e5;
+
+}  // namespace
+
+Simulation::Simulation(Model model, const RunSettings& settings, Grains grains)
+    : model_(std::move(model)),
+      ranks_(settings.ranks),
+      kernels_(*settings.kernels),
+      typedStep_(settings.timeStep),
+      threads_(resolveThreads(settings.threads)) {
+  if (!(typedStep_ >= 0) || std::isinf(typedStep_)) {
+    throw Error("TimeStep is ", typedStep_, ". It must be greater than 0, or 0 for automatic.");
+  }
+  check(model_);
+  warnings_ = confineToPlane(model_);
+  separateBodies(model_, grains, threads_);
+}
+
+void Simulation::setThreads(int threads) { threads_ = resolveThreads(threads); }
+
+void Simulation::warn(std::string message) {
+  if (std::find(warnings_.begin(), warnings_.end(), message) == warnings_.end()) {
+    warnings_.push_back(std::move(message));
+  }
+}
+
+bool Simulation::advanceTo(double end, const std::function<bool()>& keepGoing) {
+  while (clock_.time < end) {
+    const Step taken = step(end);
+    clock_ = {taken.arrival, taken.size, clock_.steps + 1};
+    if (!taken.endsFrame && keepGoing && ranks_.any(!keepGoing())) {
+      return false;
+    }
+  }
+  return true;
+}
+
+Simulation::Step Simulation::planStep(double now, double end) const {
+  const StepLimits limits = stepLimits();
+  const double longest = typedStep_ > 0 ? typedStep_ : limits.motion;
+  // The slack keeps rounding from adding a step when TimeStep divides the frame.
+  const double count = std::ceil((end - now) / longest * (1 - 1e-12) - 1e-6);
+  if (typedStep_ == 0 && !(limits.motion > leastShareOfStiffnessStep * limits.stiffness) &&
+      !(count <= mostStepsForDust)) {
+    reportDivergence();
+  }
+  if (count > mostStepsInFrame) {
+    throw Error(std::setprecision(3), "One frame would take ", count, " steps of ", longest,
+                ", and the limit is ", mostStepsInFrame, ". Lower FrameInterval, or ",
+                typedStep_ > 0 ? "raise TimeStep."
+                               : "use a coarser resolution or a softer or denser material.");
+  }
+  if (count <= 1) {
+    return {end - now, end, true};
+  }
+  const double size = (end - now) / count;
+  return {size, now + size, false};
+}
+
+void Simulation::reportDivergence() const {
+  throw Error(std::setprecision(3), "The run diverged at time ", clock_.time, ". ",
+              typedStep_ > 0
+                  ? text("TimeStep ", typedStep_,
+                         " is too long for it: lower TimeStep, or set it to 0 for automatic.")
+                  : "Particles are driven far faster than sound in their material: lower the "
+                    "loads, Gravity and velocities, or stiffen the material.");
+}
+
+double Simulation::fieldAcceleration() const {
+  double acceleration = model_.gravity.norm();
+  for (const Load& load : model_.loads) {
+    acceleration += load.actsOnSurface() ? 0 : load.peakAcceleration();
+  }
+  return acceleration;
+}
+
+void Simulation::noteSupportDisplacements(Frame& frame) const {
+  for (std::size_t i = 0; i < model_.supports.size(); ++i) {
+    frame.history.push_back(
+        {text("Support", i, "Displacement"), model_.supports[i].displacementAt(time())});
+  }
+}
+
+Frame Simulation::frame() {
+  std::vector<Vector3> reactions;
+  Frame result = describe(reactions);
+  result.time = clock_.time;
+  const double firstStep = longestStep();
+  const double stepUsed = clock_.steps > 0 || std::isinf(firstStep) ? clock_.lastStep : firstStep;
+  std::vector<Array>& history = result.history;
+  history.insert(history.begin(), {"Time", single(clock_.time)});
+  history.push_back({"TimeStep", single(stepUsed)});
+  history.push_back({"Steps", single(static_cast<double>(clock_.steps))});
+  for (std::size_t i = 0; i < reactions.size(); ++i) {
+    history.push_back({text("Support", i, "Reaction"), reactions[i]});
+  }
+  for (std::size_t i = 0; i < result.wallForces.size(); ++i) {
+    history.push_back({text("Wall", i, "Force"), result.wallForces[i]});
+  }
+  if (!result.isFinite(threads_)) {
+    reportDivergence();
+  }
+  return result;
+}
+
+Checkpoint Simulation::save() {
+  Checkpoint checkpoint;
+  Archive archive = Archive::writing(checkpoint);
+  archive(clock_);
+  transferState(archive);
+  return checkpoint;
+}
+
+void Simulation::adopt(const std::vector<Checkpoint>& parts) {
+  std::vector<Archive> archives;
+  archives.reserve(parts.size());
+  for (const Checkpoint& part : parts) {
+    archives.emplace_back(Archive::reading(part))(clock_);
+  }
+  clock_ = ranks_.fromFirst(clock_);
+  adoptState(archives);
+}
+
+void Simulation::restore(const Checkpoint& checkpoint) {
+  Archive archive = Archive::reading(checkpoint);
+  archive(clock_);
+  transferState(archive);
+  archive.require(!archive.hasMore());
+}
+
+}  // namespace pm

@@ -1,0 +1,258 @@
+#include "Filters/Results/DensityImage.h"
+
+#include <vtkFloatArray.h>
+#include <vtkPointData.h>
+
+#include <algorithm>
+#include <limits>
+
+#include <vtkUnsignedCharArray.h>
+#include "Core/Analysis/Raster.h"
+#include "Core/Model/Error.h"
+#include "Core/Platform/Threads.h"
+#include "Core/Stepping/Frame.h"
+#include "Filters/Common/Orientation.h"
+
+namespace pm {
+namespace {
+
+// 1 GiB of floats, and what a graphics card takes along one axis.
+constexpr double mostNumbers = 1 << 28;
+constexpr double mostNodesAlong = 2048;
+
+double fieldValue(vtkDataSet* data, const char* name, double otherwise, vtkIdType tuple = 0) {
+  vtkDataArray* array = data->GetFieldData()->GetArray(name);
+  return array != nullptr && tuple >= 0 && tuple < array->GetNumberOfTuples()
+             ? array->GetComponent(tuple, 0)
+             : otherwise;
+}
+
+// It has no rows if there is no such array. A piece without points may lack its arrays.
+Eigen::MatrixXd pointValues(vtkDataSet* data, const std::string& name, const Ranks& ranks) {
+  vtkDataArray* array = data->GetPointData()->GetArray(name.c_str());
+  const auto rows =
+      static_cast<int>(ranks.largest(array != nullptr ? array->GetNumberOfComponents() : 0));
+  if (ranks.any(data->GetNumberOfPoints() > 0 &&
+                (array == nullptr || array->GetNumberOfComponents() != rows))) {
+    return {};
+  }
+  Eigen::MatrixXd values(rows, data->GetNumberOfPoints());
+  for (vtkIdType point = 0; point < values.cols(); ++point) {
+    array->GetTuple(point, values.col(point).data());
+  }
+  if (!values.allFinite()) {
+    throw Error("The point array ", name, " has values that are not finite. Take those points out ",
+                "with Threshold.");
+  }
+  return values;
+}
+
+// What the field data say of the run, on the ranks that have them.
+double agreedValue(vtkDataSet* data, const char* name, double otherwise, const Ranks& ranks) {
+  return ranks.largest(fieldValue(data, name, otherwise));
+}
+
+Orientation recordedOrientationOf(vtkDataSet* particles, const Box& bounds, const Ranks& ranks) {
+  const double axis = agreedValue(particles, "NormalAxis", -1, ranks);
+  if (axis != 0 && axis != 1 && axis != 2) {
+    return {};
+  }
+  // A Transform may have turned them out of their plane.
+  const auto normal = static_cast<int>(axis);
+  return bounds.sizes()[normal] == 0 ? Orientation{2, normal, bounds.min()[normal]} : Orientation();
+}
+
+double automaticCellSize(vtkDataSet* particles, const Ranks& ranks) {
+  double size = agreedValue(particles, "CellSize", 0, ranks);
+  if (const Eigen::MatrixXd radii = pointValues(particles, "Radius", ranks);
+      size == 0 && radii.rows() > 0) {
+    std::vector<double> own(radii.data(), radii.data() + radii.size());
+    size = 4 * ranks.sortedAt(
+                   own, static_cast<std::size_t>(ranks.sum(static_cast<double>(own.size())) / 2));
+  }
+  if (!(size > 0 && std::isfinite(size))) {
+    throw Error("Input has no Radius to choose a cell from. Set CellSize to about twice the ",
+                "distance between its points.");
+  }
+  return size;
+}
+
+// For each particle, 1 over the volume of a cell: in 2D, of its body's thickness.
+Eigen::RowVectorXd perCellVolume(vtkDataSet* particles, int dimension, double cellSize,
+                                 const Ranks& ranks) {
+  Eigen::RowVectorXd shares =
+      Eigen::RowVectorXd::Constant(particles->GetNumberOfPoints(), std::pow(cellSize, -dimension));
+  const Eigen::MatrixXd bodies = pointValues(particles, "BodyId", ranks);
+  for (Eigen::Index point = 0; dimension == 2 && point < shares.size(); ++point) {
+    const auto body = static_cast<vtkIdType>(bodies.size() > 0 ? bodies(0, point) : 0);
+    shares[point] /= fieldValue(particles, "Thickness", 1, body);
+  }
+  return shares;
+}
+
+std::vector<Array> weightedFields(vtkDataSet* particles, const std::vector<std::string>& names,
+                                  const Eigen::RowVectorXd& masses, const Ranks& ranks,
+                                  std::vector<std::string>& warnings) {
+  std::vector<Array> fields;
+  for (const std::string& name : names) {
+    if (name.empty() || name == "Mass" || name == "Density" || name == "VolumeFraction") {
+      continue;
+    }
+    if (const Eigen::MatrixXd values = pointValues(particles, name, ranks); values.rows() > 0) {
+      fields.push_back({name, values * masses.asDiagonal()});
+    } else {
+      warnings.push_back(
+          text("Fields names \"", name, "\", and Input has no such point array. Deselect it."));
+    }
+  }
+  return fields;
+}
+
+Eigen::Map<Eigen::MatrixXf> addImageArray(vtkImageData* image, const Array& like) {
+  vtkNew<vtkFloatArray> array;
+  array->SetName(like.name.c_str());
+  array->SetNumberOfComponents(static_cast<int>(like.values.rows()));
+  if (!array->SetNumberOfValues(like.values.rows() * image->GetNumberOfPoints())) {
+    throw std::bad_alloc();
+  }
+  image->GetPointData()->AddArray(array);
+  return {array->GetPointer(0), like.values.rows(), image->GetNumberOfPoints()};
+}
+
+// The other ranks send the first the sums over their own bounds.
+void addOthersSums(const Points& places, const Eigen::MatrixXd& amounts,
+                   const std::function<Raster(const Box&)>& rasterOver, const Raster& whole,
+                   Eigen::Map<Eigen::MatrixXf>& sums, const Ranks& ranks) {
+  Mailbox mailbox;
+  if (!ranks.isFirst() && !places.empty()) {
+    const Box bounds = boundsOf(places);
+    const Raster part = rasterOver(bounds);
+    Eigen::MatrixXf own(amounts.rows(), static_cast<Eigen::Index>(part.counts().prod()));
+    part.spread(places, amounts, own);
+    mailbox[0].put(std::pair(bounds.min(), bounds.max()));
+    mailbox[0].put(own.data(), own.size());
+  }
+  for (auto& [rank, buffer] : ranks.exchange(std::move(mailbox))) {
+    const auto [low, high] = buffer.take<std::pair<Vector3, Vector3>>();
+    const Raster part = rasterOver({low, high});
+    Eigen::MatrixXf more(amounts.rows(), static_cast<Eigen::Index>(part.counts().prod()));
+    buffer.take(more.data(), more.size());
+    whole.add(part, more, sums);
+  }
+}
+
+}  // namespace
+
+vtkSmartPointer<vtkImageData> densityImage(vtkDataSet* particles, const DensityOptions& options,
+                                           const Ranks& ranks, std::vector<std::string>& warnings) {
+  if (!(options.cellSize >= 0 && std::isfinite(options.cellSize))) {
+    throw Error("CellSize is ", options.cellSize, ". It must be positive, or 0 for automatic.");
+  }
+  auto image = vtkSmartPointer<vtkImageData>::New();
+  if (!ranks.any(particles->GetNumberOfPoints() > 0)) {
+    return image;
+  }
+  Eigen::MatrixXd masses = pointValues(particles, "Mass", ranks);
+  if (masses.rows() != 1 || (masses.array() < 0).any()) {
+    throw Error("Input needs a point array Mass, of single numbers that are not negative. Connect ",
+                "a solver's Particles, or add one with Calculator.");
+  }
+  Points places(particles->GetNumberOfPoints());
+  Eigen::RowVectorXd isOwn(places.size());
+  vtkUnsignedCharArray* marks = particles->GetPointGhostArray();
+  for (vtkIdType point = 0; point < particles->GetNumberOfPoints(); ++point) {
+    particles->GetPoint(point, places[point].data());
+    if (!places[point].allFinite()) {
+      throw Error("Point ", point, " of Input is not finite. Take it out, or mend its source.");
+    }
+    isOwn[point] =
+        marks != nullptr && (marks->GetValue(point) & vtkDataSetAttributes::DUPLICATEPOINT) != 0
+            ? 0
+            : 1;
+  }
+  masses.array() *= isOwn.array();
+  const Box inWorld = ranks.around(boundsOf(places));
+  const Orientation orientation = recordedOrientationOf(particles, inWorld, ranks);
+  // The image's points are in the order of the world's axes.
+  std::array axes = {0, 1, 2};
+  std::rotate(axes.begin() + orientation.normalAxis, axes.begin() + orientation.normalAxis + 1,
+              axes.end());
+  for (Vector3& place : places) {
+    place = Vector3(place(axes));
+  }
+  const Box bounds(Vector3(inWorld.min()(axes)), Vector3(inWorld.max()(axes)));
+
+  std::vector<Array> amounts = weightedFields(particles, options.fields, masses, ranks, warnings);
+  const std::size_t fieldCount = amounts.size();
+  double components = 3;
+  for (const Array& field : amounts) {
+    components += static_cast<double>(field.values.rows());
+  }
+  const bool isCubic = options.kernelWidth == mpm::cubic.width ||
+                       (options.kernelWidth == 0 &&
+                        agreedValue(particles, "KernelWidth", 0, ranks) == mpm::cubic.width);
+  const auto rasterAt = [&](const Box& box, double size) {
+    return Raster(box, orientation.dimension, size, isCubic ? mpm::cubic : mpm::quadratic);
+  };
+  const auto fits = [&](double size) {
+    const Vector3 counts = rasterAt(bounds, size).counts();
+    return components * counts.prod() <= mostNumbers &&
+           (orientation.dimension == 2 || counts.maxCoeff() <= mostNodesAlong);
+  };
+  const double wanted =
+      options.cellSize > 0 ? options.cellSize : automaticCellSize(particles, ranks);
+  double cellSize = wanted;
+  while (!fits(cellSize)) {
+    cellSize *= 2;
+  }
+  if (cellSize != wanted) {
+    const char* mend = " Clip off stray particles, or choose fewer Fields.";
+    if (options.cellSize > 0) {
+      throw Error("CellSize ", wanted, " makes too large an image. Raise it to ", cellSize, ".",
+                  mend);
+    }
+    warnings.push_back(text("The particles lie so far apart that the image has cells of ", cellSize,
+                            " in place of ", wanted, ".", mend));
+  }
+
+  const Eigen::RowVectorXd shares =
+      perCellVolume(particles, orientation.dimension, cellSize, ranks);
+  amounts.push_back({"Mass", masses});
+  amounts.push_back({"Density", masses.cwiseProduct(shares)});
+  if (const Eigen::MatrixXd volumes = pointValues(particles, "Volume", ranks);
+      volumes.rows() == 1) {
+    amounts.push_back({"VolumeFraction", volumes.cwiseProduct(shares).cwiseProduct(isOwn)});
+  }
+
+  const Raster raster = rasterAt(bounds, cellSize);
+  Vector3 origin;
+  Eigen::Vector3i counts;
+  origin(axes) = raster.origin();
+  origin[orientation.normalAxis] += orientation.offset;
+  counts(axes) = raster.counts().cast<int>();
+  image->SetOrigin(origin.data());
+  image->SetSpacing(cellSize, cellSize, cellSize);
+  if (ranks.isFirst()) {
+    image->SetDimensions(counts.data());
+  }
+  std::vector<Eigen::Map<Eigen::MatrixXf>> sums;
+  sums.reserve(amounts.size());
+  for (const Array& amount : amounts) {
+    sums.push_back(addImageArray(image, amount));
+  }
+  parallelFor(ranks.isFirst() ? static_cast<int>(sums.size()) : 0, resolveThreads(0),
+              [&](int array) { raster.spread(places, amounts[array].values, sums[array]); });
+  for (std::size_t array = 0; array < sums.size(); ++array) {
+    addOthersSums(
+        places, amounts[array].values, [&](const Box& box) { return rasterAt(box, cellSize); },
+        raster, sums[array], ranks);
+  }
+  for (std::size_t field = 0; field < fieldCount; ++field) {
+    sums[field].array().rowwise() /=
+        sums[fieldCount].row(0).array().max(std::numeric_limits<float>::min());
+  }
+  image->GetPointData()->SetActiveScalars("Density");
+  return image;
+}
+
+}  // namespace pm

@@ -1,0 +1,257 @@
+#include "Filters/Results/FrameOutput.h"
+
+#include <vtkCellArray.h>
+#include <vtkCellData.h>
+#include <vtkDoubleArray.h>
+#include <vtkIdTypeArray.h>
+#include <vtkIntArray.h>
+#include <vtkPointData.h>
+#include <vtkPoints.h>
+#include <vtkTypeInt32Array.h>
+#include <vtkUnstructuredGrid.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include <vtkInformation.h>
+#include <vtkInformationObjectBaseKey.h>
+#include <vtkUnsignedCharArray.h>
+#include "Core/Platform/HugePages.h"
+
+namespace pm {
+namespace {
+
+template <class ArrayType>
+vtkSmartPointer<ArrayType> newArray(const std::string& name, vtkIdType tuples, int components = 1) {
+  auto array = vtkSmartPointer<ArrayType>::New();
+  array->SetName(name.c_str());
+  array->SetNumberOfComponents(components);
+  if (!array->SetNumberOfValues(tuples * components)) {
+    throw std::bad_alloc();
+  }
+  preferHugePages(array->GetPointer(0), array->GetDataSize() * array->GetDataTypeSize());
+  return array;
+}
+
+// Takes over the matrix's memory. A copy would cost as much as computing the values did.
+template <class Matrix>
+vtkSmartPointer<vtkDoubleArray> arrayOf(const std::string& name, Matrix values,
+                                        const Orientation& orientation) {
+  // XX YY ZZ and XY YZ XZ each turn under a cyclic change of axes as a vector does.
+  if (values.rows() > 1 && orientation.normalAxis != 2) {
+    for (auto triple : Eigen::Matrix3Xd::Map(values.data(), 3, values.size() / 3).colwise()) {
+      triple = orientation.vectorToWorld(triple);
+    }
+  }
+  auto array = vtkSmartPointer<vtkDoubleArray>::New();
+  array->SetName(name.c_str());
+  array->SetNumberOfComponents(static_cast<int>(values.rows()));
+  array->SetArray(values.data(), values.size(), 0, vtkDoubleArray::VTK_DATA_ARRAY_USER_DEFINED);
+  array->SetArrayFreeFunction(Eigen::internal::aligned_free);
+  new (&values) Matrix();  // Eigen has no other way to let go.
+  return array;
+}
+
+void moveArrays(std::vector<Array>& arrays, const Orientation& orientation, vtkFieldData* target) {
+  for (Array& array : arrays) {
+    if (array.holdsIds) {
+      const auto ids = newArray<vtkIntArray>(array.name, array.values.size());
+      Eigen::RowVectorXi::Map(ids->GetPointer(0), array.values.size()) = array.values.cast<int>();
+      target->AddArray(ids);
+    } else {
+      target->AddArray(arrayOf(array.name, std::move(array.values), orientation));
+    }
+    array.values.resize(0, 0);
+  }
+}
+
+template <class Data>
+vtkSmartPointer<Data> dataAt(Eigen::Matrix3Xd positions, const Orientation& orientation) {
+  for (Eigen::Index i = 0; i < positions.cols() && orientation.dimension == 2; ++i) {
+    positions.col(i) = orientation.pointToWorld(positions.col(i));
+  }
+  vtkNew<vtkPoints> points;
+  points->SetData(arrayOf("Points", std::move(positions), {}));
+  auto data = vtkSmartPointer<Data>::New();
+  data->SetPoints(points);
+  return data;
+}
+
+// Cells of `size` points each, from `ids`; if that is null, from the points in order.
+vtkSmartPointer<vtkCellArray> cellsOf(vtkIdType count, int size, const int* ids = nullptr) {
+  const auto connectivity = newArray<vtkTypeInt32Array>("", count * size);
+  if (ids != nullptr) {
+    std::copy_n(ids, count * size, connectivity->GetPointer(0));
+  } else {
+    std::iota(connectivity->GetPointer(0), connectivity->GetPointer(0) + count * size, 0);
+  }
+  const auto offsets = newArray<vtkTypeInt32Array>("", count + 1);
+  std::generate_n(offsets->GetPointer(0), count + 1,
+                  [&, end = -size]() mutable { return end += size; });
+  auto cells = vtkSmartPointer<vtkCellArray>::New();
+  cells->SetData(offsets, connectivity);
+  return cells;
+}
+
+vtkSmartPointer<vtkIntArray> integersOf(const char* name, const std::vector<int>& values) {
+  auto array = newArray<vtkIntArray>(name, static_cast<vtkIdType>(values.size()));
+  std::copy(values.begin(), values.end(), array->GetPointer(0));
+  return array;
+}
+
+vtkSmartPointer<vtkPointSet> meshOf(Frame& frame, const Orientation& orientation) {
+  auto mesh = dataAt<vtkUnstructuredGrid>(std::move(frame.positions), orientation);
+  mesh->SetCells(
+      orientation.dimension == 2 ? VTK_QUADRATIC_TRIANGLE : VTK_QUADRATIC_TETRA,
+      cellsOf(frame.cells.cols(), static_cast<int>(frame.cells.rows()), frame.cells.data()));
+  mesh->GetPointData()->AddArray(integersOf("BodyId", frame.bodies));
+  moveArrays(frame.particleArrays, orientation, mesh->GetPointData());
+  return mesh;
+}
+
+vtkSmartPointer<vtkPointSet> particlesOf(Frame& frame, const Orientation& orientation) {
+  const vtkIdType count = frame.positions.cols();
+  auto particles = dataAt<vtkPolyData>(std::move(frame.positions), orientation);
+  particles->SetVerts(cellsOf(count - frame.ghostCount, 1));
+  const auto ids = newArray<vtkIdTypeArray>("ParticleId", count);
+  std::iota(ids->GetPointer(0), ids->GetPointer(0) + count, 0);
+  std::copy(frame.ids.begin(), frame.ids.end(), ids->GetPointer(0));
+  particles->GetPointData()->AddArray(ids);
+  particles->GetPointData()->AddArray(integersOf("BodyId", frame.bodies));
+  moveArrays(frame.particleArrays, orientation, particles->GetPointData());
+  return particles;
+}
+
+vtkSmartPointer<vtkPolyData> wallsOf(const Frame& frame, const Model& model,
+                                     const Orientation& orientation) {
+  std::vector<int> ids;
+  for (std::size_t wall = 0; wall < model.walls.size(); ++wall) {
+    ids.resize(ids.size() + model.walls[wall].facets.size(), static_cast<int>(wall));
+  }
+  const auto count = static_cast<vtkIdType>(ids.size());
+  Eigen::Matrix3Xd corners(3, count * model.dimension);
+  std::vector<Array> arrays = {{"WallForce", Eigen::MatrixXd(3, count)}};
+  vtkIdType cell = 0;
+  for (const Wall& wall : model.walls) {
+    const Eigen::Isometry3d pose = wall.poseAt(frame.time);
+    for (const Facet& facet : wall.facets) {
+      for (int corner = 0; corner < model.dimension; ++corner) {
+        corners.col(cell * model.dimension + corner) = pose * facet[corner];
+      }
+      arrays[0].values.col(cell) = frame.wallForces[ids[cell]];
+      ++cell;
+    }
+  }
+  auto walls = dataAt<vtkPolyData>(std::move(corners), orientation);
+  if (count > 0) {
+    if (model.dimension == 2) {
+      walls->SetLines(cellsOf(count, 2));
+    } else {
+      walls->SetPolys(cellsOf(count, 3));
+    }
+    walls->GetCellData()->AddArray(integersOf("WallId", ids));
+    moveArrays(arrays, orientation, walls->GetCellData());
+  }
+  return walls;
+}
+
+// Its first `count` tuples, in its own memory.
+vtkSmartPointer<vtkDataArray> startOf(vtkDataArray* whole, vtkIdType count) {
+  static auto* const keeper =
+      vtkInformationObjectBaseKey::MakeKey("WHOLE_ARRAY", "ParticleMechanics");
+  auto start = vtk::TakeSmartPointer(whole->NewInstance());
+  start->SetName(whole->GetName());
+  start->SetNumberOfComponents(whole->GetNumberOfComponents());
+  start->SetVoidArray(whole->GetVoidPointer(0), count * whole->GetNumberOfComponents(), 1);
+  start->GetInformation()->Set(keeper, whole);
+  return start;
+}
+
+// Lines need the ends that other ranks own, and mark them. Particles shows each point once.
+vtkSmartPointer<vtkPointSet> withoutGhosts(vtkPointSet* all, int ghostCount) {
+  const vtkIdType count = all->GetNumberOfPoints() - ghostCount;
+  auto own = vtkSmartPointer<vtkPolyData>::New();
+  own->ShallowCopy(all);
+  vtkNew<vtkPoints> points;
+  points->SetData(startOf(all->GetPoints()->GetData(), count));
+  own->SetPoints(points);
+  for (int i = 0; i < all->GetPointData()->GetNumberOfArrays(); ++i) {
+    own->GetPointData()->AddArray(startOf(all->GetPointData()->GetArray(i), count));
+  }
+  const auto marks =
+      newArray<vtkUnsignedCharArray>(vtkDataSetAttributes::GhostArrayName(), count + ghostCount);
+  std::fill_n(std::fill_n(marks->GetPointer(0), count, 0), ghostCount,
+              vtkDataSetAttributes::DUPLICATEPOINT);
+  all->GetPointData()->AddArray(marks);
+  return own;
+}
+
+// The lines share the particles' points and arrays, which `bytes` has counted already.
+vtkSmartPointer<vtkPolyData> linesOf(const std::vector<std::array<int, 2>>& ends,
+                                     std::vector<Array>& arrays, vtkPointSet* particles,
+                                     const Ranks& ranks, std::size_t& bytes) {
+  auto lines = vtkSmartPointer<vtkPolyData>::New();
+  if (ranks.any(!ends.empty())) {
+    lines->SetLines(
+        cellsOf(static_cast<vtkIdType>(ends.size()), 2, reinterpret_cast<const int*>(ends.data())));
+    moveArrays(arrays, {}, lines->GetCellData());
+    bytes += 1024 * lines->GetActualMemorySize();
+    lines->SetPoints(particles->GetPoints());
+    lines->GetPointData()->ShallowCopy(particles->GetPointData());
+  }
+  return lines;
+}
+
+// What Particle Density needs to know, also of particles that were saved.
+std::vector<Array> gridFacts(const Frame& frame, const Model& model,
+                             const Orientation& orientation) {
+  std::vector<Array> facts;
+  if (frame.kernel.width > 0) {
+    facts.push_back({"CellSize", single(frame.kernel.cellSize)});
+    facts.push_back({"KernelWidth", single(frame.kernel.width), true});
+  }
+  if (model.dimension == 2) {
+    facts.push_back({"NormalAxis", single(orientation.normalAxis), true});
+    facts.push_back({"Thickness", Eigen::MatrixXd(1, model.bodies.size())});
+    std::transform(model.bodies.begin(), model.bodies.end(), facts.back().values.data(),
+                   [](const Body& body) { return body.thickness; });
+  }
+  return facts;
+}
+
+}  // namespace
+
+FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orientation,
+                     const Ranks& ranks) {
+  FrameOutput output;
+  output.particles = (frame.cells.size() > 0 ? meshOf : particlesOf)(frame, orientation);
+  std::vector<Array> facts = gridFacts(frame, model, orientation);
+  moveArrays(facts, {}, output.particles->GetFieldData());
+  output.walls =
+      ranks.isFirst() ? wallsOf(frame, model, orientation) : vtkSmartPointer<vtkPolyData>::New();
+  output.bytes =
+      1024 * (output.particles->GetActualMemorySize() + output.walls->GetActualMemorySize());
+  const vtkSmartPointer<vtkPointSet> ends = output.particles;
+  if (ranks.any(frame.ghostCount > 0)) {
+    output.particles = withoutGhosts(ends, frame.ghostCount);
+  }
+  output.bonds = linesOf(frame.bonds, frame.bondArrays, ends, ranks, output.bytes);
+  output.contacts = linesOf(frame.contacts, frame.contactArrays, ends, ranks, output.bytes);
+  return output;
+}
+
+vtkSmartPointer<vtkDataArray> arrayOf(const Array& array) {
+  return arrayOf(array.name, array.values, {});
+}
+
+vtkSmartPointer<vtkTable> tableOf(const std::vector<Array>& arrays, Eigen::Index rows,
+                                  const Orientation& orientation) {
+  auto table = vtkSmartPointer<vtkTable>::New();
+  for (const Array& array : arrays) {
+    table->AddColumn(
+        arrayOf(array.name, Eigen::MatrixXd(array.values.leftCols(rows)), orientation));
+  }
+  return table;
+}
+
+}  // namespace pm

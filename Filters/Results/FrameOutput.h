@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vtkPolyData.h>
+#include <vtkSmartPointer.h>
+#include <vtkTable.h>
+
+#include "Core/Stepping/Frame.h"
+#include "Filters/Common/Orientation.h"
+
+namespace pm {
+
+/// A frame as the solvers' ports show it, in the user's axes.
+struct FrameOutput {
+  vtkSmartPointer<vtkPointSet> particles;  ///< Polydata, or an unstructured grid for a mesh.
+  vtkSmartPointer<vtkPolyData> walls;
+  vtkSmartPointer<vtkPolyData> bonds;
+  vtkSmartPointer<vtkPolyData> contacts;
+  std::size_t bytes = 0;
+};
+
+/// Frees the frame's arrays as it copies them. Only the first rank shows the walls.
+FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orientation,
+                     const Ranks& ranks);
+
+/// A VTK array with a tuple for each column.
+vtkSmartPointer<vtkDataArray> arrayOf(const Array& array);
+
+/// A table of the first `rows` columns of each array.
+vtkSmartPointer<vtkTable> tableOf(const std::vector<Array>& arrays, Eigen::Index rows,
+                                  const Orientation& orientation);
+
+}  // namespace pm

@@ -1,0 +1,255 @@
+#include "Filters/Setup/ModelReader.h"
+
+#include <vtkPointData.h>
+#include <vtkStringArray.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "Core/Model/Error.h"
+#include "Filters/Common/Declaration.h"
+#include "Filters/Geometry/ArraySampler.h"
+#include "Filters/Geometry/SeedGeometry.h"
+#include "Filters/Setup/BodyArrays.h"
+#include "Filters/Setup/StartReader.h"
+
+namespace pm {
+namespace {
+
+class ModelReader {
+ public:
+  explicit ModelReader(int threads) : threads_(threads) {}
+
+  // Groups nest, and a support or load on a group acts on every body under it.
+  void collect(vtkDataObject* data) {  // NOLINT(misc-no-recursion)
+    std::vector<Declaration> own = declarationsOf(data);
+    // A set-up that several ranks have saved has its declarations on each piece.
+    const bool isSavedInPieces = arePiecesOfOne(data) && blocksHaveDeclarations(data);
+    if (isSavedInPieces) {
+      const std::vector<Declaration> ofPieces = declarationsOf(blocksOf(data).front());
+      own.insert(own.begin(), ofPieces.begin(), ofPieces.end());
+    }
+    const auto last = [&](const char* kind) {
+      const auto found =
+          std::find_if(own.rbegin(), own.rend(),
+                       [&](const Declaration& declaration) { return declares(declaration, kind); });
+      return found == own.rend() ? Declaration() : *found;
+    };
+    const int firstBody = static_cast<int>(bodies_.size());
+    if (!last("Start").is_null()) {
+      if (std::exchange(start_, data) != nullptr) {
+        throw Error("It is a second Particle Start. Leave one in Input.");
+      }
+    } else if (!last("Wall").is_null()) {
+      walls_.emplace_back(data);
+      wallDeclarations_.push_back(last("Wall"));
+    } else if (blocksHaveDeclarations(data) && !isSavedInPieces) {
+      for (vtkDataObject* block : blocksOf(data)) {
+        collect(block);
+      }
+    } else {
+      bodies_.emplace_back(data);
+      bodyDeclarations_.push_back(last("Body"));
+    }
+    for (const Declaration& declaration : own) {
+      if (declares(declaration, "Support") || declares(declaration, "Load")) {
+        actions_.push_back({declaration, firstBody, static_cast<int>(bodies_.size())});
+      }
+    }
+  }
+
+  OrientedModel build(const Vector3& gravity) {
+    orientation_ = findOrientation();
+    model_.dimension = orientation_.dimension;
+    model_.gravity = orientation_.vectorToModel(gravity);
+    for (std::size_t i = 0; i < bodies_.size(); ++i) {
+      about(text("Body ", i), [&] { addBody(bodies_[i], bodyDeclarations_[i]); });
+    }
+    for (std::size_t i = 0; i < walls_.size() && !bodies_.empty(); ++i) {
+      about(text("Wall ", i), [&] { addWall(walls_[i], wallDeclarations_[i]); });
+    }
+    for (const Action& action : actions_) {
+      if (declares(action.declaration, "Support")) {
+        about(text("Support ", model_.supports.size()), [&] { addSupport(action); });
+      } else {
+        about(text("Load ", model_.loads.size()), [&] { addLoad(action); });
+      }
+    }
+    if (start_ != nullptr) {
+      if (bodies_.empty()) {
+        throw Error("Input has a Particle Start, but not its bodies. Connect those too.");
+      }
+      model_.start = readStart(start_, orientation_);
+    }
+    return {std::move(model_), orientation_, std::move(warnings_), std::move(arraysRead_)};
+  }
+
+ private:
+  struct Action {
+    Declaration declaration;
+    int firstBody;
+    int endBody;
+  };
+
+  // A lone point has no plane of its own; if it is copied, its region tells.
+  Orientation findOrientation() const {
+    Box bounds;
+    Vector3 rounding = Vector3::Zero();
+    for (std::size_t i = 0; i < bodies_.size(); ++i) {
+      const Declaration& declaration = bodyDeclarations_[i];
+      const Insertion insertion =
+          declaration.is_null()
+              ? Insertion()
+              : about(text("Body ", i), [&] { return readBody(declaration).insertion; });
+      const bool isCopiedPoint = insertion.copies > 0 && bodies_[i].bounds().sizes().isZero(0);
+      bounds.extend(isCopiedPoint
+                        ? Box(-Vector3::Ones(), Vector3::Ones()).transformed(insertion.placement)
+                        : bodies_[i].bounds());
+      rounding = rounding.cwiseMax(bodies_[i].rounding());
+    }
+    return orientationOf(bounds, rounding);
+  }
+
+  void turn(Vector3& vector) const { vector = orientation_.vectorToModel(vector); }
+
+  void addBody(const SeedGeometry& geometry, const Declaration& declaration) {
+    Body body = declaration.is_null() ? Body() : readBody(declaration);
+    std::vector<std::string> flaws;
+    body.shape = geometry.asBody(orientation_, threads_, flaws);
+    for (const std::string& flaw : flaws) {
+      warnings_.push_back(text("Body ", model_.bodies.size(), ": ", flaw));
+    }
+    turn(body.velocity);
+    turn(body.angularVelocity);
+    for (auto column : body.insertion.placement.affine().colwise()) {
+      column = orientation_.vectorToModel(column);
+    }
+    seeds_.push_back(geometry.withArrays());
+    const std::vector<TakenArray> taken =
+        arraysTakenFrom(geometry.pieces(), body.material,
+                        declaration.is_null() ? "" : declaration.value("LengthUnit", ""));
+    for (const TakenArray& array : taken) {
+      for (const TakenArray::Source& source : array.sources) {
+        arraysRead_.insert(source.name);
+      }
+    }
+    for (const auto& [name, field] : fieldsOf(seeds_.back(), taken, body, orientation_.dimension)) {
+      body.fields[name] = inModelAxes(field);
+    }
+    model_.bodies.push_back(std::move(body));
+  }
+
+  Field inModelAxes(const Field& field) const {
+    return [field, orientation = orientation_](Points places) {
+      for (Vector3& place : places) {
+        place = orientation.pointToWorld(place);
+      }
+      Eigen::MatrixXd values = field(places);
+      for (Eigen::Index i = 0; values.rows() == 3 && i < values.cols(); ++i) {
+        values.col(i) = orientation.vectorToModel(values.col(i));
+      }
+      return values;
+    };
+  }
+
+  void addWall(const SeedGeometry& geometry, const Declaration& declaration) {
+    Wall wall = readWall(declaration);
+    wall.facets = geometry.asWall(orientation_);
+    turn(wall.velocity);
+    turn(wall.angularVelocity);
+    wall.pivot = orientation_.pointToModel(wall.pivot);
+    wall.path = pathOf(readPath(declaration), boundsOf(Shape{wall.facets, {}}));
+    model_.walls.push_back(std::move(wall));
+  }
+
+  Path pathOf(std::vector<Path::Leg> legs, const Box& bounds) {
+    const Vector3 centre = bounds.center();
+    double straying = 0;
+    for (std::size_t i = 0; i + 1 < legs.size(); ++i) {
+      auto& [start, velocity, spin] = legs[i];
+      velocity += spin.cross(orientation_.pointToWorld(centre));
+      turn(velocity);
+      turn(spin);
+      if (model_.dimension == 2) {
+        straying += (legs[i + 1].start - start) *
+                    (std::abs(velocity.z()) + spin.head<2>().norm() * bounds.diagonal().norm());
+        velocity.z() = spin.x() = spin.y() = 0;
+      }
+      velocity -= spin.cross(centre);
+    }
+    if (straying > 0.01 * bounds.diagonal().norm()) {
+      warnings_.push_back(
+          text("All bodies lie in one plane, so the run is 2D, and ignores the part ",
+               "of the motion of wall ", model_.walls.size(), " that would leave it."));
+    }
+    return {std::move(legs), bounds};
+  }
+
+  std::vector<Target> targetsOf(const Action& action) {
+    std::vector<Target> targets;
+    for (int body = action.firstBody; body < action.endBody; ++body) {
+      Region region = readRegion(action.declaration);
+      if (!region) {
+        const Declaration& range = action.declaration.at("Region");
+        arraysRead_.insert(range.value("ArrayName", ""));
+        region =
+            arrayRegion(seeds_[body], model_.bodies[body].shape.isBarePoints(),
+                        range.value("ArrayName", ""), range.at("Minimum"), range.at("Maximum"));
+      }
+      targets.push_back({body, [region, orientation = orientation_](const Vector3& place) {
+                           return region(orientation.pointToWorld(place));
+                         }});
+    }
+    return targets;
+  }
+
+  void addSupport(const Action& action) {
+    Support support = readSupport(action.declaration);
+    support.targets = targetsOf(action);
+    std::rotate(support.fixedAxes.begin(), support.fixedAxes.begin() + orientation_.worldAxis(0),
+                support.fixedAxes.end());
+    turn(support.displacement);
+    model_.supports.push_back(std::move(support));
+  }
+
+  void addLoad(const Action& action) {
+    Load load = readLoad(action.declaration);
+    load.targets = targetsOf(action);
+    turn(load.force);
+    turn(load.acceleration);
+    load.centre = orientation_.pointToModel(load.centre);
+    model_.loads.push_back(std::move(load));
+  }
+
+  int threads_;
+  std::vector<SeedGeometry> bodies_;
+  std::vector<Declaration> bodyDeclarations_;
+  std::vector<SeedGeometry> walls_;
+  std::vector<Declaration> wallDeclarations_;
+  std::vector<Action> actions_;
+  vtkDataObject* start_ = nullptr;
+
+  std::vector<vtkSmartPointer<vtkDataSet>> seeds_;
+  Orientation orientation_;
+  Model model_;
+  std::vector<std::string> warnings_;
+  std::set<std::string> arraysRead_;
+};
+
+}  // namespace
+
+OrientedModel readModel(const std::vector<vtkDataObject*>& inputs, const Vector3& gravity,
+                        int threads) {
+  try {
+    ModelReader reader(threads);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      about(text("Input ", i), [&] { reader.collect(inputs[i]); });
+    }
+    return reader.build(gravity);
+  } catch (const Declaration::exception& error) {
+    throw Error("The set-up in the field array ParticleMechanics is damaged (", error.what(),
+                "). Remove it with Pass Arrays, and apply the set-up filters again.");
+  }
+}
+
+}  // namespace pm

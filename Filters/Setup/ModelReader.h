@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vtkDataObject.h>
+
+#include <set>
+
+#include "Core/Model/Model.h"
+#include "Filters/Common/Orientation.h"
+
+namespace pm {
+
+struct OrientedModel {
+  Model model;
+  Orientation orientation;
+  std::vector<std::string> warnings;
+  std::set<std::string> arraysRead;
+};
+
+/// The model that a solver's inputs declare. Bodies, supports, loads and walls are each numbered
+/// in the order of the inputs. Throws an Error that names the one at fault.
+OrientedModel readModel(const std::vector<vtkDataObject*>& inputs, const Vector3& gravity,
+                        int threads);
+
+}  // namespace pm

@@ -1,0 +1,84 @@
+#include "Filters/Setup/StartReader.h"
+
+#include <vtkCellData.h>
+#include <vtkIdList.h>
+#include <vtkPointData.h>
+
+#include "Core/Model/Error.h"
+#include "Filters/Geometry/SeedGeometry.h"
+
+namespace pm {
+namespace {
+
+Eigen::MatrixXd tuplesOf(vtkDataArray* array) {
+  Eigen::MatrixXd values(array->GetNumberOfComponents(), array->GetNumberOfTuples());
+  for (vtkIdType i = 0; i < values.cols(); ++i) {
+    array->GetTuple(i, values.col(i).data());
+  }
+  return values;
+}
+
+std::vector<int> idsNamed(const char* name, vtkDataSet* data) {
+  vtkDataArray* array = data->GetPointData()->GetArray(name);
+  if (array == nullptr || array->GetNumberOfComponents() != 1) {
+    throw Error("Particle Start: The point array ", name, " is missing. Apply it to the Particles ",
+                "or Bonds of DEM Solver or MPM Solver, with all their arrays.");
+  }
+  const Eigen::MatrixXd values = tuplesOf(array);
+  std::vector<int> ids(values.size());
+  std::transform(values.data(), values.data() + values.size(), ids.begin(),
+                 [](double id) { return id >= 0 && id < 1e9 ? static_cast<int>(id) : -1; });
+  return ids;
+}
+
+void addBonds(vtkDataSet* data, Frame& frame) {
+  vtkDataArray* damage = data->GetCellData()->GetArray("BondDamage");
+  std::vector<double> damages;
+  vtkNew<vtkIdList> ends;
+  for (vtkIdType cell = 0; cell < data->GetNumberOfCells(); ++cell) {
+    data->GetCellPoints(cell, ends);
+    if (ends->GetNumberOfIds() == 2) {
+      frame.bonds.push_back({static_cast<int>(ends->GetId(0)), static_cast<int>(ends->GetId(1))});
+      damages.push_back(damage != nullptr ? damage->GetComponent(cell, 0) : 0);
+    }
+  }
+  frame.bondArrays.push_back(
+      {"BondDamage",
+       Eigen::RowVectorXd::Map(damages.data(), static_cast<Eigen::Index>(damages.size()))});
+}
+
+}  // namespace
+
+std::shared_ptr<const Start> readStart(vtkDataObject* data, const Orientation& orientation) {
+  const vtkSmartPointer<vtkDataSet> points = merged(piecesOf(data));
+  Frame frame;
+  frame.ids = idsNamed("ParticleId", points);
+  frame.bodies = idsNamed("BodyId", points);
+  frame.positions.resize(3, points->GetNumberOfPoints());
+  for (vtkIdType i = 0; i < frame.positions.cols(); ++i) {
+    frame.positions.col(i) = orientation.pointToModel(Vector3(points->GetPoint(i)));
+  }
+  const std::map<std::string, int> components = {
+      {"Displacement", 3}, {"Velocity", 3}, {"AngularVelocity", 3}, {"Strain", 6}};
+  for (int i = 0; i < points->GetPointData()->GetNumberOfArrays(); ++i) {
+    vtkDataArray* array = points->GetPointData()->GetArray(i);
+    if (array == nullptr || array->GetName() == nullptr) {
+      continue;
+    }
+    const auto known = components.find(array->GetName());
+    if (array->GetNumberOfComponents() == (known != components.end() ? known->second : 1)) {
+      Eigen::MatrixXd values = tuplesOf(array);
+      const Eigen::Index triples = values.rows() / 3 * values.cols();
+      for (auto triple : Eigen::Matrix3Xd::Map(values.data(), 3, triples).colwise()) {
+        triple = orientation.vectorToModel(triple);
+      }
+      frame.particleArrays.push_back({array->GetName(), std::move(values)});
+    }
+  }
+  if (points->GetCellData()->HasArray("BondStrain") != 0) {
+    addBonds(points, frame);
+  }
+  return std::make_shared<Start>(std::move(frame));
+}
+
+}  // namespace pm

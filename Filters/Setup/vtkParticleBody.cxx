@@ -1,0 +1,81 @@
+#include "Filters/Setup/vtkParticleBody.h"
+
+#include <vtkInformation.h>
+#include <vtkObjectFactory.h>
+
+#include "Filters/Geometry/SeedGeometry.h"
+#include "Filters/Parallel/Gathering.h"
+#include "Filters/Parallel/Guard.h"
+#include "Filters/Setup/BodyArrays.h"
+#include "Filters/Setup/SetupEntry.h"
+#include "Filters/Setup/TableReader.h"
+#include "Filters/Tables/SavedTable.h"
+
+vtkStandardNewMacro(vtkParticleBody);
+
+vtkMTimeType vtkParticleBody::GetMTime() {
+  return std::max(this->Superclass::GetMTime(),
+                  this->InsertionRegion != nullptr ? this->InsertionRegion->GetMTime() : 0);
+}
+
+int vtkParticleBody::FillInputPortInformation(int port, vtkInformation* info) {
+  this->Superclass::FillInputPortInformation(port, info);
+  info->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkTable");
+  return 1;
+}
+
+vtkSmartPointer<vtkDataObject> vtkParticleBody::GeometryOf(vtkDataObject* input,
+                                                           const pm::Ranks& ranks,
+                                                           pm::SetupEntry& entry) {
+  const pm::Material material = pm::readBody(entry.declaration).material;
+  vtkSmartPointer<vtkDataObject> geometry = input;
+  pm::TablePoints table{vtkSmartPointer<vtkPolyData>::New(), {}, {}};
+  if (ranks.any(vtkTable::SafeDownCast(input) != nullptr)) {
+    const auto whole = pm::wholeOf(pm::asSaved(input, this, 0), ranks, pm::GatherOn::FirstRank);
+    if (ranks.isFirst()) {
+      table = pm::readPoints(vtkTable::SafeDownCast(whole), material);
+    }
+    pm::warn(this, ranks, table.warnings);
+    geometry = table.points;
+  }
+  std::vector<std::string> summary;
+  if (geometry->GetNumberOfElements(vtkDataObject::POINT) > 0 &&
+      !pm::blocksHaveDeclarations(geometry)) {
+    const auto taken = pm::arraysTakenFrom(pm::piecesOf(geometry), material, table.lengthUnit);
+    summary = {pm::summaryOf(taken)};
+    for (const pm::TakenArray& array : taken) {
+      const auto hasUnit = [](const auto& source) { return !source.unit.empty(); };
+      if (!table.lengthUnit.empty() &&
+          std::any_of(array.sources.begin(), array.sources.end(), hasUnit)) {
+        entry.declaration["LengthUnit"] = table.lengthUnit;
+      }
+    }
+  }
+  summary = ranks.gatherTexts(summary);
+  this->ArraysTaken = summary.empty() ? "" : summary.front();
+  return geometry;
+}
+
+void vtkParticleBody::Describe(pm::SetupEntry& entry) {
+  this->ArraysTaken.clear();
+  if (entry.parameters.is_null()) {
+    entry.parameters = pm::defaultMaterial().parameters;
+    entry.parameters["Kind"] = pm::defaultMaterial().name;
+  }
+  entry.declaration = {{"Declares", "Body"},
+                       {"Material", entry.parameters},
+                       {"Thickness", this->Thickness},
+                       {"PlaneState", this->PlaneState == 0 ? "Stress" : "Strain"},
+                       {"BondToTouching", this->BondToTouching},
+                       {"InitialVelocity", this->InitialVelocity},
+                       {"InitialAngularVelocity", this->InitialAngularVelocity},
+                       {"Copies", this->Copies},
+                       {"RandomSeed", this->RandomSeed}};
+  if (this->Copies > 0) {
+    entry.declaration.update({{"InsertionRate", this->InsertionRate},
+                              {"InsertionStart", this->InsertionStart},
+                              {"InsertionRegion", pm::declarationOf(this->InsertionRegion)},
+                              {"RandomRotation", this->RandomRotation}});
+  }
+  pm::readBody(entry.declaration);
+}

@@ -1,0 +1,94 @@
+#ifndef vtkParticleBody_h
+#define vtkParticleBody_h
+
+#include <string>
+
+#include "Filters/Setup/vtkParticleSetup.h"
+
+/// Declares its input a body of some material.
+class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup {
+ public:
+  static vtkParticleBody* New();
+  vtkTypeMacro(vtkParticleBody, vtkParticleSetup);
+  vtkParticleBody(const vtkParticleBody&) = delete;
+  void operator=(const vtkParticleBody&) = delete;
+
+  /// By default Elastic, as is geometry that goes straight into a solver.
+  void SetMaterial(vtkParticleParameters* material) { this->SetParameters(material); }
+
+  /// Of a 2D body; above 0. The default is 1.
+  vtkSetMacro(Thickness, double);
+  vtkGetMacro(Thickness, double);
+
+  /// Of a 2D body: 0 for plane stress (the default), 1 for plane strain.
+  vtkSetMacro(PlaneState, int);
+  vtkGetMacro(PlaneState, int);
+
+  /// The default is at rest.
+  vtkSetVector3Macro(InitialVelocity, double);
+  vtkGetVector3Macro(InitialVelocity, double);
+
+  /// In radians for each unit of time, about the centre of mass.
+  vtkSetVector3Macro(InitialAngularVelocity, double);
+  vtkGetVector3Macro(InitialAngularVelocity, double);
+
+  /// Whether DEM and FEA glue it to the bodies that it touches at the start; off by default.
+  vtkSetMacro(BondToTouching, bool);
+  vtkGetMacro(BondToTouching, bool);
+
+  /// How many copies DEM inserts at random places. 0, the default, is the body where it is.
+  vtkSetMacro(Copies, int);
+  vtkGetMacro(Copies, int);
+
+  /// Copies in a unit of time; 0, the default, is all at once.
+  vtkSetMacro(InsertionRate, double);
+  vtkGetMacro(InsertionRate, double);
+
+  /// The time of the first copy; 0 by default.
+  vtkSetMacro(InsertionStart, double);
+  vtkGetMacro(InsertionStart, double);
+
+  /// Of kind Box or Sphere; it holds the centres of the copies.
+  vtkSetSmartPointerMacro(InsertionRegion, vtkParticleParameters);
+
+  /// Whether copies are turned at random; on by default.
+  vtkSetMacro(RandomRotation, bool);
+  vtkGetMacro(RandomRotation, bool);
+
+  /// For random places, turns and sizes; 1 by default.
+  vtkSetMacro(RandomSeed, int);
+  vtkGetMacro(RandomSeed, int);
+
+  /// Which arrays or columns of the input it reads, and as what. Known once it has run.
+  vtkGetCharFromStdStringMacro(ArraysTaken);
+
+  vtkMTimeType GetMTime() override;
+
+ protected:
+  vtkParticleBody() = default;
+  ~vtkParticleBody() override = default;
+
+  int FillInputPortInformation(int port, vtkInformation* info) override;
+
+#ifndef __VTK_WRAP__
+  void Describe(pm::SetupEntry& entry) override;
+  vtkSmartPointer<vtkDataObject> GeometryOf(vtkDataObject* input, const pm::Ranks& ranks,
+                                            pm::SetupEntry& entry) override;
+#endif
+
+ private:
+  double Thickness = 1;
+  int PlaneState = 0;
+  bool BondToTouching = false;
+  double InitialVelocity[3] = {0, 0, 0};
+  double InitialAngularVelocity[3] = {0, 0, 0};
+  int Copies = 0;
+  double InsertionRate = 0;
+  double InsertionStart = 0;
+  vtkSmartPointer<vtkParticleParameters> InsertionRegion;
+  bool RandomRotation = true;
+  int RandomSeed = 1;
+  std::string ArraysTaken;
+};
+
+#endif

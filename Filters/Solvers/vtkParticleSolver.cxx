@@ -1,0 +1,413 @@
+#include "Filters/Solvers/vtkParticleSolver.h"
+
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <thread>
+#include <utility>
+
+#include "Core/Model/Error.h"
+#include "Core/Platform/Interruption.h"
+#include "Core/Platform/Threads.h"
+#include "Core/Stepping/Backend.h"
+#include "Filters/Parallel/Gathering.h"
+#include "Filters/Parallel/Guard.h"
+#include "Filters/Setup/ModelReader.h"
+#include "Filters/Tables/SavedTable.h"
+#include "Filters/Timeline/Digest.h"
+#include "Filters/Timeline/Fingerprint.h"
+#include "Filters/Timeline/MemoryUse.h"
+#include "Filters/Timeline/ModelKey.h"
+#include "Filters/Timeline/RunPlan.h"
+#include "Filters/Timeline/ShapeKey.h"
+#include "Filters/Timeline/Timeline.h"
+
+namespace {
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+constexpr double mostFrames = 1e6;
+constexpr int mostThreads = 1024;
+constexpr double mebibyte = 1 << 20;
+
+// The rest is left to ParaView and to the system.
+constexpr double shareOfMemory = 0.75;
+
+vtkParticleSolver::Onlooker onlooker = {
+    [](double /*seconds*/, const std::function<bool()>& showProgress) { return showProgress(); },
+    [](double /*time*/) {}};
+
+}  // namespace
+
+struct vtkParticleSolver::Run {
+  pm::Ranks team;
+  int ranksOnMachine = 1;
+  std::vector<vtkMTimeType> inputTimes;
+  std::vector<double> properties;
+  std::string folder;
+  std::vector<std::string> fingerprints;
+  std::string key;
+  std::set<std::string> arraysRead;
+  double memory = 0;
+  std::optional<pm::Timeline> timeline;
+  pm::RunPlan plan;
+
+  bool serves(const Run& wanted) const {
+    return timeline && team.count() == wanted.team.count() && inputTimes == wanted.inputTimes &&
+           properties == wanted.properties && folder == wanted.folder;
+  }
+  std::string keyFor(const char* solver, const std::vector<std::string>& inputs) const {
+    pm::Digest digest;
+    digest.add(solver);
+    for (const std::string& input : inputs) {
+      digest.add(input);
+    }
+    for (double property : properties) {
+      property += 0.0;  // −0 is 0.
+      digest.add(&property, 1);
+    }
+    return digest.finish();
+  }
+  std::optional<pm::CheckpointFolder> openFolder(vtkParticleSolver* solver,
+                                                 const std::vector<vtkDataObject*>& data) const {
+    if (folder.empty()) {
+      return std::nullopt;
+    }
+    std::vector<std::string> models = {"model", key};
+    std::vector<std::string> shapes;
+    // A mesh depends on the order of the facets.
+    if (solver->IsA("vtkFEASolver") == 0) {
+      models.pop_back();
+      for (vtkDataObject* input : data) {
+        models.push_back(pm::modelKeyOf(input, arraysRead));
+        shapes.push_back(pm::shapeKeyOf(input));
+      }
+    }
+    const char* name = solver->GetClassName();
+    pm::CheckpointFolder opened(
+        folder, {key, keyFor(name, models), keyFor(name, shapes), solver->CanDivide()}, team);
+    opened.setMostKept(solver->CheckpointsKept);
+    return opened;
+  }
+
+  int threadsFor(int typed) const {
+    const int cores = static_cast<int>(std::thread::hardware_concurrency()) / ranksOnMachine;
+    return typed > 0 || ranksOnMachine == 1 ? typed : std::clamp(cores, 1, pm::resolveThreads(0));
+  }
+};
+
+vtkParticleSolver::vtkParticleSolver() : Current(std::make_unique<Run>()) {}
+
+vtkParticleSolver::~vtkParticleSolver() = default;
+
+double vtkParticleSolver::GetCacheInUse() {
+  const auto& timeline = this->Current->timeline;
+  return timeline ? static_cast<double>(timeline->bytesHeld()) / mebibyte : 0;
+}
+
+double vtkParticleSolver::GetNumberOfParticles() const { return this->Current->plan.particles; }
+double vtkParticleSolver::GetFirstTimeStep() const { return this->Current->plan.step; }
+double vtkParticleSolver::GetStepsPerFrame() const { return this->Current->plan.stepsInFrame(); }
+double vtkParticleSolver::GetMemoryNeeded() const { return this->Current->plan.mebibytes(); }
+
+double vtkParticleSolver::GetBytesSent() const { return this->Current->team.bytesSent(); }
+
+void vtkParticleSolver::SetOnlooker(Onlooker user) { onlooker = user; }
+
+vtkExecutive* vtkParticleSolver::CreateDefaultExecutive() {
+  return pm::newRankExecutive(
+      [](int /*port*/, vtkInformation* input, double /*asked*/) { return pm::firstTimeOf(input); });
+}
+
+int vtkParticleSolver::ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
+                                            vtkInformationVector* outputs, int port,
+                                            vtkMTimeType* time) {
+  // The flag would stay set, and the pipeline would take the frame on show for the one asked for.
+  this->SetAbortExecute(0);
+  return this->Superclass::ComputePipelineMTime(request, inputs, outputs, port, time);
+}
+
+int vtkParticleSolver::FillInputPortInformation(int /*port*/, vtkInformation* info) {
+  info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkDataSet");
+  info->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkCompositeDataSet");
+  info->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkTable");
+  info->Set(vtkAlgorithm::INPUT_IS_REPEATABLE(), 1);
+  info->Set(vtkAlgorithm::INPUT_IS_OPTIONAL(), 1);
+  return 1;
+}
+
+int vtkParticleSolver::FillOutputPortInformation(int port, vtkInformation* info) {
+  info->Set(vtkDataObject::DATA_TYPE_NAME(), port == HISTORY ? "vtkTable" : "vtkPolyData");
+  return 1;
+}
+
+void vtkParticleSolver::ReadTables(const std::vector<vtkTable*>& tables) {
+  if (!tables.empty()) {
+    throw pm::Error(
+        "Input holds a table, which only a BondLaw of kind Table reads. Remove it, or turn ",
+        "it into particles with Particle Body or Table To Points.");
+  }
+}
+
+double vtkParticleSolver::Interval() const {
+  return this->Analysis == EQUILIBRIUM ? 1.0 / this->LoadSteps : this->FrameInterval;
+}
+
+int vtkParticleSolver::LastFrame() const {
+  if (this->Analysis == EQUILIBRIUM) {
+    if (this->LoadSteps < 1 || this->LoadSteps > mostFrames) {
+      throw pm::Error("LoadSteps is ", this->LoadSteps, ". It must be from 1 to ", mostFrames, ".");
+    }
+    return this->LoadSteps;
+  }
+  if (!(this->FrameInterval > 0) || std::isinf(this->FrameInterval)) {
+    throw pm::Error("FrameInterval is ", this->FrameInterval, ". It must be greater than 0.");
+  }
+  if (!(this->EndTime >= 0)) {
+    throw pm::Error("EndTime is ", this->EndTime, ". It must be 0 or more.");
+  }
+  const double last = std::ceil(this->EndTime / this->FrameInterval - 1e-6);
+  if (last > mostFrames) {
+    throw pm::Error("EndTime and FrameInterval make ", last, " frames, and the limit is ",
+                    mostFrames, ". Raise FrameInterval, or lower EndTime.");
+  }
+  return static_cast<int>(last);
+}
+
+int vtkParticleSolver::RequestInformation(vtkInformation* /*request*/,
+                                          vtkInformationVector** /*inputs*/,
+                                          vtkInformationVector* outputs) {
+  std::vector<double> times = {0};
+  try {
+    for (int frame = 1, last = this->LastFrame(); frame <= last; ++frame) {
+      times.push_back(frame * this->Interval());
+    }
+  } catch (const pm::Error&) {
+    // RequestData reports it, once.
+  }
+  const double range[] = {times.front(), times.back()};
+  for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port) {
+    vtkInformation* info = outputs->GetInformationObject(port);
+    info->Set(Pipeline::TIME_STEPS(), times.data(), static_cast<int>(times.size()));
+    info->Set(Pipeline::TIME_RANGE(), range, 2);
+    info->Remove(Pipeline::WHOLE_EXTENT());
+  }
+  return 1;
+}
+
+int vtkParticleSolver::RequestUpdateExtent(vtkInformation* /*request*/,
+                                           vtkInformationVector** inputs,
+                                           vtkInformationVector* /*outputs*/) {
+  // An input that varies in time is read at its first time, whatever frame is asked for.
+  for (int i = 0; i < inputs[0]->GetNumberOfInformationObjects(); ++i) {
+    vtkInformation* info = inputs[0]->GetInformationObject(i);
+    info->Set(Pipeline::UPDATE_TIME_STEP(), pm::firstTimeOf(info));
+  }
+  return 1;
+}
+
+void vtkParticleSolver::PrepareTimeline(vtkInformationVector* inputs, const pm::Ranks& ranks) {
+  if (this->NumberOfThreads < 0 || this->NumberOfThreads > mostThreads) {
+    throw pm::Error("NumberOfThreads is ", this->NumberOfThreads, ". It must be from 1 to ",
+                    mostThreads, ", or 0 for all.");
+  }
+  if (!(this->CacheSize >= 0 && this->CacheSize <= 1e9)) {
+    throw pm::Error("CacheSize is ", this->CacheSize, ". It must be from 0 to 1e9 MiB.");
+  }
+  if (this->CheckpointsKept != 0 && this->CheckpointsKept < 4) {
+    throw pm::Error("CheckpointsKept is ", this->CheckpointsKept,
+                    ". It must be 4 or more, or 0 for all.");
+  }
+  Run wanted;
+  wanted.team = this->CanDivide() ? ranks : pm::Ranks();
+  std::vector<vtkDataObject*> data;
+  std::vector<vtkSmartPointer<vtkDataObject>> wholes;
+  std::vector<vtkTable*> tables;
+  for (int i = 0; i < inputs->GetNumberOfInformationObjects(); ++i) {
+    vtkDataObject* input = vtkDataObject::GetData(inputs, i);
+    if (ranks.any(vtkTable::SafeDownCast(input) != nullptr)) {
+      tables.push_back(vtkTable::SafeDownCast(
+          wholes.emplace_back(pm::wholeOf(pm::asSaved(input, this, 0, i), ranks))));
+    } else {
+      data.push_back(input);
+      wanted.inputTimes.push_back(std::max(input->GetMTime(), input->GetUpdateTime()));
+    }
+  }
+  this->ReadTables(tables);
+  wanted.properties = this->PhysicalProperties();
+  wanted.properties.insert(wanted.properties.end(),
+                           {this->Gravity[0], this->Gravity[1], this->Gravity[2], this->Interval(),
+                            static_cast<double>(this->Analysis),
+                            this->Analysis == EQUILIBRIUM ? this->Tolerance : this->TimeStep});
+  // Nothing is added for the CPU, whose stored checkpoints have keys without it.
+  if (this->Device != 0) {
+    wanted.properties.push_back(this->Device);
+  }
+  wanted.folder = this->CheckpointFolder;
+
+  Run& current = *this->Current;
+  const bool takesPart = this->CanDivide() || ranks.isFirst();
+  if (ranks.any(takesPart && !current.serves(wanted))) {
+    for (vtkDataObject*& input : data) {
+      input = wholes.emplace_back(pm::wholeOf(input, ranks));
+    }
+    if (takesPart) {
+      this->Renew(data, wanted);
+    }
+  }
+  if (!takesPart) {
+    current = {};
+    return;
+  }
+  current.plan.cacheBytes =
+      std::clamp(current.memory - current.plan.solverBytes, 0.0, this->CacheSize * mebibyte);
+  current.timeline->configure(current.threadsFor(this->NumberOfThreads),
+                              static_cast<std::size_t>(current.plan.cacheBytes),
+                              this->CheckpointsKept);
+  if (std::exchange(current.plan.lastFrame, this->LastFrame()) != this->LastFrame()) {
+    pm::warn(this, ranks, current.plan.warnings(this->TimeStep > 0));
+  }
+}
+
+void vtkParticleSolver::Renew(const std::vector<vtkDataObject*>& data, Run& wanted) {
+  Run& current = *this->Current;
+  if (wanted.inputTimes == current.inputTimes && wanted.team.count() == current.team.count()) {
+    wanted.fingerprints = current.fingerprints;
+  } else {
+    std::transform(data.begin(), data.end(), std::back_inserter(wanted.fingerprints),
+                   pm::fingerprintOf);
+  }
+  wanted.key = wanted.keyFor(this->GetClassName(), wanted.fingerprints);
+  if (wanted.team.any(!current.timeline || wanted.key != current.key ||
+                      wanted.team.count() != current.team.count())) {
+    this->Begin(data, wanted);
+    return;
+  }
+  current.inputTimes = wanted.inputTimes;
+  if (wanted.folder != current.folder) {
+    wanted.arraysRead = current.arraysRead;
+    current.timeline->keepIn(wanted.openFolder(this, data));
+    current.folder = wanted.folder;
+  }
+}
+
+void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& wanted) {
+  const pm::Ranks team = wanted.team;
+  wanted.ranksOnMachine = pm::ranksOnThisMachine(team);
+  pm::RunSettings settings;
+  settings.timeStep = this->TimeStep;
+  settings.tolerance = this->Tolerance;
+  settings.threads = wanted.threadsFor(this->NumberOfThreads);
+  settings.ranks = team;
+  settings.memory = wanted.memory =
+      team.least(shareOfMemory * pm::usableBytes() / wanted.ranksOnMachine);
+
+  pm::MemoryGauge gauge;
+  const pm::InterruptibleScope scope([&gauge, report = this->ProgressReporter()] {
+    gauge.notePeak();
+    return report(0);
+  });
+  // These come first, so that a slip in the set-up does not cost the frames computed.
+  pm::OrientedModel read =
+      pm::readModel(data, pm::Vector3(this->Gravity), pm::resolveThreads(settings.threads));
+  wanted.arraysRead = std::move(read.arraysRead);
+  std::optional<pm::CheckpointFolder> folder = wanted.openFolder(this, data);
+  settings.device = this->Device != 0 ? &pm::device::cudaBackend() : nullptr;
+  Run& current = *this->Current = std::move(wanted);
+
+  gauge = {};
+  std::unique_ptr<pm::Simulation> simulation = this->Simulate(std::move(read.model), settings);
+  const double step = this->Analysis == EQUILIBRIUM ? 0 : simulation->longestStep();
+  const double workingBytes = simulation->workingBytes();
+  pm::warn(this, team, read.warnings);
+  pm::Timeline timeline(std::move(simulation), read.orientation, this->Interval(),
+                        this->Analysis == EQUILIBRIUM);
+  timeline.keepIn(std::move(folder));
+
+  pm::RunPlan& plan = current.plan;
+  plan.particles = team.sum(static_cast<double>(timeline.output(0).particles->GetNumberOfPoints()));
+  plan.step = std::isfinite(step) ? step : 0;
+  plan.interval = this->Interval();
+  const double held = gauge.bytes() - static_cast<double>(timeline.largestFrame());
+  plan.solverBytes = team.largest(std::max(held, 0.0) + workingBytes);
+  plan.seedingBytes = team.largest(gauge.peak());
+  pm::warn(this, team, current.timeline.emplace(std::move(timeline)).newWarnings());
+}
+
+// What it returns is told the share that is done, and says whether to go on.
+std::function<bool(double)> vtkParticleSolver::ProgressReporter() {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point start = Clock::now();
+  return [this, start, lastTime = start, lastShare = -1.0](double share) mutable {
+    if (share >= lastShare + 0.01 || Clock::now() - lastTime > std::chrono::milliseconds(100)) {
+      const auto showProgress = [&] {
+        this->UpdateProgress(share);
+        return this->GetAbortExecute() != 0;
+      };
+      lastShare = share;
+      lastTime = Clock::now();
+      if (onlooker.stops(std::chrono::duration<double>(lastTime - start).count(), showProgress)) {
+        this->SetAbortExecute(1);
+      }
+    }
+    return this->GetAbortExecute() == 0;
+  };
+}
+
+void vtkParticleSolver::Show(int frame, vtkInformationVector* outputs) {
+  const pm::Timeline& timeline = *this->Current->timeline;
+  const pm::FrameOutput& output = timeline.output(frame);
+  const vtkSmartPointer<vtkTable> history = timeline.historyUpTo(frame);
+  const std::array<vtkDataObject*, 5> ports = {output.particles, history, output.walls,
+                                               output.bonds, output.contacts};
+  for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port) {
+    vtkDataObject::GetData(outputs, port)->ShallowCopy(ports[port]);
+  }
+}
+
+int vtkParticleSolver::RequestData(vtkInformation* request, vtkInformationVector** inputs,
+                                   vtkInformationVector* outputs) {
+  const int port = std::max(request->Get(Pipeline::FROM_OUTPUT_PORT()), 0);
+  vtkInformation* asked = outputs->GetInformationObject(port);
+  double time =
+      asked->Has(Pipeline::UPDATE_TIME_STEP()) != 0 ? asked->Get(Pipeline::UPDATE_TIME_STEP()) : 0;
+  // Returning 0 would leave the filters downstream showing their last result.
+  const pm::Ranks ranks = pm::ranksFor(request, outputs);
+  pm::guarded(this, ranks, [&] {
+    const double nearest =
+        std::fmin(std::fmax(std::round(time / this->Interval()), 0), this->LastFrame());
+    try {
+      this->PrepareTimeline(inputs[0], ranks);
+    } catch (const pm::Interrupted&) {
+      // The other ranks learn of it only as an error.
+      if (ranks.areSeveral()) {
+        throw;
+      }
+      return;
+    }
+    int frame = 0;
+    if (std::optional<pm::Timeline>& timeline = this->Current->timeline) {
+      frame = timeline->reach(static_cast<int>(nearest), this->ProgressReporter());
+      this->Current->plan.frameBytes = static_cast<double>(timeline->largestFrame());
+      this->Current->plan.checkpointBytes = static_cast<double>(timeline->largestCheckpoint());
+      pm::warn(this, ranks, timeline->newWarnings());
+      this->Show(frame, outputs);
+    }
+    time = ranks.largest(frame) * this->Interval();
+    // It changes the modification time, and all ranks must run again or none.
+    if (ranks.any(this->GetAbortExecute() != 0)) {
+      this->SetAbortExecute(1);
+      onlooker.sees(time);
+    }
+  });
+  for (int i = 0; i < this->GetNumberOfOutputPorts(); ++i) {
+    vtkDataObject::GetData(outputs, i)
+        ->GetInformation()
+        ->Set(vtkDataObject::DATA_TIME_STEP(), time);
+  }
+  return 1;
+}

@@ -1,0 +1,166 @@
+#ifndef vtkParticleSolver_h
+#define vtkParticleSolver_h
+
+#include <vtkPolyDataAlgorithm.h>
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "Filters/Parallel/RankExecutive.h"
+#include "ParticleMechanicsFiltersModule.h"
+
+namespace pm {
+struct Model;
+class Ranks;
+struct RunSettings;
+class Simulation;
+}  // namespace pm
+
+class vtkTable;
+
+/// What the solvers share: the output at a time is a pure function of the inputs and properties.
+/// Frames are computed when asked for, and cached. Bad input gives an error and empty output.
+class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgorithm {
+ public:
+  vtkAbstractTypeMacro(vtkParticleSolver, vtkPolyDataAlgorithm);
+  vtkParticleSolver(const vtkParticleSolver&) = delete;
+  void operator=(const vtkParticleSolver&) = delete;
+
+  enum Ports { PARTICLES, HISTORY, WALLS, BONDS, CONTACTS };
+
+  /// The default is (0, −9.81, 0).
+  vtkSetVector3Macro(Gravity, double);
+  vtkGetVector3Macro(Gravity, double);
+
+  enum Analyses { DYNAMIC, EQUILIBRIUM };
+
+  /// In an equilibrium time is the load factor, and EndTime, FrameInterval and TimeStep are unused.
+  vtkSetClampMacro(Analysis, int, DYNAMIC, EQUILIBRIUM);
+  int GetAnalysis() const { return this->Analysis; }
+
+  /// From a load factor of 0 to 1; the default is 10.
+  vtkSetMacro(LoadSteps, int);
+  vtkGetMacro(LoadSteps, int);
+
+  /// The residual of an equilibrium, from 1e-14 to 0.1; the default is 1e-8.
+  vtkSetMacro(Tolerance, double);
+  vtkGetMacro(Tolerance, double);
+
+  /// 0 or more; the default is 1. Changing it keeps what is computed.
+  vtkSetMacro(EndTime, double);
+  vtkGetMacro(EndTime, double);
+
+  /// Above 0; the default is 0.01.
+  vtkSetMacro(FrameInterval, double);
+  vtkGetMacro(FrameInterval, double);
+
+  /// The longest step; the default, 0, is automatic.
+  vtkSetMacro(TimeStep, double);
+  vtkGetMacro(TimeStep, double);
+
+  /// Up to 1024; the default, 0, is all the cores that fall to this rank. The frames do not depend
+  /// on it.
+  vtkSetMacro(NumberOfThreads, int);
+  vtkGetMacro(NumberOfThreads, int);
+
+  /// For DEM and MPM: 0 is the CPU (the default), 1 CUDA.
+  vtkSetClampMacro(Device, int, 0, 1);
+  vtkGetMacro(Device, int);
+
+  /// In MiB, for frames and checkpoints; the default is 2048.
+  vtkSetMacro(CacheSize, double);
+  vtkGetMacro(CacheSize, double);
+
+  /// The MiB that frames and checkpoints take now.
+  double GetCacheInUse();
+
+  /// Where checkpoints are kept, so that a run can go on after a crash. By default none.
+  vtkSetStdStringFromCharMacro(CheckpointFolder);
+  vtkGetCharFromStdStringMacro(CheckpointFolder);
+
+  /// How many frames keep their checkpoint there: 4 or more, or 0 for all. The default is 16.
+  vtkSetMacro(CheckpointsKept, int);
+  vtkGetMacro(CheckpointsKept, int);
+
+  /// What the run will take, as far as frame 0 tells. They are 0 until that is computed.
+  double GetNumberOfParticles() const;
+  double GetFirstTimeStep() const;
+  double GetStepsPerFrame() const;
+  double GetMemoryNeeded() const;  ///< In MiB, on the fullest rank.
+
+  /// What this rank has sent to its neighbours so far, for any filter.
+  double GetBytesSent() const;
+
+#ifndef __VTK_WRAP__
+  /// A user who may stop any solver.
+  struct Onlooker {
+    /// Is asked about ten times a second, and told how many seconds the request has taken.
+    /// `showProgress` says whether the solver has been told to stop in another way.
+    bool (*stops)(double seconds, const std::function<bool()>& showProgress);
+    /// Is told the time of the frame that a stopped solver shows.
+    void (*sees)(double time);
+  };
+  static void SetOnlooker(Onlooker user);
+#endif
+
+  int ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
+                           vtkInformationVector* outputs, int port, vtkMTimeType* time) override;
+
+ protected:
+  vtkParticleSolver();
+  ~vtkParticleSolver() override;
+  vtkExecutive* CreateDefaultExecutive() override;
+
+  int FillInputPortInformation(int port, vtkInformation* info) override;
+  int FillOutputPortInformation(int port, vtkInformation* info) override;
+  int RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
+                         vtkInformationVector* outputs) override;
+  int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputs,
+                          vtkInformationVector* outputs) override;
+  int RequestData(vtkInformation* request, vtkInformationVector** inputs,
+                  vtkInformationVector* outputs) override;
+
+#ifndef __VTK_WRAP__
+  /// The values of the subclass's properties that change the frames.
+  virtual std::vector<double> PhysicalProperties() const = 0;
+
+  virtual std::unique_ptr<pm::Simulation> Simulate(pm::Model model,
+                                                   const pm::RunSettings& run) const = 0;
+
+  /// Whether MPI ranks can share the run. If not, the first has it alone.
+  virtual bool CanDivide() const { return this->Analysis == DYNAMIC && this->Device == 0; }
+
+  /// Is given the tables among the inputs, before PhysicalProperties is asked for.
+  virtual void ReadTables(const std::vector<vtkTable*>& tables);
+#endif
+
+ private:
+  struct Run;
+
+  double Interval() const;
+  int LastFrame() const;
+  void PrepareTimeline(vtkInformationVector* inputs, const pm::Ranks& ranks);
+  void Renew(const std::vector<vtkDataObject*>& data, Run& wanted);
+  void Begin(const std::vector<vtkDataObject*>& data, Run& wanted);
+  std::function<bool(double)> ProgressReporter();
+  void Show(int frame, vtkInformationVector* outputs);
+
+  double Gravity[3] = {0, -9.81, 0};
+  int Analysis = DYNAMIC;
+  int LoadSteps = 10;
+  double Tolerance = 1e-8;
+  double EndTime = 1;
+  double FrameInterval = 0.01;
+  double TimeStep = 0;
+  int NumberOfThreads = 0;
+  int Device = 0;
+  double CacheSize = 2048;
+  std::string CheckpointFolder;
+  int CheckpointsKept = 16;
+
+  std::unique_ptr<Run> Current;
+};
+
+#endif

@@ -1,0 +1,256 @@
+#include "Filters/Timeline/Timeline.h"
+
+#include <vtkFieldData.h>
+
+#include <climits>
+
+#include "Core/Model/Error.h"
+#include "Filters/Results/ResultOrigin.h"
+
+namespace pm {
+namespace {
+
+std::size_t bytesOf(const Checkpoint& checkpoint) {
+  std::size_t bytes = 0;
+  for (const std::vector<char>& entry : checkpoint) {
+    bytes += entry.size();
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Timeline::Timeline(std::unique_ptr<Simulation> simulation, const Orientation& orientation,
+                   double interval, bool isStatic)
+    : simulation_(std::move(simulation)),
+      orientation_(orientation),
+      interval_(interval),
+      origin_(arrayFor({simulation_->model(), orientation, isStatic})) {
+  keepCheckpoint(0);
+  record(0);
+}
+
+std::size_t Timeline::onFullestRank(std::size_t bytes) const {
+  return static_cast<std::size_t>(ranks().largest(static_cast<double>(bytes)));
+}
+
+const Checkpoint& Timeline::keepCheckpoint(int frame) {
+  Kept kept{simulation_->save(), 0};
+  kept.bytes = onFullestRank(bytesOf(kept.checkpoint));
+  largestCheckpoint_ = std::max(largestCheckpoint_, kept.bytes);
+  checkpointBytes_ += frame > 0 ? kept.bytes : 0;
+  return (checkpoints_[frame] = std::move(kept)).checkpoint;
+}
+
+void Timeline::configure(int threads, std::size_t budget, int checkpointsKept) {
+  if (folder_) {
+    folder_->setMostKept(checkpointsKept);
+  }
+  simulation_->setThreads(threads);
+  budget_ = budget;
+}
+
+std::vector<std::string> Timeline::newWarnings() {
+  const std::vector<std::string>& all = simulation_->warnings();
+  const auto first = all.begin() + warningsGiven_;
+  warningsGiven_ = all.end() - all.begin();
+  std::vector<std::string> warnings =
+      folder_ ? folder_->takeWarnings() : std::vector<std::string>();
+  warnings.insert(warnings.end(), first, all.end());
+  return warnings;
+}
+
+// The keys are of the inputs, which an earlier release may have read as another model.
+void Timeline::requireSameStart(const std::vector<double>& rows,
+                                const CheckpointFolder& folder) const {
+  const std::size_t count = folder.lastUpTo(INT_MAX) + 1;
+  std::size_t width = 0;
+  bool isSame = true;
+  for (const Array& column : history_) {
+    if ((column.name == "Mass" || column.name == "KineticEnergy") && width < rows.size()) {
+      isSame = isSame && std::abs(rows[width] - column.values(0)) <= 1e-5 * std::abs(rows[width]);
+    }
+    width += column.values.rows();
+  }
+  if (ranks().any(!isSame || rows.size() != width * count)) {
+    throw Error("CheckpointFolder ", folder.path().string(), " belongs to another model: its ",
+                "History does not start as this run's does. An earlier release may have misread ",
+                "the inputs. Choose another folder, or empty this one.");
+  }
+}
+
+void Timeline::keepIn(std::optional<CheckpointFolder> folder) {
+  const std::vector<double> rows = folder ? folder->takeHistory() : std::vector<double>();
+  if (folder) {
+    requireSameStart(rows, *folder);
+  }
+  folder_ = std::move(folder);
+  if (!folder_) {
+    return;
+  }
+  const int last = folder_->lastUpTo(INT_MAX);
+  reserveHistory(last);
+  for (int frame = 0; frame <= last; ++frame) {
+    const double* value = &rows[rows.size() / (last + 1) * frame];
+    for (Array& column : history_) {
+      column.values.col(frame) = Eigen::VectorXd::Map(value, column.values.rows());
+      value += column.values.rows();
+    }
+  }
+  for (const auto& [frame, kept] : checkpoints_) {
+    store(frame, kept.checkpoint);
+  }
+}
+
+void Timeline::store(int frame, const Checkpoint& checkpoint) {
+  if (!folder_ || !folder_->wants(frame)) {
+    return;
+  }
+  std::vector<double> rows;
+  for (int row = folder_->firstRowFor(frame); row <= frame; ++row) {
+    for (const Array& column : history_) {
+      rows.insert(rows.end(), column.values.col(row).begin(), column.values.col(row).end());
+    }
+  }
+  folder_->write(frame, rows, checkpoint);
+}
+
+void Timeline::reserveHistory(int frame) {
+  for (Array& column : history_) {
+    if (frame >= column.values.cols()) {
+      column.values.conservativeResize(Eigen::NoChange, 2L * frame);
+    }
+  }
+}
+
+int Timeline::reach(int frame, const Progress& progress) {
+  if (failure_ && frame >= failure_->frame) {
+    throw Error(failure_->message);
+  }
+  if (frames_.count(frame) == 0 && !compute(frame, progress)) {
+    const auto later = frames_.upper_bound(frame);
+    frame = (later == frames_.begin() ? later : std::prev(later))->first;
+  }
+  trim(frame);
+  return frame;
+}
+
+// Returns the first frame to record: that of the nearest checkpoint, or the next of the live state.
+int Timeline::rewindFor(int frame) {
+  const auto inMemory = std::prev(checkpoints_.upper_bound(frame));
+  const int live = liveFrame_ && *liveFrame_ < frame ? *liveFrame_ : -1;
+  while (folder_ && folder_->lastUpTo(frame) > std::max(live, inMemory->first)) {
+    const int stored = folder_->lastUpTo(frame);
+    if (const auto found = folder_->read(stored)) {
+      liveFrame_.reset();
+      try {
+        if (found->isCutAlike) {
+          simulation_->restore(found->parts.front());
+        } else {
+          simulation_->adopt(found->parts);
+        }
+      } catch (const std::logic_error&) {
+        throw Error("CheckpointFolder ", folder_->path().string(), ": The checkpoint of frame ",
+                    stored, " does not fit this model. Delete it, or choose another folder.");
+      }
+      return stored;
+    }
+  }
+  if (live >= inMemory->first) {
+    return live + 1;
+  }
+  liveFrame_.reset();
+  simulation_->restore(inMemory->second.checkpoint);
+  return inMemory->first;
+}
+
+bool Timeline::compute(int frame, const Progress& progress) {
+  int next = rewindFor(frame);
+  const double start = simulation_->time();
+  const double span = frame * interval_ - start;
+  const auto keepGoing = [&] {
+    // An abort needs a frame to show.
+    return progress((simulation_->time() - start) / span) || frames_.empty();
+  };
+  bool isStopped = false;
+  try {
+    ranks().together([&] {
+      for (; next <= frame && !isStopped; ++next) {
+        isStopped = !simulation_->advanceTo(next * interval_, keepGoing);
+        if (!isStopped) {
+          record(next);
+          trim(next);
+          isStopped = ranks().any(next < frame && !keepGoing());
+        }
+      }
+    });
+  } catch (const Error& error) {
+    liveFrame_.reset();
+    failure_ = {next,
+                text(error.what(), " Frames up to time ", (next - 1) * interval_, " are kept.")};
+    throw Error(failure_->message);
+  } catch (...) {
+    liveFrame_.reset();
+    throw;
+  }
+  return !isStopped;
+}
+
+void Timeline::record(int frame) {
+  if (frames_.count(frame) == 0) {
+    if (!frames_.empty()) {
+      makeRoom(frames_.rbegin()->second.bytes, 0, frame);
+    }
+    Frame result = simulation_->frame();
+    if (history_.empty()) {
+      history_ = result.history;
+    }
+    reserveHistory(frame);
+    for (std::size_t i = 0; i < history_.size(); ++i) {
+      history_[i].values.col(frame) = result.history[i].values;
+    }
+    FrameOutput output = outputOf(std::move(result), simulation_->model(), orientation_, ranks());
+    output.bytes = onFullestRank(output.bytes);
+    output.particles->GetFieldData()->AddArray(origin_);
+    output.bonds->GetFieldData()->AddArray(origin_);
+    frameBytes_ += output.bytes;
+    largestFrame_ = std::max(largestFrame_, output.bytes);
+    frames_[frame] = std::move(output);
+  }
+  if (frame % checkpointStride_ == 0 && checkpoints_.count(frame) == 0 &&
+      checkpoints_[0].bytes <= budget_ / checkpointPart) {
+    store(frame, keepCheckpoint(frame));
+  } else if (folder_ && folder_->wants(frame)) {
+    store(frame, simulation_->save());
+  }
+  liveFrame_ = frame;
+}
+
+void Timeline::trim(int shown) {
+  // Dropping every other checkpoint keeps them evenly spread over the run.
+  while (checkpointBytes_ > budget_ / checkpointPart) {
+    checkpointStride_ *= 2;
+    for (auto entry = checkpoints_.begin(); entry != checkpoints_.end();) {
+      const bool keep = entry->first % checkpointStride_ == 0;
+      checkpointBytes_ -= keep ? 0 : entry->second.bytes;
+      entry = keep ? std::next(entry) : checkpoints_.erase(entry);
+    }
+  }
+  makeRoom(0, 1, shown);
+}
+
+void Timeline::makeRoom(std::size_t bytes, std::size_t leastFrames, int shown) {
+  while (bytesHeld() + bytes > budget_ && frames_.size() > leastFrames) {
+    const auto first = frames_.begin();
+    const auto last = std::prev(frames_.end());
+    const auto farthest = shown - first->first > last->first - shown ? first : last;
+    frameBytes_ -= farthest->second.bytes;
+    frames_.erase(farthest);
+  }
+}
+
+vtkSmartPointer<vtkTable> Timeline::historyUpTo(int frame) const {
+  return tableOf(history_, ranks().isFirst() ? frame + 1 : 0, orientation_);
+}
+
+}  // namespace pm
