@@ -1,11 +1,19 @@
 include(Dependencies.cmake)
 
+# Each is the header of that name in Materials; see docs/new-material.md.
+set(materials Elastic Springs Brittle Rigid Sand Liquid Metal Snow)
+list(JOIN materials ", " material_names)
+list(TRANSFORM materials REPLACE ".+" "#include \"Core/Materials/\\0.h\"")
+list(JOIN materials "\n" material_includes)
+configure_file(Materials/Registry.h.in Materials/Registry.h @ONLY)
+set(include_folders "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cxx)
 file(GLOB kernel_sources CONFIGURE_DEPENDS Backends/Cpu/*Kernels.cxx)
 list(REMOVE_ITEM sources ${kernel_sources})
 add_library(ParticleMechanicsCore STATIC ${sources})
 compile_by_folder(ParticleMechanicsCore ${sources})
-target_include_directories(ParticleMechanicsCore PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
+target_include_directories(ParticleMechanicsCore PUBLIC "$<BUILD_INTERFACE:${include_folders}>")
 target_link_libraries(ParticleMechanicsCore PUBLIC Eigen3::Eigen hwy::hwy
   PRIVATE OpenMP::OpenMP_CXX Threads::Threads)
 # Eigen's own threads would make sums depend on the thread count.
@@ -19,7 +27,7 @@ target_compile_options(ParticleMechanicsCore PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-
 set(PARTICLEMECHANICS_KERNEL_FLAGS -O3 CACHE STRING "How the kernels are optimised")
 function(add_kernel_set name)
   add_library(kernels_${name} OBJECT ${kernel_sources})
-  target_include_directories(kernels_${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_include_directories(kernels_${name} PRIVATE ${include_folders})
   target_link_libraries(kernels_${name} PRIVATE hwy::hwy)
   target_compile_definitions(kernels_${name} PRIVATE PM_KERNEL_SET=${name} HWY_COMPILE_ONLY_STATIC)
   target_compile_options(kernels_${name} PRIVATE
@@ -43,7 +51,7 @@ endif()
 # The static runtime opens the driver only when it is first asked for a device.
 if(CMAKE_CUDA_COMPILER)
   add_library(kernels_cuda OBJECT Backends/Cuda/Cuda.cu)
-  target_include_directories(kernels_cuda PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_include_directories(kernels_cuda PRIVATE ${include_folders})
   target_compile_definitions(kernels_cuda PRIVATE PM_KERNEL_SET=gpu PM_THREAD_LANES)
   target_compile_options(kernels_cuda PRIVATE --expt-relaxed-constexpr -ftz=true)
   target_sources(ParticleMechanicsCore PRIVATE $<TARGET_OBJECTS:kernels_cuda>)

@@ -13,6 +13,11 @@ if(window_libraries)
   list(APPEND initializers pm::installStopButton)
 endif()
 
+add_executable(WriteMaterialProxies Proxies/WriteMaterialProxies.cxx)
+target_link_libraries(WriteMaterialProxies PRIVATE ParticleMechanicsCore)
+add_custom_command(OUTPUT Materials.xml COMMAND WriteMaterialProxies Materials.xml
+  DEPENDS WriteMaterialProxies)
+
 paraview_add_plugin(ParticleMechanics
   VERSION "${PROJECT_VERSION}"
   REQUIRED_ON_CLIENT
@@ -25,8 +30,7 @@ paraview_add_plugin(ParticleMechanics
   SERVER_MANAGER_XML
     Proxies/Displays.xml
     Proxies/BondLaws.xml
-    Proxies/Materials.xml
-    Proxies/SnowPresets.xml
+    "${CMAKE_CURRENT_BINARY_DIR}/Materials.xml"
     Proxies/Regions.xml
     Proxies/ResultFilter.xml
     Proxies/Solver.xml

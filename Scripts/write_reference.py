@@ -1,6 +1,10 @@
 #!/usr/bin/env python3
-"""Writes docs/reference.md from the proxy XML."""
+"""Writes docs/reference.md from the proxy XML: write_reference.py [build folder].
 
+The build makes the XML of the materials from their declarations, so build the plugin first.
+"""
+
+import sys
 from pathlib import Path
 from xml.etree.ElementTree import Element, parse
 
@@ -22,10 +26,11 @@ GROUPS = {
 Proxies = dict[tuple[str, str], Element]
 
 
-def read_proxies() -> Proxies:
+def read_proxies(build: Path) -> Proxies:
+    files = [*sorted((ROOT / "Plugin/Proxies").glob("*.xml")), build / "Plugin/Materials.xml"]
     return {
         (group.attrib["name"], proxy.attrib["name"]): proxy
-        for file in sorted((ROOT / "Plugin/Proxies").glob("*.xml"))
+        for file in files
         for group in parse(file).getroot()
         for proxy in group
     }
@@ -63,8 +68,8 @@ def row_of(name: str, item: Element) -> str:
     return f"| `{name}` | {default} | {meaning} |"
 
 
-def page() -> str:
-    proxies = read_proxies()
+def page(build: Path) -> str:
+    proxies = read_proxies(build)
     lines = [HEAD]
     for group, title in GROUPS.items():
         lines.append(f"## {title}\n")
@@ -81,4 +86,4 @@ def page() -> str:
 
 
 if __name__ == "__main__":
-    PAGE.write_text(page())
+    PAGE.write_text(page(Path(sys.argv[1]) if sys.argv[1:] else ROOT / "build/release"))

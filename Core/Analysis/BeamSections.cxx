@@ -51,7 +51,7 @@ BeamSections::BeamSections(const std::vector<Seed>& seeds, const Vector3& along,
   std::vector<Solid> solids;
   Box bounds;
   for (const Seed& seed : seeds) {
-    if (!seed.solid || seed.body.material.name != "Elastic") {
+    if (!seed.solid || !seed.type().has(materials::Hookean)) {
       throw Error(
           "Body ", solids.size(),
           " is not an Elastic body with a shape, so it has no section. Turn BeamTheory off.");

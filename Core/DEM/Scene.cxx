@@ -19,27 +19,31 @@ void checkDamping(const char* property, double ratio) {
 }
 
 Role roleOf(const Seed& seed) {
-  const std::string& material = seed.body.material.name;
-  if (material == "Elastic" || material == "Brittle" || material == "Springs") {
+  const MaterialType& type = seed.type();
+  if (type.demForm == DemForm::None) {
+    throw Error("DEM Solver has no material ", seed.body.material.name, ". Choose ",
+                materialsThat([](const MaterialType& one) { return one.demForm != DemForm::None; }),
+                ", or use MPM Solver.");
+  }
+  if (type.isLattice()) {
     return Role::Site;
   }
-  if (material == "Liquid") {
+  if (type.demForm == DemForm::Drops) {
     return Role::Drop;
   }
-  if (material != "Rigid" && material != "Sand") {
-    throw Error("DEM Solver has no material ", material,
-                ". Choose Elastic, Springs, Brittle, Rigid, Sand or Liquid, or use MPM Solver.");
-  }
-  return material == "Rigid" && seed.solid && !ballOf(seed) ? Role::Member : Role::Grain;
+  return type.isRigid() && seed.solid && !ballOf(seed) ? Role::Member : Role::Grain;
+}
+
+bool canSettle(const MaterialType& type) {
+  return type.isLattice() && !type.has(materials::Breaks);
 }
 
 void checkForEquilibrium(const Model& model) {
   refuseContact(model);
   for (std::size_t i = 0; i < model.bodies.size(); ++i) {
-    const std::string& material = model.bodies[i].material.name;
-    if (material != "Elastic" && material != "Springs") {
-      throw Error("Body ", i, ": Equilibrium has no material ", material,
-                  ". Choose Elastic or Springs, or set Analysis to Dynamic.");
+    if (const Material& material = model.bodies[i].material; !canSettle(typeOf(material))) {
+      throw Error("Body ", i, ": Equilibrium has no material ", material.name, ". Choose ",
+                  materialsThat(canSettle), ", or set Analysis to Dynamic.");
     }
   }
 }
@@ -71,14 +75,14 @@ void shareLattices(std::vector<Seed>& seeds, const std::vector<Seam>& seams) {
 
 // Rigid bodies with a shape, and copies, are seeded whole and dealt out to the ranks.
 bool isDealt(const Seed& seed) {
-  return seed.body.insertion.copies > 0 || (seed.solid && seed.body.material.name == "Rigid");
+  return seed.body.insertion.copies > 0 || (seed.solid && seed.type().isRigid());
 }
 
 // Strain is fitted up to three bonds from a site, and the cells at a window's rim are unsure.
 double marginOfLattice(const Seed& seed, double spacing, int dimension) {
   const Material& material = seed.body.material;
   const double own = seed.solid ? spacing : seed.pointSpacing;
-  const bool isSprings = material.name == "Springs";
+  const bool isSprings = seed.type().demForm == DemForm::SpringLattice;
   const double typed = isSprings ? material.parameter("BondCutoff") : 0;
   const double bond = typed > 0 ? typed
                                 : own * (isSprings || !seed.solid ? automaticCutoff
@@ -122,13 +126,12 @@ class SceneBuilder {
   }
 
  private:
-  static bool isBrittle(const Seed& seed) { return seed.body.material.name == "Brittle"; }
+  static bool isBrittle(const Seed& seed) { return seed.type().has(materials::Breaks); }
 
   // Bonds and contacts take their turns in a step, so each is divided evenly by itself.
   void divideSeeds() {
     const auto spacingOf = [&](const Seed& seed) {
-      const double typed =
-          seed.body.material.name == "Sand" ? seed.body.material.parameter("GrainSize") : 0;
+      const double typed = seed.type().hasGrains() ? seed.body.material.parameter("GrainSize") : 0;
       return typed > 0 ? typed : spacing_ > 0 ? spacing_ : 1;
     };
     std::vector<Seed*> lattices;
@@ -185,7 +188,7 @@ class SceneBuilder {
     const Seed& seed = seeds_[index];
     Part& part = scene_.parts[index];
     const int dimension = model_.dimension;
-    LatticeBody body = seed.body.material.name == "Springs"
+    LatticeBody body = seed.type().demForm == DemForm::SpringLattice
                            ? springLattice(seed, spacing_, dimension, threads_)
                            : elasticLattice(seed, spacing_, compact, dimension, threads_);
     if (!body.particles.ownership.ranks.any(!body.bonds.empty()) && body.particles.total() > 1) {
@@ -229,7 +232,7 @@ class SceneBuilder {
     LooseBody body =
         looseBody(seed, part.role, {spacing_, dimension, settings_.memory, threads_}, random);
     // No centre of a rigid body is behind a wall that it is sunk into by under half its spacing.
-    const bool isRigid = seed.solid && !seed.body.material.flows();
+    const bool isRigid = seed.solid && !seed.type().flows();
     Points& centres = body.particles.positions;
     const double resolution = body.particles.spacing * (isRigid ? 0.5 : 1);
     // A centre that is pressed through two walls at their corner would be lost.

@@ -4,8 +4,8 @@ namespace pm::dem {
 namespace {
 
 // For Springs, and for materials that were stored without these parameters.
-constexpr double usualFriction = 0.5;
-constexpr double usualRestitution = 0.5;
+constexpr double usualFriction = materials::friction.defaultValue;
+constexpr double usualRestitution = materials::restitution.defaultValue;
 
 constexpr double dropDampingRatio = 0.2;
 constexpr double leastCollidingShare = 0.04;
@@ -89,7 +89,7 @@ std::vector<int> Surfaces::ofLoose(const Seed& seed, const SeededBody& body, int
   Surface surface;
   surface.depth = dimension == 2 ? seed.depth : 0;
   surface.linear = linear || dimension == 2;
-  if (seed.body.material.name == "Liquid") {
+  if (seed.type().demForm == DemForm::Drops) {
     const Eigen::ArrayXd bulk = valuesOf("BulkModulus");
     const Eigen::ArrayXd viscosity = valuesOf("Viscosity");
     surface.linear = true;
@@ -107,9 +107,8 @@ std::vector<int> Surfaces::ofLoose(const Seed& seed, const SeededBody& body, int
   const Eigen::ArrayXd youngs = valuesOf("YoungsModulus");
   const Eigen::ArrayXd poissons = valuesOf("PoissonsRatio");
   const Eigen::ArrayXd friction =
-      seed.body.material.name == "Sand"
-          ? Eigen::ArrayXd((valuesOf("FrictionAngle") * M_PI / 180).tan())
-          : valuesOf("Friction");
+      seed.type().hasGrains() ? Eigen::ArrayXd((valuesOf("FrictionAngle") * M_PI / 180).tan())
+                              : valuesOf("Friction");
   const Eigen::ArrayXd restitution = valuesOf("Restitution");
   const Eigen::ArrayXd rolling = valuesOf("RollingFriction");
   const Eigen::ArrayXd cohesion = valuesOf("Cohesion");
@@ -138,7 +137,7 @@ std::vector<int> Surfaces::ofLattice(const Seed& seed, const LatticeBody& body, 
   const Eigen::ArrayXd friction = parameterAt(seed.body, "Friction", places, usualFriction);
   const Eigen::ArrayXd restitution =
       parameterAt(seed.body, "Restitution", places, usualRestitution);
-  const bool breaks = seed.body.material.name == "Brittle";
+  const bool breaks = seed.type().has(materials::Breaks);
   const std::vector<bool> isOuter = outerSites(body);
   const double leastRadius = sites.spacing / 2 * std::pow(leastCollidingShare, 1.0 / dimension);
   Surfaces own;

@@ -18,9 +18,11 @@ constexpr int fewElements = 100;
 constexpr double bytesPerCorner(int dimension) { return dimension == 2 ? 9000 : 60000; }
 
 void requireElasticSolid(const Seed& seed) {
-  if (seed.body.material.name != "Elastic") {
-    throw Error("FEA Solver has no material ", seed.body.material.name,
-                ". Choose Elastic, or use another solver.");
+  if (!seed.type().has(materials::Hookean)) {
+    throw Error(
+        "FEA Solver has no material ", seed.body.material.name, ". Choose ",
+        materialsThat([](const MaterialType& type) { return type.has(materials::Hookean); }),
+        ", or use another solver.");
   }
   if (!seed.solid) {
     throw Error(

@@ -4,8 +4,8 @@
 
 #include "Core/FEA/Constraints.h"
 #include "Core/FEA/Elements/Element.h"
-#include "Core/FEA/Elements/Hooke.h"
 #include "Core/Implicit/Equilibrium.h"
+#include "Core/Materials/StVenantKirchhoff.h"
 
 namespace pm::fea {
 namespace {
@@ -31,7 +31,7 @@ class MeshStructure final : public statics::Structure {
 
  private:
   static constexpr int nodeCount = Element<D>::nodeCount;
-  using Matrix = typename Element<D>::Matrix;
+  using Law = materials::StVenantKirchhoff<D>;
 
   const Particles& nodes() const override { return nodes_; }
   const NodalConstraints& constraints() const override { return constraints_; }
@@ -77,54 +77,17 @@ class MeshStructure final : public statics::Structure {
     const auto moved = element.relative(displacements);
     for (int point = 0; point <= D; ++point) {
       const auto local = element.at(Element<D>::gaussPoint(point));
-      visit(
-          point, local.gradients, scene_.depthOf(cell) * local.volume / (D + 1),
-          Hooke<D>(scene_.moduli[cell], moved.lazyProduct(local.gradients.transpose()), isLinear_));
-    }
-  }
-
-  // `gradients` are by the deformed position.
-  static void addCrushing(const typename Element<D>::NodeVectors& gradients, double volume,
-                          const Hooke<D>& law, statics::Response& response) {
-    response.gradient -= volume * law.crushPressure() * gradients.reshaped();
-    for (Eigen::Index b = 0; b < response.tangent.cols() / D; ++b) {
-      for (Eigen::Index a = 0; a < nodeCount; ++a) {
-        const Matrix outer = volume * gradients.col(a) * gradients.col(b).transpose();
-        response.tangent.block<D, D>(D * a, D * b) +=
-            law.crushStiffness() * outer + law.crushPressure() * outer.transpose();
-      }
+      visit(point, local.gradients, scene_.depthOf(cell) * local.volume / (D + 1),
+            Law(scene_.moduli[cell], moved.lazyProduct(local.gradients.transpose()), isLinear_));
     }
   }
 
   void respond(int cell, const Points& displacements, statics::Response& response) const override {
-    using NodeVectors = typename Element<D>::NodeVectors;
-    forEachPoint(
-        cell, displacements,
-        [&](int, const NodeVectors& gradients, double volume, const Hooke<D>& law) {
-          response.energy += volume * law.energy();
-          if (law.crush > 0) {
-            addCrushing(law.deformation.inverse().transpose().lazyProduct(gradients), volume, law,
-                        response);
-          }
-          const NodeVectors stressed = (volume * law.stress).lazyProduct(gradients);
-          NodeVectors::Map(response.gradient.data()) += law.deformation.lazyProduct(stressed);
-          if (response.tangent.size() == 0) {
-            return;
-          }
-          const NodeVectors turned = law.deformation.lazyProduct(gradients);
-          const double mu = volume * law.moduli.mu;
-          const double lambda = volume * law.moduli.lambda;
-          const Matrix stretch = mu * law.deformation * law.deformation.transpose();
-          for (Eigen::Index b = 0; b < nodeCount; ++b) {
-            for (Eigen::Index a = 0; a < nodeCount; ++a) {
-              const Matrix outer = turned.col(a) * turned.col(b).transpose();
-              Matrix block = lambda * outer + mu * outer.transpose() +
-                             gradients.col(a).dot(gradients.col(b)) * stretch;
-              block.diagonal().array() += isLinear_ ? 0 : gradients.col(a).dot(stressed.col(b));
-              response.tangent.block<D, D>(D * a, D * b) += block;
-            }
-          }
-        });
+    forEachPoint(cell, displacements,
+                 [&](int, const auto& gradients, double volume, const Law& law) {
+                   response.energy += volume * law.energy();
+                   law.addForces(gradients, volume, response.gradient, response.tangent);
+                 });
   }
 
   // Each element's linear trend through its Gauss points, averaged at the nodes.
@@ -135,12 +98,11 @@ class MeshStructure final : public statics::Structure {
       ++cellsAt[node];
     }
     for (int cell = 0; cell < elementCount(); ++cell) {
-      std::array<ParticleState, D + 1> atPoints;
-      forEachPoint(cell, displacements,
-                   [&](int point, const auto&, double share, const Hooke<D>& law) {
-                     atPoints[point] = law.state();
-                     states[scene_.mesh.cells(0, cell)].elasticEnergy += share * law.energy();
-                   });
+      std::array<typename Law::Output, D + 1> atPoints;
+      forEachPoint(cell, displacements, [&](int point, const auto&, double share, const Law& law) {
+        atPoints[point] = law.output();
+        states[scene_.mesh.cells(0, cell)].elasticEnergy += share * law.energy();
+      });
       for (int i = 0; i < nodeCount; ++i) {
         const int node = scene_.mesh.cells(i, cell);
         const double share = 1.0 / cellsAt[node];

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "Core/MPM/Grid/Layout.h"
-#include "Core/Materials/Registry.h"
 
 // What the vectorised MPM loops see: plain data, the same for every instruction set.
 // Lengths are in cells and masses in units of the heaviest particle; time keeps its own unit.
@@ -108,7 +107,8 @@ struct StopTask {
 
 /// The loops for one dimension.
 struct KernelTable {
-  Extremes (*transfer[Laws::count])(const RunTask&);
+  using Transfer = Extremes (*)(const RunTask&);
+  const Transfer* transfer;  ///< By the number of a material that has a law.
 
   /// Adds to to[Motion] the impulse that the velocities in from[Motion] cost in an implicit step.
   void (*stiffen)(const RunTask&);

@@ -8,12 +8,13 @@ namespace {
 
 template <int D, class Law>
 void describe(const double* numbers, const Matrix3& rate, PlaneState plane, ParticleState& state) {
-  constexpr int stateCount = Law::template stateCount<D>;
+  constexpr int stateCount = materials::stateCount<Law, D>;
   static_assert(stateCount + Law::constantCount <= mostLawNumbers);
-  const Response<double, D> response = Law::respond(
+  const materials::Response<double, D> response = Law::respond(
       numbers, numbers + stateCount, makeMat<double, D>([&](int a, int b) { return rate(a, b); }));
 
-  const bool isPlate = D == 2 && Law::thinsElastically && plane == PlaneState::Stress;
+  const bool isPlate =
+      D == 2 && Law::traits.has(materials::ThinsElastically) && plane == PlaneState::Stress;
   const double thickness =
       isPlate ? thicknessStretch(response.thinning, determinantExcess(response.strain)) : 1;
   state.volumeRatio = response.volumeRatio * thickness;
@@ -29,35 +30,56 @@ void resume(const double* strain, double* state) {
   Law::resume(state, makeSymmetric<double, D>(entry), strain[2]);
 }
 
+void nameState(MaterialLaw& law, int dimension) {
+  const std::vector<const char*> components[2][4] = {
+      {{""}, {"X", "Y"}, {"XX", "YY", "XY"}, {""}},
+      {{""}, {"X", "Y", "Z"}, {"XX", "YY", "ZZ", "XY", "XZ", "YZ"}, {}}};
+  for (const materials::StateColumn& column : law.columns) {
+    if (column.isOutput) {
+      law.outputs.push_back({column.name, static_cast<int>(law.stateNames.size()), column.neutral});
+    }
+    for (const char* component : components[dimension - 2][column.shape]) {
+      law.stateNames.push_back(text(column.name, component));
+    }
+  }
+}
+
+template <int D, class Law>
+MaterialLaw lawFrom(const MaterialType& type) {
+  MaterialLaw law{};
+  static_cast<MaterialType&>(law) = type;
+  if constexpr (materials::hasLaw<Law>) {
+    law.stateCount = materials::stateCount<Law, D>;
+    law.constantCount = Law::constantCount;
+    law.prepare = Law::prepare;
+    law.describe = describe<D, Law>;
+    law.resume = resume<D, Law>;
+  }
+  if constexpr (Law::traits.has(materials::Breaks)) {
+    law.damageIndex = Law::Damage;
+    law.strengthIndex = Law::Strength;
+  }
+  nameState(law, D);
+  return law;
+}
+
 template <int D, class... Law>
-std::vector<MaterialLaw> tabulate(LawList<Law...> /*laws*/) {
-  int number = 0;
-  return {{number++,
-           Law::name,
-           Law::contactKind,
-           Law::sharesPressure,
-           {Law::inputs.begin(), Law::inputs.end()},
-           {Law::outputs.begin(), Law::outputs.end()},
-           Law::template stateCount<D>,
-           Law::constantCount,
-           Law::prepare,
-           describe<D, Law>,
-           resume<D, Law>}...};
+std::vector<MaterialLaw> tabulate(materials::List<Law...> /*registry*/) {
+  return {lawFrom<D, Law>(typeOf({Law::name, {}}))...};
 }
 
 }  // namespace
 
-const MaterialLaw& lawNamed(std::string_view material, int dimension) {
-  static const std::array tables = {tabulate<2>(Laws()), tabulate<3>(Laws())};
-  std::string names;
-  for (const MaterialLaw& law : tables[dimension - 2]) {
-    if (law.name == material) {
-      return law;
-    }
-    names += (names.empty() ? "" : ", ") + law.name;
+const MaterialLaw& lawOf(const Material& material, int dimension) {
+  static const std::array tables = {tabulate<2>(materials::Registry()),
+                                    tabulate<3>(materials::Registry())};
+  const MaterialType& type = typeOf(material);
+  if (!type.hasLaw) {
+    throw Error("MPM Solver has no material ", material.name, ". Choose ",
+                materialsThat([](const MaterialType& one) { return one.hasLaw; }),
+                ", or use DEM Solver.");
   }
-  throw Error("MPM Solver has no material ", material, ". Choose one of ", names,
-              ", or use DEM Solver.");
+  return tables[dimension - 2][type.number];
 }
 
 }  // namespace pm::mpm

@@ -1,23 +1,27 @@
 #pragma once
 
-#include <string_view>
-
 #include "Core/Materials/Law.h"
+#include "Core/Materials/MaterialType.h"
 #include "Core/Stepping/Frame.h"
 
 namespace pm::mpm {
 
-/// One law of the registry, for code that is not generic in the law or the dimension.
-struct MaterialLaw {
-  int number;
-  std::string name;
-  ContactKind contactKind;
-  bool sharesPressure;
-  std::vector<const char*> inputs;
-  std::vector<StateOutput> outputs;
+/// A number of a law's state that is put out as a point array, with `neutral` added.
+struct StateOutput {
+  const char* name;
+  int index;
+  double neutral;
+};
+
+/// A material and its law in one dimension, for code that is not generic in either.
+struct MaterialLaw : MaterialType {
   int stateCount;
+  std::vector<std::string> stateNames;  ///< Such as Damage or ElasticStrainXY.
+  std::vector<StateOutput> outputs;
   int constantCount;
-  void (*prepare)(const double* input, const Setting& setting, double* constants);
+  int damageIndex;    ///< If it breaks: in the state,
+  int strengthIndex;  ///< and among the constants.
+  void (*prepare)(const materials::Inputs& inputs, double* constants);
 
   /// From a particle's state and then its constants, sets the stress, strain and volume ratio, and
   /// the energy for each unit of initial volume.
@@ -30,9 +34,9 @@ struct MaterialLaw {
 };
 
 /// No law has more state and constants than this.
-constexpr int mostLawNumbers = 16;
+constexpr int mostLawNumbers = 40;
 
 /// Throws if MPM has no such material.
-const MaterialLaw& lawNamed(std::string_view material, int dimension);
+const MaterialLaw& lawOf(const Material& material, int dimension);
 
 }  // namespace pm::mpm

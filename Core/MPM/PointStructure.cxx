@@ -217,7 +217,7 @@ class PointStructure final : public statics::Structure {
         return;
       }
       const double volume = particles_.volumes[id];
-      const auto law = corotated(stretchFrom(gradient), moduli_(0, id), moduli_(1, id));
+      const auto law = materials::corotated(stretchFrom(gradient), moduli_(0, id), moduli_(1, id));
       const Matrix3 piola = embed(law.kirchhoff, 0) * f.inverse().transpose();
       response.energy += volume * law.energy;
       forces += volume * piola.topLeftCorner<D, D>() * gradients;
@@ -252,7 +252,7 @@ class PointStructure final : public statics::Structure {
   }
 
   Frame describe(const Points& displacements, const Vector3& gravity, int threads) const override {
-    const MaterialLaw& law = lawNamed("Elastic", D);
+    const MaterialLaw& law = lawOf({materials::Elastic::name, {}}, D);
     Frame frame = describeParticles(particles_, gravity, threads, [&](int id) {
       std::array<double, mostLawNumbers> numbers{};
       packSymmetric(
@@ -287,9 +287,12 @@ std::unique_ptr<statics::Structure> structureOf(const Model& model, const Settin
                                                 int threads) {
   refuseContact(model);
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
-    if (const std::string& material = model.bodies[body].material.name; material != "Elastic") {
-      throw Error("Body ", body, ": Equilibrium has no material ", material,
-                  ". Choose Elastic, or set Analysis to Dynamic and raise the load slowly.");
+    if (const Material& material = model.bodies[body].material;
+        !typeOf(material).has(materials::Hookean)) {
+      throw Error(
+          "Body ", body, ": Equilibrium has no material ", material.name, ". Choose ",
+          materialsThat([](const MaterialType& type) { return type.has(materials::Hookean); }),
+          ", or set Analysis to Dynamic and raise the load slowly.");
     }
   }
   // Most of it is the matrix, in which a node is joined to all that share a particle with it.

@@ -25,14 +25,15 @@ Substance substanceFrom(const SeededPoints& seededPoints, int body,
   substance.leansOnWalls = !seed.isScattered;
   substance.group = seededPoints.groups[body];
   substance.friction = about(text("Body ", body), [&] {
-    return seeded.ownership.sum(parameterAt(seed.body, "Friction", seeded.positions, 0.5)) /
+    return seeded.ownership.sum(parameterAt(seed.body, "Friction", seeded.positions,
+                                            materials::friction.defaultValue)) /
            seeded.total();
   });
 
   Eigen::MatrixXd constants = seededPoints.constantsOf(body);
   // The grid makes the stress ripple beside a grip, which must not start a crack.
   for (int i = 0; i < constants.cols() && canBreak(*substance.law); ++i) {
-    constants(Brittle::Strength, i) *=
+    constants(substance.law->strengthIndex, i) *=
         isBesideGrip[seededPoints.globalIds.firstIndex(body) + i] ? 1.5 : 1;
   }
   std::vector<int> varying;
@@ -73,7 +74,7 @@ Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Setting
   int lawRows = 0;
   for (int body = 0; body < bodyCount; ++body) {
     substances.push_back(substanceFrom(seededPoints, body, isBesideGrip, varying[body]));
-    substances.back().takesPressure = seededPoints.laws[body]->sharesPressure &&
+    substances.back().takesPressure = seededPoints.laws[body]->has(materials::SharesPressure) &&
                                       isOn(settings.smoothPressure, seededPoints.seeds[body]);
     lawRows = std::max(
         lawRows, seededPoints.laws[body]->stateCount + static_cast<int>(varying[body].rows()));
@@ -216,7 +217,8 @@ std::ptrdiff_t Scene::countBroken() const {
   for (const Run& run : store.runs()) {
     const int end = mpm::canBreak(*substanceOf(run).law) ? run.first + run.count : 0;
     for (int slot = run.first; slot < end; ++slot) {
-      count += store.at(space.layout.lawRow() + Brittle::Damage, slot) >= 1 ? 1 : 0;
+      count +=
+          store.at(space.layout.lawRow() + substanceOf(run).law->damageIndex, slot) >= 1 ? 1 : 0;
     }
   }
   return static_cast<std::ptrdiff_t>(globalIds.ranks().sum(count));
@@ -226,13 +228,14 @@ std::vector<int> Scene::currentPieces(const OwnerGather& home) const {
   std::vector<int> pieces(particles.count());
   std::vector<char> isBroken(particles.count());
   for (int body = 0; body < static_cast<int>(substances.size()); ++body) {
-    const bool breaks = mpm::canBreak(*substances[body].law);
+    const MaterialLaw& law = *substances[body].law;
     for (int index = globalIds.firstIndex(body); index < globalIds.firstIndex(body + 1); ++index) {
       if (globalIds.owns(index)) {
         const auto [holder, slot] = home.find(index);
         pieces[index] = pieceOf(holder.fieldOfSlot(slot));
         isBroken[index] =
-            breaks && holder.at(space.layout.lawRow() + Brittle::Damage, slot) >= 1 ? 1 : 0;
+            mpm::canBreak(law) && holder.at(space.layout.lawRow() + law.damageIndex, slot) >= 1 ? 1
+                                                                                                : 0;
       }
     }
   }

@@ -76,7 +76,7 @@ class PointSimulation final : public Simulation {
         throw Error("Body ", body, ": Integration Semi-implicit has no Rigid bodies. Choose ",
                     "Explicit, or make the body a stiff Elastic one or a Particle Wall.");
       }
-      if (law.name == "Sand" || law.name == "Metal" || law.name == "Brittle") {
+      if (law.has(materials::HasStrength)) {
         warn(text("Body ", body, ": Integration Semi-implicit resists fast flow and cracking, so ",
                   law.name, " will seem stronger than it is. Choose Explicit unless it is slow."));
       }

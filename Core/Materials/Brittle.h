@@ -1,38 +1,53 @@
 #pragma once
 
-#include "Core/Materials/Sand.h"
+#include "Core/Materials/DruckerPrager.h"
 
-namespace pm::mpm {
+namespace pm::materials {
 
 /// Damage by the largest principal stress, with linear softening in a crack band (Bažant and Oh
 /// 1983). It spares a volume's resistance to compression. A broken particle is loose grains.
-struct Brittle : LawDefaults {
+struct Brittle : Law {
   static constexpr const char* name = "Brittle";
-  static constexpr std::array inputs = {"YoungsModulus", "PoissonsRatio", "TensileStrength",
-                                        "FractureEnergy", "Friction"};
-  enum { Mu, Lambda, Strength, Steepness, Sine, constantCount };
-  enum { Damage, Gap, Strain };
-  template <int D>
-  static constexpr int stateCount = Strain + symmetricCount<D>;
-  static constexpr std::array<StateOutput, 1> outputs = {{{"Damage", Damage, 0}}};
-  static constexpr bool thinsElastically = true;
+  static constexpr const char* documentation = "An elastic solid that cracks.";
+  static constexpr std::array parameters = {
+      density,
+      youngsModulus,
+      poissonsRatio.with(0.25, "Poisson's ratio, from 0 to below 0.5."),
+      Parameter{"TensileStrength", "Pa", 1e5, positive,
+                "The stress at which it breaks in a plain pull."},
+      Parameter{"FractureEnergy", "J/m²", 0, notNegative,
+                "The energy that a unit area of crack takes. Above 0 it replaces Tensile Strength; "
+                "use it for a body with a notch or crack."},
+      friction,
+      restitution};
+  static constexpr Traits traits = {ContactKind::Solid, DemForm::ElasticLattice,
+                                    Breaks | HasStrength | ThinsElastically};
 
-  static void prepare(const double* input, const Setting& setting, double* constants) {
-    Elastic::prepare(input, setting, constants);
+  static constexpr std::array columns = {output("Damage"), StateColumn{"Gap"},
+                                         StateColumn{"ElasticStrain", StateColumn::Symmetric}};
+  enum { Damage, Gap, Strain };
+  enum { Mu, Lambda, Strength, Steepness, Sine, constantCount };
+
+  static void prepare(const Inputs& inputs, double* constants) {
+    const Lame moduli = inputs.moduli(inputs.plane);
+    const double strength = inputs["TensileStrength"];
+    const double energy = inputs["FractureEnergy"];
     // The strain at which it parts, over that at its peak. A crack takes its typed energy only if
     // the softening ahead of its tip spans some cells.
-    const bool hasEnergy = input[3] > 0;
-    const double ductility = hasEnergy ? 6 : 2;
+    const double ductility = energy > 0 ? 6 : 2;
+    constants[Mu] = moduli.mu;
+    constants[Lambda] = moduli.lambda;
     constants[Strength] =
-        hasEnergy ? std::sqrt(2 * input[0] * input[3] / (ductility * setting.crackWidth))
-                  : input[2];
+        energy > 0
+            ? std::sqrt(2 * inputs["YoungsModulus"] * energy / (ductility * inputs.crackWidth))
+            : strength;
     constants[Steepness] = ductility / (ductility - 1);
-    constants[Sine] = std::sin(std::atan(input[4]));
+    constants[Sine] = std::sin(std::atan(inputs["Friction"]));
   }
 
   template <class T, int D>
-  PM_PORTABLE static void deform(T* state, const T* constants, const Mat<T, D>& increment) {
-    const Mat<T, D> strain = strainedFurther(unpackSymmetric<T, D>(state + Strain), increment);
+  PM_PORTABLE static void update(T* state, const T* constants, const Step<T, D>& step) {
+    const Mat<T, D> strain = strainedFurther(unpackSymmetric<T, D>(state + Strain), step.increment);
     const Vec<T, D> principal = principalOf(strain).values;
     const T stress =
         T(2.0) * constants[Mu] * max(max(principal[0], principal[1]), principal[D - 1]) +
@@ -71,4 +86,4 @@ struct Brittle : LawDefaults {
   }
 };
 
-}  // namespace pm::mpm
+}  // namespace pm::materials

@@ -1,51 +1,33 @@
 #pragma once
 
-#include "Core/Materials/Law.h"
+#include "Core/Materials/Corotated.h"
 
-namespace pm::mpm {
+namespace pm::materials {
 
-/// Fixed corotated elasticity (Stomakhin et al. 2012): Ψ = μ‖F − R‖² + (λ/2)(J − 1)².
-template <class T, int D>
-PM_PORTABLE Response<T, D> corotated(const Mat<T, D>& b, T mu, T lambda) {
-  const Stretch<T, D> stretch = stretchOf(b);
-  const T volume = T(1.0) + stretch.dilation;
-  const T tension = lambda * volume * stretch.dilation;
-  const T twoMu = T(2.0) * mu;
-  Response<T, D> response;
-  // (F − R)Fᵀ = F Fᵀ − V.
-  response.kirchhoff = makeSymmetric<T, D>([&](int i, int j) {
-    return plusDiagonal(twoMu * (b(i, j) - stretch.strain(i, j)), i, j, tension);
-  });
-  const T largestStrain = sqrt(squaredNorm(stretch.strain));
-  response.shear = mu * (T(1.0) + largestStrain) * (T(1.0) + T(2.0) * largestStrain);
-  response.lame = max(lambda * max(volume * (T(2.0) * volume - T(1.0)), T(1.0)), T(0.0));
-  response.viscosity = T(0.0);
-  response.strain = stretch.strain;
-  response.volumeRatio = volume;
-  response.energy =
-      mu * squaredNorm(stretch.strain) + T(0.5) * lambda * stretch.dilation * stretch.dilation;
-  response.thicknessStress = tension;
-  response.thinning = lambda / max(twoMu, T(1e-30));
-  return response;
-}
-
-struct Elastic : LawDefaults {
+/// Fixed corotated elasticity; its state is b = F Fᵀ − I. In FEA it is StVenantKirchhoff.
+struct Elastic : Law {
   static constexpr const char* name = "Elastic";
-  static constexpr std::array inputs = {"YoungsModulus", "PoissonsRatio"};
-  enum { Mu, Lambda, constantCount };
-  template <int D>
-  static constexpr int stateCount = symmetricCount<D>;
-  static constexpr bool thinsElastically = true;
+  static constexpr const char* documentation =
+      "An isotropic elastic solid: a bonded lattice in DEM Solver, fixed corotated in MPM Solver.";
+  static constexpr std::array parameters = {
+      density, youngsModulus.with(1e6),
+      poissonsRatio.with(0.3, "Poisson's ratio, below 0.5. DEM Solver needs 0 or more."), friction,
+      restitution};
+  static constexpr Traits traits = {ContactKind::Solid, DemForm::ElasticLattice,
+                                    Hookean | ThinsElastically};
 
-  static void prepare(const double* input, const Setting& setting, double* constants) {
-    const Lame moduli = lameOf(input[0], input[1], setting.dimension, setting.plane);
+  static constexpr std::array columns = {StateColumn{"LeftCauchyGreen", StateColumn::Symmetric}};
+  enum { Mu, Lambda, constantCount };
+
+  static void prepare(const Inputs& inputs, double* constants) {
+    const Lame moduli = inputs.moduli(inputs.plane);
     constants[Mu] = moduli.mu;
     constants[Lambda] = moduli.lambda;
   }
 
   template <class T, int D>
-  PM_PORTABLE static void deform(T* state, const T* /*constants*/, const Mat<T, D>& increment) {
-    packSymmetric(deformed(unpackSymmetric<T, D>(state), increment), state);
+  PM_PORTABLE static void update(T* state, const T* /*constants*/, const Step<T, D>& step) {
+    packSymmetric(deformed(unpackSymmetric<T, D>(state), step.increment), state);
   }
 
   template <class T, int D>
@@ -60,4 +42,4 @@ struct Elastic : LawDefaults {
   }
 };
 
-}  // namespace pm::mpm
+}  // namespace pm::materials

@@ -4,7 +4,7 @@
 
 // Hooke's law between logarithmic elastic strain and Kirchhoff stress. A yield surface in the
 // invariants of that strain needs no principal axes.
-namespace pm::mpm {
+namespace pm::materials {
 
 /// The logarithmic strain after the further deformation I + `increment`, which is small.
 template <class T, int D>
@@ -62,4 +62,4 @@ PM_PORTABLE Response<T, D> hencky(const Mat<T, D>& strain, T thicknessStrain, T 
   return response;
 }
 
-}  // namespace pm::mpm
+}  // namespace pm::materials

@@ -1,53 +1,60 @@
 #pragma once
 
-#include <array>
+#include <functional>
 
+#include "Core/Materials/Declaration.h"
 #include "Core/Math/Stretch.h"
 #include "Core/Model/Material.h"
 
-// A constitutive law derives from LawDefaults and adds these, generic in the number type T:
-//
-//   name             the Material that it implements
-//   inputs           the names of the typed parameters that it reads
-//   constantCount    how many constants a particle has
-//   prepare()        a particle's constants from its inputs
-//   stateCount<D>    how many numbers change with a particle's deformation; all start at 0
-//   deform<T, D>()   the state after the further deformation I + increment
-//   respond<T, D>()  the Response of a state that deforms at a rate
-//   resume<D>()      sets the state whose Response has a strain, in the plane and across it
-namespace pm::mpm {
+namespace pm::materials {
 
-/// A point array: `neutral` plus one number of the state.
-struct StateOutput {
-  const char* name;
-  int index;
-  double neutral;
-};
+/// A material with a constitutive law. It adds these to its Declaration, and those with T are
+/// generic in the number type: a double, SIMD lanes or a GPU thread's float.
+///
+///   columns          its state, in the order in which it is stored
+///   constantCount    how many constants a particle has
+///   prepare()        a particle's constants, from its Inputs
+///   update<T, D>()   the state after a Step
+///   respond<T, D>()  the Response of a state that deforms at a rate
+///   resume<D>()      sets the state whose Response has a strain, in the plane and across it
+struct Law : Declaration {};
 
-/// How the bodies of a material meet others.
-enum class ContactKind {
-  Flowing,  ///< They mix with all others that flow.
-  Solid,    ///< Each piece touches the rest with friction.
-  Rigid
-};
+template <class Material>
+constexpr bool hasLaw = std::is_base_of_v<Law, Material>;
 
-struct LawDefaults {
-  static constexpr ContactKind contactKind = ContactKind::Solid;
-  static constexpr std::array<StateOutput, 0> outputs = {};
+template <class Columns>
+constexpr int widthOf(const Columns& columns, int dimension) {
+  int width = 0;
+  for (const StateColumn& column : columns) {
+    width += column.width(dimension);
+  }
+  return width;
+}
 
-  /// If so, the law is 2D in a plate, and Response::thinning gives the plate's thickness.
-  static constexpr bool thinsElastically = false;
+/// How many numbers the state of a law has.
+template <class Material, int D>
+constexpr int stateCount = widthOf(Material::columns, D);
 
-  /// If so, the state is the dilation and then its gradient, the constants start with the bulk
-  /// modulus and the viscosity, and the pressure is smoothed on the grid in each step.
-  static constexpr bool sharesPressure = false;
-};
-
-/// What a law's constants depend on besides its inputs.
-struct Setting {
+/// What the constants of a particle depend on.
+struct Inputs {
+  std::function<double(const char*)> parameter;  ///< By its name, at the particle.
   int dimension;
   PlaneState plane;
   double crackWidth;  ///< Of the band of particles that reach both faces of a crack.
+
+  double operator[](const char* name) const { return parameter(name); }
+
+  Lame moduli(PlaneState state) const {
+    const double youngs = parameter(youngsModulus.name);
+    return lameOf(youngs, parameter(poissonsRatio.name), dimension, state);
+  }
+};
+
+/// The further deformation I + `increment`, which takes the time `dt`.
+template <class T, int D>
+struct Step {
+  Mat<T, D> increment;
+  T dt;
 };
 
 template <class T, int D>
@@ -66,4 +73,4 @@ struct Response {
   T thinning = T(0.0);  ///< See Lame::thinning.
 };
 
-}  // namespace pm::mpm
+}  // namespace pm::materials

@@ -2,32 +2,39 @@
 
 #include "Core/Materials/Law.h"
 
-namespace pm::mpm {
+namespace pm::materials {
 
 /// A weakly compressible Newtonian liquid: Ψ = (K/2)(J − 1)². Its dilation is J − 1.
-struct Liquid : LawDefaults {
-  static constexpr ContactKind contactKind = ContactKind::Flowing;
+struct Liquid : Law {
   static constexpr const char* name = "Liquid";
-  static constexpr std::array inputs = {"BulkModulus", "Viscosity"};
-  enum { BulkModulus, Viscosity, constantCount };
-  template <int D>
-  static constexpr int stateCount = 1 + D;
-  static constexpr bool sharesPressure = true;
+  static constexpr const char* documentation = "A weakly compressible Newtonian liquid.";
+  static constexpr std::array parameters = {
+      density,
+      Parameter{"BulkModulus", "Pa", 1e6, positive,
+                "Resistance to compression. Water's own, 2.2e9, needs 47 times as many steps as "
+                "the default, which compresses a 1 m column by 1%."},
+      Parameter{"Viscosity", "Pa·s", 0.001, notNegative, "Dynamic viscosity."}};
+  static constexpr Traits traits = {ContactKind::Flowing, DemForm::Drops, SharesPressure};
 
-  static void prepare(const double* input, const Setting& /*setting*/, double* constants) {
-    constants[BulkModulus] = input[0];
-    constants[Viscosity] = input[1];
+  static constexpr std::array columns = {StateColumn{"Dilation"},
+                                         StateColumn{"DilationGradient", StateColumn::Vector}};
+  enum { Dilation };
+  enum { BulkModulus, Viscosity, constantCount };
+
+  static void prepare(const Inputs& inputs, double* constants) {
+    constants[BulkModulus] = inputs["BulkModulus"];
+    constants[Viscosity] = inputs["Viscosity"];
   }
 
   template <class T, int D>
-  PM_PORTABLE static void deform(T* state, const T* /*constants*/, const Mat<T, D>& increment) {
-    state[0] += (T(1.0) + state[0]) * determinantExcess(increment);
+  PM_PORTABLE static void update(T* state, const T* /*constants*/, const Step<T, D>& step) {
+    state[Dilation] += (T(1.0) + state[Dilation]) * determinantExcess(step.increment);
   }
 
   template <class T, int D>
   PM_PORTABLE static Response<T, D> respond(const T* state, const T* constants,
                                             const Mat<T, D>& rate) {
-    const T dilation = state[0];
+    const T dilation = state[Dilation];
     const T volume = T(1.0) + dilation;
     const T modulus = constants[BulkModulus];
     const T viscosity = constants[Viscosity] * volume;
@@ -48,8 +55,8 @@ struct Liquid : LawDefaults {
 
   template <int D>
   static void resume(double* state, const Mat<double, D>& strain, double /*across*/) {
-    state[0] = trace(strain);
+    state[Dilation] = trace(strain);
   }
 };
 
-}  // namespace pm::mpm
+}  // namespace pm::materials

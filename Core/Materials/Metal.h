@@ -2,35 +2,47 @@
 
 #include "Core/Materials/Hencky.h"
 
-namespace pm::mpm {
+namespace pm::materials {
 
 /// Von Mises plasticity with linear isotropic hardening, by a return to the nearest point (Simo and
 /// Hughes 1998). In 2D the state ends with the elastic strain across the thickness.
-struct Metal : LawDefaults {
+struct Metal : Law {
   static constexpr const char* name = "Metal";
-  static constexpr std::array inputs = {"YoungsModulus", "PoissonsRatio", "YieldStress",
-                                        "HardeningModulus"};
+  static constexpr const char* documentation =
+      "A solid that yields by von Mises's criterion and hardens, for MPM Solver. The defaults are "
+      "far softer than a real metal, which needs some 30 times as many steps.";
+  static constexpr std::array parameters = {
+      density.with(2700),
+      youngsModulus.with(7e7),
+      poissonsRatio,
+      Parameter{"YieldStress", "Pa", 2e5, positive,
+                "The stress at which it starts to flow in a plain pull."},
+      Parameter{"HardeningModulus", "Pa", 1e6, notNegative,
+                "The rise of that stress for each unit of PlasticStrain."},
+      friction};
+  static constexpr Traits traits = {ContactKind::Solid, DemForm::None, HasStrength};
+
+  static constexpr std::array columns = {output("PlasticStrain"),
+                                         StateColumn{"ElasticStrain", StateColumn::Symmetric},
+                                         StateColumn{"ThicknessStrain", StateColumn::ScalarIn2D}};
+  enum { PlasticStrain, Strain };
   /// Yield and Hardening are over 2μ. IsPlate is 1 in plane stress, else 0.
   enum { Mu, Lambda, Yield, Hardening, IsPlate, constantCount };
-  enum { PlasticStrain, Strain };
-  template <int D>
-  static constexpr int stateCount = Strain + symmetricCount<D> + (D == 2 ? 1 : 0);
-  static constexpr std::array<StateOutput, 1> outputs = {{{"PlasticStrain", PlasticStrain, 0}}};
 
-  static void prepare(const double* input, const Setting& setting, double* constants) {
-    const Lame moduli = lameOf(input[0], input[1], 3, PlaneState::Strain);
+  static void prepare(const Inputs& inputs, double* constants) {
+    const Lame moduli = inputs.moduli(PlaneState::Strain);
     constants[Mu] = moduli.mu;
     constants[Lambda] = moduli.lambda;
-    constants[Yield] = clamp(input[2] / (2 * moduli.mu), 1e-12, 1e9);
-    constants[Hardening] = min(input[3] / (2 * moduli.mu), 1e9);
-    constants[IsPlate] = setting.dimension == 2 && setting.plane == PlaneState::Stress ? 1 : 0;
+    constants[Yield] = clamp(inputs["YieldStress"] / (2 * moduli.mu), 1e-12, 1e9);
+    constants[Hardening] = min(inputs["HardeningModulus"] / (2 * moduli.mu), 1e9);
+    constants[IsPlate] = inputs.dimension == 2 && inputs.plane == PlaneState::Stress ? 1 : 0;
   }
 
   template <class T, int D>
-  PM_PORTABLE static void deform(T* state, const T* constants, const Mat<T, D>& increment) {
+  PM_PORTABLE static void update(T* state, const T* constants, const Step<T, D>& step) {
     const SplitStrain<T, D> split(
-        strainedFurther(unpackSymmetric<T, D>(state + Strain), increment));
-    T& across = state[stateCount<D> - 1];
+        strainedFurther(unpackSymmetric<T, D>(state + Strain), step.increment));
+    T& across = state[stateCount<Metal, D> - 1];
     const T thinning = constants[Lambda] / (constants[Lambda] + T(2.0) * constants[Mu]);
     const auto isPlate = constants[IsPlate] > T(0.0);
 
@@ -70,17 +82,18 @@ struct Metal : LawDefaults {
   template <class T, int D>
   PM_PORTABLE static Response<T, D> respond(const T* state, const T* constants,
                                             const Mat<T, D>& /*rate*/) {
-    return hencky(unpackSymmetric<T, D>(state + Strain), D == 2 ? state[stateCount<D> - 1] : T(0.0),
-                  constants[Mu], constants[Lambda]);
+    return hencky(unpackSymmetric<T, D>(state + Strain),
+                  D == 2 ? state[stateCount<Metal, D> - 1] : T(0.0), constants[Mu],
+                  constants[Lambda]);
   }
 
   template <int D>
   static void resume(double* state, const Mat<double, D>& strain, double across) {
     packSymmetric(strain, state + Strain);
     if constexpr (D == 2) {
-      state[stateCount<D> - 1] = across;
+      state[stateCount<Metal, D> - 1] = across;
     }
   }
 };
 
-}  // namespace pm::mpm
+}  // namespace pm::materials

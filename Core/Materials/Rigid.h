@@ -2,22 +2,41 @@
 
 #include "Core/Materials/Hencky.h"
 
-namespace pm::mpm {
+namespace pm::materials {
 
 /// No stress: the particles show the grid where the body is, and RigidBodies moves it.
-struct Rigid : LawDefaults {
+struct Rigid : Law {
   static constexpr const char* name = "Rigid";
-  static constexpr ContactKind contactKind = ContactKind::Rigid;
-  static constexpr std::array<const char*, 0> inputs = {};
-  static constexpr int constantCount = 0;
-  template <int D>
-  static constexpr int stateCount = 0;
+  static constexpr const char* documentation =
+      "A body that keeps its shape. In DEM Solver a sphere or circle is one particle, any other "
+      "shape a clump of them, and bare points are a sphere each. In MPM Solver it is always one "
+      "body, and only Density, Friction and Restitution count.";
+  static constexpr std::array parameters = {
+      density,
+      youngsModulus.with(1e7,
+                         "Sets the stiffness of contacts. A stiffer material needs a shorter step; "
+                         "LargestOverlap in History tells whether it is stiff enough."),
+      poissonsRatio,
+      friction,
+      restitution.with(0.5,
+                       "The share of its speed that a particle keeps in a head-on bounce. Of two "
+                       "that touch, the lower counts."),
+      rollingFriction,
+      Parameter{
+          "Cohesion", "Pa", 0, notNegative,
+          "The pull between two particles that touch, over the cross-section of the smaller."},
+      Parameter{"Radius", "m", 0, anyFinite,
+                "Of the spheres at bare points. 0 is half the points' spacing."},
+      sizeRatio};
+  static constexpr Traits traits = {ContactKind::Rigid, DemForm::RigidSpheres};
 
-  static void prepare(const double* /*input*/, const Setting& /*setting*/, double* /*constants*/) {}
+  static constexpr int constantCount = 0;
+
+  static void prepare(const Inputs& /*inputs*/, double* /*constants*/) {}
 
   template <class T, int D>
-  PM_PORTABLE static void deform(T* /*state*/, const T* /*constants*/,
-                                 const Mat<T, D>& /*increment*/) {}
+  PM_PORTABLE static void update(T* /*state*/, const T* /*constants*/, const Step<T, D>& /*step*/) {
+  }
 
   template <class T, int D>
   PM_PORTABLE static Response<T, D> respond(const T* /*state*/, const T* /*constants*/,
@@ -29,4 +48,4 @@ struct Rigid : LawDefaults {
   static void resume(double* /*state*/, const Mat<double, D>& /*strain*/, double /*across*/) {}
 };
 
-}  // namespace pm::mpm
+}  // namespace pm::materials

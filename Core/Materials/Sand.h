@@ -1,55 +1,57 @@
 #pragma once
 
-#include "Core/Materials/Elastic.h"
-#include "Core/Materials/Hencky.h"
+#include "Core/Materials/DruckerPrager.h"
 
-namespace pm::mpm {
+namespace pm::materials {
 
-/// Drucker and Prager's cone, √J₂ ≤ p·sin φ + c·cos φ, with flow that keeps the volume (Klár et al.
-/// 2016). Grains that part leave a gap, which must close before they press again (Tampubolon et al.
-/// 2017). Returns the plastic shear. Strengths are over 2μ, and `bulk` is the bulk modulus over 2μ.
-template <class T, int D>
-PM_PORTABLE T yieldAsGrains(Mat<T, D>& strain, T& gap, T bulk, T sine, T cohesion) {
-  // A lone grain keeps its rate of strain, and would swell without end.
-  constexpr double widestGap = 5;
-  const SplitStrain<T, D> split(strain);
-  const T volume = min(split.volume + gap, cohesion / max(sine * bulk, T(1e-9)));
-  gap = min(split.volume + gap - volume, T(widestGap));
-  const T radius = split.radius();
-  const T excess = clamp(radius - cohesion + sine * bulk * volume, T(0.0), radius);
-  strain = split.joined(T(1.0) - excess / max(radius, T(1e-18)), volume);
-  return excess;
-}
-
-template <class T, int D>
-PM_PORTABLE T bulkOverTwoMu(T mu, T lambda) {
-  return T(1.0 / D) + lambda / (T(2.0) * mu);
-}
-
-/// In 2D it is in plane strain, where the cone is Mohr and Coulomb's criterion.
-struct Sand : LawDefaults {
+/// Drucker and Prager's soil. In 2D it is in plane strain, where the cone is Mohr and Coulomb's
+/// criterion.
+struct Sand : Law {
   static constexpr const char* name = "Sand";
-  static constexpr ContactKind contactKind = ContactKind::Flowing;
-  static constexpr std::array inputs = {"YoungsModulus", "PoissonsRatio", "FrictionAngle",
-                                        "Cohesion"};
-  enum { Mu, Lambda, Sine, Cohesion, constantCount };
-  enum { PlasticStrain, Gap, Strain };
-  template <int D>
-  static constexpr int stateCount = Strain + symmetricCount<D>;
-  static constexpr std::array<StateOutput, 1> outputs = {{{"PlasticStrain", PlasticStrain, 0}}};
+  static constexpr const char* documentation =
+      "Loose grains that fill the shape in DEM Solver. In MPM Solver a Drucker-Prager soil, which "
+      "reads only Density, the moduli, Friction Angle and Cohesion.";
+  static constexpr std::array parameters = {
+      density.with(1600, "Mass of a unit volume of the shape, pores included."),
+      youngsModulus.with(
+          1e7,
+          "Of the soil, or in DEM Solver of the contacts. A stiffer material needs a shorter step; "
+          "LargestOverlap in DEM's History tells whether it is stiff enough."),
+      poissonsRatio,
+      Parameter{"FrictionAngle", "degrees", 30,
+                Range{0, 90, "0 or more, and below 90", Range::BelowHigh},
+                "The soil's own in MPM Solver. In DEM Solver it is between two grains, and the "
+                "slope of a heap also depends on Rolling Friction."},
+      restitution.with(0.3),
+      rollingFriction.with(0.2),
+      Parameter{"Cohesion", "Pa", 0, notNegative,
+                "In MPM Solver, the shear strength under no pressure. In DEM Solver, the pull "
+                "between two grains that touch, over the cross-section of the smaller."},
+      Parameter{"GrainSize", "m", 0, notNegative,
+                "The diameter of the largest grains. 0 is the solver's Spacing."},
+      sizeRatio.with(1.25,
+                     "The largest diameter over the smallest. Equal grains stay in a crystal.")};
+  static constexpr Traits traits = {ContactKind::Flowing, DemForm::Grains, HasStrength};
 
-  static void prepare(const double* input, const Setting& setting, double* constants) {
-    Elastic::prepare(input, {setting.dimension, PlaneState::Strain, 0}, constants);
-    const double angle = input[2] * M_PI / 180;
+  static constexpr std::array columns = {output("PlasticStrain"), StateColumn{"Gap"},
+                                         StateColumn{"ElasticStrain", StateColumn::Symmetric}};
+  enum { PlasticStrain, Gap, Strain };
+  enum { Mu, Lambda, Sine, Cohesion, constantCount };
+
+  static void prepare(const Inputs& inputs, double* constants) {
+    const Lame moduli = inputs.moduli(PlaneState::Strain);
+    const double angle = inputs["FrictionAngle"] * M_PI / 180;
+    constants[Mu] = moduli.mu;
+    constants[Lambda] = moduli.lambda;
     constants[Sine] = std::sin(angle);
-    constants[Cohesion] = min(input[3] * std::cos(angle) / (2 * constants[Mu]), 1e9);
+    constants[Cohesion] = min(inputs["Cohesion"] * std::cos(angle) / (2 * moduli.mu), 1e9);
   }
 
   template <class T, int D>
-  PM_PORTABLE static void deform(T* state, const T* constants, const Mat<T, D>& increment) {
+  PM_PORTABLE static void update(T* state, const T* constants, const Step<T, D>& step) {
     constexpr double gapThatTears = 0.1;
     const T bound = max(T(1.0) - T(1 / gapThatTears) * state[Gap], T(0.0));
-    Mat<T, D> strain = strainedFurther(unpackSymmetric<T, D>(state + Strain), increment);
+    Mat<T, D> strain = strainedFurther(unpackSymmetric<T, D>(state + Strain), step.increment);
     const T shear =
         yieldAsGrains(strain, state[Gap], bulkOverTwoMu<T, D>(constants[Mu], constants[Lambda]),
                       constants[Sine], bound * constants[Cohesion]);
@@ -69,4 +71,4 @@ struct Sand : LawDefaults {
   }
 };
 
-}  // namespace pm::mpm
+}  // namespace pm::materials

@@ -12,16 +12,7 @@ struct Material {
 
   /// Throws if the material lacks the parameter.
   double parameter(const std::string& parameterName) const;
-
-  /// It has no shape of its own to keep.
-  bool flows() const { return name == "Liquid" || name == "Sand" || name == "Snow"; }
 };
-
-/// What geometry is made of when it is given no material.
-Material defaultMaterial();
-
-/// Throws if `value` is not a possible value of the parameter, in whichever material.
-void checkParameter(const std::string& name, double value);
 
 /// How a 2D body behaves across its thickness: free (a plate), or held (a long section).
 enum class PlaneState { Stress, Strain };

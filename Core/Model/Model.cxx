@@ -15,16 +15,15 @@ void checkBody(const Body& body) {
   if (body.shape.boundary.empty() && body.shape.points.empty()) {
     throw Error("The geometry is empty. Connect a source that has points.");
   }
-  check(body.material);
   check(body.insertion);
-  checkParameter("Thickness", body.thickness);
+  checkParameter("Thickness", body.thickness, positive);
   checkVector("InitialVelocity", body.velocity);
   checkVector("InitialAngularVelocity", body.angularVelocity);
 }
 
 void checkWall(const Wall& wall) {
-  checkParameter("Friction", wall.friction);
-  checkParameter("Restitution", wall.restitution);
+  checkParameter("Friction", wall.friction, notNegative);
+  checkParameter("Restitution", wall.restitution, zeroToOne);
   checkVector("Velocity", wall.velocity);
   checkVector("AngularVelocity", wall.angularVelocity);
 }
@@ -34,20 +33,6 @@ void checkEach(const char* kind, const std::vector<Item>& items, void (*checkIte
   for (std::size_t i = 0; i < items.size(); ++i) {
     about(text(kind, " ", i), [&] { checkItem(items[i]); });
   }
-}
-
-Eigen::MatrixXd sampleField(const Body& body, const std::string& name, const Points& places,
-                            int components) {
-  return about("Point array " + name, [&] {
-    Eigen::MatrixXd values = body.fields.at(name)(places);
-    if (values.rows() != components) {
-      throw Error("It has ", values.rows(), " components. Give it ", components,
-                  ", or another name.");
-    }
-    checkParameter(name, values.minCoeff<Eigen::PropagateNaN>());
-    checkParameter(name, values.maxCoeff());
-    return values;
-  });
 }
 
 }  // namespace
@@ -92,16 +77,10 @@ Vector3 Wall::spinAt(double time) const {
   return path.topSpeed() > 0 ? path.legAt(time).spin : schedule.factor(time) * angularVelocity;
 }
 
-void check(const Material& material) {
-  for (const auto& [name, value] : material.parameters) {
-    checkParameter(name, value);
-  }
-}
-
 void check(const Insertion& insertion) {
-  checkParameter("Copies", insertion.copies);
-  checkParameter("InsertionRate", insertion.rate);
-  checkParameter("InsertionStart", insertion.start);
+  checkParameter("Copies", insertion.copies, {0, 1e8, "from 0 to 1e8"});
+  checkParameter("InsertionRate", insertion.rate, notNegative);
+  checkParameter("InsertionStart", insertion.start, notNegative);
 }
 
 void check(const Support& support) {
@@ -218,26 +197,18 @@ Box boundsOfBodies(const Model& model) {
   return bounds;
 }
 
-Eigen::ArrayXd parameterAt(const Body& body, const std::string& name, const Points& places) {
-  if (body.fields.count(name) != 0 && !places.empty()) {
-    return sampleField(body, name, places, 1).row(0);
-  }
-  return Eigen::ArrayXd::Constant(static_cast<Eigen::Index>(places.size()),
-                                  places.empty() ? 0 : body.material.parameter(name));
-}
-
-Eigen::ArrayXd parameterAt(const Body& body, const std::string& name, const Points& places,
-                           double fallback) {
-  return body.material.parameters.count(name) + body.fields.count(name) != 0
-             ? parameterAt(body, name, places)
-             : Eigen::ArrayXd::Constant(static_cast<Eigen::Index>(places.size()), fallback);
-}
-
-Eigen::ArrayXd massesAt(const Body& body, const Points& places, const Eigen::ArrayXd& volumes) {
-  if (body.fields.count("Mass") != 0) {
-    return parameterAt(body, "Mass", places);
-  }
-  return volumes * parameterAt(body, "Density", places);
+Eigen::MatrixXd sampleField(const Body& body, const std::string& name, const Points& places,
+                            int components, const Range& range) {
+  return about("Point array " + name, [&] {
+    Eigen::MatrixXd values = body.fields.at(name)(places);
+    if (values.rows() != components) {
+      throw Error("It has ", values.rows(), " components. Give it ", components,
+                  ", or another name.");
+    }
+    checkParameter(name, values.minCoeff<Eigen::PropagateNaN>(), range);
+    checkParameter(name, values.maxCoeff(), range);
+    return values;
+  });
 }
 
 Eigen::Matrix3Xd initialSpins(const Body& body, const Points& places) {

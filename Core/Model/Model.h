@@ -9,6 +9,7 @@
 
 #include "Core/Model/Material.h"
 #include "Core/Model/Path.h"
+#include "Core/Model/Range.h"
 #include "Core/Model/Region.h"
 #include "Core/Model/Schedule.h"
 
@@ -66,7 +67,7 @@ struct Insertion {
 
 struct Body {
   Shape shape;
-  Material material = defaultMaterial();
+  Material material;
   double thickness = 1;  ///< 2D only.
   PlaneState planeState = PlaneState::Stress;
   Vector3 velocity = Vector3::Zero();
@@ -155,8 +156,7 @@ struct Model {
   std::shared_ptr<const Start> start;  ///< Null if the bodies start as they are given.
 };
 
-/// Each throws an Error for values that no solver could use.
-void check(const Material& material);
+/// Each throws an Error for values that no solver could use. Materials have a check of their own.
 void check(const Insertion& insertion);
 void check(const Support& support);
 void check(const Load& load);
@@ -174,15 +174,9 @@ std::vector<std::string> confineToPlane(Model& model);
 Box boundsOf(const Shape& shape);
 Box boundsOfBodies(const Model& model);
 
-/// The body's parameter at each place: its field of that name, or else the material's value.
-Eigen::ArrayXd parameterAt(const Body& body, const std::string& name, const Points& places);
-
-/// The same for a parameter that a material may lack.
-Eigen::ArrayXd parameterAt(const Body& body, const std::string& name, const Points& places,
-                           double fallback);
-
-/// The masses of particles with these volumes: the body's field of them, or else by its density.
-Eigen::ArrayXd massesAt(const Body& body, const Points& places, const Eigen::ArrayXd& volumes);
+/// The body's field of that name at each place. Throws unless it has these components and range.
+Eigen::MatrixXd sampleField(const Body& body, const std::string& name, const Points& places,
+                            int components, const Range& range = anyFinite);
 
 /// The starting spin of a grain at each place, as columns.
 Eigen::Matrix3Xd initialSpins(const Body& body, const Points& places);

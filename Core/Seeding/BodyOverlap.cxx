@@ -15,13 +15,13 @@ class Occupant {
  public:
   Occupant(const Body& body, int dimension, Grains grains)
       : seed_(body, dimension), dimension_(dimension), bounds_(boundsOf(body.shape)) {
-    const bool isRigid = body.material.name == "Rigid";
+    const bool isRigid = seed_.type().isRigid();
     if (seed_.solid) {
       ball_ = grains == Grains::AreSpheres && isRigid ? ballOf(seed_) : std::nullopt;
       bounds_ = ball_ ? widened(Box(ball_->centre), ball_->radius) : bounds_;
       return;
     }
-    areRound_ = grains == Grains::AreSpheres && (isRigid || body.material.name == "Sand");
+    areRound_ = grains == Grains::AreSpheres && (isRigid || seed_.type().hasGrains());
     radii_ = areRound_ ? seed_.grainRadii(points(), 0) : seed_.halfWidthsOfPoints(dimension);
     bounds_ = widened(bounds_, radii_.maxCoeff());
   }
@@ -193,14 +193,15 @@ class Separator {
     const Body& own = model_.bodies[body];
     const Body& others = model_.bodies[other];
     return own.insertion.copies + others.insertion.copies == 0 &&
-           std::pair(!own.material.flows(), body) < std::pair(!others.material.flows(), other);
+           std::pair(!typeOf(own.material).flows(), body) <
+               std::pair(!typeOf(others.material).flows(), other);
   }
 
   bool mayMeet(int body, int other) {
     // Only grains and spheres reach past the bounds of their geometry.
     const Body& taker = model_.bodies[other];
     const bool reaches = taker.shape.isBarePoints() ||
-                         (grains_ == Grains::AreSpheres && taker.material.name == "Rigid");
+                         (grains_ == Grains::AreSpheres && typeOf(taker.material).isRigid());
     const Box shared =
         bounds_[body].intersection(reaches ? occupant(other).bounds() : bounds_[other]);
     const auto wideAxes = (shared.sizes().array() > taker.shape.rounding).count();

@@ -9,8 +9,7 @@ namespace pm {
 namespace {
 
 bool canBond(const Seed& seed) {
-  const std::string& material = seed.body.material.name;
-  return seed.solid && (material == "Elastic" || material == "Brittle") &&
+  return seed.solid && seed.type().demForm == DemForm::ElasticLattice &&
          seed.body.insertion.copies == 0;
 }
 

@@ -127,9 +127,9 @@ Eigen::ArrayXd Seed::halfWidthsOfPoints(int dimension) const {
 }
 
 Eigen::ArrayXd Seed::grainRadii(const Points& places, double spacing) const {
-  const bool isSand = body.material.name == "Sand";
+  const bool hasGrains = type().hasGrains();
   const Eigen::ArrayXd typed =
-      parameterAt(body, isSand ? "GrainSize" : "Radius", places) * (isSand ? 0.5 : 1);
+      parameterAt(body, hasGrains ? "GrainSize" : "Radius", places) * (hasGrains ? 0.5 : 1);
   return (typed == 0).select((pointSpacing > 0 ? pointSpacing : spacing) / 2, typed);
 }
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "Core/Model/Model.h"
+#include "Core/Materials/Grading.h"
 #include "Core/Seeding/CutCells.h"
 #include "Core/Seeding/Subdomain.h"
 
@@ -44,6 +44,8 @@ struct SeededBody {
 /// A body's geometry, measured and ready to be filled.
 struct Seed {
   Seed(const Body& seedBody, int dimension);
+
+  const MaterialType& type() const { return typeOf(body.material); }
 
   const Body& body;
   double depth;                ///< Turns a 2D measure into a 3D one: the thickness, or 1 in 3D.

@@ -255,10 +255,9 @@ Points waysClearOfWalls(const Model& model, const Seed& seed, const Points& plac
     return {};
   }
   const Clearance clearance(model, seed, std::move(near), resolution);
-  const bool areLoosePoints =
-      !seed.solid && (body.material.flows() || body.material.name == "Rigid");
+  const bool areLoosePoints = !seed.solid && (seed.type().flows() || seed.type().isRigid());
   const auto crossing = areLoosePoints ? std::nullopt : clearance.findDeepCrossing(threads);
-  if (crossing && !body.material.flows()) {
+  if (crossing && !seed.type().flows()) {
     throw Error("It crosses wall ", crossing->wall, " near ", body.shape.nameOf(crossing->place),
                 ", by more than its resolution of ", std::setprecision(3), resolution,
                 ". Move the body or the wall until they only touch.");

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <iomanip>
 
+#include "Core/Materials/Grading.h"
 #include "Core/Model/Error.h"
 #include "Core/Platform/Threads.h"
 
@@ -29,6 +30,7 @@ Simulation::Simulation(Model model, const RunSettings& settings, Grains grains)
     throw Error("TimeStep is ", typedStep_, ". It must be greater than 0, or 0 for automatic.");
   }
   check(model_);
+  checkMaterials(model_);
   warnings_ = confineToPlane(model_);
   separateBodies(model_, grains, threads_);
 }

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "Core/Materials/MaterialType.h"
 #include "Core/Model/Error.h"
 
 namespace pm {
@@ -31,9 +32,9 @@ int levelOf(vtkDataObject* data) {  // NOLINT(misc-no-recursion)
   return level;
 }
 
-double numberAt(const Declaration& object, const char* name) {
+double numberAt(const Declaration& object, const char* name, const Range& range = anyFinite) {
   const double value = object.at(name);
-  checkParameter(name, value);
+  checkParameter(name, value, range);
   return value;
 }
 
@@ -75,8 +76,8 @@ Insertion readInsertion(const Declaration& declaration) {
   if (insertion.copies == 0) {
     return insertion;
   }
-  insertion.rate = numberAt(declaration, "InsertionRate");
-  insertion.start = numberAt(declaration, "InsertionStart");
+  insertion.rate = numberAt(declaration, "InsertionRate", notNegative);
+  insertion.start = numberAt(declaration, "InsertionStart", notNegative);
   insertion.turns = declaration.at("RandomRotation");
   about("InsertionRegion", [&] {
     const Declaration& region = declaration.at("InsertionRegion");
@@ -162,10 +163,11 @@ Body readBody(const Declaration& declaration) {
   body.material = {material.at("Kind"), {}};
   for (const auto& entry : material.items()) {
     if (entry.key() != "Kind") {
-      body.material.parameters[entry.key()] = numberAt(material, entry.key().c_str());
+      body.material.parameters[entry.key()] = entry.value();
     }
   }
-  body.thickness = numberAt(declaration, "Thickness");
+  check(body.material);
+  body.thickness = numberAt(declaration, "Thickness", positive);
   body.planeState =
       declaration.at("PlaneState") == "Strain" ? PlaneState::Strain : PlaneState::Stress;
   body.bondsToTouching = declaration.value("BondToTouching", false);
@@ -210,10 +212,11 @@ Load readLoad(const Declaration& declaration) {
 
 Wall readWall(const Declaration& declaration) {
   Wall wall;
-  wall.friction = numberAt(declaration, "Friction");
+  wall.friction = numberAt(declaration, "Friction", notNegative);
   wall.sticky = declaration.at("Sticky");
-  wall.restitution =
-      declaration.contains("Restitution") ? numberAt(declaration, "Restitution") : wall.restitution;
+  wall.restitution = declaration.contains("Restitution")
+                         ? numberAt(declaration, "Restitution", zeroToOne)
+                         : wall.restitution;
   wall.outlet = declaration.value("Outlet", false);
   wall.pivot = vectorAt(declaration, "Pivot");
   if (declaration.contains("Path")) {

@@ -224,7 +224,7 @@ Comparison compareCurves(vtkTable* curve, vtkTable* reference, const ComparisonO
     throw Error(
         "Input is a table, but not a curve. Connect a Deflection Curve, or a solver's output.");
   }
-  checkParameter("LengthScale", options.lengthScale);
+  checkParameter("LengthScale", options.lengthScale, positive);
   const Eigen::Matrix2Xd own = readCurve(curve, {"distance", "", "Distance", "a Deflection Curve"},
                                          {"deflection", "", "Deflection", "a Deflection Curve"})
                                    .points;

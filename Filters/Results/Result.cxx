@@ -85,7 +85,7 @@ std::optional<bool> looksDisplaced(const Points& given, const Points& takenBack,
 
 Result::Result(vtkDataObject* source, const ResultOptions& options,
                std::vector<std::string>& warnings, const Box& expected, double slack) {
-  checkParameter("LengthScale", options.lengthScale);
+  checkParameter("LengthScale", options.lengthScale, positive);
   data = mainBlocks(source, cellDimension);
   isOurs = data->GetPointData()->HasArray("BodyId") != 0 &&
            data->GetPointData()->HasArray("Displacement") != 0;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "Core/Materials/MaterialType.h"
 #include "Core/Model/Error.h"
 #include "Filters/Common/Declaration.h"
 #include "Filters/Geometry/ArraySampler.h"
@@ -114,6 +115,9 @@ class ModelReader {
 
   void addBody(const SeedGeometry& geometry, const Declaration& declaration) {
     Body body = declaration.is_null() ? Body() : readBody(declaration);
+    if (declaration.is_null()) {
+      body.material = defaultMaterial();
+    }
     std::vector<std::string> flaws;
     body.shape = geometry.asBody(orientation_, threads_, flaws);
     for (const std::string& flaw : flaws) {

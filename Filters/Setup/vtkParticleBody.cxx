@@ -3,6 +3,7 @@
 #include <vtkInformation.h>
 #include <vtkObjectFactory.h>
 
+#include "Core/Materials/MaterialType.h"
 #include "Filters/Geometry/SeedGeometry.h"
 #include "Filters/Parallel/Gathering.h"
 #include "Filters/Parallel/Guard.h"

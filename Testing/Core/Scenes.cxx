@@ -102,6 +102,21 @@ Material brittle(double youngsModulus, double tensileStrength) {
        {{"TensileStrength", tensileStrength}, {"FractureEnergy", 0}, {"Friction", 0.5}}});
 }
 
+std::vector<Material> everyMaterial(const std::function<bool(const MaterialType&)>& holds,
+                                    const std::vector<Material>& samples) {
+  std::vector<Material> all;
+  for (const MaterialType& type : materialTypes()) {
+    Material material = defaultsOf(type.name);
+    for (const Material& sample : samples) {
+      material = sample.name == type.name ? extended(material, sample) : material;
+    }
+    if (holds(type)) {
+      all.push_back(material);
+    }
+  }
+  return all;
+}
+
 std::vector<Facet> subdivided(const std::vector<Facet>& triangles, int cuts) {
   std::vector<Facet> pieces;
   for (const Facet& whole : triangles) {

@@ -3,6 +3,7 @@
 #include "Core/DEM/Solver.h"
 #include "Core/FEA/Solver.h"
 #include "Core/MPM/Solver.h"
+#include "Core/Materials/MaterialType.h"
 
 // Shapes, materials and models that tests and benchmarks share.
 namespace pm::test {
@@ -20,6 +21,11 @@ Material sand();
 Material metal();
 Material rigid(double youngsModulus, double radius);
 Material brittle(double youngsModulus, double tensileStrength);
+
+/// The materials of the registry for which `holds` does, with their defaults but for the values
+/// of a sample that has their name.
+std::vector<Material> everyMaterial(const std::function<bool(const MaterialType&)>& holds,
+                                    const std::vector<Material>& samples);
 
 /// The same surface, with each triangle cut into cuts² of them.
 std::vector<Facet> subdivided(const std::vector<Facet>& triangles, int cuts);

@@ -32,6 +32,8 @@ Body slab(int dimension, const Vector3& low, const Vector3& high, const Material
   return solidBody(boxFacets(low - depth, high + depth), material);
 }
 
+bool runsOnDevice(const MaterialType& type) { return type.hasLaw && !type.isRigid(); }
+
 mpm::Settings onSharedGrid(double cellSize) {
   mpm::Settings settings = mpmSettings(cellSize);
   settings.contact = mpm::Choice::Off;
@@ -99,8 +101,8 @@ std::vector<Check> checksIn(int dimension) {
   mpm::Settings lively = plain;
   lively.cubic = lively.flip = true;
   const Material rubber = elastic(1e6, 0.3, 1000);
-  for (const Material& material :
-       {rubber, liquid(2e5, 5, 1000), snow(), sand(), metal(), brittle(1e6, 4e4)}) {
+  for (const Material& material : everyMaterial(
+           runsOnDevice, {rubber, liquid(2e5, 5, 1000), sand(), metal(), brittle(1e6, 4e4)})) {
     add("MPM " + material.name, starterOf(thrownInBox(dimension, {material}), plain), 0.04, 2e-3,
         {"Wall0Force"});
   }
@@ -245,8 +247,9 @@ int checkDevice(const std::string& option) {
     }
   }
   if (option.empty()) {
-    for (const Material& material : {elastic(1e6, 0.2, 1000), snow(), sand(), metal(),
-                                     brittle(1e6, 1e5), liquid(1e6, 1, 1000)}) {
+    for (const Material& material : everyMaterial(
+             runsOnDevice,
+             {elastic(1e6, 0.2, 1000), sand(), metal(), brittle(1e6, 1e5), liquid(1e6, 1, 1000)})) {
       mpm::Settings settings = onSharedGrid(1.0 / 108);
       settings.timeStep = 5e-5;
       printSpeed(material, settings, *backend);

@@ -1,6 +1,8 @@
 """The manual says what the product does."""
 
+import os
 import re
+from pathlib import Path
 
 import write_reference
 from paraview import simple
@@ -8,16 +10,21 @@ from restart_scenes import SCENES
 from scenes import ROOT, arrays
 
 DOCS = ROOT / "docs"
+BUILD = next(
+    folder
+    for folder in Path(os.environ["PARTICLEMECHANICS_PLUGIN"]).parents
+    if (folder / "CMakeCache.txt").exists()
+)
 
 
 def test_the_reference_is_that_of_the_xml():
-    assert write_reference.PAGE.read_text() == write_reference.page(), (
+    assert write_reference.PAGE.read_text() == write_reference.page(BUILD), (
         "Run Scripts/write_reference.py"
     )
 
 
 def test_every_property_is_documented():
-    proxies = write_reference.read_proxies()
+    proxies = write_reference.read_proxies(BUILD)
     shown = [
         (f"{key[1]}.{name}", write_reference.words_of(item))
         for key, proxy in proxies.items()

@@ -1,6 +1,7 @@
 #include "Core/MPM/Kernels.h"
 
 #include "Core/MPM/Transfer/ParticleLanes.h"
+#include "Core/Materials/Registry.h"
 
 // MLS-MPM (Hu et al. 2018). One pass over the particles ends a step and starts the next.
 namespace pm::PM_KERNEL_SET {
@@ -97,15 +98,28 @@ HWY_FLATTEN float fastest(const float* motion) {
   return speed.largest();
 }
 
+template <int D, class Law>
+constexpr mpm::KernelTable::Transfer transferOf() {
+  if constexpr (materials::hasLaw<Law>) {
+    return transfer<D, Law>;
+  } else {
+    return nullptr;
+  }
+}
+
 template <int D, class... Law>
-constexpr mpm::KernelTable tableFor(mpm::LawList<Law...> /*laws*/) {
-  return {{transfer<D, Law>...}, stiffen<D>, findSides<D>, sum<D>, stopBlock<D>, fastest<D>};
+constexpr mpm::KernelTable::Transfer transfers[] = {transferOf<D, Law>()...};
+
+template <int D, class... Law>
+constexpr mpm::KernelTable tableFor(materials::List<Law...> /*registry*/) {
+  return {transfers<D, Law...>, stiffen<D>, findSides<D>, sum<D>, stopBlock<D>, fastest<D>};
 }
 
 }  // namespace
 
 const mpm::Kernels& mpmKernels() {
-  static constexpr mpm::Kernels kernels = {{tableFor<2>(mpm::Laws()), tableFor<3>(mpm::Laws())}};
+  static constexpr mpm::Kernels kernels = {
+      {tableFor<2>(materials::Registry()), tableFor<3>(materials::Registry())}};
   return kernels;
 }
 

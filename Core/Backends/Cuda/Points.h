@@ -6,6 +6,7 @@
 #include "Core/Backends/Cuda/GridThreads.h"
 #include "Core/Backends/Cuda/SortedPoints.h"
 #include "Core/Backends/Cuda/TileTeam.h"
+#include "Core/Materials/Registry.h"
 
 namespace pm::PM_KERNEL_SET {
 
@@ -74,7 +75,7 @@ class Points final : public device::PointDevice {
       }
       pass.to[layer] = room(scatterStep && plan_.hasLayer[layer]);
     }
-    launchLaws(pass, mpm::Laws());
+    launchLaws(pass, materials::Registry());
     const std::vector<double> found = totals_.onHost();
     return {static_cast<float>(found[0]), static_cast<float>(found[1]),
             static_cast<float>(found[2])};
@@ -113,7 +114,7 @@ class Points final : public device::PointDevice {
   // A kernel for each law, so that none pays for another's registers.
   template <class Law>
   void launchLaw(const TransferPass& pass, int law) {
-    if constexpr (Law::contactKind != mpm::ContactKind::Rigid) {
+    if constexpr (materials::hasLaw<Law> && !Law::traits.isRigid()) {
       const int floats =
           pass.loads + mostLoads_ * static_cast<int>(sizeof(mpm::FieldLoad) / sizeof(float));
       if (laws_.count(law) != 0) {
@@ -122,7 +123,7 @@ class Points final : public device::PointDevice {
     }
   }
   template <class... Law>
-  void launchLaws(const TransferPass& pass, mpm::LawList<Law...> /*laws*/) {
+  void launchLaws(const TransferPass& pass, materials::List<Law...> /*registry*/) {
     int law = 0;
     (launchLaw<Law>(pass, law++), ...);
   }

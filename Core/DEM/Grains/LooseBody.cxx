@@ -17,7 +17,7 @@ void weighSpheres(const Seed& seed, int dimension, SeededBody& body) {
 // Each point is a sphere: of the typed size, or else as large as the points' spacing allows.
 SeededBody spheresAtPoints(const Seed& seed, const LooseResolution& resolution, double sizeRatio,
                            Random& random) {
-  const char* property = seed.body.material.name == "Sand" ? "GrainSize" : "Radius";
+  const char* property = seed.type().hasGrains() ? "GrainSize" : "Radius";
   SeededBody body = seed.pointsInWindow();
   body.radii = seed.grainRadii(body.positions, resolution.spacing);
   for (const double radius : body.radii) {
@@ -149,9 +149,8 @@ SeededBody dropsOf(const Seed& seed, const LooseResolution& resolution) {
 }  // namespace
 
 bool takesSpacing(const Seed& seed) {
-  const Material& material = seed.body.material;
-  return material.name != "Rigid" &&
-         (material.name != "Sand" || (seed.solid && material.parameter("GrainSize") == 0));
+  return !seed.type().isRigid() && (!seed.type().hasGrains() ||
+                                    (seed.solid && seed.body.material.parameter("GrainSize") == 0));
 }
 
 LooseBody looseBody(const Seed& seed, Role role, const LooseResolution& resolution,
@@ -161,12 +160,12 @@ LooseBody looseBody(const Seed& seed, Role role, const LooseResolution& resoluti
   }
   // Sand's spread of sizes is for grains that have none of their own.
   const bool hasSizes =
-      !seed.solid && seed.body.material.name == "Sand" && seed.body.fields.count("GrainSize") != 0;
+      !seed.solid && seed.type().hasGrains() && seed.body.fields.count("GrainSize") != 0;
   const double sizeRatio = hasSizes ? 1 : seed.body.material.parameter("SizeRatio");
   if (!seed.solid && (seed.body.shape.points.size() > 1 || seed.body.insertion.copies == 0)) {
     return {spheresAtPoints(seed, resolution, sizeRatio, random)};
   }
-  if (seed.solid && seed.body.material.name == "Sand") {
+  if (seed.solid && seed.type().hasGrains()) {
     return {fillWithSand(seed, resolution, random)};
   }
   LooseBody body;

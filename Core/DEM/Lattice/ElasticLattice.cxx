@@ -135,7 +135,7 @@ LatticeBody fillSolid(const Seed& seed, double spacing, bool compact, int dimens
 
   const std::vector<CellBond> pattern =
       cellBonds(dimension, diagonalShareFor(body.moduli, particles.ownership));
-  const bool isBraced = dimension == 2 && seed.body.material.name == "Brittle";
+  const bool isBraced = dimension == 2 && seed.type().has(materials::Breaks);
   BondSums sums(particles.positions, dimension == 3 ? 9 : isBraced ? 6 : 3);
   sites->forEachCell(threads, [&](const CutCell& cell) {
     const auto corners = sites->cornersOf(cell);

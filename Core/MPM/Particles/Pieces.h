@@ -11,7 +11,7 @@ constexpr int commonPiece = 0;
 constexpr int pieceLedBy(int id) { return id + 1; }
 constexpr int leaderOf(int piece) { return piece - 1; }
 
-inline bool canBreak(const MaterialLaw& law) { return law.name == "Brittle"; }
+inline bool canBreak(const MaterialLaw& law) { return law.has(materials::Breaks); }
 
 /// Divides pieces, given by particle, where no links between whole particles hold them together.
 /// Broken particles and crumbs stay with a piece beside them.

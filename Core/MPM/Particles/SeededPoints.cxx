@@ -52,6 +52,10 @@ double particlesAlongCell(int perCell, int dimension) {
   return perCell == 0 ? 2 : std::pow(perCell, 1.0 / dimension);
 }
 
+bool canBeGlued(const MaterialType& type) {
+  return type.hasLaw && type.contactKind == ContactKind::Solid;
+}
+
 // One stray point would also take the middle of the grid away from all the others.
 void requireNoStrayPoint(const pm::Shape& shape, double reach) {
   if (!shape.isBarePoints() || boundsOf(shape).sizes().maxCoeff() <= 2 * reach) {
@@ -126,7 +130,7 @@ void SeededPoints::divideSeeds(const Ranks& ranks, double spacing, int threads) 
       all, ranks, [&](const Seed& /*seed*/) { return spacing; }, threads);
   for (Seed& seed : seeds) {
     // Every rank has the whole of a rigid body.
-    seed.subdomain.widen(seed.body.material.name == "Rigid"
+    seed.subdomain.widen(seed.type().isRigid()
                              ? 1e300
                              : std::max(space.spline.width * space.cellSize, 3 * coarsest));
   }
@@ -134,7 +138,7 @@ void SeededPoints::divideSeeds(const Ranks& ranks, double spacing, int threads) 
 
 void SeededPoints::fill(const Seed& seed, double spacing, int threads) {
   const int dimension = space.layout.dimension;
-  laws.push_back(&lawNamed(seed.body.material.name, dimension));
+  laws.push_back(&lawOf(seed.body.material, dimension));
   const bool isSolid = laws.back()->contactKind == ContactKind::Solid;
   SeededBody body;
   if (seed.solid) {
@@ -223,9 +227,9 @@ void SeededPoints::group(Choice contact) {
       }
     }
     if (!touches) {
-      warnings.push_back(
-          text("Body ", body, " has BondToTouching on, but is glued to nothing. ",
-               "Both bodies must be Elastic, Brittle or Metal, with no gap between."));
+      warnings.push_back(text("Body ", body, " has BondToTouching on, but is glued to nothing. ",
+                              "Both bodies must be ", materialsThat(canBeGlued),
+                              ", with no gap between."));
     }
   }
   for (int body = 0; body < count; ++body) {
@@ -240,8 +244,7 @@ void SeededPoints::group(Choice contact) {
 bool SeededPoints::glue(int body, int other) {
   const double reach = 0.6 * (bodies[body].spacing + bodies[other].spacing);
   const Box bounds = boundsOf(bodies[body].positions);
-  if (laws[body]->contactKind != ContactKind::Solid ||
-      laws[other]->contactKind != ContactKind::Solid ||
+  if (!canBeGlued(*laws[body]) || !canBeGlued(*laws[other]) ||
       bounds.exteriorDistance(boundsOf(bodies[other].positions)) > 2 * reach) {
     return false;
   }
@@ -289,17 +292,28 @@ void SeededPoints::rasteriseVolumes() {
 Eigen::MatrixXd SeededPoints::constantsOf(int body) const {
   const MaterialLaw& law = *laws[body];
   const SeededBody& seeded = bodies[body];
-  Eigen::MatrixXd inputs(law.inputs.size(), seeded.count());
-  for (int i = 0; i < inputs.rows(); ++i) {
-    inputs.row(i) = about(text("Body ", body), [&] {
-      return parameterAt(seeds[body].body, law.inputs[i], seeded.positions);
-    });
-  }
-  const Setting setting{space.layout.dimension, seeds[body].body.planeState,
-                        (space.spline.width - 1) * space.cellSize};
-  Eigen::MatrixXd constants(law.constantCount + 1, seeded.count());
-  for (int i = 0; i < seeded.count(); ++i) {
-    law.prepare(inputs.data() + i * inputs.rows(), setting, constants.col(i).data());
+  const Body& source = seeds[body].body;
+  int particle = 0;
+  bool isGraded = false;
+  std::map<std::string_view, Eigen::ArrayXd> values;
+  const auto parameter = [&](const char* name) {
+    const auto [entry, isNew] = values.try_emplace(name);
+    if (isNew) {
+      entry->second =
+          about(text("Body ", body), [&] { return parameterAt(source, name, seeded.positions); });
+      isGraded = isGraded || source.fields.count(name) != 0;
+    }
+    return entry->second[particle];
+  };
+  const materials::Inputs inputs{parameter, space.layout.dimension, source.planeState,
+                                 (space.spline.width - 1) * space.cellSize};
+  Eigen::MatrixXd constants = Eigen::MatrixXd::Zero(law.constantCount + 1, seeded.count());
+  for (; particle < seeded.count(); ++particle) {
+    if (particle == 0 || isGraded) {
+      law.prepare(inputs, constants.col(particle).data());
+    } else {
+      constants.col(particle) = constants.col(0);
+    }
   }
   constants.bottomRows<1>() =
       (seeded.volumes / seeded.masses).transpose() / std::pow(space.cellSize, 2);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Core/MPM/Contact/WallLanes.h"
+#include "Core/Materials/Law.h"
 
 namespace pm::PM_KERNEL_SET {
 
@@ -88,7 +89,7 @@ class LawGroup : public Group<D> {
     } else {
       loadMotion();
     }
-    const mpm::Response<Floats, D> response = respond();
+    const materials::Response<Floats, D> response = respond();
     const Floats signal = sqrt((2.0 * response.shear + response.lame) * mobility()) +
                           task_.spline.inverseInertia() * response.viscosity * mobility();
     peaks.squaredSpeed = max(peaks.squaredSpeed, squaredSpeed());
@@ -130,7 +131,7 @@ class LawGroup : public Group<D> {
       keepOwnVelocity();
     }
     loadLaw();
-    if constexpr (Law::sharesPressure) {
+    if constexpr (Law::traits.has(materials::SharesPressure)) {
       if (task_.takesPressure) {
         takePressure();
       }
@@ -143,21 +144,22 @@ class LawGroup : public Group<D> {
       store(layout().travelRow() + a, travel);
       position_[a] = load(layout().anchorRow() + a) + travel;
     }
-    Law::deform(law_, law_ + stateCount,
-                makeMat<Floats, D>([&](int a, int b) { return step * rate_(a, b); }));
+    Law::update(law_, law_ + stateCount,
+                materials::Step<Floats, D>{
+                    makeMat<Floats, D>([&](int a, int b) { return step * rate_(a, b); }), step});
     for (int i = 0; i < stateCount; ++i) {
       store(layout().lawRow() + i, law_[i]);
     }
   }
 
   /// An implicit step takes the viscous stress at its end.
-  PM_PORTABLE mpm::Response<Floats, D> respond() const {
+  PM_PORTABLE materials::Response<Floats, D> respond() const {
     const Floats share = task_.isImplicit ? 0.0 : 1.0;
     return Law::respond(law_, law_ + stateCount,
                         makeMat<Floats, D>([&](int a, int b) { return share * rate_(a, b); }));
   }
 
-  PM_PORTABLE void giveToGrid(const mpm::Response<Floats, D>& response) {
+  PM_PORTABLE void giveToGrid(const materials::Response<Floats, D>& response) {
     const Floats mass = load(layout().massRow());
     const Floats volume =
         mass * mobility() * task_.bulkiness * min(response.volumeRatio, Floats(1.0));
@@ -167,7 +169,7 @@ class LawGroup : public Group<D> {
       give(mpm::Before, mass, momentum(mass), scaledIdentity<Floats, D>(0.0));
     }
     // A rigid body keeps its own momentum, and takes only the loads from the grid.
-    if constexpr (Law::contactKind == mpm::ContactKind::Rigid) {
+    if constexpr (isRigid) {
       velocity_ = zeros<D>();
     }
     for (int i = 0; i < task_.loadCount; ++i) {
@@ -177,12 +179,11 @@ class LawGroup : public Group<D> {
     if (task_.walls.count > 0) {
       meetWalls(mass, response.kirchhoff);
     }
-    const Floats affine =
-        isFlip || Law::contactKind == mpm::ContactKind::Rigid ? Floats(0.0) : mass;
+    const Floats affine = isFlip || isRigid ? Floats(0.0) : mass;
     give(mpm::Motion, mass, momentum(mass), makeMat<Floats, D>([&](int a, int b) {
            return affine * rate_(a, b) - push * response.kirchhoff(a, b);
          }));
-    if constexpr (Law::sharesPressure) {
+    if constexpr (Law::traits.has(materials::SharesPressure)) {
       if (task_.to[mpm::Pressure] != nullptr) {
         givePressure(volume);
       }
@@ -202,7 +203,8 @@ class LawGroup : public Group<D> {
 
   using Group<D>::layout, Group<D>::load, Group<D>::store, Group<D>::sample, Group<D>::give;
   using Group<D>::task_, Group<D>::slot_, Group<D>::count_, Group<D>::position_;
-  static constexpr int stateCount = Law::template stateCount<D>;
+  static constexpr int stateCount = materials::stateCount<Law, D>;
+  static constexpr bool isRigid = Law::traits.isRigid();
   static constexpr int lawCount = stateCount + Law::constantCount + 1;
 
   PM_PORTABLE void loadLaw() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "Core/Simd/Quads.h"
 
 // It needs Floats.

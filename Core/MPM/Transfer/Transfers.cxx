@@ -54,8 +54,8 @@ void Transfers::sort(double time, int threads) {
     Layers& layers = wanted[store.tileOfSlot(run.first)];
     layers[Motion] = true;
     layers[Before] = settings_.flip && law.contactKind != ContactKind::Rigid;
-    layers[Pressure] =
-        layers[Pressure] || substance.takesPressure || (law.sharesPressure && hasPieces);
+    layers[Pressure] = layers[Pressure] || substance.takesPressure ||
+                       (law.has(materials::SharesPressure) && hasPieces);
     layers[Shape] = layers[Shape] ||
                     (hasSmoothLiquid && substance.group == commonPiece && !substance.takesPressure);
     layers[Touch] = layers[Bearing] = taskFor(run).walls.count > 0;

@@ -3,10 +3,12 @@
 #include <Eigen/SVD>
 #include <random>
 
+#include "Core/Materials/MaterialType.h"
 #include "Core/Materials/Registry.h"
+#include "Core/Materials/Tangent.h"
 #include "Core/Math/Geometry.h"
 
-namespace pm::mpm {
+namespace pm::materials {
 namespace {
 
 template <int D>
@@ -26,15 +28,33 @@ Matrix3 randomDeformation(std::mt19937& random, double size) {
   return deformation;
 }
 
+using Values = std::map<std::string, double>;
+
 template <class Law, int D>
 struct MaterialPoint {
-  explicit MaterialPoint(const std::vector<double>& inputs, PlaneState plane = PlaneState::Strain) {
-    Law::prepare(inputs.data(), {D, plane, 1}, constants.data());
+  /// Parameters that `values` lacks have their defaults.
+  explicit MaterialPoint(Values values = {}, PlaneState plane = PlaneState::Strain) {
+    values.merge(defaultsOf(Law::name).parameters);
+    Law::prepare({[&](const char* name) { return values.at(name); }, D, plane, 1},
+                 constants.data());
   }
-  MaterialPoint after(const Matrix3& deformation) const {
+  static Step<double, D> stepOf(const Matrix3& deformation, double dt) {
+    return {small<D>(deformation - Matrix3::Identity()), dt};
+  }
+  /// By default too fast for anything to creep.
+  MaterialPoint after(const Matrix3& deformation, double dt = 1e-15) const {
     MaterialPoint next = *this;
-    Law::deform(next.state.data(), constants.data(), small<D>(deformation - Matrix3::Identity()));
+    Law::update(next.state.data(), constants.data(), stepOf(deformation, dt));
     return next;
+  }
+  /// The change of the stress with that of a step's increment, along `way`.
+  Matrix3 slope(const Matrix3& deformation, double dt, const Matrix3& way) const {
+    Matrix3 change = Matrix3::Zero();
+    change.topLeftCorner<D, D>() =
+        (tangentOf<Law>(state.data(), constants.data(), stepOf(deformation, dt)) *
+         way.topLeftCorner<D, D>().reshaped())
+            .reshaped(D, D);
+    return change;
   }
   Response<double, D> respond(const Matrix3& rate = Matrix3::Zero()) const {
     return Law::respond(state.data(), constants.data(), small<D>(rate));
@@ -61,23 +81,40 @@ struct MaterialPoint {
     return after(Vector3(std::exp(strain), std::exp(-strain), 1).asDiagonal());
   }
 
-  std::array<double, Law::template stateCount<D>> state{};
+  std::array<double, stateCount<Law, D>> state{};
   std::array<double, Law::constantCount> constants{};
 };
 
-const std::vector<double> snowInputs = {1.4e5, 0.2, 0.025, 0.0075, 10, 0, 100};
-const std::vector<double> steelInputs = {200e9, 0.3, 250e6, 2e9};
+const Values steel = {{"YoungsModulus", 200e9},
+                      {"PoissonsRatio", 0.3},
+                      {"YieldStress", 250e6},
+                      {"HardeningModulus", 2e9}};
+
+// Calls visit(a point at rest) for each law of the registry.
+template <int D, class... Declared, class Visit>
+void forEachLaw(List<Declared...> /*registry*/, const Visit& visit) {
+  const auto visitOne = [&](auto declared) {
+    if constexpr (hasLaw<decltype(declared)>) {
+      SCOPED_TRACE(declared.name);
+      visit(declared, MaterialPoint<decltype(declared), D>());
+    }
+  };
+  (visitOne(Declared()), ...);
+}
+
+// Even sand is elastic under this pressure.
+const Matrix3 squeeze = (1 - 1e-4) * Matrix3::Identity();
 
 double vonMisesOf(const Matrix3& stress) {
   return std::sqrt(1.5) * (stress - stress.trace() / 3 * Matrix3::Identity()).norm();
 }
 
 template <class Dimension>
-class Law : public testing::Test {};
+class Laws : public testing::Test {};
 using Dimensions = testing::Types<std::integral_constant<int, 2>, std::integral_constant<int, 3>>;
-TYPED_TEST_SUITE(Law, Dimensions, );
+TYPED_TEST_SUITE(Laws, Dimensions, );
 
-TYPED_TEST(Law, CorotatedStressIsThatOfTheSingularValueDecomposition) {
+TYPED_TEST(Laws, CorotatedStressIsThatOfTheSingularValueDecomposition) {
   constexpr int D = TypeParam::value;
   std::mt19937 random(1);
   const Lame moduli = lameOf(1, 0.3, D, PlaneState::Strain);
@@ -90,17 +127,20 @@ TYPED_TEST(Law, CorotatedStressIsThatOfTheSingularValueDecomposition) {
     const Matrix3 expected =
         2 * moduli.mu * (f - svd.matrixU() * svd.matrixV().transpose()) * f.transpose() +
         moduli.lambda * j * (j - 1) * Matrix3::Identity();
-    const auto response = MaterialPoint<Elastic, D>({1, 0.3}).after(first).after(second).respond();
+    const auto response = MaterialPoint<Elastic, D>(Values{{"YoungsModulus", 1}})
+                              .after(first)
+                              .after(second)
+                              .respond();
     EXPECT_LT((embed(response.kirchhoff, response.thicknessStress) - expected).norm(),
               1e-6 * expected.norm());
   }
 }
 
-template <class Material, int D>
-void expectStressIsEnergyGradient(const std::vector<double>& inputs, double size) {
+template <class Law, int D>
+void expectStressIsEnergyGradient(const MaterialPoint<Law, D>& start, double size) {
   std::mt19937 random(2);
   for (int trial = 0; trial < 50; ++trial) {
-    const auto point = MaterialPoint<Material, D>(inputs).after(randomDeformation<D>(random, size));
+    const auto point = start.after(randomDeformation<D>(random, size));
     const Matrix3 way = randomDeformation<D>(random, 0.5) - Matrix3::Identity();
     const auto energy = [&](double step) {
       return point.after(Matrix3::Identity() + step * way).respond().energy;
@@ -111,16 +151,99 @@ void expectStressIsEnergyGradient(const std::vector<double>& inputs, double size
   }
 }
 
-TYPED_TEST(Law, StressIsTheGradientOfTheEnergy) {
-  expectStressIsEnergyGradient<Elastic, TypeParam::value>({3e6, 0.4}, 0.4);
-  expectStressIsEnergyGradient<Liquid, TypeParam::value>({2e5, 0}, 0.4);
-  expectStressIsEnergyGradient<Snow, TypeParam::value>(snowInputs, 0.002);
-  expectStressIsEnergyGradient<Metal, TypeParam::value>({2e7, 0.3, 1e7, 0}, 0.02);
-  expectStressIsEnergyGradient<Sand, TypeParam::value>({1e6, 0.3, 30, 1e6}, 0.02);
-  expectStressIsEnergyGradient<Brittle, TypeParam::value>({1e6, 0.3, 1e6, 0, 0.5}, 0.02);
+TYPED_TEST(Laws, StressIsTheGradientOfTheEnergy) {
+  constexpr int D = TypeParam::value;
+  forEachLaw<D>(Registry(), [](auto /*law*/, const auto& point) {
+    expectStressIsEnergyGradient(point.after(squeeze), 1e-5);
+  });
+  const auto with = [](auto law, const char* name, double value) {
+    return MaterialPoint<decltype(law), D>(Values{{name, value}});
+  };
+  expectStressIsEnergyGradient(with(Elastic(), "PoissonsRatio", 0.4), 0.4);
+  expectStressIsEnergyGradient(MaterialPoint<Liquid, D>(), 0.4);
+  expectStressIsEnergyGradient(MaterialPoint<Snow, D>(), 0.002);
+  expectStressIsEnergyGradient(with(Metal(), "YieldStress", 4e7), 0.02);
+  expectStressIsEnergyGradient(with(Sand(), "Cohesion", 1e7), 0.02);
+  expectStressIsEnergyGradient(with(Brittle(), "TensileStrength", 1e7), 0.02);
 }
 
-TYPED_TEST(Law, SnowClampsItsStretchesAndHardensByTheFormula) {
+TYPED_TEST(Laws, ResumingFromTheStrainGivesTheStressAgain) {
+  constexpr int D = TypeParam::value;
+  forEachLaw<D>(Registry(), [](auto law, auto resumed) {
+    std::mt19937 random(5);
+    const auto point = resumed.after(squeeze).after(randomDeformation<D>(random, 1e-5));
+    law.resume(resumed.state.data(), point.respond().strain, point.respond().thicknessStrain);
+    EXPECT_LE((resumed.stress() - point.stress()).norm(), 1e-9 * point.stress().norm());
+  });
+}
+
+// MPM takes its step from those moduli. The squeeze changes them by some 1e-4.
+TYPED_TEST(Laws, TheTangentAtSmallStrainIsHookesWithTheModuliOfTheResponse) {
+  constexpr int D = TypeParam::value;
+  forEachLaw<D>(Registry(), [](auto /*law*/, const auto& atRest) {
+    constexpr double dt = 1e-7;
+    std::mt19937 random(6);
+    const auto point = atRest.after(squeeze);
+    const Response<double, D> response = point.respond();
+    const double viscous = response.viscosity / dt;
+    const Matrix3 way = randomDeformation<D>(random, 0.5) - Matrix3::Identity();
+    const Matrix3 expected =
+        (response.shear + viscous) * (way + way.transpose()) +
+        (response.lame - 2.0 / 3 * viscous) * way.trace() * embed(scaledIdentity<double, D>(1), 0);
+    EXPECT_LE((point.slope(Matrix3::Identity(), dt, way) - expected).norm(),
+              2e-3 * expected.norm());
+  });
+}
+
+// From τ = 2μ(V² − V) + λJ(J − 1)I, in a pull along x, whose other two stretches are equal.
+TYPED_TEST(Laws, TheTangentOfElasticIsTheClosedFormAtLargeStrain) {
+  constexpr int D = TypeParam::value;
+  const Vector3 stretch(1.4, 0.9, D == 3 ? 0.9 : 1);
+  const double volume = stretch.prod();
+  const Lame moduli = lameOf(1e6, 0.3, D, PlaneState::Strain);
+  const auto point = MaterialPoint<Elastic, D>().after(stretch.asDiagonal());
+  for (int i = 0; i < D; ++i) {
+    for (int j = 0; j < D; ++j) {
+      const Matrix3 way = Vector3::Unit(i) * Vector3::Unit(j).transpose();
+      const Matrix3 expected = 2 * moduli.mu * stretch[j] * stretch[j] *
+                                   (1 - 1 / (stretch[i] + stretch[j])) * (way + way.transpose()) +
+                               moduli.lambda * volume * (2 * volume - 1) * way.trace() *
+                                   embed(scaledIdentity<double, D>(1), 0);
+      EXPECT_LT((point.slope(Matrix3::Identity(), 1, way) - expected).norm(),
+                1e-6 * expected.norm());
+    }
+  }
+}
+
+// The derivative of the radial return. It is for small strain, and so good to about the step's.
+TYPED_TEST(Laws, TheTangentOfYieldingMetalIsTheConsistentOne) {
+  constexpr int D = TypeParam::value;
+  std::mt19937 random(7);
+  Values soft = steel;
+  soft["YieldStress"] = 2e5;
+  const MaterialPoint<Metal, D> point(soft);
+  const Lame moduli = lameOf(200e9, 0.3, 3, PlaneState::Strain);
+  const auto deviator = [](const Matrix3& a) -> Matrix3 {
+    return (a + a.transpose()) / 2 - a.trace() / 3 * Matrix3::Identity();
+  };
+  for (int trial = 0; trial < 20; ++trial) {
+    const Matrix3 f = randomDeformation<D>(random, 1e-5);
+    const Matrix3 way = randomDeformation<D>(random, 0.5) - Matrix3::Identity();
+    const double trialStress = vonMisesOf(2 * moduli.mu * deviator(f));
+    ASSERT_GT(trialStress, 2e5);
+    const double plasticShare = 3 * moduli.mu / (3 * moduli.mu + 2e9);
+    const double kept = 1 - plasticShare * (1 - 2e5 / trialStress);
+    const Matrix3 normal = deviator(f).normalized();
+    const Matrix3 expected =
+        (moduli.lambda + 2.0 / 3 * moduli.mu) * way.trace() * Matrix3::Identity() +
+        2 * moduli.mu *
+            (kept * deviator(way) -
+             (plasticShare - 1 + kept) * normal.cwiseProduct(way).sum() * normal);
+    EXPECT_LT((point.slope(f, 1, way) - expected).topLeftCorner(D, D).norm(), 3e-4 * moduli.mu);
+  }
+}
+
+TYPED_TEST(Laws, SnowClampsItsStretchesAndHardensByTheFormula) {
   constexpr int D = TypeParam::value;
   std::mt19937 random(3);
   const Lame moduli = lameOf(1.4e5, 0.2, D, PlaneState::Strain);
@@ -134,7 +257,7 @@ TYPED_TEST(Law, SnowClampsItsStretchesAndHardensByTheFormula) {
         (2 * moduli.mu * (kept - 1) * kept + moduli.lambda * kept.prod() * (kept.prod() - 1));
     const Matrix3 expected = svd.matrixU() * principal.asDiagonal() * svd.matrixU().transpose();
 
-    const auto point = MaterialPoint<Snow, D>(snowInputs).after(f);
+    const auto point = MaterialPoint<Snow, D>().after(f);
     const auto response = point.respond();
     EXPECT_NEAR(1 + point.state[0], plasticRatio, 1e-9);
     EXPECT_LT((embed(response.kirchhoff, response.thicknessStress) - expected).norm(),
@@ -142,16 +265,16 @@ TYPED_TEST(Law, SnowClampsItsStretchesAndHardensByTheFormula) {
   }
 }
 
-TYPED_TEST(Law, LiquidResistsShearByItsViscosityAlone) {
+TYPED_TEST(Laws, LiquidResistsShearByItsViscosityAlone) {
   Matrix3 shear = Matrix3::Zero();
   shear(0, 1) = 3;
-  const auto point =
-      MaterialPoint<Liquid, TypeParam::value>({1e6, 0.5}).after(Matrix3::Identity() + shear);
+  const auto point = MaterialPoint<Liquid, TypeParam::value>(Values{{"Viscosity", 0.5}})
+                         .after(Matrix3::Identity() + shear);
   EXPECT_EQ(embed(point.respond(shear).kirchhoff, 0), Matrix3(0.5 * (shear + shear.transpose())));
 }
 
-TYPED_TEST(Law, MetalYieldsAndHardensAsTypedInAPull) {
-  MaterialPoint<Metal, TypeParam::value> point(steelInputs, PlaneState::Stress);
+TYPED_TEST(Laws, MetalYieldsAndHardensAsTypedInAPull) {
+  MaterialPoint<Metal, TypeParam::value> point(steel, PlaneState::Stress);
   for (int step = 1; step <= 400; ++step) {
     point = point.pulled(1e-4);
     const double strain = step * std::log1p(1e-4);
@@ -161,10 +284,10 @@ TYPED_TEST(Law, MetalYieldsAndHardensAsTypedInAPull) {
   }
 }
 
-TYPED_TEST(Law, MetalStaysOnItsYieldSurfaceAlongAnyPath) {
+TYPED_TEST(Laws, MetalStaysOnItsYieldSurfaceAlongAnyPath) {
   std::mt19937 random(4);
   for (const PlaneState plane : {PlaneState::Stress, PlaneState::Strain}) {
-    MaterialPoint<Metal, TypeParam::value> point(steelInputs, plane);
+    MaterialPoint<Metal, TypeParam::value> point(steel, plane);
     for (int step = 0; step < 1000; ++step) {
       const double before = point.state[Metal::PlasticStrain];
       point = point.after(randomDeformation<TypeParam::value>(random, 1e-3));
@@ -179,10 +302,10 @@ TYPED_TEST(Law, MetalStaysOnItsYieldSurfaceAlongAnyPath) {
 
 template <int D>
 MaterialPoint<Sand, D> confinedSand(double cohesion) {
-  return MaterialPoint<Sand, D>({1e7, 0.3, 30, cohesion}).after(0.999 * Matrix3::Identity());
+  return MaterialPoint<Sand, D>(Values{{"Cohesion", cohesion}}).after(0.999 * Matrix3::Identity());
 }
 
-TYPED_TEST(Law, SandShearsAtCoulombsStrengthAndKeepsItsPressure) {
+TYPED_TEST(Laws, SandShearsAtCoulombsStrengthAndKeepsItsPressure) {
   for (const double cohesion : {0.0, 5e3}) {
     auto point = confinedSand<TypeParam::value>(cohesion);
     const double pressure = -point.stress()(0, 0);
@@ -195,7 +318,7 @@ TYPED_TEST(Law, SandShearsAtCoulombsStrengthAndKeepsItsPressure) {
   }
 }
 
-TYPED_TEST(Law, LoosenedSandPressesAgainOnlyAtItsOldVolume) {
+TYPED_TEST(Laws, LoosenedSandPressesAgainOnlyAtItsOldVolume) {
   auto point = confinedSand<TypeParam::value>(0);
   const Matrix3 confined = point.stress();
   for (int step = 0; step < 200; ++step) {
@@ -205,10 +328,11 @@ TYPED_TEST(Law, LoosenedSandPressesAgainOnlyAtItsOldVolume) {
   EXPECT_TRUE(point.stress().isApprox(confined, 1e-5));
 }
 
-TYPED_TEST(Law, BrittlePeaksAtItsStrengthOrTakesItsEnergy) {
+TYPED_TEST(Laws, BrittlePeaksAtItsStrengthOrTakesItsEnergy) {
   for (const double energy : {0.0, 3.0}) {
-    MaterialPoint<Brittle, TypeParam::value> point({1e9, 0.25, 1e5, energy, 0.5},
-                                                   PlaneState::Stress);
+    MaterialPoint<Brittle, TypeParam::value> point(
+        {{"YoungsModulus", 1e9}, {"TensileStrength", 1e5}, {"FractureEnergy", energy}},
+        PlaneState::Stress);
     constexpr double strain = 1e-7;
     double peak = 0;
     double work = 0;
@@ -223,4 +347,4 @@ TYPED_TEST(Law, BrittlePeaksAtItsStrengthOrTakesItsEnergy) {
 }
 
 }  // namespace
-}  // namespace pm::mpm
+}  // namespace pm::materials

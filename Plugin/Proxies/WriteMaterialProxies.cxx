@@ -1,0 +1,78 @@
+// Writes the proxy XML of the materials from their declarations: WriteMaterialProxies FILE
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <iomanip>
+
+#include "Core/Materials/MaterialType.h"
+#include "Core/Model/Error.h"
+
+namespace pm {
+namespace {
+
+using materials::Parameter;
+
+// As a person would type it: 0.3, 1000, 1.4e5.
+std::string typed(double value) {
+  const double exponent = std::floor(std::log10(std::abs(value)));
+  return exponent < 4 ? text(std::setprecision(15), value)
+                      : text(std::setprecision(15), value / std::pow(10, exponent), "e", exponent);
+}
+
+std::string documentationOf(const std::string& words) {
+  std::string escaped;
+  for (const char letter : words) {
+    escaped += letter == '<' ? "&lt;" : letter == '&' ? "&amp;" : text(letter);
+  }
+  return text("<Documentation>", escaped, "</Documentation>");
+}
+
+std::string propertyOf(const Parameter& parameter, const char* attributes = "") {
+  std::string words = parameter.documentation;
+  if (*parameter.unit != '\0') {
+    words.insert(std::min((words + " ").find(". "), words.size()), text(" (", parameter.unit, ")"));
+  }
+  return text("<DoubleVectorProperty name='", parameter.name, "' command='SetNumber' ",
+              "number_of_elements='1' default_values='", typed(parameter.defaultValue),
+              "' initial_string='", parameter.name, "'",
+              parameter.isAdvanced ? " panel_visibility='advanced'" : "", attributes, ">",
+              documentationOf(words), "</DoubleVectorProperty>\n");
+}
+
+void writeProxies(const MaterialType& type, std::ostream& xml) {
+  xml << "<Proxy name='" << type.name << "' class='vtkParticleParameters'>"
+      << documentationOf(type.documentation) << "\n"
+      << "<StringVectorProperty name='Kind' command='SetKind' number_of_elements='1' "
+      << "default_values='" << type.name << "' panel_visibility='never'/>\n";
+  for (const Parameter& parameter : type.parameters) {
+    xml << propertyOf(parameter);
+  }
+  xml << "</Proxy>\n";
+
+  for (const materials::Preset& preset : type.presets) {
+    xml << "<Proxy name='" << preset.name << "' class='vtkParticleParameters' "
+        << "base_proxygroup='particle_materials' base_proxyname='" << type.name << "'>"
+        << documentationOf(preset.documentation) << "\n";
+    for (const auto& [name, value] : preset.defaults) {
+      const Parameter* parameter = type.find(name);
+      if (parameter == nullptr) {
+        throw Error(preset.name, " sets ", name, ", which is no parameter of ", type.name, ".");
+      }
+      xml << propertyOf(parameter->with(value), " override='1'");
+    }
+    xml << "</Proxy>\n";
+  }
+}
+
+}  // namespace
+}  // namespace pm
+
+int main(int argc, char** argv) {
+  std::ofstream xml(argc == 2 ? argv[1] : "");
+  xml << "<ServerManagerConfiguration><ProxyGroup name='particle_materials'>\n";
+  for (const pm::MaterialType& type : pm::materialTypes()) {
+    pm::writeProxies(type, xml);
+  }
+  xml << "</ProxyGroup></ServerManagerConfiguration>\n" << std::flush;
+  return xml ? 0 : 1;
+}
