@@ -9,7 +9,7 @@ configure_file(Materials/Registry.h.in Materials/Registry.h @ONLY)
 set(include_folders "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cxx)
-file(GLOB kernel_sources CONFIGURE_DEPENDS Backends/Cpu/*Kernels.cxx)
+file(GLOB kernel_sources CONFIGURE_DEPENDS Backends/Cpu/*.cxx)
 list(REMOVE_ITEM sources ${kernel_sources})
 add_library(ParticleMechanicsCore STATIC ${sources})
 compile_by_folder(ParticleMechanicsCore ${sources})
@@ -21,38 +21,34 @@ target_compile_definitions(ParticleMechanicsCore PUBLIC EIGEN_DONT_PARALLELIZE)
 # Geometric tests need a·b − b·a to be 0, which a fused multiply-add, as on Arm, would not give.
 target_compile_options(ParticleMechanicsCore PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>")
 
-# Only the kernels are compiled for newer CPUs, and Dispatch.cxx picks a set at run time.
-# They are always optimised: an inline function left out of line could be shared with the rest of
-# the library, and bring its instructions to a CPU that lacks them.
+# Highway compiles the kernels for each instruction set, and picks one at run time. They are always
+# optimised: the generic templates that they call get that set only by being inlined.
 set(PARTICLEMECHANICS_KERNEL_FLAGS -O3 CACHE STRING "How the kernels are optimised")
-function(add_kernel_set name)
-  add_library(kernels_${name} OBJECT ${kernel_sources})
-  target_include_directories(kernels_${name} PRIVATE ${include_folders})
-  target_link_libraries(kernels_${name} PRIVATE hwy::hwy)
-  target_compile_definitions(kernels_${name} PRIVATE PM_KERNEL_SET=${name} HWY_COMPILE_ONLY_STATIC)
-  target_compile_options(kernels_${name} PRIVATE
-    ${PARTICLEMECHANICS_KERNEL_FLAGS} -fno-math-errno ${ARGN})
-  target_sources(ParticleMechanicsCore PRIVATE $<TARGET_OBJECTS:kernels_${name}>)
-endfunction()
-
+add_library(kernels_cpu OBJECT ${kernel_sources})
+target_include_directories(kernels_cpu PRIVATE ${include_folders})
+target_link_libraries(kernels_cpu PRIVATE hwy::hwy)
+target_compile_options(kernels_cpu PRIVATE ${PARTICLEMECHANICS_KERNEL_FLAGS} -fno-math-errno -Wno-psabi
+  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-mllvm -inline-threshold=10000>")
+target_sources(ParticleMechanicsCore PRIVATE $<TARGET_OBJECTS:kernels_cpu>)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # This leaves AVX-512, AVX2 and the baseline; Highway's later targets have lower bits.
+  target_compile_definitions(kernels_cpu PRIVATE "HWY_DISABLED_TARGETS=((HWY_AVX3-1)|HWY_SSE4|HWY_SSSE3)")
+else()
+  # Lanes holds its registers as members, which vectors of no fixed size, as SVE's, cannot be.
+  target_compile_definitions(kernels_cpu PRIVATE HWY_COMPILE_ONLY_STATIC)
+endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   # Highway 1.0 ties NEON to AES. The kernels use none of it, so they run on any 64-bit Arm.
-  set(portable_flags -march=armv8-a+crypto)
+  target_compile_options(kernels_cpu PRIVATE -march=armv8-a+crypto)
   # GCC would note each std::pair whose passing changed in version 10.
   target_compile_options(ParticleMechanicsCore PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-Wno-psabi>")
-endif()
-add_kernel_set(portable ${portable_flags})
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set(avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mf16c -maes -mpclmul -mtune=skylake)
-  add_kernel_set(avx2 ${avx2_flags})
-  add_kernel_set(avx512 ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw -mavx512cd)
 endif()
 
 # The static runtime opens the driver only when it is first asked for a device.
 if(CMAKE_CUDA_COMPILER)
   add_library(kernels_cuda OBJECT Backends/Cuda/Cuda.cu)
   target_include_directories(kernels_cuda PRIVATE ${include_folders})
-  target_compile_definitions(kernels_cuda PRIVATE PM_KERNEL_SET=gpu PM_THREAD_LANES)
+  target_compile_definitions(kernels_cuda PRIVATE PM_THREAD_LANES=gpu)
   target_compile_options(kernels_cuda PRIVATE --expt-relaxed-constexpr -ftz=true)
   target_sources(ParticleMechanicsCore PRIVATE $<TARGET_OBJECTS:kernels_cuda>)
   target_link_libraries(ParticleMechanicsCore PRIVATE CUDA::cudart_static)

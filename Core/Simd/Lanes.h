@@ -1,4 +1,13 @@
-#pragma once
+// Only for the kernels, which Highway includes again for each instruction set. A header that uses
+// lanes therefore has this guard, and its code between HWY_BEFORE_NAMESPACE and
+// HWY_AFTER_NAMESPACE. GCC gives that instruction set to neither friends nor their lambdas, so they
+// need HWY_ATTR.
+#if defined(PM_LANES_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PM_LANES_H
+#undef PM_LANES_H
+#else
+#define PM_LANES_H
+#endif
 
 #include <hwy/highway.h>
 
@@ -10,6 +19,7 @@
 
 #define PM_OUT_OF_LINE HWY_NOINLINE HWY_FLATTEN
 
+HWY_BEFORE_NAMESPACE();
 // Only for kernel files, which are compiled once for each instruction set (see KernelSet.h).
 namespace pm::HWY_NAMESPACE {
 
@@ -33,14 +43,14 @@ template <class Tag>
 struct LaneMask {
   hn::Mask<Tag> raw[parts];
 
-  friend LaneMask operator&(const LaneMask& a, const LaneMask& b) {
-    return byParts<LaneMask>([&](int p) { return hn::And(a.raw[p], b.raw[p]); });
+  friend HWY_ATTR LaneMask operator&(const LaneMask& a, const LaneMask& b) {
+    return byParts<LaneMask>([&](int p) HWY_ATTR { return hn::And(a.raw[p], b.raw[p]); });
   }
-  friend LaneMask operator|(const LaneMask& a, const LaneMask& b) {
-    return byParts<LaneMask>([&](int p) { return hn::Or(a.raw[p], b.raw[p]); });
+  friend HWY_ATTR LaneMask operator|(const LaneMask& a, const LaneMask& b) {
+    return byParts<LaneMask>([&](int p) HWY_ATTR { return hn::Or(a.raw[p], b.raw[p]); });
   }
-  friend LaneMask operator!(const LaneMask& a) {
-    return byParts<LaneMask>([&](int p) { return hn::Not(a.raw[p]); });
+  friend HWY_ATTR LaneMask operator!(const LaneMask& a) {
+    return byParts<LaneMask>([&](int p) HWY_ATTR { return hn::Not(a.raw[p]); });
   }
 };
 
@@ -65,24 +75,26 @@ struct Lanes {
     return *this;
   }
 
-  Lanes(double value) : Lanes(of([&](int) { return hn::Set(Tag(), static_cast<Real>(value)); })) {}
+  Lanes(double value)
+      : Lanes(of([&](int) HWY_ATTR { return hn::Set(Tag(), static_cast<Real>(value)); })) {}
 
   template <class Make>
   static Lanes of(const Make& make) {
     return byParts<Lanes>(make);
   }
   static Lanes all(const Real* value) {
-    return of([&](int) { return hn::Set(Tag(), *value); });
+    return of([&](int) HWY_ATTR { return hn::Set(Tag(), *value); });
   }
   static Lanes countingFrom(int first) {
-    return of([&](int p) { return hn::Iota(Tag(), static_cast<Real>(first + p * width)); });
+    return of([&](int p)
+                  HWY_ATTR { return hn::Iota(Tag(), static_cast<Real>(first + p * width)); });
   }
   static Lanes load(const Real* from) {
-    return of([&](int p) { return hn::LoadU(Tag(), from + p * width); });
+    return of([&](int p) HWY_ATTR { return hn::LoadU(Tag(), from + p * width); });
   }
   template <class Index>
   static Lanes gather(const Real* base, const Index* indices) {
-    return of([&](int p) {
+    return of([&](int p) HWY_ATTR {
       return hn::GatherIndex(Tag(), base,
                              hn::LoadU(hn::RebindToSigned<Tag>(), indices + p * width));
     });
@@ -115,9 +127,9 @@ struct Lanes {
     return hn::GetLane(hn::MaxOfLanes(Tag(), hn::Max(raw[0], raw[parts - 1])));
   }
 
-#define PM_BINARY(Result, name, Operation)                                            \
-  friend Result name(const Lanes& a, const Lanes& b) {                                \
-    return byParts<Result>([&](int p) { return hn::Operation(a.raw[p], b.raw[p]); }); \
+#define PM_BINARY(Result, name, Operation)                                                     \
+  friend HWY_ATTR Result name(const Lanes& a, const Lanes& b) {                                \
+    return byParts<Result>([&](int p) HWY_ATTR { return hn::Operation(a.raw[p], b.raw[p]); }); \
   }
   PM_BINARY(Lanes, operator+, Add)
   PM_BINARY(Lanes, operator-, Sub)
@@ -133,26 +145,27 @@ struct Lanes {
   Lanes& operator-=(const Lanes& other) { return *this = *this - other; }
   Lanes& operator*=(const Lanes& other) { return *this = *this * other; }
 
-  friend Lanes operator-(const Lanes& a) {
-    return of([&](int p) { return hn::Neg(a.raw[p]); });
+  friend HWY_ATTR Lanes operator-(const Lanes& a) {
+    return of([&](int p) HWY_ATTR { return hn::Neg(a.raw[p]); });
   }
-  friend Lanes abs(const Lanes& a) {
-    return of([&](int p) { return hn::Abs(a.raw[p]); });
+  friend HWY_ATTR Lanes abs(const Lanes& a) {
+    return of([&](int p) HWY_ATTR { return hn::Abs(a.raw[p]); });
   }
-  friend Lanes sqrt(const Lanes& a) {
-    return of([&](int p) { return hn::Sqrt(a.raw[p]); });
+  friend HWY_ATTR Lanes sqrt(const Lanes& a) {
+    return of([&](int p) HWY_ATTR { return hn::Sqrt(a.raw[p]); });
   }
-  friend Lanes floor(const Lanes& a) {
-    return of([&](int p) { return hn::Floor(a.raw[p]); });
+  friend HWY_ATTR Lanes floor(const Lanes& a) {
+    return of([&](int p) HWY_ATTR { return hn::Floor(a.raw[p]); });
   }
-  friend Lanes exp(const Lanes& a) {
-    return of([&](int p) { return hn::Exp(Tag(), a.raw[p]); });
+  friend HWY_ATTR Lanes exp(const Lanes& a) {
+    return of([&](int p) HWY_ATTR { return hn::Exp(Tag(), a.raw[p]); });
   }
-  friend Lanes expm1(const Lanes& a) {
-    return of([&](int p) { return hn::Expm1(Tag(), a.raw[p]); });
+  friend HWY_ATTR Lanes expm1(const Lanes& a) {
+    return of([&](int p) HWY_ATTR { return hn::Expm1(Tag(), a.raw[p]); });
   }
-  friend Lanes select(const Mask& condition, const Lanes& yes, const Lanes& no) {
-    return of([&](int p) { return hn::IfThenElse(condition.raw[p], yes.raw[p], no.raw[p]); });
+  friend HWY_ATTR Lanes select(const Mask& condition, const Lanes& yes, const Lanes& no) {
+    return of([&](int p)
+                  HWY_ATTR { return hn::IfThenElse(condition.raw[p], yes.raw[p], no.raw[p]); });
   }
 };
 
@@ -183,7 +196,7 @@ inline Doubles inverseSqrt(const Doubles& x) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
   // The estimate y is good to 11 bits, so four terms of the series for (1 − e)^−½ finish it.
   const hn::Rebind<float, Doubles::Tag> narrow;
-  Doubles y = Doubles::of([&](int p) {
+  Doubles y = Doubles::of([&](int p) HWY_ATTR {
     return hn::PromoteTo(Doubles::Tag(),
                          hn::ApproximateReciprocalSqrt(hn::DemoteTo(narrow, x.raw[p])));
   });
@@ -200,3 +213,6 @@ inline Doubles inverseSqrt(const Doubles& x) {
 }
 
 }  // namespace pm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

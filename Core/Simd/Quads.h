@@ -1,13 +1,16 @@
-#pragma once
+#if defined(PM_QUADS_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PM_QUADS_H
+#undef PM_QUADS_H
+#else
+#define PM_QUADS_H
+#endif
 
 #include <cstring>
 
 #include "Core/Simd/Lanes.h"
 
-namespace pm::PM_KERNEL_SET {
-
-namespace hn = hwy::HWY_NAMESPACE;
-using HWY_NAMESPACE::Floats;
+HWY_BEFORE_NAMESPACE();
+namespace pm::HWY_NAMESPACE {
 
 constexpr int lanes = Floats::count;
 
@@ -18,7 +21,7 @@ struct alignas(64) Quads {
   template <int D>
   static void pack(const Vec<Floats, D>& vector, const Floats& last, float* quads) {
     Floats third = D == 3 ? vector[D - 1] : Floats(0.0);
-    for (int p = 0; p < HWY_NAMESPACE::parts; ++p) {
+    for (int p = 0; p < parts; ++p) {
       hn::StoreInterleaved4(vector[0].raw[p], vector[1].raw[p], third.raw[p], last.raw[p],
                             Floats::Tag(), quads + 4 * Floats::width * p);
     }
@@ -43,4 +46,7 @@ struct alignas(64) Quads {
   }
 };
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -5,9 +5,13 @@
 #include "Core/Math/Tensor.h"
 
 // One thread as a single lane, so that the kernels' code serves it as it serves a CPU's lanes.
+// The build defines PM_THREAD_LANES as its namespace, which stands in for one of Highway's.
+#define HWY_NAMESPACE PM_THREAD_LANES
+#define HWY_BEFORE_NAMESPACE() static_assert(true)
+#define HWY_AFTER_NAMESPACE() static_assert(true)
 #define PM_OUT_OF_LINE PM_PORTABLE inline
 
-namespace pm::PM_KERNEL_SET {
+namespace pm::PM_THREAD_LANES {
 
 struct Truth {
   bool holds;
@@ -116,4 +120,4 @@ PM_PORTABLE void addLanesTo(double& total, Lane<Real> value) {
   }
 }
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::PM_THREAD_LANES

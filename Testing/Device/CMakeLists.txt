@@ -5,7 +5,7 @@ target_compile_options(DeviceCheck PRIVATE -O1)
 list(TRANSFORM CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES APPEND /cccl OUTPUT_VARIABLE thrust_folders)
 target_include_directories(DeviceCheck SYSTEM PRIVATE ${thrust_folders} ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 set_source_files_properties(HostBackend.cxx PROPERTIES COMPILE_DEFINITIONS
-  "PM_KERNEL_SET=standIn;PM_THREAD_LANES;THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP")
+  "PM_THREAD_LANES=standIn;THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP")
 
 add_test(NAME Device.OnHost COMMAND DeviceCheck --on-host)
 add_test(NAME Device.OnGPU COMMAND DeviceCheck --untimed)

@@ -1,15 +1,19 @@
 #include "Core/DEM/Contact/Kernels.h"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "Core/Backends/Cpu/ContactKernels.cxx"
+#include <hwy/foreach_target.h>
+
 #include "Core/Simd/Quads.h"
 
+HWY_BEFORE_NAMESPACE();
 // A batch of pairs goes through short loops, one for each stage. In a single loop the processor
 // would wait on each pair's chain of square roots, and on its own stores.
-namespace pm::PM_KERNEL_SET {
+namespace pm::HWY_NAMESPACE {
 namespace {
 
 namespace law = dem::law;
 using dem::pairsInGroup;
-using HWY_NAMESPACE::Doubles;
 
 constexpr int pairsInBatch = 128;
 
@@ -268,4 +272,5 @@ const dem::ContactKernels& contactKernels() {
   return kernels;
 }
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

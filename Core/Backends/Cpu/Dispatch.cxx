@@ -1,37 +1,49 @@
 #include "Core/Stepping/KernelSet.h"
 
-#include <hwy/targets.h>
+#include <cstdint>
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "Core/Backends/Cpu/Dispatch.cxx"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+namespace pm::HWY_NAMESPACE {
+
+const dem::Kernels& demKernels();
+const dem::ContactKernels& contactKernels();
+const mpm::Kernels& mpmKernels();
+
+const KernelSet& kernelSet() {
+  static const KernelSet set{HWY_TARGET == HWY_AVX3   ? "AVX-512"
+                             : HWY_TARGET == HWY_AVX2 ? "AVX2"
+                                                      : "portable",
+                             demKernels(), contactKernels(), mpmKernels()};
+  return set;
+}
+
+}  // namespace pm::HWY_NAMESPACE
+
+#if HWY_ONCE
 namespace pm {
 
-// CMake compiles each kernel file into each of these namespaces.
-#define PM_DECLARE_KERNELS(Target)             \
-  namespace Target {                           \
-  const dem::Kernels& demKernels();            \
-  const dem::ContactKernels& contactKernels(); \
-  const mpm::Kernels& mpmKernels();            \
-  }
-PM_DECLARE_KERNELS(portable)
-PM_DECLARE_KERNELS(avx2)
-PM_DECLARE_KERNELS(avx512)
+HWY_EXPORT(kernelSet);
+
+const KernelSet& fastestKernelSet() { return HWY_DYNAMIC_DISPATCH(kernelSet)(); }
 
 const std::vector<KernelSet>& supportedKernelSets() {
   static const std::vector<KernelSet> sets = [] {
     std::vector<KernelSet> found;
-#if HWY_ARCH_X86_64
-    if ((hwy::SupportedTargets() & HWY_AVX3) != 0) {
-      found.push_back(
-          {"AVX-512", avx512::demKernels(), avx512::contactKernels(), avx512::mpmKernels()});
+    // The lowest bit is the best target.
+    for (std::int64_t left = (hwy::SupportedTargets() | HWY_STATIC_TARGET) & HWY_TARGETS; left != 0;
+         left &= left - 1) {
+      hwy::SetSupportedTargetsForTest(left);
+      found.push_back(fastestKernelSet());
     }
-    if ((hwy::SupportedTargets() & HWY_AVX2) != 0) {
-      found.push_back({"AVX2", avx2::demKernels(), avx2::contactKernels(), avx2::mpmKernels()});
-    }
-#endif
-    found.push_back(
-        {"portable", portable::demKernels(), portable::contactKernels(), portable::mpmKernels()});
+    hwy::SetSupportedTargetsForTest(0);
     return found;
   }();
   return sets;
 }
 
 }  // namespace pm
+#endif

@@ -1,8 +1,13 @@
 #include "Core/DEM/Lattice/Kernels.h"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "Core/Backends/Cpu/LatticeKernels.cxx"
+#include <hwy/foreach_target.h>
+
 #include "Core/DEM/Lattice/BondLanes.h"
 
-namespace pm::PM_KERNEL_SET {
+HWY_BEFORE_NAMESPACE();
+namespace pm::HWY_NAMESPACE {
 namespace {
 
 template <int D, bool Nonlinear>
@@ -49,4 +54,5 @@ const dem::Kernels& demKernels() {
   return kernels;
 }
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,10 +1,15 @@
 #include "Core/MPM/Kernels.h"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "Core/Backends/Cpu/PointKernels.cxx"
+#include <hwy/foreach_target.h>
+
 #include "Core/MPM/Transfer/ParticleLanes.h"
 #include "Core/Materials/Registry.h"
 
+HWY_BEFORE_NAMESPACE();
 // MLS-MPM (Hu et al. 2018). One pass over the particles ends a step and starts the next.
-namespace pm::PM_KERNEL_SET {
+namespace pm::HWY_NAMESPACE {
 namespace {
 
 using mpm::Layout;
@@ -123,4 +128,5 @@ const mpm::Kernels& mpmKernels() {
   return kernels;
 }
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -7,7 +7,7 @@
 
 // Contact between sites. Each of these is the work of one thread, for one ball. A pair is listed
 // by both its balls, which compute it the same way round and so find the same force.
-namespace pm::PM_KERNEL_SET {
+namespace pm::PM_THREAD_LANES {
 
 /// The lattices, as their balls see them.
 struct SiteView {
@@ -226,4 +226,4 @@ struct HighestRateThread {
   }
 };
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::PM_THREAD_LANES

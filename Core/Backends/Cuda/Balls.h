@@ -8,7 +8,7 @@
 #include "Core/Backends/Cuda/BallThreads.h"
 #include "Core/Backends/Cuda/Launch.h"
 
-namespace pm::PM_KERNEL_SET {
+namespace pm::PM_THREAD_LANES {
 
 /// The sites that can collide. They keep the slots that they came with.
 class Balls final : public device::ContactDevice {
@@ -115,4 +115,4 @@ class Balls final : public device::ContactDevice {
   DeviceArray<RateTally> criticalRate_;
 };
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::PM_THREAD_LANES

@@ -5,7 +5,7 @@
 #include "Core/Backends/Cuda/Launch.h"
 #include "Core/Backends/Cuda/PointView.h"
 
-namespace pm::PM_KERNEL_SET {
+namespace pm::PM_THREAD_LANES {
 
 /// An entry is one facet near one block: the block's number in the high half, the facet's below.
 struct BinView {
@@ -130,4 +130,4 @@ class BinnedWalls {
   DeviceArray<double> totals_;
 };
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::PM_THREAD_LANES

@@ -9,7 +9,7 @@
 // The CPU weakens the bonds of one overloaded site after another, by rising id, and each sees what
 // the earlier ones did. The device reaches the same result in rounds: a site has its turn when no
 // earlier one that shares a neighbour is still waiting.
-namespace pm::PM_KERNEL_SET {
+namespace pm::PM_THREAD_LANES {
 
 struct CrackTally {
   int overloaded;
@@ -175,4 +175,4 @@ class Cracks {
   DeviceArray<CrackTally> tally_;
 };
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::PM_THREAD_LANES

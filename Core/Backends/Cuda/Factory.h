@@ -4,7 +4,7 @@
 #include "Core/Backends/Cuda/Sites.h"
 #include "Core/Stepping/Backend.h"
 
-namespace pm::PM_KERNEL_SET {
+namespace pm::PM_THREAD_LANES {
 
 template <template <int> class Made, class Interface, class Plan>
 std::unique_ptr<Interface> inDimension(int dimension, const Plan& plan) {
@@ -24,4 +24,4 @@ inline device::Backend backendWith(double (*freeBytes)()) {
           }};
 }
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::PM_THREAD_LANES

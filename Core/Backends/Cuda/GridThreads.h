@@ -5,7 +5,7 @@
 
 // The grid's side of a step. Each of these is the work of one thread, in the order in which they
 // run.
-namespace pm::PM_KERNEL_SET {
+namespace pm::PM_THREAD_LANES {
 
 template <int D>
 struct LoadThread {
@@ -118,4 +118,4 @@ struct FixedNodeThread {
   }
 };
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::PM_THREAD_LANES

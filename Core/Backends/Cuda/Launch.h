@@ -11,7 +11,7 @@
 
 // The only code that differs between a GPU and the host that stands in for one in the tests. There
 // Thrust's device is the CPU, and threads take their turns.
-namespace pm::PM_KERNEL_SET {
+namespace pm::PM_THREAD_LANES {
 
 constexpr int teamSize = 128;
 
@@ -100,4 +100,4 @@ void launchTeams(int count, int sharedFloats, const Body& body) {
 
 #endif
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::PM_THREAD_LANES

@@ -3,7 +3,7 @@
 #include "Core/MPM/PointDevice.h"
 #include "Core/Simd/ThreadLanes.h"
 
-namespace pm::PM_KERNEL_SET {
+namespace pm::PM_THREAD_LANES {
 
 /// The place of `value` in a rising list, or −1.
 template <class T>
@@ -72,4 +72,4 @@ struct PointView {
   }
 };
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::PM_THREAD_LANES

@@ -8,7 +8,7 @@
 #include "Core/Backends/Cuda/TileTeam.h"
 #include "Core/Materials/Registry.h"
 
-namespace pm::PM_KERNEL_SET {
+namespace pm::PM_THREAD_LANES {
 
 template <int D>
 class Points final : public device::PointDevice {
@@ -144,4 +144,4 @@ class Points final : public device::PointDevice {
   DeviceArray<double> totals_;
 };
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::PM_THREAD_LANES

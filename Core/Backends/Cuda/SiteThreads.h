@@ -4,7 +4,7 @@
 #include "Core/DEM/Lattice/LatticeDevice.h"
 
 // A lattice's step. Each of these is the work of one thread, in the order in which they run.
-namespace pm::PM_KERNEL_SET {
+namespace pm::PM_THREAD_LANES {
 
 /// Threads spread their additions over this many copies of each total.
 constexpr int tallyCopies = 64;
@@ -122,4 +122,4 @@ struct TieThread {
   }
 };
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::PM_THREAD_LANES

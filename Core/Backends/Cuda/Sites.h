@@ -3,7 +3,7 @@
 #include "Core/Backends/Cuda/Balls.h"
 #include "Core/Backends/Cuda/Cracks.h"
 
-namespace pm::PM_KERNEL_SET {
+namespace pm::PM_THREAD_LANES {
 
 template <int D>
 class Sites final : public device::LatticeDevice {
@@ -186,4 +186,4 @@ class Sites final : public device::LatticeDevice {
   DeviceArray<SiteTally> tallies_;
 };
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::PM_THREAD_LANES

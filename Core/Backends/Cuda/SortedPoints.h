@@ -11,7 +11,7 @@
 #include "Core/Backends/Cuda/Launch.h"
 #include "Core/Backends/Cuda/PointView.h"
 
-namespace pm::PM_KERNEL_SET {
+namespace pm::PM_THREAD_LANES {
 
 struct RehomeThread {
   mpm::Layout layout;
@@ -203,4 +203,4 @@ class SortedPoints {
   DeviceArray<double> farthest_;
 };
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::PM_THREAD_LANES

@@ -4,7 +4,7 @@
 #include "Core/Backends/Cuda/PointView.h"
 #include "Core/MPM/Transfer/ParticleLanes.h"
 
-namespace pm::PM_KERNEL_SET {
+namespace pm::PM_THREAD_LANES {
 
 /// What all teams of one pass are told.
 struct TransferPass {
@@ -114,4 +114,4 @@ struct TileTeam {
   }
 };
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::PM_THREAD_LANES

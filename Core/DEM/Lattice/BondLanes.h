@@ -1,4 +1,9 @@
-#pragma once
+#if defined(PM_BOND_LANES_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PM_BOND_LANES_H
+#undef PM_BOND_LANES_H
+#else
+#define PM_BOND_LANES_H
+#endif
 
 #include "Core/DEM/Lattice/Kernels.h"
 #ifdef PM_THREAD_LANES
@@ -7,16 +12,14 @@
 #include "Core/Simd/Lanes.h"
 #endif
 
+HWY_BEFORE_NAMESPACE();
 // Each particle sums its own bonds, so every bond is computed twice and nothing is shared.
 // Vectors of lanes are not const here: GCC 12 would keep them in memory, which is much slower.
-namespace pm::PM_KERNEL_SET {
+namespace pm::HWY_NAMESPACE {
 
 using dem::BondSlot;
 using dem::groupSize;
 using dem::StepData;
-#ifndef PM_THREAD_LANES
-using HWY_NAMESPACE::Doubles;
-#endif
 
 // One slot, as seen by the lanes that start at `lane` of its group.
 struct SlotLanes {
@@ -177,4 +180,7 @@ PM_PORTABLE Doubles findExcess(const StepData& data, const dem::OverloadData& ov
   return excess;
 }
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,4 +1,9 @@
-#pragma once
+#if defined(PM_WALL_LANES_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PM_WALL_LANES_H
+#undef PM_WALL_LANES_H
+#else
+#define PM_WALL_LANES_H
+#endif
 
 #ifdef PM_THREAD_LANES
 #include "Core/MPM/Transfer/ThreadTransfers.h"
@@ -6,11 +11,12 @@
 #include "Core/MPM/Transfer/TransferLanes.h"
 #endif
 
+HWY_BEFORE_NAMESPACE();
 // Walls act thrice. The grid nodes at and behind a facet get Coulomb contact, once particles that
 // touch the wall reach them; that carries most of the load. The nodes in front get their part of it
 // from the stress beside the wall, or the first layer would be crushed to hold them. A particle
 // that would still pass through a facet is put back in front of it.
-namespace pm::PM_KERNEL_SET {
+namespace pm::HWY_NAMESPACE {
 
 /// In cells: the gap kept between a particle and a wall.
 constexpr double skin = 0.02;
@@ -290,4 +296,7 @@ PM_OUT_OF_LINE void leanOnWalls(const mpm::RunTask& task, int count, const Vec<F
   }
 }
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

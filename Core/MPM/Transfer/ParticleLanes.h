@@ -1,9 +1,15 @@
-#pragma once
+#if defined(PM_PARTICLE_LANES_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PM_PARTICLE_LANES_H
+#undef PM_PARTICLE_LANES_H
+#else
+#define PM_PARTICLE_LANES_H
+#endif
 
 #include "Core/MPM/Contact/WallLanes.h"
 #include "Core/Materials/Law.h"
 
-namespace pm::PM_KERNEL_SET {
+HWY_BEFORE_NAMESPACE();
+namespace pm::HWY_NAMESPACE {
 
 /// One register of a run's particles.
 template <int D>
@@ -299,4 +305,7 @@ class LawGroup : public Group<D> {
   Floats law_[lawCount];  ///< The state, then the constants.
 };
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

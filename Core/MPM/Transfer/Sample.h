@@ -1,9 +1,15 @@
-#pragma once
+#if defined(PM_SAMPLE_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PM_SAMPLE_H
+#undef PM_SAMPLE_H
+#else
+#define PM_SAMPLE_H
+#endif
 
 #include "Core/MPM/Kernels.h"
 
+HWY_BEFORE_NAMESPACE();
 // It follows a header that gives Floats: a CPU's lanes, or a GPU thread's one.
-namespace pm::PM_KERNEL_SET {
+namespace pm::HWY_NAMESPACE {
 
 template <int D>
 PM_PORTABLE Vec<Floats, D> zeros() {
@@ -24,4 +30,7 @@ PM_PORTABLE Vec<Floats, D> meansOf(const Vec<Floats, 4>& sums, const float* adde
       [&](int a) { return select(sums[3] > 0.0, sums[a] * inverse + addend[a], Floats(0.0)); });
 }
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -6,7 +6,7 @@
 #include "Core/MPM/Transfer/Sample.h"
 
 // Transfers between one thread's particle and a tile that its team shares.
-namespace pm::PM_KERNEL_SET {
+namespace pm::PM_THREAD_LANES {
 
 /// Calls visit(the node's first float in the tile, its weight, the way to it from the particle).
 template <int D, int W, class Visit>
@@ -76,4 +76,4 @@ PM_PORTABLE void scatter(mpm::Spline spline, float* tile, int /*count*/,
   });
 }
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::PM_THREAD_LANES

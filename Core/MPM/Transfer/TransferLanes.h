@@ -1,4 +1,9 @@
-#pragma once
+#if defined(PM_TRANSFER_LANES_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PM_TRANSFER_LANES_H
+#undef PM_TRANSFER_LANES_H
+#else
+#define PM_TRANSFER_LANES_H
+#endif
 
 #include <array>
 
@@ -7,10 +12,11 @@
 // It needs Floats.
 #include "Core/MPM/Transfer/Sample.h"
 
+HWY_BEFORE_NAMESPACE();
 // Transfers between a tile and a few particles. Laws work across particles, but the
 // transfers work across a particle's row of nodes: that needs no gather instruction, and no
 // two lanes ever add to the same node.
-namespace pm::PM_KERNEL_SET {
+namespace pm::HWY_NAMESPACE {
 
 struct alignas(64) PerLane {
   float at[lanes];
@@ -198,4 +204,7 @@ void scatter(mpm::Spline spline, float* tile, int count, const Vec<Floats, D>& p
                                                               slope);
 }
 
-}  // namespace pm::PM_KERNEL_SET
+}  // namespace pm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
