@@ -28,8 +28,7 @@ class RandomScene {
     load.type = below(2) == 0 ? LoadType::Acceleration : LoadType::Attractor;
     load.acceleration = vectorUpTo(20);
     load.strength = between(-5, 5);
-    if (const std::string& name = model.bodies[0].material.name;
-        name == "Elastic" || name == "Brittle") {
+    if (typeOf(model.bodies[0].material).isLattice()) {
       model.supports.push_back({upTo(-0.02)});
     }
   }
@@ -73,19 +72,18 @@ class RandomScene {
   }
 
   void addBody(const Vector3& centre) {
-    const std::array materials = {elastic(between(1e5, 1e6), between(0, 0.45), 1000),
-                                  brittle(1e6, between(1e3, 1e5)),
-                                  liquid(1e5, between(0, 5), 1000),
-                                  rigid(1e6, 0),
-                                  sand(),
-                                  snow(),
-                                  metal()};
+    const std::vector<Material> choices = everyMaterial(
+        [&](const MaterialType& type) {
+          return isMpm_ ? type.hasLaw : type.demForm != DemForm::None;
+        },
+        {elastic(between(1e5, 1e6), between(0, 0.45), 1000), brittle(1e6, between(1e3, 1e5)),
+         liquid(1e5, between(0, 5), 1000), rigid(1e6, 0), sand(), snow(), metal()});
     const Vector3 half = Vector3(0.07, 0.07, 0.07 * (model.dimension - 2)) + vectorUpTo(0.02);
     const Vector3 axis = model.dimension == 2 ? Vector3::UnitZ() : vectorUpTo(1).normalized();
     const Eigen::Affine3d pose =
         Eigen::Translation3d(centre) * Eigen::AngleAxisd(between(0, 3), axis);
     Body& body = model.bodies.emplace_back(
-        solidBody(transformed(boxFacets(-half, half), pose), materials[below(isMpm_ ? 7 : 4)]));
+        solidBody(transformed(boxFacets(-half, half), pose), choices[below(choices.size())]));
     body.velocity = vectorUpTo(4);
     body.angularVelocity = between(-5, 5) * axis;
   }

@@ -291,6 +291,12 @@ TEST(RandomScenes, SeveralRanksSeedAndStartAsOneDoes) {
   for (int seed = 200; seed < 232; ++seed) {
     RandomScene scene(seed);
     scene.addConstraints();
+    // Bonds at a border may break in another order, so none may break here.
+    for (Body& body : scene.model.bodies) {
+      if (typeOf(body.material).has(materials::Breaks)) {
+        body.material.parameters.at("TensileStrength") *= 1e3;
+      }
+    }
     const Starter start = [&](const RunSettings& run) { return scene.start(run); };
     EXPECT_THAT(misfits(runOn(1, start, {0.001}), runOn(2 + seed % 5, start, {0.001}), 1e-5),
                 testing::IsEmpty())
