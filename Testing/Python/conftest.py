@@ -7,6 +7,10 @@ from vtkmodules.vtkCommonCore import vtkLogger, vtkOutputWindow, vtkStringOutput
 simple.LoadPlugin(os.environ["PARTICLEMECHANICS_PLUGIN"], ns=vars(simple))
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "long: run by Scripts/validate, and not by Scripts/test")
+
+
 @pytest.fixture(autouse=True)
 def messages():
     """Returns, and clears, the errors and warnings so far. A test fails if it leaves any unread."""
@@ -26,3 +30,11 @@ def messages():
         simple.Delete(source)
     vtkOutputWindow.SetInstance(earlier)
     assert unread() == ""
+
+
+@pytest.fixture
+def known_to_fail(request):
+    """Call it with the reason: what the test asserts from there on must fail, and the rest hold."""
+    return lambda reason: request.applymarker(
+        pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True)
+    )

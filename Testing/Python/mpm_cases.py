@@ -96,18 +96,19 @@ def dam_front(cells=24, side=0.1, **properties):
 
 
 def dam_settled(cells=24, side=0.1, length=3.93, **properties):
-    """The volume from the height of the centre of mass, and the RMS error of the pressure.
+    """The volume from the height of the centre of mass, and the errors of the pressure.
 
-    That is over the pressure at the bottom. Viscosity stills the waves within the run.
+    Those are over the pressure at the bottom. Viscosity stills the waves within the run.
     """
     end = arrays(dam(side, side / cells, length * side, 8, 1, 4, **properties), 8)
     depth, heights = 2 * side / length, end["Points"][:, 1]
     pressures = -end["Stress"][:, :2].mean(axis=1)
     errors = pressures / (1000 * GRAVITY * depth) - (1 - heights / depth)
-
+    layers = (5 * heights / depth).astype(int).clip(max=4)
     return {
         "volume": 2 * heights.mean() / depth,
         "pressure": np.sqrt(np.mean(errors**2)),
+        "worst layer": max(np.sqrt(np.mean(errors[layers == layer] ** 2)) for layer in range(5)),
         "worst particle": np.abs(errors).max(),
     }
 

@@ -51,15 +51,22 @@ def test_a_body_slides_on_another_by_coulombs_law(top, base):
 
 
 @pytest.mark.parametrize(("contact", "parts"), [("Automatic", True), ("Shared Grid", False)])
-def test_bars_that_collide_come_apart_with_their_speeds_exchanged(contact, parts):
-    bars = [body(box((x, 0), (x + 1, 0.2)), PoissonsRatio=0) for x in (0, 1)]
+@pytest.mark.parametrize(("apart", "cell"), [(0.05, 0.025), (0, 0.0125)])
+def test_bars_that_collide_come_apart_with_their_speeds_exchanged(
+    contact, parts, apart, cell, known_to_fail
+):
+    bars = [body(box((x, 0), (x + 1, 0.2)), PoissonsRatio=0) for x in (0, 1 + apart)]
     thrown(bars[0], 0.5, 0, 0)
-    end = arrays(mpm(bars, 0.5, CellSize=0.0125, Gravity=NO_GRAVITY, Contact=contact), 0.5)
+    end = arrays(mpm(bars, 0.5, CellSize=cell, Gravity=NO_GRAVITY, Contact=contact), 0.5)
     speeds = [mean_of(end, "Velocity", number)[0] for number in (0, 1)]
     assert sum(speeds) == pytest.approx(0.5, rel=1e-4)
     gap = end["Points"][end["BodyId"] == 1, 0].min() - end["Points"][end["BodyId"] == 0, 0].max()
+    if apart and not parts:
+        known_to_fail("On a shared grid, bars that start two cells apart rebound and do not stick.")
     assert (gap > 0.1) == parts
     if parts:
+        if apart:
+            known_to_fail("Bars that start two cells apart exchange under 95% of their speed.")
         assert speeds == pytest.approx([0, 0.5], abs=0.025)
 
 
@@ -152,7 +159,7 @@ def test_a_blade_meets_rankines_passive_resistance_and_leaks_nothing():
 
 
 @pytest.mark.parametrize("material", ["Sand", "Snow", "Liquid", "Rigid", "Metal", "Brittle"])
-def test_nothing_falls_through_terrain(material):
+def test_nothing_falls_through_terrain(material, known_to_fail):
     hills = simple.Calculator(Input=floor(2, cells=50), CoordinateResults=True)
     hills.Function = "coords + jHat * (0.08 * sin(7 * coordsX) * cos(5 * coordsZ) - 0.4 * coordsX)"
     block = thrown(body(box((-0.4, 0.25, -0.1), (-0.2, 0.45, 0.1)), material), 0, -2, 0)
@@ -163,6 +170,9 @@ def test_nothing_falls_through_terrain(material):
     # The facets cut the curves by up to 5 mm.
     assert heights.min() > -0.005
     assert np.linalg.norm(history(solver, 0.4)["Wall0Force"][-1]) > 0
+    if material == "Brittle":
+        known_to_fail("Nothing crushes a brittle block, so it stays whole and bounces off the ground.")
+    assert heights.mean() < 0.2
 
 
 @pytest.mark.parametrize("level", [0, 0.005, 0.013])

@@ -49,10 +49,12 @@ def test_a_dam_breaks_as_in_the_experiment():
     assert cases.dam_front(12) == pytest.approx(1, abs=0.2)
 
 
-def test_a_broken_dam_settles_to_its_volume_and_to_hydrostatic_pressure():
+def test_a_broken_dam_settles_to_its_volume_and_to_hydrostatic_pressure(known_to_fail):
     found = cases.dam_settled(16)
     assert found["volume"] == pytest.approx(1, abs=0.02)
     assert found["pressure"] < 0.05
+    known_to_fail("The pressure is uneven beside a wall: the layer on the floor is 5.7% off.")
+    assert found["worst layer"] < 0.05
 
 
 def test_a_viscous_pool_spreads_by_hupperts_law():
@@ -100,8 +102,12 @@ def test_a_crack_starts_at_the_typed_energy():
     assert cases.tearing(0.00125) == pytest.approx(1, rel=0.2)
 
 
-def test_kalthoff_winkler_cracks_leave_at_the_measured_angle():
-    assert all(60 < angle < 75 for angle in cases.kalthoff_winkler(0.00033).values())
+@pytest.mark.parametrize("spacing", [0.0005, 0.00033])
+def test_kalthoff_winkler_cracks_leave_at_the_measured_angle(spacing, known_to_fail):
+    angles = cases.kalthoff_winkler(spacing).values()
+    if spacing == 0.0005:
+        known_to_fail("The notches are 1.5 cells wide, so the grid bridges them.")
+    assert all(60 < angle < 75 for angle in angles)
 
 
 def test_semi_implicit_snow_lands_alike_in_a_tenth_of_the_steps():
