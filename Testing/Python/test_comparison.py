@@ -312,7 +312,7 @@ def against_table(text, tmp_path, **properties):
 )
 def test_a_curve_from_csv(head, row, tail, tmp_path):
     errors = against_table(head + "".join(row.format(*values) for values in ROWS) + tail, tmp_path)
-    assert errors["Deflection"]["RelativeLargestError"] < 0.005
+    assert errors["Deflection"]["RelativeLargestError"] < 0.001
     assert errors["Deflection"]["Coverage"] == 1
 
 
@@ -348,7 +348,7 @@ def test_a_bracket_agrees_with_calculix(large_deflection, tmp_path):
     assert all(errors(simple.FEASolver(LargeDeflection=large_deflection, **model)) < [1e-5, 0.01])
     if large_deflection:
         # Stress has no limit at the clamp and the inner corner, so other methods can only near it.
-        assert errors(simple.FEASolver(ElementSize=0.06, **model))[0] < 0.005
+        assert errors(simple.FEASolver(ElementSize=0.06, **model))[0] < 0.004
         coarse, fine = (
             errors(simple.DEMSolver(Analysis="Equilibrium", Spacing=spacing, **model))
             for spacing in (0.05, 0.02)

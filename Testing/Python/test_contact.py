@@ -31,12 +31,12 @@ G = cases.GRAVITY
 
 def test_two_spheres_follow_hertz():
     expected = {"overlap": 274.1e-6, "force": 10697, "duration": 40.34e-6}
-    assert cases.hertz_spheres() == pytest.approx(expected, rel=0.01)
+    assert cases.hertz_spheres() == pytest.approx(expected, rel=3e-4)
 
 
 def test_a_sphere_on_a_wall_follows_hertz():
     expected = {"overlap": 49.72e-6, "force": 11370, "duration": 731.7e-6}
-    assert cases.hertz_wall() == pytest.approx(expected, rel=0.01)
+    assert cases.hertz_wall() == pytest.approx(expected, rel=6e-4)
 
 
 @pytest.mark.parametrize("law", ["Hertz", "Linear"])
@@ -49,21 +49,21 @@ def test_restitution_is_as_typed_on_a_face_an_edge_and_a_vertex(typed, law):
 
 
 def test_a_sliding_sphere_ends_rolling_at_five_sevenths():
-    assert cases.rolling() == pytest.approx({"speed": 5 / 7, "rim": 5 / 7}, rel=0.01)
+    assert cases.rolling() == pytest.approx({"speed": 5 / 7, "rim": 5 / 7}, rel=1e-5)
 
 
 def test_a_sliding_disc_ends_rolling_at_two_thirds():
     disc = body(circle(0.05), "Rigid")
     disc.InitialVelocity = [1, 0, 0]
     solver = dem([disc, wall(polyline((-1, -0.05), (0.3, -0.05), (2, -0.05)))], 0.5)
-    assert arrays(solver, 0.5)["Velocity"][0, 0] == pytest.approx(2 / 3, rel=0.01)
+    assert arrays(solver, 0.5)["Velocity"][0, 0] == pytest.approx(2 / 3, rel=1e-5)
 
 
 def test_rolling_friction_brakes_by_its_torque():
     rolling = ball(0.05, (-0.9, 0.05, 0), (1, 0, 0), RollingFriction=0.05)
     rolling.InitialAngularVelocity = [0, 0, -20]
     solver = dem([rolling, wall(floor(3), Friction=0.5)], 4, frames=4)
-    assert 1 - arrays(solver, 1)["Velocity"][0, 0] == pytest.approx(5 / 7 * 0.05 * G, rel=0.02)
+    assert 1 - arrays(solver, 1)["Velocity"][0, 0] == pytest.approx(5 / 7 * 0.05 * G, rel=1e-5)
     assert np.abs(arrays(solver, 4)["Velocity"]).max() < 1e-3
 
 
@@ -90,9 +90,9 @@ def test_two_materials_mix_their_moduli_in_series_and_take_the_lower_restitution
     modulus, mass = 1 / (0.91 / 1e7 + 0.91 / 4e7), 1000 * 4 / 3 * np.pi * 1e-6 / 2
     overlap = (15 * mass * 2**2 / (16 * modulus * 0.005**0.5)) ** 0.4
     found = history(collision(soft, stiff), 2e-3)["LargestOverlap"].max() * 0.01
-    assert found == pytest.approx(overlap, rel=0.01)
+    assert found == pytest.approx(overlap, rel=2e-4)
     state = arrays(collision(soft | {"Restitution": 0.6}, stiff), 2e-3)
-    assert state["Velocity"][:, 0] == pytest.approx([-0.6, 0.6], rel=0.01)
+    assert state["Velocity"][:, 0] == pytest.approx([-0.6, 0.6], rel=1e-3)
 
 
 def test_a_stack_shows_its_weight_in_force_chains_and_stress():
@@ -100,10 +100,10 @@ def test_a_stack_shows_its_weight_in_force_chains_and_stress():
     solver = dem([stack, ball(0.01, (0.5, 0.01, 0.5)), wall(floor())], 0.5)
     state, chains = arrays(solver, 0.5), arrays(solver, 0.5, port=4)
     weight = state["Mass"][0] * G
-    assert np.sort(chains["NormalForce"]) == pytest.approx(weight * np.arange(1, 5), rel=0.01)
+    assert np.sort(chains["NormalForce"]) == pytest.approx(weight * np.arange(1, 5), rel=1e-3)
     above_and_below = weight * np.array([9, 7, 5, 3, 1])
     stress = -above_and_below * 0.01 / state["Volume"][0]
-    assert state["Stress"][:5, 1] == pytest.approx(stress, rel=0.02)
+    assert state["Stress"][:5, 1] == pytest.approx(stress, rel=0.005)
 
 
 def test_a_clump_has_the_mass_and_inertia_of_its_shape_and_tumbles_freely():
@@ -117,8 +117,8 @@ def test_a_clump_has_the_mass_and_inertia_of_its_shape_and_tumbles_freely():
     inertia = 8 * (sides @ sides - sides**2) / 12
     assert totals["Mass"] == pytest.approx(8, rel=1e-4)
     for momentum in totals["AngularMomentum"]:
-        assert momentum == pytest.approx(inertia * spin, rel=2e-3, abs=1e-5)
-    assert totals["KineticEnergy"] == pytest.approx(inertia @ spin**2 / 2, rel=2e-3)
+        assert momentum == pytest.approx(inertia * spin, rel=1e-5, abs=1e-5)
+    assert totals["KineticEnergy"] == pytest.approx(inertia @ spin**2 / 2, rel=1e-5)
     # Spin about the middle axis is unstable, and turns the brick over.
     top = arrays(solver)["Points"][:, 1].argmax()
     assert min(arrays(solver, t)["Points"][top, 1] for t in solver.TimestepValues) < 0
@@ -129,15 +129,15 @@ def test_a_clump_on_an_incline_sticks_or_slides_by_coulomb(slope, slides):
     brick = body(box((0, 0, 0), (0.2, 0.05, 0.1)), "Rigid")
     solver = dem([brick, wall(floor(5), Friction=0.3)], 1, frames=2, Gravity=[slope * G, -G, 0])
     gain = np.diff(history(solver, 1)["Momentum"][1:, 0])[0] / 0.5
-    assert gain == pytest.approx(G * (slope - 0.3) * slides, abs=0.02)
+    assert gain == pytest.approx(G * (slope - 0.3) * slides, abs=1e-4)
 
 
 def test_a_thin_rod_comes_to_rest_on_a_floor_in_long_steps():
     rod = body(box((0, 0.01, 0), (1, 0.013, 0.003)), "Rigid")
     totals = history(dem([rod, wall(floor(3))], 0.3, frames=6), 0.3)
-    assert -totals["Wall0Force"][-1, 1] == pytest.approx(totals["Mass"][-1] * G, rel=0.01)
+    assert -totals["Wall0Force"][-1, 1] == pytest.approx(totals["Mass"][-1] * G, rel=1e-3)
     assert totals["TimeStep"].min() > 0.1 * totals["TimeStep"][0]
-    assert energy_error(totals) < 0.02
+    assert energy_error(totals) < 0.007
 
 
 def test_equal_elastic_bars_trade_their_velocities():
@@ -147,8 +147,8 @@ def test_equal_elastic_bars_trade_their_velocities():
     state = arrays(solver, 0.3)
     momenta = np.bincount(state["BodyId"], state["Mass"] * state["Velocity"][:, 0])
     assert momenta.sum() == pytest.approx(50, rel=1e-5)
-    assert momenta[1] == pytest.approx(50, rel=0.05)
-    assert energy_error(history(solver, 0.3)) < 0.02
+    assert momenta[1] == pytest.approx(50, rel=1e-3)
+    assert energy_error(history(solver, 0.3)) < 1e-4
 
 
 def test_a_spinning_bar_strikes_a_block_in_its_path():
@@ -194,7 +194,7 @@ def test_a_load_on_a_clump_acts_where_it_is_applied():
     load = loaded_from(rod, 0.5, Force=[0, 10, 0])
     totals = history(dem([load], 0.05, Gravity=NO_GRAVITY), 0.05)
     assert totals["Momentum"][-1] == pytest.approx([0, 0.5, 0], abs=1e-6)
-    assert totals["AngularMomentum"][-1, 2] == pytest.approx(0.25, rel=0.05)
+    assert totals["AngularMomentum"][-1, 2] == pytest.approx(0.25, rel=0.03)
 
 
 def test_a_support_on_a_loose_body_is_refused(messages):

@@ -28,21 +28,21 @@ def test_equal_spheres_settle_to_a_random_packing_on_the_walls(messages):
     found = cases.packing(1000)
     assert found["spheres"] == 1000
     assert 0.62 < found["packing"] < 0.65
-    assert found["load over weight"] == pytest.approx(1, rel=0.01)
-    assert found["energy error"] < 0.02
+    assert found["load over weight"] == pytest.approx(1, rel=0.003)
+    assert found["energy error"] < 0.001
     assert "waits" in messages()
 
 
 def test_a_hopper_follows_beverloo():
     found = cases.hopper(margin=3, height=20)
     assert 1 < found["k"] < 2.5
-    assert found["misfit"] < 0.05
+    assert found["misfit"] < 0.03
 
 
 def test_a_viscous_pool_spreads_as_huppert_found():
     found = cases.spreading(0.005)
-    assert found["front"] == pytest.approx(1, rel=0.2)
-    assert found["energy error"] < 0.02
+    assert found["front"] == pytest.approx(1, rel=0.04)
+    assert found["energy error"] < 1e-4
 
 
 @pytest.mark.parametrize("dimension", [2, 3])
@@ -57,8 +57,8 @@ def test_a_liquid_levels_out_with_hydrostatic_pressure(dimension):
         assert heights[half].mean() == pytest.approx(0.05, rel=0.05)
     gradient = np.polyfit(heights, state["Stress"][:, :3].mean(axis=1), 1)[0]
     assert gradient == pytest.approx(1000 * G, rel=0.1)
-    assert -totals["Wall0Force"][-1, 1] == pytest.approx(totals["Mass"][-1] * G, rel=0.01)
-    assert energy_error(totals) < 0.02
+    assert -totals["Wall0Force"][-1, 1] == pytest.approx(totals["Mass"][-1] * G, rel=1e-3)
+    assert energy_error(totals) < 0.002
 
 
 @pytest.mark.parametrize("dimension", [2, 3])
@@ -70,7 +70,7 @@ def test_a_piston_finds_the_bulk_modulus(dimension):
     totals = history(solver, 0.3)
     pressure = totals["Wall1Force"][2:, 1] / (0.1 if dimension == 2 else 0.01)
     assert np.polyfit(0.1 * totals["Time"][2:], pressure, 1)[0] == pytest.approx(1e6, rel=0.1)
-    assert energy_error(totals) < 0.02
+    assert energy_error(totals) < 5e-4
     shown = arrays(solver, 0.3, port=2)
     on_piston = shown["WallForce"][shown["WallId"] == 1][0]
     assert on_piston == pytest.approx(totals["Wall1Force"][-1], rel=1e-6, abs=1e-3)
@@ -93,9 +93,9 @@ def test_a_drum_lifts_its_sand_by_the_torque_that_it_reports():
     moment = np.mean([G * state["Mass"] @ state["Points"][:, 0] for state in states])
     totals = history(solver, 4)
     assert moment > 0.02 * G * totals["Mass"][0]
-    assert -totals["Wall0Torque"][10:, 2].mean() == pytest.approx(moment, rel=0.05)
+    assert -totals["Wall0Torque"][10:, 2].mean() == pytest.approx(moment, rel=0.02)
     assert np.linalg.norm(states[-1]["Points"], axis=1).max() < 0.1
-    assert energy_error(totals) < 0.02
+    assert energy_error(totals) < 0.001
 
 
 @pytest.mark.parametrize("material", CONTAINED_MATERIALS)
@@ -129,7 +129,7 @@ def test_sizes_from_one_to_ten_pack_closer_than_equal_ones(messages):
     assert (np.triu(gaps, 1) / np.minimum.outer(radii, radii)).min() > -0.2
     assert totals["PackingFraction"][-1] > 0.65
     assert "waits" in messages()
-    assert energy_error(totals) < 0.02
+    assert energy_error(totals) < 1e-4
 
 
 def test_a_heap_is_steeper_with_more_friction():
@@ -152,7 +152,7 @@ def test_all_four_kinds_in_one_box_balance_their_energy():
     totals, state = history(solver, 0.6), arrays(solver, 0.6)
     assert totals["Inserted"][-1] == 12
     assert totals["BrokenBonds"][-1] > 0
-    assert energy_error(totals) < 0.02
+    assert energy_error(totals) < 0.005
     assert (state["Points"][:, :2] > 0).all()
     assert (state["Points"][:, :2] < [0.4, 1]).all()
 

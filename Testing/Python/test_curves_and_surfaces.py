@@ -33,7 +33,7 @@ def test_cantilever_has_the_textbook_curves(solver_name):
     shear = -1000 * x / (5 / 6 * SHEAR_MODULUS * 0.003)
     assert curve["Timoshenko"] - curve["EulerBernoulli"] == pytest.approx(shear, abs=1e-8)
     assert curve["Deflection"] == pytest.approx(curve["Timoshenko"], abs=0.01 * 5.7e-4)
-    assert curve["Curvature"][25:75] == pytest.approx(-1000 * (2 - x[25:75]) / bending, rel=0.02)
+    assert curve["Curvature"][25:75] == pytest.approx(-1000 * (2 - x[25:75]) / bending, rel=0.007)
 
 
 def test_round_bar_on_two_pins_under_its_own_weight():
@@ -45,10 +45,10 @@ def test_round_bar_on_two_pins_under_its_own_weight():
     curve = theory(solver)
     weight, area = 78500 * np.pi * 0.05**2, np.pi * 0.05**2
     sag = -5 * weight * 2**4 / (384 * 210e9 * np.pi * 0.05**4 / 4)
-    assert curve["EulerBernoulli"][50] == pytest.approx(sag, rel=0.003)
+    assert curve["EulerBernoulli"][50] == pytest.approx(sag, rel=0.001)
     shear = -weight * 2**2 / (8 * 0.9 * SHEAR_MODULUS * area)
-    assert (curve["Timoshenko"] - curve["EulerBernoulli"])[50] == pytest.approx(shear, rel=0.02)
-    assert curve["Deflection"][50] == pytest.approx(sag + shear, rel=0.01)
+    assert (curve["Timoshenko"] - curve["EulerBernoulli"])[50] == pytest.approx(shear, rel=0.002)
+    assert curve["Deflection"][50] == pytest.approx(sag + shear, rel=0.004)
 
 
 def test_a_tapered_beam_with_a_load_off_its_axis_follows_fea():
@@ -59,7 +59,7 @@ def test_a_tapered_beam_with_a_load_off_its_axis_follows_fea():
     in_region(load, "Box", Position=[1.2, 0.03, -1], Length=[0.3, 1, 2])
     curve = theory(settled("FEASolver", [load], None))
     assert curve["Timoshenko"] == pytest.approx(
-        curve["Deflection"], abs=0.01 * np.ptp(curve["Deflection"])
+        curve["Deflection"], abs=0.003 * np.ptp(curve["Deflection"])
     )
 
 

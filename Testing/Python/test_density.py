@@ -25,8 +25,8 @@ def test_it_keeps_mass_and_momentum_on_the_solvers_own_grid(kernel):
     for time in (0.2, 0):
         nodes, particles = arrays(density, time), arrays(solver, time)
         assert nodes["Mass"].sum(dtype=float) == pytest.approx(particles["Mass"].sum(), rel=1e-6)
-        assert nodes["Density"].max() == pytest.approx(400, rel=0.02)
-        assert nodes["VolumeFraction"].max() == pytest.approx(1, rel=0.02)
+        assert nodes["Density"].max() == pytest.approx(400, rel=0.002)
+        assert nodes["VolumeFraction"].max() == pytest.approx(1, rel=0.002)
         assert np.abs(nodes["Velocity"][nodes["Density"] > 1e-6] - [3, 1, 0]).max() < 1e-3
         assert image_of(density).GetSpacing() == (0.025,) * 3
     assert_same(nodes, arrays(simple.ParticleDensity(Input=solver, Kernel=kernel), 0))
@@ -73,7 +73,7 @@ def test_it_takes_dem_output_and_saved_files(tmp_path):
     solver = dem(body(box((0, 0, 0), (0.4, 0.4, 0.4))), 0.01, Spacing=0.02)
     live = arrays(simple.ParticleDensity(Input=solver, Fields=["Stress"]), 0)
     assert live["Mass"].sum(dtype=float) == pytest.approx(64)
-    assert live["Density"].max() == pytest.approx(1000, rel=0.02)
+    assert live["Density"].max() == pytest.approx(1000, rel=1e-4)
     assert live["Stress"].shape[1] == 6
     simple.SaveData(str(tmp_path / "frame.vtp"), solver)
     saved = simple.OpenDataFile(str(tmp_path / "frame.vtp"))

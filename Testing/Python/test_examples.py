@@ -33,7 +33,7 @@ def test_demo_writes_pictures_and_a_state_that_replays(tmp_path):
     tip = arrays(simple.FindSource("DEMSolver1"), 20)["Displacement"][-1]
     assert tip == pytest.approx([-0.11853, -0.79378, 0], abs=1e-3)
     curves = [arrays(simple.FindSource(f"DeflectionCurve{i}"), 20)["Deflection"] for i in (1, 2)]
-    assert curves[0] == pytest.approx(curves[1], abs=0.03 * 0.79)
+    assert curves[0] == pytest.approx(curves[1], abs=0.008 * 0.79)
 
 
 def test_beam_and_fea_draws_both_charts(tmp_path):

@@ -20,7 +20,7 @@ def test_kalthoff_winkler_cracks_leave_at_the_measured_angle():
     found = cases.kalthoff_winkler(0.001)
     assert 60 < found["upper"] < 75
     assert 60 < found["lower"] < 75
-    assert found["energy error"] < 0.02
+    assert found["energy error"] < 0.002
 
 
 @pytest.mark.parametrize(("dimension", "spacing"), [(2, 0.01), (2, 0.005), (3, 0.02), (3, 0.0125)])
@@ -34,7 +34,7 @@ def test_a_pulled_bar_breaks_at_its_strength(dimension, spacing):
     assert stress[peak] / strain == pytest.approx(1e7, rel=0.05)
     assert abs(stress[peak + 5 : peak + 15].mean()) < 0.1 * stress[peak]
     assert totals["Fragments"][0] == 1 < totals["Fragments"][-1]
-    assert energy_error(totals) < 0.02
+    assert energy_error(totals) < 0.012
 
 
 @pytest.mark.parametrize("degrees", [10, 25])
@@ -57,7 +57,7 @@ def test_a_dropped_bar_shatters_without_gaining_energy():
     totals, state = history(solver, 0.1), arrays(solver, 0.1)
     held = totals["KineticEnergy"] + totals["ElasticEnergy"]
     assert np.diff(held).max() < 0.005 * held[0]
-    assert energy_error(totals) < 0.02
+    assert energy_error(totals) < 0.006
     assert len(set(state["FragmentId"])) == totals["Fragments"][-1] > 2
     assert (state["Damage"].min(), state["Damage"].max()) == (0, 1)
     bonds = [len(arrays(solver, time, port=3)["BondStrain"]) for time in (0, 0.1)]

@@ -79,7 +79,7 @@ def test_an_outlet_removes_and_counts(material):
     assert totals["Particles"][-1] == 0
     is_loose = material in ("Sand", "Liquid")
     assert totals["Removed"][-1] == (totals["Particles"][0] if is_loose else 3)
-    assert energy_error(totals) < 0.02
+    assert energy_error(totals) < 1e-8
 
 
 @MATERIALS

@@ -47,7 +47,7 @@ def test_a_body_slides_on_another_by_coulombs_law(top, base):
         solver = mpm([solids[0], held], 0.6, frames=3, CellSize=0.02, Gravity=gravity)
         x = [mean_of(arrays(solver, time), "Displacement", 0)[0] for time in (0.2, 0.4, 0.6)]
         expected = max(gravity[0] + friction * gravity[1], 0)
-        assert np.diff(x, 2)[0] / 0.2**2 == pytest.approx(expected, rel=0.03, abs=0.05), friction
+        assert np.diff(x, 2)[0] / 0.2**2 == pytest.approx(expected, rel=0.01, abs=0.035), friction
 
 
 @pytest.mark.parametrize(("contact", "parts"), [("Automatic", True), ("Shared Grid", False)])
@@ -59,7 +59,7 @@ def test_bars_that_collide_come_apart_with_their_speeds_exchanged(
     thrown(bars[0], 0.5, 0, 0)
     end = arrays(mpm(bars, 0.5, CellSize=cell, Gravity=NO_GRAVITY, Contact=contact), 0.5)
     speeds = [mean_of(end, "Velocity", number)[0] for number in (0, 1)]
-    assert sum(speeds) == pytest.approx(0.5, rel=1e-4)
+    assert sum(speeds) == pytest.approx(0.5, rel=3e-5)
     gap = end["Points"][end["BodyId"] == 1, 0].min() - end["Points"][end["BodyId"] == 0, 0].max()
     if apart and not parts:
         known_to_fail("On a shared grid, bars that start two cells apart rebound and do not stick.")
@@ -76,12 +76,12 @@ def test_a_body_hangs_from_another_only_if_bonded(glued):
     lower.BondToTouching = glued
     end = arrays(mpm([upper, lower], 0.3, CellSize=0.02, Gravity=[GRAVITY, 0, 0]), 0.3)
     fall = 0 if glued else GRAVITY * 0.3**2 / 2
-    assert mean_of(end, "Displacement", 1)[0] == pytest.approx(fall, abs=0.005)
+    assert mean_of(end, "Displacement", 1)[0] == pytest.approx(fall, abs=0.001)
 
 
 @pytest.mark.parametrize(("density", "cell", "dimension"), [(400, 0.01, 2), (600, 0.0125, 3)])
 def test_a_light_body_floats_at_its_draught(density, cell, dimension):
-    assert cases.draught(density, cell, dimension) == pytest.approx(1, abs=0.02)
+    assert cases.draught(density, cell, dimension) == pytest.approx(1, abs=0.012)
 
 
 @pytest.mark.parametrize("restitution", [0, 0.5, 0.9])
@@ -93,10 +93,10 @@ def test_rigid_bodies_rebound_as_typed(restitution):
     pair = [thrown(ball(0), 2, 0, 0), ball(0.25)]
     end = arrays(mpm(pair, 0.1, CellSize=0.025, Gravity=NO_GRAVITY), 0.1)
     speeds = [mean_of(end, "Velocity", number)[0] for number in (0, 1)]
-    assert speeds == pytest.approx([1 - restitution, 1 + restitution], abs=0.04)
+    assert speeds == pytest.approx([1 - restitution, 1 + restitution], abs=0.002)
     ground = wall(floor(height=-0.15))
     end = arrays(mpm([thrown(ball(0), 0, -2, 0), ground], 0.1, Gravity=NO_GRAVITY), 0.1)
-    assert mean_of(end, "Velocity", 0)[1] == pytest.approx(2 * restitution, abs=0.04)
+    assert mean_of(end, "Velocity", 0)[1] == pytest.approx(2 * restitution, abs=1e-4)
 
 
 def test_a_rigid_disc_rolls_downhill_at_two_thirds_of_free_sliding():
@@ -111,8 +111,8 @@ def test_a_stack_of_rigid_blocks_rests_and_weighs_on_the_floor():
         for i in range(4)
     ]
     solver = mpm([*blocks, wall(floor())], 2, frames=2, CellSize=0.025)
-    assert np.abs(arrays(solver, 2)["Displacement"]).max() < 0.003
-    assert history(solver, 2)["Wall0Force"][-1, 1] == pytest.approx(-16 * GRAVITY, rel=0.01)
+    assert np.abs(arrays(solver, 2)["Displacement"]).max() < 1e-4
+    assert history(solver, 2)["Wall0Force"][-1, 1] == pytest.approx(-16 * GRAVITY, rel=1e-4)
 
 
 def test_a_hinged_rigid_bar_swings_with_its_period():
@@ -121,16 +121,16 @@ def test_a_hinged_rigid_bar_swings_with_its_period():
     period = 2 * np.pi * np.sqrt(2 / 3 / GRAVITY)
     solver = mpm(bar, period, frames=4, CellSize=0.02, Gravity=[0.05 * GRAVITY, -GRAVITY, 0])
     swings = [mean_of(arrays(solver, period * i / 4), "Displacement", 0)[0] for i in range(5)]
-    assert np.array(swings) / 0.025 == pytest.approx([0, 1, 2, 1, 0], abs=0.04)
+    assert np.array(swings) / 0.025 == pytest.approx([0, 1, 2, 1, 0], abs=0.015)
 
 
 def test_a_tumbling_rigid_body_keeps_its_energy_and_angular_momentum():
     block = body(box((0, 0, 0), (0.6, 0.4, 0.2)), "Rigid")
     block.InitialAngularVelocity = [0.2, 8, 0.2]
     rows = history(mpm(block, 3, frames=10, CellSize=0.05, Gravity=NO_GRAVITY), 3)
-    assert rows["KineticEnergy"] == pytest.approx(rows["KineticEnergy"][0], rel=1e-3)
+    assert rows["KineticEnergy"] == pytest.approx(rows["KineticEnergy"][0], rel=2e-5)
     drift = rows["AngularMomentum"] - rows["AngularMomentum"][0]
-    assert np.abs(drift).max() < 1e-4 * np.linalg.norm(rows["AngularMomentum"][0])
+    assert np.abs(drift).max() < 1e-8 * np.linalg.norm(rows["AngularMomentum"][0])
 
 
 def test_a_wall_thinner_than_a_cell_keeps_two_liquids_at_their_own_levels():
@@ -145,7 +145,7 @@ def test_a_wall_thinner_than_a_cell_keeps_two_liquids_at_their_own_levels():
     levels = [2 * mean_of(end, "Points", number)[1] for number in (0, 1)]
     assert levels == pytest.approx([0.3, 0.1], rel=0.02)
     thrust = 1000 * GRAVITY * (0.3**2 - 0.1**2) / 2
-    assert history(solver, 2)["Wall0Force"][-1, 0] == pytest.approx(thrust, rel=0.05)
+    assert history(solver, 2)["Wall0Force"][-1, 0] == pytest.approx(thrust, rel=0.025)
 
 
 def test_a_blade_meets_rankines_passive_resistance_and_leaks_nothing():
@@ -154,7 +154,7 @@ def test_a_blade_meets_rankines_passive_resistance_and_leaks_nothing():
     bed = wall(polyline((-1, 0), (1, 0), (1, 1)), Friction=0)
     solver = mpm([soil, blade, bed], 0.8, frames=4, CellSize=0.01)
     passive = 3 * 1600 * GRAVITY * 0.1**2 / 2
-    assert -history(solver, 0.8)["Wall0Force"][-1, 0] == pytest.approx(passive, rel=0.1)
+    assert -history(solver, 0.8)["Wall0Force"][-1, 0] == pytest.approx(passive, rel=0.04)
     assert arrays(solver, 0.8)["Points"][:, 0].min() > 0.008
 
 
@@ -183,7 +183,7 @@ def test_snow_on_a_floor_is_not_packed_by_it(level):
     lowest = starts(end)[:, 1] < level + 0.02
     # Letting it go strains it by 1.2%, short of the 2.5% that packs it.
     assert end["PlasticVolumeRatio"][lowest].min() > 0.999
-    assert np.abs(end["Displacement"][lowest, 1]).max() < 0.001
+    assert np.abs(end["Displacement"][lowest, 1]).max() < 4e-4
 
 
 def test_a_turning_drum_tilts_sand_to_its_friction_angle():
@@ -193,4 +193,4 @@ def test_a_turning_drum_tilts_sand_to_its_friction_angle():
     ends = [arrays(solver, time) for time in (4, 4.5, 5)]
     assert np.linalg.norm(ends[-1]["Points"], axis=1).max() < 0.5
     x, y, _ = np.mean([mean_of(end, "Points", 0) for end in ends], axis=0)
-    assert np.degrees(np.arctan2(x, -y)) == pytest.approx(30, abs=4)
+    assert np.degrees(np.arctan2(x, -y)) == pytest.approx(30, abs=2)

@@ -51,14 +51,14 @@ def test_a_dam_breaks_as_in_the_experiment():
 
 def test_a_broken_dam_settles_to_its_volume_and_to_hydrostatic_pressure(known_to_fail):
     found = cases.dam_settled(16)
-    assert found["volume"] == pytest.approx(1, abs=0.02)
+    assert found["volume"] == pytest.approx(1, abs=0.01)
     assert found["pressure"] < 0.05
     known_to_fail("The pressure is uneven beside a wall: the layer on the floor is 5.7% off.")
     assert found["worst layer"] < 0.05
 
 
 def test_a_viscous_pool_spreads_by_hupperts_law():
-    assert cases.viscous_spreading(0.004) == pytest.approx(1, abs=0.1)
+    assert cases.viscous_spreading(0.004) == pytest.approx(1, abs=0.01)
 
 
 @pytest.mark.parametrize("dimension", [2, 3])
@@ -76,16 +76,16 @@ def test_a_metal_bar_yields_hardens_and_keeps_its_set(dimension):
     assert elastic["PlasticStrain"][middle].max() == 0
     # The Kirchhoff stress grows with the length: 2.4e5·exp(ε) = 2e5 + 4e6·ε.
     plastic = (2.4e5 * (1 + 2.4e5 / 7e7) - 2e5) / (4e6 - 2.4e5)
-    assert unloaded["PlasticStrain"][middle].mean() == pytest.approx(plastic, rel=0.05)
+    assert unloaded["PlasticStrain"][middle].mean() == pytest.approx(plastic, rel=0.04)
     stretch = np.polyfit(starts(unloaded)[middle, 0], unloaded["Displacement"][middle, 0], 1)[0]
-    assert stretch == pytest.approx(plastic, rel=0.05)
+    assert stretch == pytest.approx(plastic, rel=0.04)
 
 
 @pytest.mark.parametrize(("dimension", "spacing"), [(2, 0.005), (2, 0.0025), (3, 0.01)])
 def test_a_brittle_bar_breaks_at_its_strength_and_parts(dimension, spacing):
     solver = pulled_bar(dimension, spacing, cases.weightless_mpm)
     stress = history(solver, 0.3)["Support1Reaction"][:, 0] / 0.1 ** (dimension - 1)
-    assert stress[:100].max() == pytest.approx(1e4, rel=0.1)
+    assert stress[:100].max() == pytest.approx(1e4, rel=0.05)
     assert abs(stress[-10:].mean()) < 0.02 * 1e4
     assert arrays(solver, 0)["FragmentId"].max() == 0
     assert arrays(solver, 0.3)["FragmentId"].max() > 0
@@ -99,7 +99,7 @@ def test_a_slanted_brittle_bar_breaks_at_its_strength_under_a_force(degrees):
 
 
 def test_a_crack_starts_at_the_typed_energy():
-    assert cases.tearing(0.00125) == pytest.approx(1, rel=0.2)
+    assert cases.tearing(0.00125) == pytest.approx(1, rel=0.15)
 
 
 @pytest.mark.parametrize("spacing", [0.0005, 0.00033])
@@ -113,7 +113,7 @@ def test_kalthoff_winkler_cracks_leave_at_the_measured_angle(spacing, known_to_f
 def test_semi_implicit_snow_lands_alike_in_a_tenth_of_the_steps():
     explicit, implicit = cases.stiff_snow(0.0125).values()
     assert implicit["step"] >= 10 * explicit["step"]
-    assert implicit["height"] == pytest.approx(explicit["height"], rel=0.1)
+    assert implicit["height"] == pytest.approx(explicit["height"], rel=0.07)
     assert implicit["energy"] < 1
 
 
@@ -140,7 +140,7 @@ def test_the_published_scheme_packs_snow_as_the_default_does():
     ends = [dropped_snow(disc(), **scheme) for scheme in ({}, published)]
     packed = [np.quantile(end["PlasticVolumeRatio"], 0.1) for end in ends]
     assert packed[0] < 0.97
-    assert packed[1] == pytest.approx(packed[0], abs=0.03)
+    assert packed[1] == pytest.approx(packed[0], abs=0.015)
 
 
 def test_a_crust_carries_the_stress_of_its_own_modulus():
@@ -152,7 +152,7 @@ def test_a_crust_carries_the_stress_of_its_own_modulus():
     end = arrays(mpm(ends, 1, CellSize=0.025, Gravity=NO_GRAVITY), 1)
     middle = np.abs(end["Points"][:, 0] - 0.5) < 0.1
     moduli = (end["Stress"][:, 0] / end["Strain"][:, 0])[middle]
-    assert moduli == pytest.approx(1e5 * (1 + 20 * starts(end)[middle, 1]), rel=0.02)
+    assert moduli == pytest.approx(1e5 * (1 + 20 * starts(end)[middle, 1]), rel=1e-4)
 
 
 def test_rasterised_volumes_follow_uneven_points():
@@ -162,7 +162,7 @@ def test_rasterised_volumes_follow_uneven_points():
     start = arrays(mpm(cloud, 1, CellSize=0.02, ParticleVolumes="Rasterized"), 0)
     for height, area in ((0.1, 1e-4), (0.3, 0.5e-4)):
         inside = np.linalg.norm(places - [0.2, height, 0], axis=1) < 0.03
-        assert start["Volume"][inside] == pytest.approx(area, rel=0.01)
+        assert start["Volume"][inside] == pytest.approx(area, rel=1e-5)
 
 
 @pytest.mark.parametrize(

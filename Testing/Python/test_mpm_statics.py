@@ -7,9 +7,9 @@ from paraview import simple
 from scenes import NO_GRAVITY, body, box, cantilever, held_up_to, history, loaded_from, summary
 
 
-@pytest.mark.parametrize("kernel", ["Quadratic", "Cubic"])
-def test_steel_cantilever_deflects_as_in_calculix(kernel):
-    assert np.abs(cases.steel_cantilever(Kernel=kernel)).max() < 0.03
+@pytest.mark.parametrize(("kernel", "tolerance"), [("Quadratic", 0.012), ("Cubic", 0.018)])
+def test_steel_cantilever_deflects_as_in_calculix(kernel, tolerance):
+    assert np.abs(cases.steel_cantilever(Kernel=kernel)).max() < tolerance
 
 
 def test_aluminium_bar_sags_as_in_calculix():
@@ -17,7 +17,7 @@ def test_aluminium_bar_sags_as_in_calculix():
 
 
 def test_a_soft_cantilever_bends_far_as_in_calculix():
-    assert np.abs(cases.soft_cantilever()).max() < 0.03
+    assert np.abs(cases.soft_cantilever()).max() < 0.01
 
 
 def compared(setup, cell):
@@ -29,8 +29,8 @@ def compared(setup, cell):
 
 def test_the_beams_set_up_compares_with_fea():
     solver, errors = compared(cantilever(1000, YoungsModulus=210e9), 0.3 / 16)
-    assert errors["Displacement"]["RelativeL2Error"] < 0.03
-    assert errors["Stress"]["RelativeL2Error"] < 0.1
+    assert errors["Displacement"]["RelativeL2Error"] < 0.016
+    assert errors["Stress"]["RelativeL2Error"] < 0.075
     assert history(solver, 1)["Support0Reaction"][-1] == pytest.approx([0, 1000, 0], abs=0.01)
 
 

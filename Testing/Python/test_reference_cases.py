@@ -20,7 +20,7 @@ def test_classroom_beam_agrees_with_lammps():
     solver = cases.classroom_beam()
     particles = arrays(solver, 2)
     assert particles["Displacement"][-1] == pytest.approx(
-        [-0.0625614756, -0.6505186269, 0], abs=1e-8
+        [-0.0625614756, -0.6505186269, 0], abs=2e-10
     )
     bonds = arrays(solver, 2, port=3)
     assert len(bonds["BondStrain"]) == 747
@@ -33,13 +33,13 @@ def test_three_blocks_follow_taichi():
 
 def test_bar_vibrates_at_its_frequency_and_keeps_its_energy():
     ratio, rows = cases.vibrating_bar()
-    assert ratio == pytest.approx(1, abs=0.01)
-    assert rows["ElasticEnergy"][5] == pytest.approx(25 * 0.1**2 / 4, rel=0.02)
-    assert rows["KineticEnergy"] + rows["ElasticEnergy"] == pytest.approx(25 * 0.1**2 / 4, rel=0.02)
+    assert ratio == pytest.approx(1, abs=0.004)
+    assert rows["ElasticEnergy"][5] == pytest.approx(25 * 0.1**2 / 4, rel=0.001)
+    assert rows["KineticEnergy"] + rows["ElasticEnergy"] == pytest.approx(25 * 0.1**2 / 4, rel=0.007)
 
 
-@pytest.mark.parametrize("solver_name", ["DEMSolver", "MPMSolver"])
-def test_free_spin_keeps_mass_and_momenta(solver_name):
+@pytest.mark.parametrize(("solver_name", "drift"), [("DEMSolver", 1e-12), ("MPMSolver", 1e-5)])
+def test_free_spin_keeps_mass_and_momenta(solver_name, drift):
     rows = cases.free_spin(solver_name)
     assert rows["Time"] == pytest.approx(np.linspace(0, 1, 11))
     assert set(rows["Mass"]) == {rows["Mass"][0]}
@@ -47,7 +47,7 @@ def test_free_spin_keeps_mass_and_momenta(solver_name):
     inertia = 240 / 12 * np.array([0.6**2 + 0.4**2, 1 + 0.4**2, 1 + 0.6**2])
     assert rows["AngularMomentum"][0] == pytest.approx(inertia * [1, 2, 6], rel=0.02)
     for name in ("Momentum", "AngularMomentum"):
-        assert cases.drift_of(rows[name]) < 1e-4
+        assert cases.drift_of(rows[name]) < drift
 
 
 def test_slowly_loaded_steel_cantilever_deflects_as_in_calculix():
@@ -62,5 +62,5 @@ def test_slowly_loaded_steel_cantilever_deflects_as_in_calculix():
     curve = arrays(simple.DeflectionCurve(Input=solver, **line), 0.12)
     assert curve["Distance"] == pytest.approx([0, 0.5, 1, 1.5, 2])
     expected = [0, -5.029e-5, -1.8032e-4, -3.6326e-4, -5.7260e-4]
-    assert curve["Deflection"] == pytest.approx(expected, abs=0.01 * 5.726e-4)
-    assert history(solver, 0.12)["Support0Reaction"][-1] == pytest.approx([0, 1000, 0], abs=10)
+    assert curve["Deflection"] == pytest.approx(expected, abs=0.008 * 5.726e-4)
+    assert history(solver, 0.12)["Support0Reaction"][-1] == pytest.approx([0, 1000, 0], abs=1)

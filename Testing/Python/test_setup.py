@@ -90,7 +90,7 @@ def test_a_prescribed_displacement_meets_the_stiffness_of_the_bar(solver_name):
     in_region(pull, "Plane", Origin=[1, 0, 0], Normal=[-1, 0, 0])
     rows = history(getattr(simple, solver_name)(Input=[pull], Gravity=NO_GRAVITY), 1)
     stiffness = np.polyfit(1e-3 * rows["Time"], rows["Support1Reaction"][:, 0], 1)[0]
-    assert stiffness == pytest.approx(1e6 * 0.25, rel=0.02)
+    assert stiffness == pytest.approx(1e6 * 0.25, rel=0.012)
 
 
 def cantilever():

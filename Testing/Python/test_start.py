@@ -55,7 +55,7 @@ def test_a_lattice_keeps_its_stress_and_its_softened_bonds():
     assert after["Stress"][apart] == pytest.approx(before["Stress"][apart], abs=1e-6)
     assert_close(arrays(second, 0, port=3), bonds, ["BondForce", "BondDamage"], 1e-9)
     assert_close(arrays(second, 0.01), arrays(first, 0.03), ["Displacement"], 0.02)
-    assert energy_error(history(second, 0.05)) < 0.02
+    assert energy_error(history(second, 0.05)) < 0.001
 
 
 def test_every_material_of_mpm_keeps_its_state():
@@ -120,7 +120,7 @@ def test_a_support_holds_material_where_the_frame_has_it(solve, size):
     still = simple.ParticleSupport(Input=pull.Input)
     in_region(still, "Plane", Origin=[1, 0, 0], Normal=[-1, 0, 0])
     second = going_on(first, Input=[still, simple.ParticleStart(Input=first, Time=1)])
-    assert history(second, 1)["Support1Reaction"][1:, 0] == pytest.approx(forces, rel=0.01)
+    assert history(second, 1)["Support1Reaction"][1:, 0] == pytest.approx(forces, rel=0.002)
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ SOLVERS = pytest.mark.parametrize("solver_name", ["DEMSolver", "FEASolver"])
 
 
 def assert_deflects(solver, length, y, expected, dem_tolerance):
-    tolerance = dem_tolerance if solver.GetXMLName() == "DEMSolver" else 0.005
+    tolerance = dem_tolerance if solver.GetXMLName() == "DEMSolver" else 0.0015
     deflections = on_axis(solver, length, y)[-len(expected) :, 1]
     assert deflections == pytest.approx(expected, abs=tolerance * abs(expected[-1]))
 
@@ -38,18 +38,18 @@ def assert_deflects(solver, length, y, expected, dem_tolerance):
 )
 def test_steel_cantilever(solver_name, ratio, expected):
     solver = cases.steel_cantilever(solver_name, ratio)
-    assert_deflects(solver, 2, 0.15, expected, 0.01)
+    assert_deflects(solver, 2, 0.15, expected, 0.008)
     rows = history(solver, 1)
     assert rows["Time"] == pytest.approx([0, 0.5, 1])
     assert rows["Support0Reaction"][:, 1] == pytest.approx([0, 500, 1000])
-    assert rows["ElasticEnergy"][-1] == pytest.approx(-500 * expected[-1], rel=0.01)
+    assert rows["ElasticEnergy"][-1] == pytest.approx(-500 * expected[-1], rel=0.008)
     assert rows["Residual"].max() <= 1e-8
 
 
 @SOLVERS
 def test_soft_cantilever_bends_far(solver_name):
     solver = cases.soft_cantilever(solver_name)
-    assert_deflects(solver, 2, 0.15, [-0.08062, -0.28064, -0.55077, -0.85259], 0.03)
+    assert_deflects(solver, 2, 0.15, [-0.08062, -0.28064, -0.55077, -0.85259], 0.005)
     assert on_axis(solver, 2, 0.15)[-1, 0] == pytest.approx(-0.23171, abs=0.005 * 0.85259)
     if solver_name == "FEASolver":
         solver.LargeDeflection = False
@@ -65,11 +65,11 @@ def test_bar_sags_under_its_own_weight(solver_name):
 @SOLVERS
 def test_slender_cantilever_follows_mattiasson(solver_name):
     tips = cases.slender_tips(solver_name)
-    tolerance = 0.01 if solver_name == "DEMSolver" else 0.005
+    tolerance = 0.003 if solver_name == "DEMSolver" else 0.0015
     assert tips == pytest.approx([0.30172, 0.49346, 0.71379, 0.81061], rel=tolerance)
 
 
-@pytest.mark.parametrize(("solver_name", "tolerance"), [("DEMSolver", 0.05), ("FEASolver", 0.01)])
+@pytest.mark.parametrize(("solver_name", "tolerance"), [("DEMSolver", 0.035), ("FEASolver", 0.002)])
 def test_nafems_le1(solver_name, tolerance):
     assert cases.membrane_stress(solver_name) == pytest.approx(92.7e6, rel=tolerance)
 
@@ -115,8 +115,8 @@ def test_tension_returns_the_typed_moduli(solver_name, degrees, ratio, state):
     strain = (
         np.array([1, -ratio]) if state != "Strain" else (1 + ratio) * np.array([1 - ratio, -ratio])
     )
-    assert fit[0, 0] == pytest.approx(1e-6 * strain[0], rel=0.01)
-    assert fit[1, 1] / fit[0, 0] == pytest.approx(strain[1] / strain[0], rel=0.01, abs=0.002)
+    assert fit[0, 0] == pytest.approx(1e-6 * strain[0], rel=0.008)
+    assert fit[1, 1] / fit[0, 0] == pytest.approx(strain[1] / strain[0], rel=0.002, abs=0.001)
 
 
 @SOLVERS

@@ -159,7 +159,7 @@ def test_play_bends_the_beam_as_timoshenko_says(folder):
     bending = 1000 * 2**3 / (3 * 210e9 * 0.01 * 0.3**3 / 12)
     shear = 1000 * 2 / (5 / 6 * 210e9 / 2.6 * 0.01 * 0.3)
     lowest = np.load(folder / "settled.npz")["Displacement"][:, 1].min()
-    assert lowest == pytest.approx(-bending - shear, rel=0.02)
+    assert lowest == pytest.approx(-bending - shear, rel=0.012)
 
 
 @pytest.mark.parametrize("way", ["escape", "cross"])
