@@ -23,6 +23,29 @@ vtkStringArray* arrayOf(vtkDataObject* data) {
                            : vtkStringArray::SafeDownCast(fields->GetAbstractArray(arrayName));
 }
 
+Declaration parsed(const std::string& stored) {
+  const auto require = [](bool isSound) {
+    if (!isSound) {
+      throw Error("The field array ", arrayName, " is damaged. Remove it with Pass Arrays, and ",
+                  "apply the set-up filters again.");
+    }
+    return true;
+  };
+  // A copy takes stack for each level of nesting.
+  const auto isShallow = [&](int depth, auto /*event*/, auto& /*value*/) {
+    return require(depth < 32);
+  };
+  Declaration declaration = Declaration::parse(stored, isShallow, false);
+  require(declaration.is_object() && declaration["Version"].is_number_integer());
+  if (declaration["Version"] > formatVersion) {
+    throw Error("The set-up has format version ", declaration["Version"].dump(),
+                ", and this release reads up to ", formatVersion, ". Update ParticleMechanics.");
+  }
+  require(declaration["Declares"].is_string() &&
+          (!declaration.contains("Level") || declaration["Level"].is_number_integer()));
+  return declaration;
+}
+
 // How many levels of declarations lie below a composite's own.
 int levelOf(vtkDataObject* data) {  // NOLINT(misc-no-recursion)
   int level = 0;
@@ -102,16 +125,7 @@ std::vector<Declaration> declarationsOf(vtkDataObject* data) {
   std::vector<Declaration> declarations;
   vtkStringArray* array = arrayOf(data);
   for (vtkIdType i = 0; array != nullptr && i < array->GetNumberOfValues(); ++i) {
-    const std::string& stored = array->GetValue(i);
-    Declaration declaration = Declaration::parse(stored, nullptr, false);
-    if (!declaration.is_object() || !declaration["Version"].is_number_integer()) {
-      throw Error("The field array ", arrayName, " is damaged. Remove it with Pass Arrays, and ",
-                  "apply the set-up filters again.");
-    }
-    if (declaration["Version"] > formatVersion) {
-      throw Error("The set-up has format version ", declaration["Version"].dump(),
-                  ", and this release reads up to ", formatVersion, ". Update ParticleMechanics.");
-    }
+    Declaration declaration = parsed(array->GetValue(i));
     // A group comes with a copy of its first block's field data, which is not about the group.
     if (declaration.value("Level", 0) >= levelOf(data)) {
       declarations.push_back(std::move(declaration));

@@ -8,14 +8,3 @@
 #include <vtkCellTypes.h>
 using vtkCellTypeUtilities = vtkCellTypes;
 #endif
-
-namespace pm {
-
-/// In ParaView 6, vtkDelimitedTextReader drops the rest of a row at any #, even within quotes.
-template <class Reader>
-auto readNoComments(Reader* reader) -> decltype(reader->SetCommentCharacters("")) {
-  reader->SetCommentCharacters("");
-}
-inline void readNoComments(vtkObject* /*reader*/) {}
-
-}  // namespace pm

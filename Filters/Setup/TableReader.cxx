@@ -31,7 +31,8 @@ vtkAbstractArray* findColumn(const Columns& columns, const ColumnRule& rule) {
   const std::regex usual("\\W*(" + rule.pattern + R"()\s*([(\[].*)?)");
   Columns found;
   std::copy_if(columns.begin(), columns.end(), std::back_inserter(found), [&](auto* column) {
-    return rule.chosen.empty() ? std::regex_match(lowerCase(nameOf(column)), usual)
+    // A match takes stack for each letter.
+    return rule.chosen.empty() ? std::regex_match(lowerCase(nameOf(column).substr(0, 200)), usual)
                                : nameOf(column) == rule.chosen;
   });
   return found.size() == 1 ? found[0] : nullptr;

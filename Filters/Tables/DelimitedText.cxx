@@ -1,6 +1,5 @@
 #include "Filters/Tables/DelimitedText.h"
 
-#include <vtkDelimitedTextReader.h>
 #include <vtkDoubleArray.h>
 #include <vtkIntArray.h>
 #include <vtkStringArray.h>
@@ -12,11 +11,11 @@
 #include <fstream>
 #include <map>
 #include <regex>
+#include <set>
 #include <utility>
 #include <vtksys/SystemTools.hxx>
 
 #include "Core/Model/Error.h"
-#include "Filters/Common/VtkVersions.h"
 #include "Filters/Tables/Units.h"
 
 namespace pm {
@@ -27,53 +26,42 @@ using Texts = std::vector<std::string>;
 // The layout is told from this many lines.
 constexpr std::size_t linesSampled = 200;
 
-// VTK takes a backslash as an escape, and in 9.1 drops a cell's text up to a doubled quote.
-std::string escaped(const std::string& content) {
-  std::string result;
+// Without the blank ones at the end. vtkDelimitedTextReader would take time by the square of the
+// line's length, and gives nothing at all for a byte that is not UTF-8.
+Texts cellsOf(const std::string& line, char delimiter) {
+  Texts cells(1);
   bool isQuoted = false;
-  for (std::size_t i = 0; i < content.size(); ++i) {
-    const bool isDoubledQuote = isQuoted && content.compare(i, 2, "\"\"") == 0;
-    if (isDoubledQuote || content[i] == '\\') {
-      result += '\\';
-      i += isDoubledQuote ? 1 : 0;
-    } else if (content[i] == '"' || content[i] == '\n') {
-      isQuoted = content[i] == '"' && !isQuoted;
+  bool isBlank = true;
+  for (std::size_t i = line.find_first_not_of(" \t"); i < line.size(); ++i) {
+    const char letter = line[i];
+    const bool isSpace = letter == ' ' || letter == '\t';
+    if (isQuoted && letter == '"') {
+      isQuoted = line[i + 1] == '"';
+      cells.back().append(isQuoted ? 1 : 0, '"');
+      i += isQuoted ? 1 : 0;
+    } else if (!isQuoted && (delimiter == ' ' ? isSpace : letter == delimiter)) {
+      if (delimiter != ' ' || !isBlank) {
+        cells.emplace_back();
+      }
+      isBlank = true;
+    } else if (isBlank && letter == '"') {
+      cells.back().clear();
+      isQuoted = true;
+      isBlank = false;
+    } else {
+      cells.back() += letter;
+      isBlank = isBlank && isSpace;
     }
-    result += content[i];
   }
-  return result;
+  while (!cells.empty() && trimmed(cells.back()).empty()) {
+    cells.pop_back();
+  }
+  return cells;
 }
 
-// Columns of text; the first line says how many.
-std::vector<Texts> splitText(const std::string& lines, char delimiter) {
-  const std::string content = escaped(lines);
-  if (content.size() >= VTK_INT_MAX) {
-    throw Error("It has over 2 GiB of text. Convert it to a VTK file, or use fewer rows.");
-  }
-  vtkNew<vtkDelimitedTextReader> reader;
-  reader->SetReadFromInputString(1);
-  reader->SetInputString(content.data(), static_cast<int>(content.size()));
-  reader->SetFieldDelimiterCharacters(delimiter == ' ' ? " \t" : std::string(1, delimiter).c_str());
-  reader->SetMergeConsecutiveDelimiters(delimiter == ' ');
-  readNoComments(reader.Get());
-  reader->Update();
-  std::vector<Texts> columns;
-  for (vtkIdType i = 0; i < reader->GetOutput()->GetNumberOfColumns(); ++i) {
-    auto* column = vtkStringArray::SafeDownCast(reader->GetOutput()->GetColumn(i));
-    columns.emplace_back(column->GetPointer(0), column->GetPointer(column->GetNumberOfValues()));
-  }
-  return columns;
-}
-
-// Without the empty ones at the end.
 Texts fieldsOf(const std::string& line, char delimiter) {
-  Texts fields;
-  for (const Texts& column : splitText(line + "\n", delimiter)) {
-    fields.push_back(trimmed(column.front()));
-  }
-  while (!fields.empty() && fields.back().empty()) {
-    fields.pop_back();
-  }
+  Texts fields = cellsOf(line, delimiter);
+  std::transform(fields.begin(), fields.end(), fields.begin(), trimmed);
   return fields;
 }
 
@@ -87,11 +75,37 @@ std::ptrdiff_t countNumbers(const Texts& fields) {
                        [](const std::string& field) { return numberIn(withDecimalPoint(field)); });
 }
 
-Texts linesOf(std::string content) {
-  if (content.rfind("\xEF\xBB\xBF", 0) == 0) {
-    content.erase(0, 3);
+// A byte that is no part of a UTF-8 character is taken as Latin-1, in which spreadsheets save µ and
+// ³.
+std::string asUtf8(const std::string& content) {
+  const auto byteAt = [&](std::size_t i) {
+    return i < content.size() ? static_cast<unsigned char>(content[i]) : 0;
+  };
+  std::string result;
+  for (std::size_t i = 0; i < content.size();) {
+    const int first = byteAt(i);
+    const std::size_t length = first < 0x80 ? 1 : first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
+    bool isWhole = first < 0x80 || (first >= 0xC2 && first <= 0xF4);
+    for (std::size_t next = 1; next < length; ++next) {
+      isWhole = isWhole && (byteAt(i + next) & 0xC0) == 0x80;
+    }
+    if (isWhole) {
+      result.append(content, i, length);
+    } else {
+      result += {static_cast<char>(0xC0 | first >> 6), static_cast<char>(first & 0xBF)};
+    }
+    i += isWhole ? length : 1;
   }
+  return result;
+}
+
+Texts linesOf(std::string content) {
+  for (const std::string mark : {"\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"}) {
+    content.erase(0, content.rfind(mark, 0) == 0 ? mark.size() : 0);
+  }
+  // That leaves the Latin-1 of UTF-16.
   content.erase(std::remove(content.begin(), content.end(), '\0'), content.end());
+  content = asUtf8(content);
   std::replace(content.begin(), content.end(), '\r', '\n');
   Texts lines;
   std::istringstream stream(content);
@@ -119,15 +133,21 @@ char delimiterOf(const Texts& lines) {
   return best.second;
 }
 
-Texts namesIn(std::string line, char delimiter) {
+Texts namesIn(const std::string& line, char delimiter) {
   // Yade heads its files so.
   if (line.rfind("#format ", 0) == 0) {
     return fieldsOf(line.substr(8), '_');
   }
-  line = std::regex_replace(line, std::regex("^[#%]+ +"), "");
-  return fieldsOf(
-      delimiter == ' ' ? std::regex_replace(line, std::regex(R"( +([(\[]))"), "$1") : line,
-      delimiter);
+  const std::size_t marks = line.find_first_not_of("#%");
+  std::string names;
+  for (const char letter : line.substr(marks < line.size() && line[marks] == ' ' ? marks : 0)) {
+    // A unit belongs to the name before it.
+    if (delimiter == ' ' && (letter == '(' || letter == '[')) {
+      names.erase(names.find_last_not_of(' ') + 1);
+    }
+    names += letter;
+  }
+  return fieldsOf(names, delimiter);
 }
 
 struct Head {
@@ -272,24 +292,29 @@ vtkSmartPointer<vtkTable> tableIn(const std::string& content, bool mayLackNames)
   const char delimiter = delimiterOf(lines);
   const auto [names, firstRow] = headOf(lines, delimiter, mayLackNames);
 
-  // A first line with a column to spare catches the rows that are too long.
-  std::string rows = "-";
+  // Of the columns without a name, only the first is looked at.
+  std::vector<std::size_t> kept;
+  std::set<std::string> seen;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    rows += text(delimiter, "-");
+    if (!seen.insert(names[i]).second && !names[i].empty()) {
+      throw Error("Two of its columns are named \"", names[i], "\". Rename one.");
+    }
+    if (i == 0 || !names[i].empty()) {
+      kept.push_back(i);
+    }
   }
-  for (std::size_t i = firstRow; i < lines.size(); ++i) {
-    rows += lines[i].rfind("# ", 0) == 0 ? "" : "\n" + lines[i];
-  }
-  std::vector<Texts> columns = splitText(rows + "\n", delimiter);
-  for (Texts& cells : columns) {
-    cells.erase(cells.begin());
-    cells.resize(columns.front().size());
-  }
-  const Texts& spare = columns.at(names.size());
-  for (std::size_t row = 0; row < spare.size(); ++row) {
-    if (!trimmed(spare[row]).empty()) {
-      throw Error("Row ", row + 1, " has more cells than the ", names.size(), " that are named. ",
-                  "Name them all, and save numbers without commas in them.");
+  std::vector<Texts> columns(kept.size());
+  for (std::size_t line = firstRow; line < lines.size(); ++line) {
+    if (lines[line].rfind("# ", 0) == 0) {
+      continue;
+    }
+    Texts cells = cellsOf(lines[line], delimiter);
+    if (cells.size() > names.size()) {
+      throw Error("Row ", columns.front().size() + 1, " has more cells than the ", names.size(),
+                  " that are named. Name them all, and save numbers without commas in them.");
+    }
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+      columns[i].push_back(kept[i] < cells.size() ? std::move(cells[kept[i]]) : "");
     }
   }
 
@@ -297,13 +322,10 @@ vtkSmartPointer<vtkTable> tableIn(const std::string& content, bool mayLackNames)
 
   const bool hasCommas = delimiter != ',' && hasDecimalCommas(columns);
   auto table = vtkSmartPointer<vtkTable>::New();
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (table->GetColumnByName(names[i].c_str()) != nullptr) {
-      throw Error("Two of its columns are named \"", names[i], "\". Rename one.");
-    }
-    if (!names[i].empty()) {
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    if (const std::string& name = names[kept[i]]; !name.empty()) {
       const vtkSmartPointer<vtkAbstractArray> array = arrayOfCells(columns[i], hasCommas);
-      array->SetName(names[i].c_str());
+      array->SetName(name.c_str());
       table->AddColumn(array);
     }
   }

@@ -56,6 +56,9 @@ void addTrueCoordinates(vtkTable* atoms, const Eigen::Affine3d& box) {
       }
     }
     places = suffix.find('s') == 0 ? box * places : places;
+    if (!places.allFinite()) {
+      throw Error("Its box is too large for any number to hold. Check its BOX BOUNDS.");
+    }
     for (int axis = 0; axis < dimension && !suffix.empty(); ++axis) {
       vtkNew<vtkDoubleArray> column;
       column->SetName(std::string(1, "xyz"[axis]).c_str());

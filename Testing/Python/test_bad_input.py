@@ -61,6 +61,17 @@ def test_bad_input(solver_name, message, messages):
     assert re.search(message, messages())
 
 
+@pytest.mark.parametrize(
+    "rest",
+    ['"Declares": "Load", "Level": []', '"Level": 0', '"Declares": "Load", "A": DEEP'],
+)
+@pytest.mark.parametrize("filter_name", ["DEMSolver", "ParticleWall"])
+def test_a_damaged_declaration_is_called_so(filter_name, rest, messages):
+    rest = rest.replace("DEEP", "[" * 200_000 + "]" * 200_000)
+    assert_empty(getattr(simple, filter_name)(Input=declared(f'{{"Version": 1, {rest}}}')))
+    assert "The field array ParticleMechanics is damaged" in messages()
+
+
 @SOLVERS
 @pytest.mark.parametrize(
     ("name", "value"),

@@ -4,7 +4,7 @@ import numpy as np
 import paraview
 import pytest
 from paraview import simple
-from scenes import arrays, body, box, dem, mpm, points
+from scenes import arrays, assert_same, body, box, dem, held_up_to, mpm, points
 
 PLACES = np.array([[0.1, 0.2, 0.3], [0.5, 0.2, 0.1], [0.3, 0.6, 0.2], [0.8, 0.7, 0.9]])
 RADII = np.array([0.01, 0.02, 0.03, 0.04])
@@ -27,7 +27,7 @@ CLEAN = "x,y,z,Radius,Density\n" + ROWS
 def grains(tmp_path):
     def read(text, reader="CSVReader", material="Rigid"):
         file = tmp_path / f"{len(list(tmp_path.iterdir()))}.csv"
-        file.write_bytes(text.encode())
+        file.write_bytes(text if isinstance(text, bytes) else text.encode())
         return body(getattr(simple, reader)(FileName=str(file)), material)
 
     return read
@@ -74,6 +74,42 @@ def test_a_table_gives_the_grains_that_it_states(case, reader, grains):
     if (case, reader) == ("a last comma", "CSVReader") and paraview.__version__.startswith("6.0."):
         pytest.skip("With or without the plugin, ParaView 6.0 aborts on a column without a name.")
     assert_the_grains(start_of(grains((NAMED | SAVED)[case], reader)))
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-16"])
+def test_a_table_need_not_be_in_utf_8(encoding, grains):
+    rows = text_of(PLACES, 1e6 * RADII, DENSITIES).replace("\n", ",grès\n")
+    text = "x (m),y (m),z (m),Radius (µm),Density (kg/m³),Rock\n" + rows
+    seed = grains(text.encode(encoding), "ParticleTableReader")
+    assert_the_grains(start_of(seed))
+    assert arrays(seed)["Rock"] == ["grès"] * 4
+
+
+LONG = {
+    "spaces between names": CLEAN.replace(",", " " * 300_000, 1).replace(",", " "),
+    "marks before names": "#" * 300_000 + " " + CLEAN,
+    "empty columns": CLEAN.replace(",", "," * 100_000),
+    "cell": CLEAN.replace("\n", f",{'a' * 1_000_000}\n"),
+}
+
+
+@pytest.mark.parametrize("case", LONG)
+def test_lines_may_be_of_any_length(case, grains):
+    assert_the_grains(start_of(grains(LONG[case], "ParticleTableReader")))
+
+
+def test_a_curve_may_have_a_name_of_any_length(grains):
+    def stretched(name):
+        law = grains(f"Strain,{name}\n0,0\n0.001,2000\n", "ParticleTableReader").Input
+        held = held_up_to(box((0, 0), (1, 1)), 0)
+        return arrays(dem([held, law], 0.01, Spacing=0.25, BondLaw="Table"), 0.01)
+
+    assert_same(stretched("*" * 300_000), stretched("Stress"))
+
+
+def test_a_quote_within_a_cell_is_a_letter(grains):
+    seed = grains('Note,x,y,z\n2" pipe,0,0,1\n3" pipe,1,1,0\n', "ParticleTableReader")
+    assert arrays(seed)["Note"] == ['2" pipe', '3" pipe']
 
 
 @pytest.mark.parametrize("material", ["Rigid", "Sand"])
@@ -198,6 +234,14 @@ def test_a_lammps_dump(tmp_path, messages):
     assert arrays(body(dump), 500)["Points"] == pytest.approx(PLACES)
     assert arrays(dump, 900) == {}
     assert "lists 1 of 4 atoms" in messages()
+
+
+def test_a_dump_whose_box_overflows_is_refused(grains, messages):
+    text = snapshot(
+        0, "ff ff ff\n-1e308 1e308\n0 1\n0 1", "xs ys zs", text_of(PLACES, delimiter=" ")
+    )
+    assert arrays(grains(text, "ParticleTableReader").Input) == {}
+    assert "Check its BOX BOUNDS" in messages()
 
 
 def test_a_csv_file_still_opens_with_paraviews_reader(tmp_path):
