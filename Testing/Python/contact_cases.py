@@ -148,17 +148,23 @@ def pulled_bar(dimension, spacing, solve=weightless_dem):
     return solve(ends, 0.3, 150, spacing)
 
 
-def slanted_bar(degrees, dimension):
-    """Pulled to 0.85 of its strength at time 0.2, and to 1.05 at 0.25."""
-    shape = simple.Transform(Input=box((0, 0, 0)[:dimension], (0.3, 0.1, 0.1)[:dimension]))
-    shape.Transform.Rotate = [0, 0, degrees]
+def pulled_by_forces(shape, area, degrees, schedule):
+    """A bar from x = 0 to 0.3, turned about z. The schedule is in shares of its strength."""
+    turned = simple.Transform(Input=shape)
+    turned.Transform.Rotate = [0, 0, degrees]
     axis = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees)), 0])
-    bar = body(shape, "Brittle", TensileStrength=1e4)
+    bar = body(turned, "Brittle", TensileStrength=1e4)
     for side, end in ((-1, 0), (1, 0.3)):
-        bar = simple.ParticleLoad(Input=bar, Force=list(side * 1e4 * 0.1 ** (dimension - 1) * axis))
-        bar.Schedule = [0, 0, 0.2, 0.85, 0.25, 1.05]
+        bar = simple.ParticleLoad(Input=bar, Force=list(side * 1e4 * area * axis))
+        bar.Schedule = schedule
         in_region(bar, "Plane", Origin=list(end * axis), Normal=list(-side * axis))
     return bar
+
+
+def slanted_bar(degrees, dimension):
+    """Pulled to 0.85 of its strength at time 0.2, and to 1.05 at 0.25."""
+    shape = box((0, 0, 0)[:dimension], (0.3, 0.1, 0.1)[:dimension])
+    return pulled_by_forces(shape, 0.1 ** (dimension - 1), degrees, [0, 0, 0.2, 0.85, 0.25, 1.05])
 
 
 def torn_strip(spacing, solve):

@@ -42,9 +42,11 @@ DAM_FRONT = np.array([
 ])  # fmt: skip
 
 
-def three_blocks_straying():
-    """The farthest that a block's centre of mass gets from Taichi's."""
-    solver = solver_for(ThreeBlocks(), steps_in_frame=20)
+def three_blocks_straying(inset=3):
+    """The farthest that a block's centre of mass gets from Taichi's. `inset` is in cells."""
+    case = ThreeBlocks()
+    solver = solver_for(case, steps_in_frame=20)
+    solver.Input[0].Input = box([inset * case.cell] * 2, [1 - inset * case.cell] * 2)
     ways = [
         arrays(solver, row[0])["Points"].reshape(3, -1, 3).mean(axis=1)[:, :2]
         - row[1:].reshape(3, 2)

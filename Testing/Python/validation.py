@@ -1,253 +1,212 @@
-"""Runs every reference case at full size, and rewrites the table of docs/validation.md."""
+"""Runs the reference cases at full size, and rewrites their tables in docs/validation.md.
+
+It fails if a case misses its tolerance. Arguments are the headings of the tables to run.
+"""
 
 import os
-import re
+import sys
 
 import contact_cases as contact
 import mpm_cases as points
 import numpy as np
+import resolution_cases as resolution
 import solid_cases as solid
+import strength_cases as strength
 from paraview import simple
 from scenes import GRAVITY, ROOT, arrays, history
-
-PAGE = ROOT / "docs/validation.md"
-HEAD = "| Case | Solver | Reference | Reached | Tolerance |\n| --- | --- | --- | --- | --- |\n"
+from verdicts import between, near, tabulate, within
 
 
-def off(found, expected):
-    """The value, and how far off it is."""
-    return f"{found:.6g} ({100 * (found / expected - 1):+.2f}%)"
-
-
-def classroom_beam():
+def beams():
     solver = solid.classroom_beam()
     gap = np.linalg.norm(arrays(solver, 2)["Displacement"][-1] - [-0.0625614756, -0.6505186269, 0])
-    yield (
-        "Classroom beam: its corner after 2 s",
-        "DEM",
-        "(-0.0625614756, -0.6505186269) m, LAMMPS",
-        f"Within {gap:.0e} m",
-        "1e-8 m",
-    )
+    reference = "(-0.0625614756, -0.6505186269) m, LAMMPS"
+    yield "Classroom beam: its corner after 2 s", "DEM", reference, within(gap, 2e-10, "m")
     solver.Analysis = "Equilibrium"
     gap = np.linalg.norm(arrays(solver, 1)["Displacement"][-1] - [-0.11853048, -0.79377901, 0])
-    yield (
-        "The same, settled",
-        "DEM",
-        "(-0.11853048, -0.79377901) m, Newton's method",
-        f"Within {gap:.0e} m",
-        "1e-6 m",
-    )
-    yield (
-        "Its lowest frequency",
-        "DEM",
-        "0.10595 Hz",
-        f"{solid.classroom_frequency():.5f}",
-        "1e-5 Hz",
-    )
+    reference = "(-0.11853048, -0.79377901) m, Newton's method"
+    yield "The same, settled", "DEM", reference, within(gap, 1e-8, "m")
+    frequency = solid.classroom_frequency()
+    yield "Its lowest frequency", "DEM", "0.10595 Hz", near(frequency, 0.10595, 1e-4)
 
-
-def cantilevers():
-    beams = [
-        (
-            "Steel cantilever, 2 x 0.3 x 0.01 m, 1000 N",
-            "steel_cantilever",
-            2,
-            0.15,
-            -5.726e-4,
-            "1%",
-        ),
-        ("The same with E 115470 Pa, 1 N", "soft_cantilever", 2, 0.15, -0.85259, "3%"),
-        ("Aluminium bar, 1 x 0.1 x 0.1 m, own weight", "aluminium_bar", 1, 0, -5.667e-5, "2%"),
-    ]
-    for title, name, length, y, tip, tolerance in beams:
-        for solver, limit in (("DEM", tolerance), ("FEA", "0.5%")):
-            found = solid.on_axis(getattr(solid, name)(f"{solver}Solver"), length, y)[-1, 1]
-            yield title, solver, f"{tip} m, CalculiX", off(found, tip), limit
-        yield (
-            title,
-            "MPM",
-            f"{tip} m, CalculiX",
-            off(tip * (1 + getattr(points, name)()[-1]), tip),
-            "3%",
-        )
-    for solver, limit in (("DEM", "1%"), ("FEA", "0.5%")):
-        found = off(solid.slender_tips(f"{solver}Solver")[-1], 0.81061)
-        yield (
-            "Slender cantilever, PL²/EI = 10",
-            solver,
-            "0.81061 L, Mattiasson (1981)",
-            found,
-            limit,
-        )
-    for solver, limit in (("DEM", "5%"), ("FEA", "1%")):
-        found = off(solid.membrane_stress(f"{solver}Solver") / 1e6, 92.7)
-        yield "NAFEMS LE1: stress at the inner edge", solver, "92.7 MPa", found, limit
+    titles = {
+        "steel_cantilever": "Steel cantilever, 2 x 0.3 x 0.01 m, 1000 N",
+        "soft_cantilever": "The same with E 115470 Pa, 1 N",
+        "aluminium_bar": "Aluminium bar, 1 x 0.1 x 0.1 m, own weight",
+    }
+    for name, length, y, tip, limits in (
+        ("steel_cantilever", 2, 0.15, -5.726e-4, {"DEM": 0.008, "FEA": 2e-4, "MPM": 0.012}),
+        ("soft_cantilever", 2, 0.15, -0.85259, {"DEM": 0.005, "FEA": 4e-4, "MPM": 0.01}),
+        ("aluminium_bar", 1, 0, -5.667e-5, {"DEM": 0.02, "FEA": 0.0015, "MPM": 0.02}),
+    ):
+        for solver, limit in limits.items():
+            if solver == "MPM":
+                found = tip * (1 + getattr(points, name)()[-1])
+            else:
+                found = solid.on_axis(getattr(solid, name)(f"{solver}Solver"), length, y)[-1, 1]
+            yield titles[name], solver, f"{tip} m, CalculiX", near(found, tip, limit)
+    for solver in ("DEM", "FEA"):
+        verdict = near(solid.slender_tips(f"{solver}Solver")[-1], 0.81061, 0.0015)
+        yield "Slender cantilever, PL²/EI = 10", solver, "0.81061 L, Mattiasson (1981)", verdict
+    for solver, limit in (("DEM", 0.035), ("FEA", 0.002)):
+        verdict = near(solid.membrane_stress(f"{solver}Solver") / 1e6, 92.7, limit)
+        yield "NAFEMS LE1: stress at the inner edge", solver, "92.7 MPa", verdict
 
 
 def collisions():
-    for title, found, hertz in (
-        ("Two stone spheres, head on", contact.hertz_spheres(), (274.1e-6, 10697, 40.34e-6)),
-        ("A metal sphere on a wall", contact.hertz_wall(), (49.72e-6, 11370, 731.7e-6)),
+    for title, found, hertz, limit in (
+        ("Two stone spheres, head on", contact.hertz_spheres(), (274.1e-6, 10697, 40.34e-6), 3e-4),
+        ("A metal sphere on a wall", contact.hertz_wall(), (49.72e-6, 11370, 731.7e-6), 6e-4),
     ):
         for (name, value), expected, unit in zip(found.items(), hertz, "mNs", strict=True):
-            yield f"{title}: {name}", "DEM", f"{expected} {unit}, Hertz", off(value, expected), "1%"
+            reference = f"{expected} {unit}, Hertz"
+            yield f"{title}: {name}", "DEM", reference, near(value, expected, limit)
     for place, value in contact.restitution().items():
-        yield f"Restitution on a wall's {place}", "DEM", "0.5, as typed", off(value, 0.5), "1%"
-    yield (
-        "A sliding sphere ends rolling",
-        "DEM",
-        "5/7 of its speed",
-        off(contact.rolling()["speed"], 5 / 7),
-        "1%",
-    )
+        yield f"Restitution on a wall's {place}", "DEM", "0.5, as typed", near(value, 0.5, 0.01)
+    verdict = near(contact.rolling()["speed"], 5 / 7, 1e-5)
+    yield "A sliding sphere ends rolling", "DEM", "5/7 of its speed", verdict
+
+
+def motion():
+    taichi = "[Taichi's `mpm128`](../Data/README.md)"
+    for title, inset, limit in (
+        ("Three blocks: centres of mass up to 0.3 s", 3, 0.01),
+        ("The same with the walls 2 cells in", 2, 0.01),
+        ("The same with the walls midway between nodes", 2.5, 0.04),
+    ):
+        yield title, "MPM", taichi, within(points.three_blocks_straying(inset), limit, "of the box")
+    ratio, rows = solid.vibrating_bar()
+    yield "A bar vibrates for 5 periods", "MPM", "Its frequency", near(ratio, 1, 0.004)
+    energy = rows["KineticEnergy"] + rows["ElasticEnergy"]
+    yield "Its energy", "MPM", "Constant", within(energy / energy[0] - 1, 0.007)
+    for solver, limit in (("DEM", 1e-12), ("MPM", 1e-5)):
+        rows = solid.free_spin(f"{solver}Solver")
+        drifts = [solid.drift_of(rows[name]) for name in ("Momentum", "AngularMomentum")]
+        verdict = within(drifts, limit, "of each")
+        yield "A spinning, drifting body: both momenta", solver, "Constant", verdict
+    coulomb = GRAVITY * (0.5 - 0.3 * 0.75**0.5)
+    verdict = near(solid.sliding_acceleration(), coulomb, 0.001)
+    yield "A block slides down a mesh", "MPM", f"{coulomb:.4f} m/s², Coulomb", verdict
+
+
+def fracture():
+    for solver, cases in (("DEM", contact), ("MPM", points)):
+        found = cases.kalthoff_winkler()
+        verdict = between([found["upper"], found["lower"]], 60, 75, "{:.0f}°")
+        yield "Kalthoff-Winkler plate", solver, "Cracks at 60° to 75°", verdict
+    typed = "1, over the typed `FractureEnergy`"
+    verdict = near(contact.tearing()["energy over typed"], 1, 0.15, "{:.2f}")
+    yield "A torn strip: the energy that its crack takes", "DEM", typed, verdict
+    verdict = near(points.tearing(), 1, 0.15, "{:.2f}")
+    yield "The energy at which its crack starts", "MPM", typed, verdict
+
+
+def strengths():
+    typed = "1, over the typed strength"
+    for dimension, spacing, area, limit in ((2, 0.005, 0.1, 0.1), (3, 0.0125, 0.01, 0.025)):
+        forces = history(contact.pulled_bar(dimension, spacing), 0.3)["Support1Reaction"]
+        verdict = near(forces[:100, 0].max() / area / 1e4, 1, limit)
+        yield f"A {dimension}D bar pulled apart", "DEM", typed, verdict
+    for title, bar, angles, spacing, limit in (
+        ("A square bar at 10° and 25° to the rows", strength.square_bar, (10, 25), 0.0125, 0.15),
+        ("A round bar at 0°, 10° and 25°", strength.round_bar, (0, 10, 25), 0.01, 0.3),
+    ):
+        found = [strength.breaking_stress(*bar(), degrees, spacing) for degrees in angles]
+        yield title, "DEM", typed, near(found, 1, limit, "{:.2f}")
+    verdict = near(strength.three_point_bend(), 1, 0.2)
+    yield "A three-point bend, 18 spacings deep", "DEM", "1, over beam theory's load", verdict
+    for spacings, limit in ((40, 0.05), (80, 0.2)):
+        verdict = near(strength.brazilian_disc(spacings), 1 / 1.75, limit)
+        reference = "0.571 of the typed strength, by a criterion of strain"
+        yield f"A Brazilian disc, {spacings} spacings across", "DEM", reference, verdict
 
 
 def grains():
     found = contact.packing()
+    verdict = between(found["packing"], 0.62, 0.65, "{:.3f}")
+    yield "10,000 frictionless spheres settle: packing", "DEM", "0.62 to 0.65", verdict
     yield (
-        "10,000 frictionless spheres settle: packing",
+        "Their load on the walls",
         "DEM",
-        "0.62 to 0.65",
-        f"{found['packing']:.3f}",
-        "The range",
+        "Their weight",
+        near(found["load over weight"], 1, 0.003),
     )
-    yield "Their load on the walls", "DEM", "Their weight", off(found["load over weight"], 1), "1%"
     found = contact.hopper()
-    reached = f"k = {found['k']:.2f}, misfit {found['misfit']:.1%}"
-    yield (
-        "A silo drains by 6, 9 and 12 diameters",
-        "DEM",
-        "(D - kd)^2.5 with k from 1 to 2.5, Beverloo",
-        reached,
-        "The range; 5%",
-    )
-    reached = f"{1000 * points.column_collapse()['rms']:.1f} mm RMS"
-    yield (
-        "A column of soil collapses",
-        "MPM",
-        "Its final surface, Bui et al. (2008)",
-        reached,
-        "6 mm",
-    )
-
-
-def cracks():
-    for solver, cases in (("DEM", contact), ("MPM", points)):
-        found = cases.kalthoff_winkler()
-        reached = f"{found['upper']:.0f}° and {found['lower']:.0f}°"
-        yield "Kalthoff-Winkler plate", solver, "Cracks at 60° to 75°", reached, "The range"
-    title, typed = "A strip torn along its length", "The typed `FractureEnergy`"
-    yield title, "DEM", typed, f"Takes {contact.tearing()['energy over typed']:.2f} of it", "15%"
-    yield title, "MPM", typed, f"Starts at {points.tearing():.2f} of it", "20%"
-    for dimension, spacing, area in ((2, 0.005, 0.1), (3, 0.0125, 0.01)):
-        peak = history(contact.pulled_bar(dimension, spacing), 0.3)["Support1Reaction"][
-            :100, 0
-        ].max()
-        yield (
-            f"A {dimension}D bar pulled apart",
-            "DEM",
-            "10000 Pa, as typed",
-            off(peak / area, 1e4),
-            "10%",
-        )
+    verdict = within(found["misfit"], 0.02)
+    yield "A silo drains by 6, 9 and 12 diameters", "DEM", "(D - kd)^2.5, Beverloo", verdict
+    yield "Its k", "DEM", "1 to 2.5", between(found["k"], 1, 2.5, "{:.2f}")
+    verdict = within(1000 * points.column_collapse()["rms"], 4.5, "mm RMS")
+    yield "A column of soil collapses", "MPM", "Its final surface, Bui et al. (2008)", verdict
+    explicit, implicit = points.stiff_snow().values()
+    title = f"An icy ball lands in {implicit['steps']:.0f} semi-implicit steps"
+    reference = f"The height of its centre after {explicit['steps']:.0f} explicit ones"
+    yield title, "MPM", reference, near(implicit["height"], explicit["height"], 0.09)
 
 
 def liquids():
-    for solver, fronts, limit in (
-        ("DEM", contact.spreading()["front"], "20%"),
-        ("MPM", points.viscous_spreading(), "10%"),
-    ):
-        yield (
-            "A viscous pool spreads",
-            solver,
-            "Its front, Huppert (1982)",
-            f"Within {np.abs(fronts - 1).max():.1%}",
-            limit,
-        )
-    lead = points.dam_front() - 1
-    yield (
-        "A dam breaks",
-        "MPM",
-        "Its front, Martin and Moyce (1952)",
-        f"{lead.min():+.0%} to {lead.max():+.0%}",
-        "20%",
-    )
+    title, huppert = "A viscous pool spreads", "Its front, Huppert (1982)"
+    yield title, "DEM", huppert, within(contact.spreading()["front"] - 1, 0.015)
+    yield title, "MPM", huppert, within(points.viscous_spreading() - 1, 0.008)
+    verdict = near(points.dam_front(), 1, 0.2)
+    yield "A dam breaks", "MPM", "Its front, Martin and Moyce (1952)", verdict
     found = points.dam_settled()
-    yield "That water, settled", "MPM", "Its volume", off(found["volume"], 1), "2%"
-    reached = f"{found['pressure']:.1%} RMS, {found['worst particle']:.0%} at worst"
-    yield "Its pressure, over that at the bottom", "MPM", "Hydrostatic", reached, "5% RMS"
-    yield "A rigid raft floats", "MPM", "Its draught, Archimedes", off(points.draught(), 1), "2%"
+    yield "That water, settled", "MPM", "Its volume", near(found["volume"], 1, 0.005)
+    for title, name, limit in (
+        ("Its pressure, over that at the bottom: RMS", "pressure", 0.05),
+        ("The same at the worst particle", "worst particle", 0.45),
+    ):
+        yield title, "MPM", "Hydrostatic", within(found[name], limit)
+    verdict = within(resolution.still_water(), 0.2, "m/s")
+    yield "Still water 0.2 m deep, without viscosity", "MPM", "No current", verdict
+    yield "A rigid raft floats", "MPM", "Its draught, Archimedes", near(points.draught(), 1, 0.005)
 
 
-def stiff_snow():
-    explicit, implicit = points.stiff_snow().values()
-    height = off(implicit["height"], explicit["height"])
-    reached = f"{implicit['steps']:.0f} steps; its centre at {height}"
-    yield (
-        "An icy ball lands, semi-implicitly",
-        "MPM",
-        f"Explicit: {explicit['steps']:.0f} steps",
-        reached,
-        "None",
-    )
+def resolutions():
+    for cell, limits in ((0.006, (0.09, 0.4)), (0.003, (0.02, 0.25))):
+        errors = resolution.shifted_ring(cell)
+        for name, found, limit in zip(("displacement", "stress"), errors, limits, strict=True):
+            title = f"A ring on a grid of {1000 * cell:.0f} mm: {name}"
+            yield title, "MPM", "FEA, by the L2 error", within(found, limit)
+    for spacings, limit in ((2, 0.4), (3, 0.25)):
+        verdict = near(resolution.thin_cantilever(spacings), 1, limit)
+        yield f"A cantilever {spacings} spacings deep", "DEM", "1, over FEA's deflection", verdict
+    errors = resolution.strained_cantilever()
+    for name, found, limit in zip(("displacement", "stress"), errors, (0.012, 0.14), strict=True):
+        title = f"The soft cantilever, 96 spacings deep: {name}"
+        yield title, "DEM", "FEA, by the L2 error", within(found, limit)
+    verdict = near(resolution.slanted_sliding(), 1, 0.06)
+    title = "An elastic block slides on another, at 30° to the grid"
+    yield title, "MPM", "1, over Coulomb's acceleration", verdict
+    for cell, limit in ((0.01, 0.35), (0.005, 0.25)):
+        verdict = near(resolution.round_column(cell), 0.08 * (1 + 1.24 * 1.5), limit)
+        title = f"A round column of sand spreads, with cells of {1000 * cell:.0f} mm"
+        yield title, "MPM", "0.229 m, Lube et al. (2004)", verdict
 
 
-def motions():
-    reached = f"Within {points.three_blocks_straying():.4f} of the box"
-    yield (
-        "Three blocks: centres of mass up to 0.3 s",
-        "MPM",
-        "[Taichi's `mpm128`](../Data/README.md)",
-        reached,
-        "0.01",
-    )
-    ratio, rows = solid.vibrating_bar()
-    yield "A bar vibrates for 5 periods", "MPM", "Its frequency", off(ratio, 1), "1%"
-    energy = rows["KineticEnergy"] + rows["ElasticEnergy"]
-    yield (
-        "Its energy",
-        "MPM",
-        "Constant",
-        f"Within {np.abs(energy / energy[0] - 1).max():.2%}",
-        "2%",
-    )
-    for solver in ("DEM", "MPM"):
-        rows = solid.free_spin(f"{solver}Solver")
-        drift = max(solid.drift_of(rows[name]) for name in ("Momentum", "AngularMomentum"))
-        yield (
-            "A spinning, drifting body: both momenta",
-            solver,
-            "Constant",
-            f"Within {drift:.0e}",
-            "1e-4",
-        )
-    coulomb = GRAVITY * (0.5 - 0.3 * 0.75**0.5)
-    yield (
-        "A block slides down a mesh",
-        "MPM",
-        f"{coulomb:.4f} m/s², Coulomb",
-        off(solid.sliding_acceleration(), coulomb),
-        "3%",
-    )
+TABLES = {
+    "Beams": beams,
+    "Collisions": collisions,
+    "Motion": motion,
+    "Fracture": fracture,
+    "Strength": strengths,
+    "Grains": grains,
+    "Liquids": liquids,
+    "Resolution": resolutions,
+}
+
+
+def main(headings):
+    if unknown := set(headings) - set(TABLES):
+        sys.exit(f"There is no table {min(unknown)}. Choose from {', '.join(TABLES)}.")
+    missed = []
+    for heading in headings or TABLES:
+        missed += tabulate(ROOT / "docs/validation.md", heading, TABLES[heading]())
+        for source in reversed(simple.GetSources().values()):
+            simple.Delete(source)
+    if missed:
+        sys.exit("These missed their tolerances:\n" + "".join(missed))
 
 
 if __name__ == "__main__":
     simple.LoadPlugin(os.environ["PARTICLEMECHANICS_PLUGIN"], ns=vars(simple))
-    table = HEAD
-    for group in (
-        classroom_beam,
-        cantilevers,
-        collisions,
-        motions,
-        cracks,
-        grains,
-        liquids,
-        stiff_snow,
-    ):
-        for row in group():
-            table += f"| {' | '.join(row)} |\n"
-            print(*row, sep=" | ", flush=True)
-        for source in reversed(simple.GetSources().values()):
-            simple.Delete(source)
-    PAGE.write_text(re.sub(r"(?m)(^\|.*\n)+", lambda _: table, PAGE.read_text(), count=1))
+    main(sys.argv[1:])
