@@ -22,6 +22,7 @@ from scenes import (
 )
 
 G = cases.GRAVITY
+LONG_IN_3D = pytest.mark.parametrize("dimension", [2, pytest.param(3, marks=pytest.mark.long)])
 
 
 def test_equal_spheres_settle_to_a_random_packing_on_the_walls(messages):
@@ -33,6 +34,7 @@ def test_equal_spheres_settle_to_a_random_packing_on_the_walls(messages):
     assert "waits" in messages()
 
 
+@pytest.mark.long
 def test_a_hopper_follows_beverloo():
     found = cases.hopper(margin=3, height=20)
     assert 1 < found["k"] < 2.5
@@ -45,7 +47,7 @@ def test_a_viscous_pool_spreads_as_huppert_found():
     assert found["energy error"] < 1e-4
 
 
-@pytest.mark.parametrize("dimension", [2, 3])
+@LONG_IN_3D
 def test_a_liquid_levels_out_with_hydrostatic_pressure(dimension):
     column = body(box((0, 0, 0)[:dimension], (0.1, 0.2, 0.1)[:dimension]), "Liquid")
     assign(column.Material, Viscosity=10, BulkModulus=2e5)
@@ -61,7 +63,7 @@ def test_a_liquid_levels_out_with_hydrostatic_pressure(dimension):
     assert energy_error(totals) < 0.002
 
 
-@pytest.mark.parametrize("dimension", [2, 3])
+@LONG_IN_3D
 def test_a_piston_finds_the_bulk_modulus(dimension):
     liquid = body(box((0, 0, 0)[:dimension], (0.1, 0.1, 0.1)[:dimension]), "Liquid", Viscosity=50)
     tank = wall(box((0, 0, 0 if dimension == 3 else -1), (0.1, 0.2, 0.1)), Friction=0)
@@ -117,6 +119,7 @@ def test_a_sticky_wall_holds_what_hits_it():
     assert state["Points"][0, 1] == pytest.approx(-0.05, abs=1e-3)
 
 
+@pytest.mark.long
 def test_sizes_from_one_to_ten_pack_closer_than_equal_ones(messages):
     grains = ball(0.01, SizeRatio=10, Friction=0, Restitution=0.3)
     poured(grains, 1200, (0, 0, 0), (0.13, 0.3, 0.13))

@@ -46,16 +46,19 @@ def test_beam_and_fea_draws_both_charts(tmp_path):
     assert (errors[-1] < errors[0] / 4).all()
 
 
-OF_MPM = pytest.mark.parametrize(
-    "name", ["snowball", "plough", "landslide", "dam_break", "mixed_container"]
+OF_MPM = ["snowball", "plough", "landslide", "dam_break", "mixed_container"]
+OF_DEM = {"containers": ["four_containers", "hopper"], "bend_to_failure": ["bend_to_failure"]}
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "least"),
+    [(name, name, 1000) for name in OF_MPM]
+    + [(module, name, 0) for module, names in OF_DEM.items() for name in names],
 )
-
-
-@OF_MPM
-def test_examples_of_mpm_start_at_their_full_size(name, monkeypatch):
+def test_examples_start_at_their_full_size(module, name, least, monkeypatch):
     """Coarse cells forgive what fine ones refuse."""
     monkeypatch.syspath_prepend(ROOT / "Examples")
-    example = importlib.import_module(name)
+    example = importlib.import_module(module)
 
     def start(solver, *_arguments, **_options):
         raise StopIteration(arrays(solver, 0))
@@ -63,10 +66,10 @@ def test_examples_of_mpm_start_at_their_full_size(name, monkeypatch):
     monkeypatch.setattr(example, "play", start)
     with pytest.raises(StopIteration) as stopped:
         getattr(example, name)()
-    assert len(stopped.value.value["Points"]) > 1000
+    assert len(stopped.value.value["Points"]) > least
 
 
-@OF_MPM
+@pytest.mark.parametrize("name", OF_MPM)
 def test_examples_of_mpm_draw_their_pictures(name, tmp_path, monkeypatch):
     monkeypatch.setenv("PARTICLEMECHANICS_COARSENESS", "2.5")
     result = run(f"{name}.py", tmp_path)
@@ -76,12 +79,10 @@ def test_examples_of_mpm_draw_their_pictures(name, tmp_path, monkeypatch):
     assert coloured_pixels(tmp_path / f"{name}.png") > 5000
 
 
-@pytest.mark.parametrize(
-    ("example", "pictures"),
-    [("containers.py", ["four_containers", "hopper"]), ("bend_to_failure.py", ["bend_to_failure"])],
-)
+@pytest.mark.long
+@pytest.mark.parametrize(("example", "pictures"), OF_DEM.items())
 def test_examples_of_contact_draw_their_pictures(example, pictures, tmp_path):
-    result = run(example, tmp_path)
+    result = run(f"{example}.py", tmp_path)
     assert result.returncode == 0, result.stderr
     assert "ERR|" not in result.stderr
     for picture in pictures:

@@ -44,7 +44,7 @@ def test_a_slanted_bar_does_not_break_early_where_it_is_loaded(degrees):
     assert broken[-2] == 0 < broken[-1]
 
 
-@pytest.mark.parametrize("spacing", [0.005, 0.0025])
+@pytest.mark.parametrize("spacing", [0.005, pytest.param(0.0025, marks=pytest.mark.long)])
 def test_a_crack_takes_the_typed_energy(spacing):
     assert cases.tearing(spacing)["energy over typed"] == pytest.approx(1, rel=0.15)
 

@@ -79,7 +79,10 @@ def test_a_body_hangs_from_another_only_if_bonded(glued):
     assert mean_of(end, "Displacement", 1)[0] == pytest.approx(fall, abs=0.001)
 
 
-@pytest.mark.parametrize(("density", "cell", "dimension"), [(400, 0.01, 2), (600, 0.0125, 3)])
+@pytest.mark.parametrize(
+    ("density", "cell", "dimension"),
+    [(400, 0.01, 2), pytest.param(600, 0.0125, 3, marks=pytest.mark.long)],
+)
 def test_a_light_body_floats_at_its_draught(density, cell, dimension):
     assert cases.draught(density, cell, dimension) == pytest.approx(1, abs=0.012)
 
@@ -171,7 +174,9 @@ def test_nothing_falls_through_terrain(material, known_to_fail):
     assert heights.min() > -0.005
     assert np.linalg.norm(history(solver, 0.4)["Wall0Force"][-1]) > 0
     if material == "Brittle":
-        known_to_fail("Nothing crushes a brittle block, so it stays whole and bounces off the ground.")
+        known_to_fail(
+            "Nothing crushes a brittle block, so it stays whole and bounces off the ground."
+        )
     assert heights.mean() < 0.2
 
 

@@ -98,11 +98,12 @@ def test_a_slanted_brittle_bar_breaks_at_its_strength_under_a_force(degrees):
     assert arrays(solver, 0.25)["Damage"].max() == 1
 
 
+@pytest.mark.long
 def test_a_crack_starts_at_the_typed_energy():
     assert cases.tearing(0.00125) == pytest.approx(1, rel=0.15)
 
 
-@pytest.mark.parametrize("spacing", [0.0005, 0.00033])
+@pytest.mark.parametrize("spacing", [0.0005, pytest.param(0.00033, marks=pytest.mark.long)])
 def test_kalthoff_winkler_cracks_leave_at_the_measured_angle(spacing, known_to_fail):
     angles = cases.kalthoff_winkler(spacing).values()
     if spacing == 0.0005:

@@ -35,7 +35,9 @@ def test_bar_vibrates_at_its_frequency_and_keeps_its_energy():
     ratio, rows = cases.vibrating_bar()
     assert ratio == pytest.approx(1, abs=0.004)
     assert rows["ElasticEnergy"][5] == pytest.approx(25 * 0.1**2 / 4, rel=0.001)
-    assert rows["KineticEnergy"] + rows["ElasticEnergy"] == pytest.approx(25 * 0.1**2 / 4, rel=0.007)
+    assert rows["KineticEnergy"] + rows["ElasticEnergy"] == pytest.approx(
+        25 * 0.1**2 / 4, rel=0.007
+    )
 
 
 @pytest.mark.parametrize(("solver_name", "drift"), [("DEMSolver", 1e-12), ("MPMSolver", 1e-5)])
