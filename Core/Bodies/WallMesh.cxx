@@ -1,21 +1,21 @@
 #include "Core/Bodies/WallMesh.h"
 
-namespace pm::dem {
+namespace pm {
 
-WallMesh::WallMesh(const Wall& source, int dimension) : wall(source), tree(source.facets) {
+WallMesh::WallMesh(const MovingWall& source, int dimension)
+    : motion(source), wall(source.given()), tree(wall.facets) {
   for (const Facet& facet : wall.facets) {
     normals.push_back(areaVector(facet, dimension).normalized());
     bounds.extend(boundsOf(facet));
   }
 }
 
-std::array<Vector3, 8> WallMesh::cornersAt(double time) const {
-  const Eigen::Isometry3d pose = wall.poseAt(time);
+std::array<Vector3, 8> WallMesh::corners() const {
   std::array<Vector3, 8> corners;
   for (int corner = 0; corner < 8; ++corner) {
-    corners[corner] = pose * bounds.corner(static_cast<Box::CornerType>(corner));
+    corners[corner] = motion.pose() * bounds.corner(static_cast<Box::CornerType>(corner));
   }
   return corners;
 }
 
-}  // namespace pm::dem
+}  // namespace pm

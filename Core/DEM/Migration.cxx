@@ -123,7 +123,8 @@ int Migration::roomFor(int globalId, int body) {
   }
   const int firstId = scene_.network.particles.count();
   const std::size_t count = firstId + sizeOf(body);
-  forColumns([&](auto& column) { growTightly(column, count); });
+  scene_.network.particles.forLists(
+      [&](const char* /*name*/, auto& list) { growTightly(list, count); });
   growTightly(presence_, count);
   scene_.migrantIds.resize(count - scene_.globalIds.count());
   return firstId;
@@ -141,7 +142,8 @@ void Migration::vacate(int firstId) {
 }
 
 void Migration::clear() {
-  forColumns([&](auto& column) { column.resize(scene_.globalIds.count()); });
+  scene_.network.particles.forLists(
+      [&](const char* /*name*/, auto& list) { list.resize(scene_.globalIds.count()); });
   presence_.assign(scene_.globalIds.count(), 0);
   scene_.migrantIds.clear();
   clumps_.clear();
@@ -150,23 +152,43 @@ void Migration::clear() {
   partition_ = {};
 }
 
-void Migration::transferState(Archive& archive) {
+void Migration::transferLayout(const Archive& archive) {
+  if (!scene_.globalIds.ranks().areSeveral()) {
+    return;
+  }
+  const Table migrants = archive.layout("Migrants");
+  migrants("Id", scene_.migrantIds);
   const int seeded = scene_.globalIds.count();
-  forColumns([&](auto& column) {
-    archive.require(static_cast<int>(column.size()) >= seeded);
-    std::vector ofMigrants(column.begin() + seeded, column.end());
-    archive(ofMigrants);
-    column.resize(seeded);
-    reserveTightly(column, seeded + ofMigrants.size());
-    column.insert(column.end(), ofMigrants.begin(), ofMigrants.end());
-  });
-  archive(scene_.migrantIds);
-  forColumns(
-      [&](auto& column) { archive.require(column.size() == seeded + scene_.migrantIds.size()); });
-  clumps_.transferMigrants(archive);
-  archive(pushes_);
-  archive.nested(vacant_);
-  partition_.transferState(archive);
+  const auto transferTail = [&](const char* name, auto& list) {
+    growTightly(list, seeded + scene_.migrantIds.size());
+    migrants.fixed(name, list.data() + seeded, scene_.migrantIds.size());
+  };
+  Particles& particles = scene_.network.particles;
+  particles.forLists(transferTail);
+  transferTail("IsPresent", presence_);
+  archive.layout("MigrantLoads")("", pushes_);
+  archive.layout("Vacancies").nested("Index", vacant_);
+  partition_.transferCuts(archive, scene_.globalIds.ranks().count());
+
+  requireFit(vacant_.size() == scene_.parts.size());
+  for (int id = seeded; id < particles.count(); ++id) {
+    requireWithin(particles.bodies[id], scene_.parts.size());
+  }
+  for (int body = 0; body < static_cast<int>(vacant_.size()); ++body) {
+    for (const int firstId : vacant_[body]) {
+      requireWithin(firstId, particles.count() - sizeOf(body) + 1, seeded);
+    }
+  }
+}
+
+std::unordered_map<int, int> Migration::indicesOfMigrants() const {
+  std::unordered_map<int, int> indices;
+  for (int id = scene_.globalIds.count(); id < static_cast<int>(presence_.size()); ++id) {
+    if (presence_[id] != 0) {
+      indices[scene_.globalId(id)] = id;
+    }
+  }
+  return indices;
 }
 
 }  // namespace pm::dem

@@ -26,7 +26,9 @@ class Migration {
   void vacate(int firstId);
 
   void clear();
-  void transferState(Archive& archive);
+  void transferLayout(const Archive& archive);
+  /// By global id, of those that are here now.
+  std::unordered_map<int, int> indicesOfMigrants() const;
 
  private:
   int sizeOf(int body) const {
@@ -36,16 +38,6 @@ class Migration {
   void pack(int firstId, Buffer& buffer) const;
   void unpack(Buffer& buffer, std::unordered_map<int, int>& ids);
   int roomFor(int globalId, int body);
-
-  template <class Visit>
-  void forColumns(const Visit& visit) {
-    Particles& particles = scene_.network.particles;
-    visit(particles.restPositions);
-    visit(particles.bodies);
-    visit(particles.masses);
-    visit(particles.volumes);
-    visit(particles.radii);
-  }
 
   Scene& scene_;
   ContactSystem& contacts_;

@@ -4,9 +4,10 @@
 
 namespace pm::dem {
 
-ParticleSet::ParticleSet(const Model& model, Scene& scene, const KernelSet& kernels, double drag,
-                         int threads)
-    : contactSystem(model, kernels.contact, scene.surfaces.all(), scene.network.particles.count(),
+ParticleSet::ParticleSet(const Model& model, const MovingWalls& walls, Scene& scene,
+                         const KernelSet& kernels, double drag, int threads)
+    : contactSystem(model.dimension, walls, kernels.contact, scene.surfaces.all(),
+                    scene.network.particles.count(),
                     {scene.globalIds.ranks(), [&scene](int id) { return scene.globalId(id); },
                      [&scene](int globalId) { return scene.globalIds.indexOf(globalId); },
                      [&scene](int a, int b) {
@@ -162,7 +163,7 @@ void ParticleSet::insert(double time, double lastStep) {
     const Part& part = scene_.parts[inserter.body()];
     while (inserter.waiting(time) > 0) {
       const int copy = inserter.inserted();
-      const std::optional<Placement> placement = inserter.place(room, contactSystem.walls(), time);
+      const std::optional<Placement> placement = inserter.place(room, contactSystem.walls());
       if (!placement) {
         break;
       }
@@ -178,65 +179,6 @@ void ParticleSet::insert(double time, double lastStep) {
   }
   if (lattices) {
     lattices->agree();
-  }
-}
-
-void ParticleSet::moveTo(const device::Backend& backend) {
-  constexpr double bytesForSphere = sizeof(device::Ball) + 400;  // With some pairs, and a sort.
-  contactSystem.moveTo(
-      lattices->moveTo(backend, bytesForSphere * contactSystem.spheres().count()).contactSystem());
-  hasDevice_ = true;
-}
-
-void ParticleSet::sendToDevice() {
-  if (hasDevice_ && std::exchange(newest_, Newest::OnDevice) == Newest::OnHost) {
-    lattices->sendToDevice();
-    contactSystem.sendToDevice(lattices->stableStep().ofSites,
-                               [&](int id) { return scene_.partOf(id).spacing; });
-  }
-}
-
-void ParticleSet::fetchFromDevice() {
-  if (newest_ == Newest::OnDevice) {
-    lattices->fetchFromDevice();
-    contactSystem.fetchFromDevice();
-    newest_ = Newest::OnBoth;
-  }
-}
-
-void ParticleSet::transferState(Archive& archive) {
-  newest_ = archive.isReading() ? Newest::OnHost : newest_;
-  fetchFromDevice();
-  archive(throughput_);
-  archive(presence_);
-  archive(freeFalls_);
-  for (Inserter& inserter : inserters_) {
-    inserter.transferState(archive);
-  }
-  if (!inserters_.empty()) {
-    archive(scene_.network.particles.restPositions);
-  }
-  contactSystem.transferState(archive);
-  clumps.transferState(archive);
-  if (lattices) {
-    lattices->transferState(archive);
-  }
-  if (scene_.globalIds.ranks().areSeveral()) {
-    // Only another number of ranks has a use for these.
-    std::vector<int> savedIds(archive.isReading() ? 0 : presence_.size());
-    for (int id = 0; id < static_cast<int>(savedIds.size()); ++id) {
-      savedIds[id] = scene_.globalId(id);
-    }
-    archive(savedIds);
-    contactSystem.transferGhosts(archive);
-    migration.transferState(archive);
-  }
-  const Particles& particles = scene_.network.particles;
-  archive.require(presence_.size() == particles.masses.size() &&
-                  particles.restPositions.size() == particles.masses.size() &&
-                  contactSystem.idCount() >= scene_.globalIds.count());
-  for (const FreeFall& fall : freeFalls_) {
-    archive.require(fall.sphere.id >= 0 && fall.sphere.id < particles.count());
   }
 }
 

@@ -11,19 +11,33 @@ namespace pm::dem {
 class ParticleSet {
  public:
   /// Starts the bodies that are not inserted, or all that the model's Start holds.
-  ParticleSet(const Model& model, Scene& scene, const KernelSet& kernels, double drag, int threads);
+  ParticleSet(const Model& model, const MovingWalls& walls, Scene& scene, const KernelSet& kernels,
+              double drag, int threads);
 
   /// What has come and gone on this rank.
   struct Throughput {
     int removed = 0;  ///< Grains, drops, clumps and fragments.
     double removedMass = 0;
     double energy = 0;  ///< That which came in, less that which left.
+
+    template <class Visit>
+    void forColumns(Visit& visit) {
+      visit("Removed", removed);
+      visit("RemovedMass", removedMass);
+      visit("Energy", energy);
+    }
   };
 
   /// A grain or drop that has fallen past all walls, as it was at `time`.
   struct FreeFall {
     Sphere sphere;
     double time;
+
+    template <class Visit>
+    void forColumns(Visit& visit) {
+      visit("", sphere);
+      visit("Time", time);
+    }
   };
 
   bool isPresent(int id) const { return presence_[id] != 0; }
@@ -66,15 +80,8 @@ class ParticleSet {
     return squaredGyration(sphere) / sphere.inverseMass;
   }
 
-  /// From here on the steps run on a device, for which there must be only lattices.
-  void moveTo(const device::Backend& backend);
-  /// These two copy only if the other side is behind: before a step, and before reading particles.
-  void sendToDevice();
-  void fetchFromDevice();
-
-  void transferState(Archive& archive);
-  /// See Simulation::adopt.
-  void adoptState(std::vector<Archive>& parts, double time, int threads);
+  void save(const Archive& archive);
+  void restore(const Archive& archive, int threads);
 
   ContactSystem contactSystem;
   Clumps clumps;
@@ -97,8 +104,7 @@ class ParticleSet {
   void carryOff(double mass, const Vector3& fall, const Vector3& velocity, double inner,
                 double lastStep);
   std::vector<int> fragmentAround(int globalId);
-  void sendHome(Archive& archive, Mailbox& mailbox, int threads);
-  void welcomeHome(Buffer& buffer, std::vector<DamageUpdate>& damages);
+  void transferTotals(const Archive& archive);
   std::optional<Vector3> positionOf(int id) const;
 
   const Model& model_;
@@ -109,8 +115,6 @@ class ParticleSet {
   std::vector<char> presence_;
   std::vector<FreeFall> freeFalls_;
   Throughput throughput_;
-  bool hasDevice_ = false;
-  enum class Newest { OnHost, OnDevice, OnBoth } newest_ = Newest::OnHost;
 };
 
 }  // namespace pm::dem

@@ -293,7 +293,17 @@ Scene::Scene(const Model& model, const Settings& settings, int threads)
   }
   network.dampingRatio = settings.equilibrium ? 0 : settings.bondDamping;
   network.law = settings.law;
-  SceneBuilder(*this, model, settings, threads).build();
+  const Archive* stored = settings.seededModel;
+  if (stored != nullptr && stored->isReading()) {
+    transferSeeding(*stored, model);
+    requireSound(model, !settings.equilibrium);
+    network.link();
+  } else {
+    SceneBuilder(*this, model, settings, threads).build();
+    if (stored != nullptr) {
+      transferSeeding(*stored, model);
+    }
+  }
   if (settings.globalDamping > 0 && !settings.equilibrium && !(hasOnlyLattices() && !hasCopies())) {
     throw Error("GlobalDamping is tuned to the vibration of bonded bodies, and cannot act on ",
                 "loose material or Copies. Set it to 0, and use BondDamping and Restitution.");

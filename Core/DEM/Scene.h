@@ -39,6 +39,20 @@ struct Part {
   }
   int endId() const { return firstId + size * copies; }
   double scaleOf(int copy) const { return scales.empty() ? 1 : scales[copy]; }
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Role", role);
+    visit("FirstIndex", firstId);
+    visit("Size", size);
+    visit("Copies", copies);
+    visit("FirstPiece", firstPiece);
+    visit("IsInserted", isInserted);
+    visit("IsFree", isFree);
+    visit("Spacing", spacing);
+    visit("Centre", centre);
+    visit("Inertia", inertia);
+  }
 };
 
 /// This rank's share of a model as particles. A run places copies, breaks bonds, and adds migrants.
@@ -82,6 +96,10 @@ struct Scene {
   Points inward;                    ///< See WallTouches.
   double finestSpacing = std::numeric_limits<double>::infinity();  ///< Of the lattices.
   std::vector<std::string> warnings;
+
+ private:
+  void transferSeeding(const Archive& archive, const Model& model);
+  void requireSound(const Model& model, bool hasContact) const;
 };
 
 }  // namespace pm::dem

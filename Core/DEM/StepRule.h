@@ -15,6 +15,12 @@ struct StepLimit {
   void include(double longest, Limit reason, int whose) {
     *this = longest < step ? StepLimit{longest, reason, whose} : *this;
   }
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Limit", kind);
+    visit("Body", body);
+  }
 };
 
 /// Chooses the automatic step.
@@ -35,8 +41,10 @@ class StepRule {
   /// Whether a typed step was so long that contact has gone wrong.
   bool overruns(double step) const;
 
-  void transferState(Archive& archive) { archive(state_); }
-  void takeFirstRanksState() { state_ = scene_.globalIds.ranks().fromFirst(state_); }
+  void transferState(const Archive& archive) {
+    archive.shared("Step")("", state_);
+    requireWithin(state_.criticalRate.id, scene_.globalIds.total(), -1);
+  }
 
  private:
   // The longest step for a collision of one body's particles at a speed of 1.
@@ -51,6 +59,14 @@ class StepRule {
     double recentSpeed = 0;
     double peakSpeed = 0;
     CriticalRate criticalRate;  ///< With a global id.
+
+    template <class Visit>
+    void forColumns(Visit& visit) {
+      visit("Speed", speed);
+      visit("RecentSpeed", recentSpeed);
+      visit("PeakSpeed", peakSpeed);
+      visit("Critical", criticalRate);
+    }
   };
 
   Impact impactOf(int body, double dampingRatio) const;

@@ -18,6 +18,8 @@ class Surfaces {
 
   const std::vector<Surface>& all() const { return all_; }
 
+  void transferSeeding(const Archive& archive) { archive.rows("Surfaces")("", all_); }
+
  private:
   int indexOf(const Surface& surface);
   std::vector<int> takeOver(const Surfaces& own, std::vector<int> indices,

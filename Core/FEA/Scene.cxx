@@ -127,6 +127,41 @@ Scene::Scene(const Model& problem, const Settings& settings, int threads)
   for (std::size_t body = 0; body < seeds.size(); ++body) {
     about(text("Body ", body), [&] { requireElasticSolid(seeds[body]); });
   }
+  if (settings.seededModel == nullptr || !settings.seededModel->isReading()) {
+    meshBodies(settings, threads);
+  }
+  if (settings.seededModel != nullptr) {
+    transferSeeding(*settings.seededModel);
+  }
+}
+
+void Scene::transferSeeding(const Archive& archive) {
+  archive.shared("Mesh")("ElementSize", elementSize);
+  archive.rows("Nodes")("Position", mesh.nodes);
+  nodeBodies.resize(mesh.nodes.size());
+  archive.rows("Nodes").fixed("Body", nodeBodies);
+  archive.rows("Ties").nested("Node", ties);
+  const Table cells = archive.rows("Cells");
+  cells("Body", bodies);
+  moduli.resize(bodies.size());
+  densities.resize(bodies.size());
+  cells.fixed("", moduli);
+  cells.fixed("Density", densities);
+  mesh.cells.resize(model.dimension == 2 ? 6 : 10, static_cast<Eigen::Index>(bodies.size()));
+  archive.rows("CellNodes").fixed("Node", mesh.cells);
+  archive.shared("Warnings")("Text", warnings);
+
+  requireAllWithin(nodeBodies, seeds.size());
+  requireAllWithin(bodies, seeds.size());
+  requireFit(!bodies.empty() && mesh.cells.minCoeff() >= 0);
+  requireWithin(mesh.cells.maxCoeff(), mesh.nodes.size());
+  for (const std::vector<int>& tie : ties) {
+    requireFit(!tie.empty());
+    requireAllWithin(tie, mesh.nodes.size());
+  }
+}
+
+void Scene::meshBodies(const Settings& settings, int threads) {
   const int dimension = model.dimension;
   const double mostCorners = std::min(settings.memory / bytesPerCorner(dimension), 5e6);
   elementSize = chooseSize(

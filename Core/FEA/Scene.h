@@ -26,6 +26,10 @@ struct Scene {
   double depthOf(int cell) const { return seeds[bodies[cell]].depth; }
 
   std::vector<std::string> warnings;
+
+ private:
+  void meshBodies(const Settings& settings, int threads);
+  void transferSeeding(const Archive& archive);
 };
 
 }  // namespace pm::fea

@@ -28,6 +28,10 @@ class Equilibrium final : public Simulation {
     for (const std::string& warning : structure_->warnings) {
       warn(warning);
     }
+    const Particles& nodes = structure_->nodes();
+    noteSeeding(GlobalIds(), nodes.count(), [&](int node) {
+      return ParticleFacts{nodes.restPositions[node], nodes.masses[node], 0, 0, nodes.bodies[node]};
+    });
     requireSupport();
   }
 
@@ -83,6 +87,7 @@ class Equilibrium final : public Simulation {
     reactions_ = search_->state().forces - loads(displacements_);
     residual_ = search_->residual();
     forceScale_ = search_->forceScale();
+    structure_->commit(assembly_.displacementsOfNodes(displacements_));
     search_.reset();
     return {end - time(), end, true};
   }
@@ -132,12 +137,22 @@ class Equilibrium final : public Simulation {
     return frame;
   }
 
-  void transferState(Archive& archive) override {
-    for (Eigen::VectorXd* vector : {&displacements_, &lastChange_, &reactions_}) {
-      archive.fixed(*vector);
+  void transferState(const Archive& archive) override {
+    const Table joints = archive.rows("Joints");
+    const Points seeded = assembly_.positionsOfJoints(0 * displacements_);
+    Points stored = seeded;
+    joints.fixed("RestPosition", stored);
+    const double tolerance = 1e-9 * boundsOf(seeded).diagonal().norm();
+    requireFit(std::equal(seeded.begin(), seeded.end(), stored.begin(),
+                          [&](auto& a, auto& b) { return (a - b).norm() <= tolerance; }));
+    for (const auto& [name, vector] :
+         {std::pair("Displacement", &displacements_), std::pair("LastChange", &lastChange_),
+          std::pair("Reaction", &reactions_)}) {
+      joints.fixed(name, reinterpret_cast<std::array<double, D>*>(vector->data()), seeded.size());
     }
-    archive(residual_);
-    archive(forceScale_);
+    structure_->transferState(archive);
+    archive.shared("Newton")("Residual", residual_);
+    archive.shared("Newton")("ForceScale", forceScale_);
     search_.reset();
   }
 

@@ -97,9 +97,14 @@ void Newton<D>::move(const Eigen::VectorXd& direction, const Eigen::VectorXd& lo
   }
   const double rise =
       trial.energy - lowest_.energy - loads.dot(trial.displacements - lowest_.displacements);
-  if (movesSupports || isLinear_ || rise <= 1e-10 * std::abs(lowest_.energy)) {
+  const double noise = 1e-10 * std::abs(lowest_.energy);
+  if (movesSupports || isLinear_ || rise <= noise) {
+    // Across a yield point, steps can go to and fro between the same two states.
+    const bool hasComeBack = uphillSteps_ > 0 && std::abs(rise) <= noise;
     current_ = lowest_ = std::move(trial);
-    reach_ = isLinear_ ? reach_ : std::min(2 * reach_, fullReach);
+    reach_ = isLinear_     ? reach_
+             : hasComeBack ? firstUphillReach_ / 4
+                           : std::min(2 * reach_, fullReach);
     uphillSteps_ = 0;
   } else if (uphillSteps_ < mostUphillSteps) {
     current_ = std::move(trial);

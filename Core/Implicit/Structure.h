@@ -36,6 +36,12 @@ class Structure {
   /// threads.
   virtual void respond(int element, const Points& displacements, Response& response) const = 0;
 
+  /// These displacements have settled. Elements with a history, such as plastic strain, go on from
+  /// there; until then respond() starts from what was last committed.
+  virtual void commit(const Points& /*displacements*/) {}
+  /// That history.
+  virtual void transferState(const Archive& /*archive*/) {}
+
   virtual Frame describe(const Points& displacements, const Vector3& gravity,
                          int threads) const = 0;
 

@@ -1,15 +1,48 @@
-#include "Core/MPM/DeviceSteps.h"
-
 #include <utility>
 
+#include "Core/MPM/PointDevice.h"
+#include "Core/MPM/Steps.h"
 #include "Core/MPM/Transfer/Transfers.h"
 #include "Core/Model/Error.h"
 
 namespace pm::mpm {
+namespace {
+
+// The particles go to the device at a frame's first step, and come back after its last.
+class DeviceSteps final : public Steps {
+ public:
+  DeviceSteps(const Model& model, const Settings& settings, Scene& scene, const WallBins& walls,
+              Transfers& transfers);
+
+ private:
+  void sort(int threads) override;
+  Extremes transfer(std::optional<double> gatherStep, std::optional<double> scatterStep, double now,
+                    int threads) override;
+  GridStep::Outcome updateGrid(const Stride& stride, std::vector<Vector3>& reactions) override;
+  void collectImpulses(std::vector<Vector3>& impulses) override;
+  void fetch(int threads) override;
+  void discard() override { isOnDevice_ = false; }
+
+  void requireOneField() const;
+  device::PointPlan planFor(const Settings& settings) const;
+  void upload(int threads);
+
+  const Model& model_;
+  Scene& scene_;
+  const WallBins& walls_;
+  Transfers& transfers_;
+  std::unique_ptr<device::PointDevice> device_;
+  int field_;
+  bool isOnDevice_ = false;
+};
 
 DeviceSteps::DeviceSteps(const Model& model, const Settings& settings, Scene& scene,
-                         const WallBins& walls)
-    : model_(model), scene_(scene), walls_(walls), field_(scene.store.runs().front().tile.field) {
+                         const WallBins& walls, Transfers& transfers)
+    : model_(model),
+      scene_(scene),
+      walls_(walls),
+      transfers_(transfers),
+      field_(scene.store.runs().front().tile.field) {
   requireOneField();
   const device::PointPlan plan = planFor(settings);
   // Beside the rows: labels, the sort's buffers, and the grid.
@@ -81,7 +114,14 @@ device::PointPlan DeviceSteps::planFor(const Settings& settings) const {
   return plan;
 }
 
-void DeviceSteps::upload() {
+void DeviceSteps::upload(int threads) {
+  if (!model_.walls.empty()) {
+    transfers_.sort(threads);
+  }
+  if (transfers_.hasTwoSides()) {
+    throw Error("Device CUDA has one velocity for each node, and material lies on both sides of ",
+                "a Particle Wall. Set Device to CPU.");
+  }
   ParticleStore& store = scene_.store;
   const std::size_t count = store.slotCount();
   device::PointLabels labels{std::vector<int>(count), std::vector<int>(count),
@@ -94,9 +134,11 @@ void DeviceSteps::upload() {
     }
   }
   device_->upload(store.rows(), labels);
+  isOnDevice_ = true;
 }
 
-void DeviceSteps::download(int threads) {
+void DeviceSteps::fetch(int threads) {
+  isOnDevice_ = false;
   device::PointLabels labels = device_->download(scene_.store.rows());
   std::vector<Run> runs;
   for (int slot = 0; slot < static_cast<int>(labels.ids.size()); ++slot) {
@@ -110,10 +152,15 @@ void DeviceSteps::download(int threads) {
   scene_.sort(threads, {});
 }
 
-void DeviceSteps::sort(double time) { device_->sort(walls_.posesAt(time)); }
+void DeviceSteps::sort(int threads) {
+  if (!isOnDevice_) {
+    upload(threads);
+  }
+  device_->sort(walls_.poses());
+}
 
 Extremes DeviceSteps::transfer(std::optional<double> gatherStep, std::optional<double> scatterStep,
-                               double now) {
+                               double now, int /*threads*/) {
   std::vector<device::PointField> fields;
   for (const Kind& kind : scene_.kinds) {
     for (const int index : kind.fieldLoads) {
@@ -126,7 +173,9 @@ Extremes DeviceSteps::transfer(std::optional<double> gatherStep, std::optional<d
   return device_->transfer(gatherStep, scatterStep, fields);
 }
 
-double DeviceSteps::updateGrid(double time, double step, std::vector<Vector3>& reactions) {
+GridStep::Outcome DeviceSteps::updateGrid(const Stride& stride, std::vector<Vector3>& reactions) {
+  const double time = stride.start;
+  const double step = stride.size;
   const Space& space = scene_.space;
   device::PointDevice::GridStep plain{};
   Eigen::Vector3f::Map(plain.fall) = (model_.gravity * step / space.cellSize).cast<float>();
@@ -147,20 +196,24 @@ double DeviceSteps::updateGrid(double time, double step, std::vector<Vector3>& r
   for (std::size_t support = 0; support < reactions.size(); ++support) {
     reactions[support] = -Vector3::Map(&totals[1 + 3 * support]) * space.momentumUnit() / step;
   }
-  return std::max(totals[0], fastest);
-}
-
-void DeviceSteps::moveWalls(double time) {
   if (walls_.topSpeed() > 0) {
-    device_->moveWalls(walls_.posesAt(time));
+    device_->moveWalls(walls_.poses());
   }
+  return {std::max(totals[0], fastest), true};
 }
 
-void DeviceSteps::collectImpulses(std::vector<Vector3>& impulses) const {
+void DeviceSteps::collectImpulses(std::vector<Vector3>& impulses) {
   const std::vector<double> taken = device_->wallImpulses();
   for (std::size_t wall = 0; wall < impulses.size(); ++wall) {
     impulses[wall] += scene_.space.momentumUnit() * Vector3::Map(&taken[3 * wall]);
   }
+}
+
+}  // namespace
+
+std::unique_ptr<Steps> deviceSteps(const Model& model, const Settings& settings, Scene& scene,
+                                   const WallBins& walls, Transfers& transfers) {
+  return std::make_unique<DeviceSteps>(model, settings, scene, walls, transfers);
 }
 
 }  // namespace pm::mpm

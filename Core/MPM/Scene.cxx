@@ -69,15 +69,15 @@ Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Setting
                  : std::vector<bool>();
 
   const int bodyCount = static_cast<int>(model.bodies.size());
-  std::vector<Eigen::MatrixXf> varying(bodyCount);
+  varying_.resize(bodyCount);
   std::vector<int> pieces;
   int lawRows = 0;
   for (int body = 0; body < bodyCount; ++body) {
-    substances.push_back(substanceFrom(seededPoints, body, isBesideGrip, varying[body]));
+    substances.push_back(substanceFrom(seededPoints, body, isBesideGrip, varying_[body]));
     substances.back().takesPressure = seededPoints.laws[body]->has(materials::SharesPressure) &&
                                       isOn(settings.smoothPressure, seededPoints.seeds[body]);
     lawRows = std::max(
-        lawRows, seededPoints.laws[body]->stateCount + static_cast<int>(varying[body].rows()));
+        lawRows, seededPoints.laws[body]->stateCount + static_cast<int>(varying_[body].rows()));
     pieces.resize(globalIds.firstIndex(body + 1), seededPoints.groups[body]);
     if (mpm::canBreak(*seededPoints.laws[body]) && seededPoints.groups[body] != commonPiece &&
         !canBreak()) {
@@ -122,9 +122,9 @@ Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Setting
       resume(*model.start, seededPoints, body);
     }
     const int firstRow = space.layout.lawRow() + seededPoints.laws[body]->stateCount;
-    for (int row = 0; row < varying[body].rows(); ++row) {
-      Eigen::RowVectorXf::Map(&store.at(firstRow + row, firstSlot), varying[body].cols()) =
-          varying[body].row(row);
+    for (int row = 0; row < varying_[body].rows(); ++row) {
+      Eigen::RowVectorXf::Map(&store.at(firstRow + row, firstSlot), varying_[body].cols()) =
+          varying_[body].row(row);
     }
   }
   brokenCount_ = canBreak() ? countBroken() : 0;
@@ -266,60 +266,6 @@ void Scene::sort(int threads, const std::vector<int>& fields) {
     partition.rebalance(globalIds.ranks(), samples);
   }
   store.sort(globalIds.ranks(), partition, threads, fields);
-}
-
-// Throws for a particle that this model lacks.
-double Scene::countIn(const ParticleStore& stored) const {
-  double count = 0;
-  for (const Run& run : stored.runs()) {
-    if (run.kind < 0 || run.kind >= static_cast<int>(kinds.size())) {
-      throw Misfit();
-    }
-    const int body = kinds[run.kind].body;
-    for (int slot = run.first; slot < run.first + run.count; ++slot) {
-      if (stored.idOf(slot) < globalIds.firstId(body) ||
-          stored.idOf(slot) >= globalIds.firstId(body + 1)) {
-        throw Misfit();
-      }
-    }
-    count += run.count;
-  }
-  return count;
-}
-
-void Scene::transferState(Archive& archive, int threads) {
-  store.transferState(archive, threads);
-  if (archive.isReading()) {
-    archive.require(globalIds.ranks().sum(countIn(store)) == globalIds.total());
-  }
-  rigidBodies.transferState(archive);
-  archive(brokenCount_);
-}
-
-void Scene::adoptState(std::vector<Archive>& parts, int threads) {
-  store.clear();
-  double count = 0;
-  for (Archive& archive : parts) {
-    ParticleStore part = store.emptied();
-    part.transferState(archive, threads);
-    count += countIn(part);
-    rigidBodies.transferState(archive);
-    archive(brokenCount_);
-    Mailbox mailbox;
-    for (const Run& run : part.runs()) {
-      std::vector<int> slots(run.count);
-      std::iota(slots.begin(), slots.end(), run.first);
-      part.pack(run, slots, mailbox[0]);
-    }
-    store.append(std::move(mailbox));
-  }
-  if (globalIds.ranks().sum(count) != globalIds.total()) {
-    throw Misfit();
-  }
-  rigidBodies.takeFirstRanksState();
-  brokenCount_ = globalIds.ranks().fromFirst(brokenCount_);
-  partition = {};
-  sort(threads, {});
 }
 
 }  // namespace pm::mpm

@@ -47,8 +47,7 @@ struct Scene {
   /// The particles' arrays and totals.
   Frame describe(const Model& model, int threads) const;
 
-  void transferState(Archive& archive, int threads);
-  void adoptState(std::vector<Archive>& parts, int threads);
+  void transferState(const Archive& archive, int threads);
 
   Space space;
   GlobalIds globalIds;
@@ -66,13 +65,17 @@ struct Scene {
                                const Selector& selector);
   void setMotion(const Body& body, const SeededBody& seeded, int firstSlot);
   void resume(const Start& earlier, const SeededPoints& seededPoints, int body);
-  double countIn(const ParticleStore& stored) const;
+  void requireSameUnits(const Archive& archive) const;
+  void readRuns(const Archive& archive);
+  void fetchVaryingConstants();
   std::ptrdiff_t countBroken() const;
   std::vector<int> currentPieces(const OwnerGather& home) const;
   Eigen::MatrixXd fragmentNumbers(const OwnerGather& home, const std::vector<int>& own) const;
   ParticleState stateOf(const Model& model, const ParticleFacts& facts,
                         const OwnerGather::Location& location) const;
 
+  /// By body, a column for each particle that was seeded here: the constants that have rows.
+  std::vector<Eigen::MatrixXf> varying_;
   bool isAffine_;
   bool canBreak_ = false;
   Linkage linkage_;  ///< Kept only if something can break.

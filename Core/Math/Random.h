@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <random>
+#include <sstream>
 
 #include "Core/Math/Geometry.h"
 
@@ -16,6 +17,19 @@ class Random {
   Random(int seed, int body, Purpose purpose) {
     std::seed_seq sequence{seed, body, static_cast<int>(purpose)};
     engine_.seed(sequence);
+  }
+
+  std::string state() const {
+    std::ostringstream text;
+    text.imbue(std::locale::classic());
+    text << engine_;
+    return text.str();
+  }
+  /// Returns whether it is one that state() could have given.
+  bool setState(const std::string& state) {
+    std::istringstream text(state);
+    text.imbue(std::locale::classic());
+    return static_cast<bool>(text >> engine_);
   }
 
   double between(double low, double high) {

@@ -22,6 +22,14 @@ struct Lame {
   double lambda;
   double thicknessStress;  ///< σzz over the in-plane volume strain: λ in plane strain, else 0.
   double thinning;         ///< −εzz over the in-plane volume strain; 0 but in plane stress.
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Mu", mu);
+    visit("Lambda", lambda);
+    visit("ThicknessStress", thicknessStress);
+    visit("Thinning", thinning);
+  }
 };
 
 Lame lameOf(double youngsModulus, double poissonsRatio, int dimension, PlaneState state);

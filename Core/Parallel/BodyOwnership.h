@@ -11,6 +11,12 @@ struct BodyOwnership {
   struct Home {
     int first;
     int rank;
+
+    template <class Visit>
+    void forColumns(Visit& visit) {
+      visit("First", first);
+      visit("Rank", rank);
+    }
   };
 
   /// The rim of a margin may have particles that the whole body lacks. They are nobody's.

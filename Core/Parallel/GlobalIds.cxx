@@ -1,6 +1,7 @@
 #include "Core/Parallel/GlobalIds.h"
 
 #include <climits>
+#include <utility>
 
 namespace pm {
 
@@ -33,6 +34,35 @@ void GlobalIds::deal(int size, int copies) {
   homes_.push_back({{}, size});
   firstIds_.push_back(total() + size * copies);
   firstIndices_.push_back(count() + countHere);
+}
+
+void GlobalIds::transferSeeding(const Archive& archive) {
+  const Table bodies = archive.rows("Numbering");
+  bodies("FirstId", firstIds_);
+  firstIndices_.resize(firstIds_.size());
+  bodies.fixed("FirstIndex", firstIndices_);
+  requireFit(!firstIds_.empty() && firstIds_[0] == 0 && firstIndices_[0] == 0 &&
+             std::is_sorted(firstIds_.begin(), firstIds_.end()) &&
+             std::is_sorted(firstIndices_.begin(), firstIndices_.end()));
+  homes_.resize(firstIds_.size() - 1);
+  for (std::size_t body = 0; body < homes_.size(); ++body) {
+    archive.rows("Homes" + std::to_string(body))("", homes_[body].stretches);
+    archive.shared("Dealt" + std::to_string(body))("Size", homes_[body].dealtSize);
+  }
+  archive.rows("Owners")("Id", ids_);
+  archive.rows("Owners")("Rank", owners_);
+  requireFit(ids_.size() == owners_.size() &&
+             (ranks_.areSeveral() ? static_cast<int>(ids_.size()) == count()
+                                  : ids_.empty() && firstIds_ == firstIndices_));
+  requireAllWithin(owners_, ranks_.count(), BodyOwnership::nobody);
+  const std::vector<int> ids = std::exchange(ids_, {});
+  const std::vector<int> owners = std::exchange(owners_, {});
+  starts_.clear();
+  ids_.reserve(ids.size());
+  owners_.reserve(ids.size());
+  for (std::size_t index = 0; index < ids.size(); ++index) {
+    list(ids[index], owners[index]);
+  }
 }
 
 int GlobalIds::bodyOf(int id) const {

@@ -2,6 +2,7 @@
 
 #include "Core/Parallel/BodyOwnership.h"
 #include "Core/Parallel/Halo.h"
+#include "Core/State/Archive.h"
 
 namespace pm {
 
@@ -27,6 +28,7 @@ class GlobalIds {
 
   const Ranks& ranks() const { return ranks_; }
   int count() const { return firstIndices_.back(); }
+  int bodyCount() const { return static_cast<int>(homes_.size()); }
   int total() const { return firstIds_.back(); }
   int firstIndex(int body) const { return firstIndices_[body]; }
   int firstId(int body) const { return firstIds_[body]; }
@@ -42,6 +44,8 @@ class GlobalIds {
 
   /// For the particles of the margin that are wanted.
   Halo halo(const std::function<bool(int)>& isWanted) const;
+
+  void transferSeeding(const Archive& archive);
 
  private:
   struct Homes {

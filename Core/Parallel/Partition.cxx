@@ -70,6 +70,15 @@ Partition::Partition(std::vector<WorkSample> samples, int rankCount) : cuts_(ran
   }
 }
 
+void Partition::transferCuts(const Archive& archive, int mostRanks, const std::string& name) {
+  archive.layout(name + "Cuts")("", cuts_);
+  archive.layout(name)("Unevenness", unevenness_);
+  requireFit(rankCount() <= mostRanks);
+  for (const Cut& cut : cuts_) {
+    requireWithin(cut.axis, 3);
+  }
+}
+
 int Partition::ownerOf(const Vector3& place) const {
   int low = 0;
   for (int high = rankCount(); high - low > 1;) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Core/Parallel/Ranks.h"
-#include "Core/State/Checkpoint.h"
+#include "Core/State/Archive.h"
 
 namespace pm {
 
@@ -27,16 +27,19 @@ class Partition {
   /// Draws the boxes anew if the work has grown uneven. `samples` are those that this rank holds.
   void rebalance(const Ranks& ranks, const std::vector<WorkSample>& samples);
 
-  void transferState(Archive& archive) {
-    archive(cuts_);
-    archive(unevenness_);
-  }
+  void transferCuts(const Archive& archive, int mostRanks, const std::string& name = "Partition");
 
  private:
   struct Cut {
     int axis = 0;
     Vector3 through = Vector3::Constant(HUGE_VAL);
     bool hasBelow(const Vector3& place) const;
+
+    template <class Visit>
+    void forColumns(Visit& visit) {
+      visit("Axis", axis);
+      visit("Through", through);
+    }
   };
   int rankCount() const { return static_cast<int>(cuts_.size()) + 1; }
 

@@ -14,6 +14,16 @@ struct Particles {
 
   int count() const { return static_cast<int>(restPositions.size()); }
 
+  /// Calls visit(name, list) for each.
+  template <class Visit>
+  void forLists(const Visit& visit) {
+    visit("RestPosition", restPositions);
+    visit("Body", bodies);
+    visit("Mass", masses);
+    visit("Volume", volumes);
+    visit("Radius", radii);
+  }
+
   void append(const SeededBody& body, int bodyIndex) {
     restPositions.insert(restPositions.end(), body.positions.begin(), body.positions.end());
     bodies.resize(restPositions.size(), bodyIndex);

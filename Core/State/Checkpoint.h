@@ -1,99 +1,73 @@
 #pragma once
 
-#include <algorithm>
+#include <map>
 #include <stdexcept>
-#include <type_traits>
+#include <string>
 #include <vector>
-
-#include "Core/Platform/HugePages.h"
 
 namespace pm {
 
-/// A simulation's changing state as bytes, valid for any of the same model and settings. Users
-/// store them: a change to what is archived needs a new format version, and a migration.
-using Checkpoint = std::vector<std::vector<char>>;
+enum class NumberType { Byte, Int32, Int64, Float32, Float64 };
 
-/// A checkpoint's sizes are not those of the run that reads it.
+/// How the columns that several ranks have saved make one.
+enum class Scope {
+  Shared,  ///< Every rank has the same.
+  Total,   ///< They add up.
+  Rows,    ///< Each has some of the rows, which name their particles by global id.
+  /// How one rank has ordered its work: neighbour lists, ghosts, the partition. A run can go on
+  /// without, and then differs by rounding.
+  Layout
+};
+
+struct Column {
+  NumberType type = NumberType::Byte;
+  int width = 1;  ///< The numbers in a row.
+  Scope scope = Scope::Shared;
+  std::vector<char> bytes = {};
+
+  std::size_t rowBytes() const;
+  std::size_t rowCount() const { return bytes.size() / rowBytes(); }
+};
+
+/// What one rank has saved, by "Table/Column". Users store it; docs/restart.md states the format.
+using Checkpoint = std::map<std::string, Column>;
+
+/// A checkpoint's columns are not those of the run that reads it.
 class Misfit : public std::length_error {
  public:
   Misfit() : std::length_error("The checkpoint does not fit this run.") {}
 };
 
-/// Copies values into a checkpoint or out of it, so that one list of members serves both ways.
-class Archive {
- public:
-  static Archive writing(Checkpoint& checkpoint) { return {&checkpoint, nullptr}; }
-  static Archive reading(const Checkpoint& checkpoint) { return {nullptr, &checkpoint}; }
-
-  bool isReading() const { return source_ != nullptr; }
-  bool hasMore() const { return next_ < source_->size(); }
-
-  /// For a condition on what has been read.
-  void require(bool holds) const {
-    if (isReading() && !holds) {
-      throw Misfit();
-    }
+inline void requireFit(bool holds) {
+  if (!holds) {
+    throw Misfit();
   }
+}
 
-  template <class T>
-  T read() {
-    T value{};
-    (*this)(value);
-    return value;
+/// Throws a Misfit unless first ≤ `value` < `end`.
+template <class End>
+void requireWithin(std::ptrdiff_t value, End end, std::ptrdiff_t first = 0) {
+  requireFit(value >= first && value < static_cast<std::ptrdiff_t>(end));
+}
+
+template <class End>
+void requireAllWithin(const std::vector<int>& values, End end, std::ptrdiff_t first = 0) {
+  for (const int value : values) {
+    requireWithin(value, end, first);
   }
+}
 
-  template <class T>
-  void operator()(T& value) {
-    copy(&value, 1);
-  }
+std::size_t bytesOf(const Checkpoint& checkpoint);
 
-  template <class T, class Allocator>
-  void operator()(std::vector<T, Allocator>& values) {
-    if (isReading()) {
-      require(hasMore());
-      values.resize((*source_)[next_].size() / sizeof(T));
-    }
-    copy(values.data(), values.size());
-  }
+/// All but the bytes, as text: "float64 3 rows Spheres/Position".
+std::string labelOf(const std::string& name, const Column& column);
+/// Throws a Misfit unless the bytes are whole rows of numbers, as the label has them.
+void addColumn(const std::string& label, std::vector<char> bytes, Checkpoint& checkpoint);
 
-  template <class T>
-  void nested(std::vector<std::vector<T>>& lists) {
-    std::size_t count = lists.size();
-    (*this)(count);
-    require(!isReading() || count <= source_->size() - next_);
-    lists.resize(count);
-    for (std::vector<T>& list : lists) {
-      (*this)(list);
-    }
-  }
-
-  /// These two are for values whose count never changes.
-  template <class Values>
-  void fixed(Values& values) {
-    copy(values.data(), values.size());
-  }
-
-  template <class T>
-  void copy(T* values, std::size_t count) {
-    static_assert(std::is_trivially_destructible_v<T>);
-    char* bytes = reinterpret_cast<char*>(values);
-    if (isReading()) {
-      require(hasMore() && (*source_)[next_].size() == count * sizeof(T));
-      const std::vector<char>& entry = (*source_)[next_++];
-      std::copy(entry.begin(), entry.end(), bytes);
-    } else {
-      std::vector<char>& entry = target_->emplace_back();
-      reserveLarge(entry, count * sizeof(T));
-      entry.assign(bytes, bytes + count * sizeof(T));
-    }
-  }
-
- private:
-  Archive(Checkpoint* target, const Checkpoint* source) : target_(target), source_(source) {}
-
-  Checkpoint* target_;
-  const Checkpoint* source_;
-  std::size_t next_ = 0;
-};
+/// Adds what another rank saved, but for its layout.
+void merge(const Checkpoint& part, Checkpoint& whole);
+/// With the shared columns as they are, totals of 0 and no rows: what a rank saves that has
+/// nothing.
+Checkpoint emptied(const Checkpoint& checkpoint);
 
 }  // namespace pm

@@ -35,6 +35,7 @@ struct Frame {
   std::vector<std::array<int, 2>> contacts;  ///< By index, as are bonds.
   std::vector<Array> contactArrays;
   Eigen::MatrixXi cells;  ///< Of a mesh, whose nodes are the particles; as in SimplexMesh.
+  std::vector<Eigen::Isometry3d> wallPoses;
   std::vector<Vector3> wallForces;  ///< On each wall, as the mean since the frame before.
   std::vector<Array> history;       ///< One column each.
 

@@ -21,7 +21,10 @@ struct KernelSet {
   const mpm::Kernels& mpm;
 };
 
-/// The sets that this CPU can run, the fastest first. The last runs on any CPU.
+/// The fastest set that this CPU can run.
+const KernelSet& fastestKernelSet();
+
+/// For tests and benchmarks: all that it can run, the fastest first. The last runs on any CPU.
 const std::vector<KernelSet>& supportedKernelSets();
 
 }  // namespace pm

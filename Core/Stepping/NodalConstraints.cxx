@@ -43,4 +43,24 @@ NodalConstraints::NodalConstraints(const Model& model, Ties tied,
                    [](const Push& a, const Push& b) { return a.particle < b.particle; });
 }
 
+void NodalConstraints::transferSeeding(const Archive& archive, const Model& model,
+                                       int particleCount) {
+  archive.rows("Holds")("", holds);
+  archive.rows("Pushes")("", pushes);
+  archive.rows("Ties").nested("Particle", ties);
+  for (const Hold& hold : holds) {
+    requireWithin(hold.particle, particleCount);
+    requireWithin(hold.axis, model.dimension);
+    requireWithin(hold.support, model.supports.size());
+  }
+  for (const Push& push : pushes) {
+    requireWithin(push.particle, particleCount);
+    requireWithin(push.load, model.loads.size());
+  }
+  for (const std::vector<int>& tie : ties) {
+    requireFit(!tie.empty());
+    requireAllWithin(tie, particleCount);
+  }
+}
+
 }  // namespace pm

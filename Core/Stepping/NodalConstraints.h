@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "Core/Model/Model.h"
+#include "Core/State/Archive.h"
 
 namespace pm {
 
@@ -11,6 +12,13 @@ struct Hold {
   int particle;
   int axis;
   int support;
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Particle", particle);
+    visit("Axis", axis);
+    visit("Support", support);
+  }
 };
 
 /// One load on one particle.
@@ -24,6 +32,14 @@ struct Push {
   Vector3 forceAt(const Load& source, const Vector3& position) const {
     return source.actsOnSurface() ? force : Vector3(mass * source.accelerationAt(position));
   }
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Particle", particle);
+    visit("Force", force);
+    visit("Mass", mass);
+    visit("Load", load);
+  }
 };
 
 /// Sets of particles that lie in one place and move as one, where bonded bodies meet.
@@ -35,6 +51,8 @@ struct NodalConstraints {
   NodalConstraints(const Model& model, Ties tied,
                    const std::function<std::vector<int>(const Support&)>& heldBy,
                    const std::function<std::vector<Push>(const Load&)>& pushesOf);
+
+  void transferSeeding(const Archive& archive, const Model& model, int particleCount);
 
   std::vector<Hold> holds;
   std::vector<Push> pushes;

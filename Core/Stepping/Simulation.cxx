@@ -33,6 +33,13 @@ Simulation::Simulation(Model model, const RunSettings& settings, Grains grains)
   checkMaterials(model_);
   warnings_ = confineToPlane(model_);
   separateBodies(model_, grains, threads_);
+  walls_ = MovingWalls(model_.walls.begin(), model_.walls.end());
+}
+
+void Simulation::moveWalls(double time) {
+  for (MovingWall& wall : walls_) {
+    wall.moveTo(time);
+  }
 }
 
 void Simulation::setThreads(int threads) { threads_ = resolveThreads(threads); }
@@ -104,6 +111,9 @@ Frame Simulation::frame() {
   std::vector<Vector3> reactions;
   Frame result = describe(reactions);
   result.time = clock_.time;
+  for (const MovingWall& wall : walls_) {
+    result.wallPoses.push_back(wall.pose());
+  }
   const double firstStep = longestStep();
   const double stepUsed = clock_.steps > 0 || std::isinf(firstStep) ? clock_.lastStep : firstStep;
   std::vector<Array>& history = result.history;
@@ -120,31 +130,6 @@ Frame Simulation::frame() {
     reportDivergence();
   }
   return result;
-}
-
-Checkpoint Simulation::save() {
-  Checkpoint checkpoint;
-  Archive archive = Archive::writing(checkpoint);
-  archive(clock_);
-  transferState(archive);
-  return checkpoint;
-}
-
-void Simulation::adopt(const std::vector<Checkpoint>& parts) {
-  std::vector<Archive> archives;
-  archives.reserve(parts.size());
-  for (const Checkpoint& part : parts) {
-    archives.emplace_back(Archive::reading(part))(clock_);
-  }
-  clock_ = ranks_.fromFirst(clock_);
-  adoptState(archives);
-}
-
-void Simulation::restore(const Checkpoint& checkpoint) {
-  Archive archive = Archive::reading(checkpoint);
-  archive(clock_);
-  transferState(archive);
-  archive.require(!archive.hasMore());
 }
 
 }  // namespace pm

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 
+#include "Core/Bodies/MovingWall.h"
+#include "Core/Parallel/GlobalIds.h"
 #include "Core/Seeding/BodyOverlap.h"
-#include "Core/State/Checkpoint.h"
+#include "Core/State/Archive.h"
 #include "Core/Stepping/Frame.h"
 #include "Core/Stepping/KernelSet.h"
 
@@ -21,7 +23,7 @@ struct RunSettings {
   /// The bytes that each rank may take. A resolution that needs more is refused.
   double memory = 8e9;
   /// By default the fastest that this CPU runs. Sets differ in rounding only.
-  const KernelSet* kernels = &supportedKernelSets().front();
+  const KernelSet* kernels = &fastestKernelSet();
   /// For an equilibrium: the unbalanced forces that may remain, over the loads and reactions.
   double tolerance = 1e-8;
 
@@ -31,6 +33,9 @@ struct RunSettings {
 
   /// Where explicit steps of one rank run; null for the CPU.
   const device::Backend* device = nullptr;
+  /// If it is being read, the seeded model is taken from it; if written, it is put there. It is not
+  /// used once the simulation is made.
+  const Archive* seededModel = nullptr;
 };
 
 /// A model being stepped through time. Its frames depend only on the model, the settings and the
@@ -40,11 +45,14 @@ class Simulation {
   virtual ~Simulation() = default;
 
   const Model& model() const { return model_; }
+  const MovingWalls& walls() const { return walls_; }
   const Ranks& ranks() const { return ranks_; }
   double time() const { return clock_.time; }
 
   /// The list grows as the run goes on, and holds each message once.
   const std::vector<std::string>& warnings() const { return warnings_; }
+  /// A few sums over the particles as they were seeded, for areSameSeeding().
+  const std::vector<double>& seeding() const { return seeding_; }
   void setThreads(int threads);
 
   /// Steps until exactly `end`. After each step it asks `keepGoing`, and returns false if any rank
@@ -63,7 +71,7 @@ class Simulation {
   Checkpoint save();
   void restore(const Checkpoint& checkpoint);  ///< Throws a Misfit if it is another run's.
 
-  /// As restore, from what another number of ranks saved. Each of their checkpoints must be among
+  /// As restore, from what any number of ranks saved. Each of their checkpoints must be among
   /// the `parts` of one rank, and the first rank must have some.
   void adopt(const std::vector<Checkpoint>& parts);
 
@@ -84,12 +92,16 @@ class Simulation {
   /// The next step from `now`, such that equal steps land on `end`.
   Step planStep(double now, double end) const;
   [[noreturn]] void reportDivergence() const;
+  void moveWalls(double time);
 
   virtual StepLimits stepLimits() const = 0;
   virtual Step step(double end) = 0;
   virtual Frame describe(std::vector<Vector3>& reactions) = 0;
-  virtual void transferState(Archive& archive) = 0;
-  virtual void adoptState(std::vector<Archive>& parts) { transferState(parts.at(0)); }
+  virtual void transferState(const Archive& archive) = 0;
+
+  /// Each solver calls it once, with the particles that this rank has seeded.
+  void noteSeeding(const GlobalIds& globalIds, int count,
+                   const std::function<ParticleFacts(int)>& factsOf);
 
   const KernelSet& kernels() const { return kernels_; }
   int threads() const { return threads_; }
@@ -108,15 +120,32 @@ class Simulation {
     double time = 0;
     double lastStep = 0;
     std::int64_t steps = 0;
+
+    template <class Visit>
+    void forColumns(Visit& visit) {
+      visit("Time", time);
+      visit("LastStep", lastStep);
+      visit("Steps", steps);
+    }
   };
 
+  void transferAll(const Archive& archive);
+
   Model model_;
+  MovingWalls walls_;
   Ranks ranks_;
   const KernelSet& kernels_;
   double typedStep_;
   int threads_;
   Clock clock_;
+  std::vector<double> seeding_;
+  /// Tells whether a checkpoint's layout is that of this rank.
+  std::uint64_t layoutKey_ = 0;
   std::vector<std::string> warnings_;
 };
+
+/// Whether two runs have the same particles, to within the rounding of another build or number of
+/// ranks.
+bool areSameSeeding(const std::vector<double>& sums, const std::vector<double>& others);
 
 }  // namespace pm

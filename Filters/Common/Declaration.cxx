@@ -70,6 +70,12 @@ Vector3 vectorAt(const Declaration& object, const char* name, int first = 0, int
   return vector;
 }
 
+Declaration completed(const Declaration& declaration) {
+  Declaration whole = defaultsFor(declaration);
+  whole.update(declaration);
+  return whole;
+}
+
 void readSchedule(const Declaration& declaration, Schedule& schedule) {
   if (!declaration.at("Schedule").empty()) {
     schedule = Schedule(declaration.at("Schedule").get<std::vector<double>>());
@@ -93,8 +99,8 @@ std::pair<Box, Eigen::Isometry3d> readBox(const Declaration& box) {
 
 Insertion readInsertion(const Declaration& declaration) {
   Insertion insertion;
-  insertion.copies = declaration.value("Copies", 0);
-  insertion.seed = declaration.value("RandomSeed", insertion.seed);
+  insertion.copies = declaration.at("Copies");
+  insertion.seed = declaration.at("RandomSeed");
   check(insertion);
   if (insertion.copies == 0) {
     return insertion;
@@ -149,6 +155,19 @@ void declare(vtkDataObject* data, Declaration declaration) {
   data->SetFieldData(fields);
 }
 
+Declaration defaultsFor(const Declaration& declaration) {
+  if (declares(declaration, "Body")) {
+    return {{"BondToTouching", false},
+            {"Copies", 0},
+            {"RandomSeed", 1},
+            {"Material", defaultsOf(declaration.at("Material").at("Kind")).parameters}};
+  }
+  if (declares(declaration, "Wall")) {
+    return {{"Restitution", 1}, {"Outlet", false}};
+  }
+  return Declaration::object();
+}
+
 bool declares(const Declaration& declaration, const char* kind) {
   return declaration.at("Declares") == kind;
 }
@@ -171,7 +190,8 @@ bool arePiecesOfOne(vtkDataObject* data) {
 
 bool blocksHaveDeclarations(vtkDataObject* data) { return levelOf(data) > 0; }
 
-Body readBody(const Declaration& declaration) {
+Body readBody(const Declaration& stored) {
+  const Declaration declaration = completed(stored);
   Body body;
   const Declaration& material = declaration.at("Material");
   body.material = {material.at("Kind"), {}};
@@ -184,7 +204,7 @@ Body readBody(const Declaration& declaration) {
   body.thickness = numberAt(declaration, "Thickness", positive);
   body.planeState =
       declaration.at("PlaneState") == "Strain" ? PlaneState::Strain : PlaneState::Stress;
-  body.bondsToTouching = declaration.value("BondToTouching", false);
+  body.bondsToTouching = declaration.at("BondToTouching");
   body.velocity = vectorAt(declaration, "InitialVelocity");
   body.angularVelocity = vectorAt(declaration, "InitialAngularVelocity");
   body.insertion = readInsertion(declaration);
@@ -224,14 +244,13 @@ Load readLoad(const Declaration& declaration) {
   return load;
 }
 
-Wall readWall(const Declaration& declaration) {
+Wall readWall(const Declaration& stored) {
+  const Declaration declaration = completed(stored);
   Wall wall;
   wall.friction = numberAt(declaration, "Friction", notNegative);
   wall.sticky = declaration.at("Sticky");
-  wall.restitution = declaration.contains("Restitution")
-                         ? numberAt(declaration, "Restitution", zeroToOne)
-                         : wall.restitution;
-  wall.outlet = declaration.value("Outlet", false);
+  wall.restitution = numberAt(declaration, "Restitution", zeroToOne);
+  wall.outlet = declaration.at("Outlet");
   wall.pivot = vectorAt(declaration, "Pivot");
   if (declaration.contains("Path")) {
     return wall;

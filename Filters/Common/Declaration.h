@@ -19,6 +19,10 @@ std::vector<Declaration> declarationsOf(vtkDataObject* data);
 /// Adds one to the data's own field data, leaving any other owner of that field data untouched.
 void declare(vtkDataObject* data, Declaration declaration);
 
+/// The properties that a stored declaration like this one may lack, with the values that they then
+/// have. One that is added to a set-up filter goes here, so that stored files still open.
+Declaration defaultsFor(const Declaration& declaration);
+
 bool declares(const Declaration& declaration, const char* kind);
 
 /// Whether any block under a composite, at any depth, has a declaration.
@@ -31,10 +35,10 @@ bool arePiecesOfOne(vtkDataObject* data);
 std::vector<vtkDataObject*> blocksOf(vtkDataObject* data);
 
 /// Each reads what does not depend on the geometry, in the user's axes, and checks it.
-Body readBody(const Declaration& declaration);
+Body readBody(const Declaration& stored);
 Support readSupport(const Declaration& declaration);
 Load readLoad(const Declaration& declaration);
-Wall readWall(const Declaration& declaration);
+Wall readWall(const Declaration& stored);
 
 /// Empty unless a wall follows its input.
 std::vector<Path::Leg> readPath(const Declaration& declaration);

@@ -133,7 +133,7 @@ vtkSmartPointer<vtkPolyData> wallsOf(const Frame& frame, const Model& model,
   std::vector<Array> arrays = {{"WallForce", Eigen::MatrixXd(3, count)}};
   vtkIdType cell = 0;
   for (const Wall& wall : model.walls) {
-    const Eigen::Isometry3d pose = wall.poseAt(frame.time);
+    const Eigen::Isometry3d& pose = frame.wallPoses[&wall - model.walls.data()];
     for (const Facet& facet : wall.facets) {
       for (int corner = 0; corner < model.dimension; ++corner) {
         corners.col(cell * model.dimension + corner) = pose * facet[corner];

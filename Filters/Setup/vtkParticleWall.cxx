@@ -30,7 +30,7 @@ int vtkParticleWall::RequestData(vtkInformation* request, vtkInformationVector**
                                  vtkInformationVector* outputs) {
   request->Remove(vtkStreamingDemandDrivenPipeline::CONTINUE_EXECUTING());
   if (this->NextTime == 0) {
-    this->Journey = std::make_unique<pm::WallPath>();
+    this->Path = std::make_unique<pm::WallPath>();
   }
   // The first time comes again at the end, as the geometry to pass on.
   if (this->NextTime + 1 >= this->Times.size()) {
@@ -39,8 +39,8 @@ int vtkParticleWall::RequestData(vtkInformation* request, vtkInformationVector**
   }
   const pm::Ranks ranks = pm::ranksFor(request, outputs);
   const bool isRigid = pm::guarded(this, ranks, [&] {
-    this->Journey->add(this->Times[this->NextTime],
-                       pm::wholeOf(vtkDataObject::GetData(inputs[0]), ranks));
+    this->Path->add(this->Times[this->NextTime],
+                    pm::wholeOf(vtkDataObject::GetData(inputs[0]), ranks));
   });
   this->NextTime = isRigid ? this->NextTime + 1 : 0;
   if (isRigid) {
@@ -59,12 +59,12 @@ void vtkParticleWall::Describe(pm::SetupEntry& entry) {
                        {"AngularVelocity", this->AngularVelocity},
                        {"Pivot", this->Pivot},
                        {"Schedule", entry.schedule}};
-  if (!this->Times.empty() && this->Journey->moves()) {
+  if (!this->Times.empty() && this->Path->moves()) {
     if (!pm::Vector3(this->Velocity).isZero(0) || !pm::Vector3(this->AngularVelocity).isZero(0)) {
       throw pm::Error("Input moves, and Velocity or AngularVelocity is set too. Set those to 0 to ",
                       "follow Input, or turn off FollowInput.");
     }
-    entry.declaration["Path"] = this->Journey->declaration();
+    entry.declaration["Path"] = this->Path->declaration();
   }
   pm::readWall(entry.declaration);
 }

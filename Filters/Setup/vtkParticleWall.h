@@ -71,7 +71,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleWall : public vtkParticleSetup 
   double Pivot[3] = {0, 0, 0};
   bool FollowInput = true;
 
-  std::unique_ptr<pm::WallPath> Journey;
+  std::unique_ptr<pm::WallPath> Path;
 };
 
 #endif

@@ -50,12 +50,13 @@ void vtkDEMSolver::ReadTables(const std::vector<vtkTable*>& tables) {
   }
 }
 
-std::vector<double> vtkDEMSolver::PhysicalProperties() const {
-  std::vector<double> values = this->LawValues;
-  const std::string kind = this->LawKind();
-  values.insert(values.end(), kind.begin(), kind.end());
-  values.insert(values.end(), {this->Spacing, this->BondDamping, this->GlobalDamping,
-                               static_cast<double>(this->ContactLaw)});
+vtkDEMSolver::NamedValues vtkDEMSolver::PhysicalProperties() const {
+  NamedValues values = this->Superclass::PhysicalProperties();
+  values.insert({{"BondLaw " + this->LawKind(), this->LawValues},
+                 {"Spacing", {this->Spacing}},
+                 {"BondDamping", {this->BondDamping}},
+                 {"GlobalDamping", {this->GlobalDamping}},
+                 {"ContactLaw", {1.0 * this->ContactLaw}}});
   return values;
 }
 

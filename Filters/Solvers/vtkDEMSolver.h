@@ -42,7 +42,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkDEMSolver : public vtkParticleSolver {
 
 #ifndef __VTK_WRAP__
   void ReadTables(const std::vector<vtkTable*>& tables) override;
-  std::vector<double> PhysicalProperties() const override;
+  NamedValues PhysicalProperties() const override;
   std::unique_ptr<pm::Simulation> Simulate(pm::Model model,
                                            const pm::RunSettings& run) const override;
 #endif

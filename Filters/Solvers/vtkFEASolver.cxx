@@ -18,8 +18,11 @@ int vtkFEASolver::FillOutputPortInformation(int port, vtkInformation* info) {
   return 1;
 }
 
-std::vector<double> vtkFEASolver::PhysicalProperties() const {
-  return {this->ElementSize, static_cast<double>(this->LargeDeflection)};
+vtkFEASolver::NamedValues vtkFEASolver::PhysicalProperties() const {
+  NamedValues values = this->Superclass::PhysicalProperties();
+  values.insert({{"ElementSize", {this->ElementSize}},
+                 {"LargeDeflection", {this->LargeDeflection ? 1.0 : 0.0}}});
+  return values;
 }
 
 std::unique_ptr<pm::Simulation> vtkFEASolver::Simulate(pm::Model model,

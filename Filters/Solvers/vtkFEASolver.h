@@ -26,7 +26,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkFEASolver : public vtkParticleSolver {
   int FillOutputPortInformation(int port, vtkInformation* info) override;
 
 #ifndef __VTK_WRAP__
-  std::vector<double> PhysicalProperties() const override;
+  NamedValues PhysicalProperties() const override;
   std::unique_ptr<pm::Simulation> Simulate(pm::Model model,
                                            const pm::RunSettings& run) const override;
 #endif

@@ -6,11 +6,18 @@
 
 vtkStandardNewMacro(vtkMPMSolver);
 
-std::vector<double> vtkMPMSolver::PhysicalProperties() const {
-  std::vector<double> values = {this->CellSize, this->Transfer == 1 ? this->FLIPRatio : 0};
-  for (const int choice : {this->ParticlesPerCell, this->Kernel, this->Transfer, this->Integration,
-                           this->Contact, this->LiquidPressure, this->ParticleVolumes}) {
-    values.push_back(choice);
+vtkMPMSolver::NamedValues vtkMPMSolver::PhysicalProperties() const {
+  NamedValues values = this->Superclass::PhysicalProperties();
+  values.insert({{"CellSize", {this->CellSize}},
+                 {"ParticlesPerCell", {1.0 * this->ParticlesPerCell}},
+                 {"Kernel", {1.0 * this->Kernel}},
+                 {"Transfer", {1.0 * this->Transfer}},
+                 {"Integration", {1.0 * this->Integration}},
+                 {"Contact", {1.0 * this->Contact}},
+                 {"LiquidPressure", {1.0 * this->LiquidPressure}},
+                 {"ParticleVolumes", {1.0 * this->ParticleVolumes}}});
+  if (this->Transfer == 1) {
+    values["FLIPRatio"] = {this->FLIPRatio};
   }
   return values;
 }

@@ -52,7 +52,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkMPMSolver : public vtkParticleSolver {
   ~vtkMPMSolver() override = default;
 
 #ifndef __VTK_WRAP__
-  std::vector<double> PhysicalProperties() const override;
+  NamedValues PhysicalProperties() const override;
   bool CanDivide() const override {
     return this->Superclass::CanDivide() && this->Integration == 0;
   }

@@ -18,12 +18,9 @@
 #include "Filters/Parallel/Guard.h"
 #include "Filters/Setup/ModelReader.h"
 #include "Filters/Tables/SavedTable.h"
-#include "Filters/Timeline/Digest.h"
 #include "Filters/Timeline/Fingerprint.h"
 #include "Filters/Timeline/MemoryUse.h"
-#include "Filters/Timeline/ModelKey.h"
 #include "Filters/Timeline/RunPlan.h"
-#include "Filters/Timeline/ShapeKey.h"
 #include "Filters/Timeline/Timeline.h"
 
 namespace {
@@ -47,11 +44,10 @@ struct vtkParticleSolver::Run {
   pm::Ranks team;
   int ranksOnMachine = 1;
   std::vector<vtkMTimeType> inputTimes;
-  std::vector<double> properties;
+  NamedValues properties;
   std::string folder;
   std::vector<std::string> fingerprints;
-  std::string key;
-  std::set<std::string> arraysRead;
+
   double memory = 0;
   std::optional<pm::Timeline> timeline;
   pm::RunPlan plan;
@@ -60,36 +56,17 @@ struct vtkParticleSolver::Run {
     return timeline && team.count() == wanted.team.count() && inputTimes == wanted.inputTimes &&
            properties == wanted.properties && folder == wanted.folder;
   }
-  std::string keyFor(const char* solver, const std::vector<std::string>& inputs) const {
-    pm::Digest digest;
-    digest.add(solver);
-    for (const std::string& input : inputs) {
-      digest.add(input);
-    }
-    for (double property : properties) {
-      property += 0.0;  // −0 is 0.
-      digest.add(&property, 1);
-    }
-    return digest.finish();
-  }
   std::optional<pm::CheckpointFolder> openFolder(vtkParticleSolver* solver,
-                                                 const std::vector<vtkDataObject*>& data) const {
+                                                 const std::vector<vtkDataObject*>& data,
+                                                 std::set<std::string> arraysRead) const {
     if (folder.empty()) {
       return std::nullopt;
     }
-    std::vector<std::string> models = {"model", key};
-    std::vector<std::string> shapes;
-    // A mesh depends on the order of the facets.
-    if (solver->IsA("vtkFEASolver") == 0) {
-      models.pop_back();
-      for (vtkDataObject* input : data) {
-        models.push_back(pm::modelKeyOf(input, arraysRead));
-        shapes.push_back(pm::shapeKeyOf(input));
-      }
-    }
-    const char* name = solver->GetClassName();
-    pm::CheckpointFolder opened(
-        folder, {key, keyFor(name, models), keyFor(name, shapes), solver->CanDivide()}, team);
+    const auto untouched = vtk::TakeSmartPointer(solver->NewInstance());
+    pm::CheckpointFolder opened(folder,
+                                {solver->GetClassName(), properties,
+                                 untouched->PhysicalProperties(), data, std::move(arraysRead)},
+                                solver->CanDivide(), team);
     opened.setMostKept(solver->CheckpointsKept);
     return opened;
   }
@@ -151,6 +128,18 @@ void vtkParticleSolver::ReadTables(const std::vector<vtkTable*>& tables) {
         "Input holds a table, which only a BondLaw of kind Table reads. Remove it, or turn ",
         "it into particles with Particle Body or Table To Points.");
   }
+}
+
+vtkParticleSolver::NamedValues vtkParticleSolver::PhysicalProperties() const {
+  NamedValues values = {{"Gravity", {this->Gravity, this->Gravity + 3}},
+                        {"Analysis", {1.0 * this->Analysis}},
+                        {"Device", {1.0 * this->Device}}};
+  if (this->Analysis == EQUILIBRIUM) {
+    values.insert({{"LoadSteps", {1.0 * this->LoadSteps}}, {"Tolerance", {this->Tolerance}}});
+  } else {
+    values.insert({{"FrameInterval", {this->FrameInterval}}, {"TimeStep", {this->TimeStep}}});
+  }
+  return values;
 }
 
 double vtkParticleSolver::Interval() const {
@@ -239,14 +228,6 @@ void vtkParticleSolver::PrepareTimeline(vtkInformationVector* inputs, const pm::
   }
   this->ReadTables(tables);
   wanted.properties = this->PhysicalProperties();
-  wanted.properties.insert(wanted.properties.end(),
-                           {this->Gravity[0], this->Gravity[1], this->Gravity[2], this->Interval(),
-                            static_cast<double>(this->Analysis),
-                            this->Analysis == EQUILIBRIUM ? this->Tolerance : this->TimeStep});
-  // Nothing is added for the CPU, whose stored checkpoints have keys without it.
-  if (this->Device != 0) {
-    wanted.properties.push_back(this->Device);
-  }
   wanted.folder = this->CheckpointFolder;
 
   Run& current = *this->Current;
@@ -279,23 +260,24 @@ void vtkParticleSolver::Renew(const std::vector<vtkDataObject*>& data, Run& want
     wanted.fingerprints = current.fingerprints;
   } else {
     std::transform(data.begin(), data.end(), std::back_inserter(wanted.fingerprints),
-                   pm::fingerprintOf);
+                   [](vtkDataObject* input) { return pm::fingerprintOf(input); });
   }
-  wanted.key = wanted.keyFor(this->GetClassName(), wanted.fingerprints);
-  if (wanted.team.any(!current.timeline || wanted.key != current.key ||
-                      wanted.team.count() != current.team.count())) {
-    this->Begin(data, wanted);
+  const bool isSameRun = !wanted.team.any(
+      !current.timeline || wanted.fingerprints != current.fingerprints ||
+      wanted.properties != current.properties || wanted.team.count() != current.team.count());
+  if (!isSameRun || (wanted.folder != current.folder && !wanted.folder.empty())) {
+    this->Begin(data, wanted, isSameRun);
     return;
   }
   current.inputTimes = wanted.inputTimes;
-  if (wanted.folder != current.folder) {
-    wanted.arraysRead = current.arraysRead;
-    current.timeline->keepIn(wanted.openFolder(this, data));
-    current.folder = wanted.folder;
+  if (std::exchange(current.folder, wanted.folder) != wanted.folder) {
+    current.timeline->keepIn(std::nullopt);
   }
 }
 
-void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& wanted) {
+// The same run in another folder keeps its frames, if that has or gets the same seeded model.
+void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& wanted,
+                              bool isSameRun) {
   const pm::Ranks team = wanted.team;
   wanted.ranksOnMachine = pm::ranksOnThisMachine(team);
   pm::RunSettings settings;
@@ -314,13 +296,27 @@ void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& want
   // These come first, so that a slip in the set-up does not cost the frames computed.
   pm::OrientedModel read =
       pm::readModel(data, pm::Vector3(this->Gravity), pm::resolveThreads(settings.threads));
-  wanted.arraysRead = std::move(read.arraysRead);
-  std::optional<pm::CheckpointFolder> folder = wanted.openFolder(this, data);
-  settings.device = this->Device != 0 ? &pm::device::cudaBackend() : nullptr;
-  Run& current = *this->Current = std::move(wanted);
 
+  std::optional<pm::CheckpointFolder> folder =
+      wanted.openFolder(this, data, std::move(read.arraysRead));
+  settings.device = this->Device != 0 ? &pm::device::cudaBackend() : nullptr;
+  Run& current = *this->Current;
+  if (!isSameRun) {
+    current = {};
+  }
   gauge = {};
-  std::unique_ptr<pm::Simulation> simulation = this->Simulate(std::move(read.model), settings);
+  const auto simulate = [&](const pm::Archive* seededModel) {
+    settings.seededModel = seededModel;
+    return this->Simulate(std::move(read.model), settings);
+  };
+  std::unique_ptr<pm::Simulation> simulation = folder ? folder->seed(simulate) : simulate(nullptr);
+  if (isSameRun && pm::areSameSeeding(simulation->seeding(), current.timeline->seeding())) {
+    current.timeline->keepIn(std::move(folder));
+    current.inputTimes = wanted.inputTimes;
+    current.folder = wanted.folder;
+    return;
+  }
+  current = std::move(wanted);
   const double step = this->Analysis == EQUILIBRIUM ? 0 : simulation->longestStep();
   const double workingBytes = simulation->workingBytes();
   pm::warn(this, team, read.warnings);

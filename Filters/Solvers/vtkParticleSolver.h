@@ -4,6 +4,7 @@
 #include <vtkPolyDataAlgorithm.h>
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -123,8 +124,9 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
                   vtkInformationVector* outputs) override;
 
 #ifndef __VTK_WRAP__
-  /// The values of the subclass's properties that change the frames.
-  virtual std::vector<double> PhysicalProperties() const = 0;
+  using NamedValues = std::map<std::string, std::vector<double>>;
+  /// The properties that change the frames, by their names in pvpython. A subclass adds its own.
+  virtual NamedValues PhysicalProperties() const;
 
   virtual std::unique_ptr<pm::Simulation> Simulate(pm::Model model,
                                                    const pm::RunSettings& run) const = 0;
@@ -143,7 +145,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   int LastFrame() const;
   void PrepareTimeline(vtkInformationVector* inputs, const pm::Ranks& ranks);
   void Renew(const std::vector<vtkDataObject*>& data, Run& wanted);
-  void Begin(const std::vector<vtkDataObject*>& data, Run& wanted);
+  void Begin(const std::vector<vtkDataObject*>& data, Run& wanted, bool isSameRun);
   std::function<bool(double)> ProgressReporter();
   void Show(int frame, vtkInformationVector* outputs);
 

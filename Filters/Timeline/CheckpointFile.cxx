@@ -11,24 +11,33 @@ namespace pm {
 namespace {
 
 constexpr std::string_view signature = "ParticleMechanics checkpoint ";
-constexpr int checkpointVersion = 2;
+constexpr int checkpointVersion = 3;
 
-std::string checksumOf(const Checkpoint& section) {
+using Views = std::vector<std::string_view>;
+
+std::string checksumOf(const Views& section) {
   Digest digest;
-  for (const std::vector<char>& entry : section) {
+  for (const std::string_view entry : section) {
     const std::uint64_t size = entry.size();
     digest.add(&size, 1);
-    digest.add(entry.data(), size);
+    digest.add(entry);
   }
   return digest.finish();
 }
 
-void putSection(const Checkpoint& section, std::ostream& stream) {
+void putSection(const Checkpoint& columns, std::ostream& stream) {
+  std::vector<std::string> labels;
+  labels.reserve(columns.size());
+  Views section;
+  for (const auto& [name, column] : columns) {
+    section.emplace_back(labels.emplace_back(labelOf(name, column)));
+    section.emplace_back(column.bytes.data(), column.bytes.size());
+  }
   const auto putCount = [&](std::uint64_t count) {
     stream.write(reinterpret_cast<const char*>(&count), sizeof count);
   };
   putCount(section.size());
-  for (const std::vector<char>& entry : section) {
+  for (const std::string_view entry : section) {
     putCount(entry.size());
     stream.write(entry.data(), static_cast<std::streamsize>(entry.size()));
   }
@@ -66,27 +75,40 @@ SectionReader::SectionReader(const std::filesystem::path& file) : stream_(file, 
   std::error_code missing;
   size_ = std::filesystem::file_size(file, missing);
   std::string start(signature.size(), ' ');
-  int version = 0;
-  stream_.read(start.data(), static_cast<std::streamsize>(start.size())) >> version;
+
+  stream_.read(start.data(), static_cast<std::streamsize>(start.size())) >> version_;
   if (start != signature || stream_.get() != '\n') {
     stream_.setstate(std::ios::failbit);
-  } else if (version > checkpointVersion) {
-    throw Error("CheckpointFolder: ", file.string(), " has format version ", version,
+  } else if (version_ > checkpointVersion) {
+    throw Error("CheckpointFolder: ", file.string(), " has format version ", version_,
                 ", and this release reads up to ", checkpointVersion,
                 ". Update ParticleMechanics.");
   }
 }
 
-std::optional<Checkpoint> SectionReader::next() {
-  Checkpoint section;
+Entries SectionReader::next() {
+  Entries entries;
   for (std::uint64_t left = count(); left > 0 && stream_; --left) {
-    std::vector<char>& entry = section.emplace_back(count());
+    std::vector<char>& entry = entries.emplace_back(count());
     stream_.read(entry.data(), static_cast<std::streamsize>(entry.size()));
+  }
+  Views section;
+  for (const std::vector<char>& entry : entries) {
+    section.emplace_back(entry.data(), entry.size());
   }
   std::string checksum(Digest::length, ' ');
   stream_.read(checksum.data(), Digest::length);
-  return stream_ && checksum == checksumOf(section) ? std::optional(std::move(section))
-                                                    : std::nullopt;
+  requireFit(stream_ && checksum == checksumOf(section));
+  return entries;
+}
+
+Checkpoint columnsOf(Entries entries) {
+  requireFit(entries.size() % 2 == 0);
+  Checkpoint columns;
+  for (std::size_t i = 0; i < entries.size(); i += 2) {
+    addColumn({entries[i].begin(), entries[i].end()}, std::move(entries[i + 1]), columns);
+  }
+  return columns;
 }
 
 std::uint64_t SectionReader::count() {

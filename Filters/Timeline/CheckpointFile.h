@@ -7,7 +7,11 @@
 #include "Core/State/Checkpoint.h"
 
 // One file of a CheckpointFolder. docs/restart.md states the format.
+
 namespace pm {
+
+/// A section of a file, as it is stored.
+using Entries = std::vector<std::vector<char>>;
 
 /// The file appears whole or not at all. Returns the reason for a failure, or nothing.
 std::string writeSections(const std::filesystem::path& file, const Checkpoint& heading,
@@ -18,14 +22,20 @@ class SectionReader {
   /// Throws for a later format.
   explicit SectionReader(const std::filesystem::path& file);
 
-  /// Nothing if the file is damaged.
-  std::optional<Checkpoint> next();
+  /// If not, the file is for EarlierFormats.h.
+  bool hasColumns() const { return version_ >= 3; }
+  /// Throws a Misfit if the file is damaged.
+  Entries next();
 
  private:
   std::uint64_t count();
 
   std::ifstream stream_;
   std::uint64_t size_;
+  int version_ = 0;
 };
+
+/// Throws a Misfit unless they are labels and columns in turn.
+Checkpoint columnsOf(Entries entries);
 
 }  // namespace pm

@@ -4,73 +4,41 @@
 #include <iomanip>
 #include <regex>
 #include <set>
-
-#include "Core/Model/Error.h"
-#include "Filters/Timeline/CheckpointFile.h"
+#include <utility>
 
 namespace pm {
 namespace {
 
 namespace fs = std::filesystem;
 
-struct Heading {
-  std::vector<char> run;
-  int frame = 0;
-  int firstRow = 0;
-  std::vector<double> rows;
-  std::vector<char> model;
-  int rankCount = 1;
+constexpr int seededModel = -1;
 
-  void transfer(Archive archive) {
-    archive(run);
-    archive(frame);
-    archive(firstRow);
-    archive(rows);
-    // Format 1 ends here.
-    if (!archive.isReading() || archive.hasMore()) {
-      archive(model);
-      archive(rankCount);
-    }
-  }
+std::vector<double> seedingOf(const Checkpoint& heading) {
+  return Archive::reading(heading).shared("Run").read<double>("Seeding");
+}
 
-  bool isSound() const {
-    return firstRow >= 0 && firstRow <= frame && rankCount > 0 && !rows.empty() &&
-           rows.size() % rowCount() == 0;
+// Each row is as wide as the array. One that a later release has added is 0 in the frames before.
+void readHistoryColumn(const Checkpoint& heading, int firstRow, int count, Array& array) {
+  const auto found = heading.find("History/" + array.name);
+  auto rows = array.values.middleCols(firstRow, count);
+  if (found == heading.end()) {
+    rows.setZero();
+    return;
   }
-  std::size_t rowCount() const { return std::size_t{1} + frame - firstRow; }
-
-  bool hasInputs(const RunKeys& keys) const {
-    return std::string(run.begin(), run.end()) == keys.exact;
-  }
-  bool hasModel(const std::string& key) const {
-    return std::string(model.begin(), model.end()) == key;
-  }
-
-  // The coarse key of older files counts only where the exact one cannot match.
-  bool isOf(const RunKeys& keys, const Ranks& ranks) const {
-    return hasInputs(keys) || hasModel(keys.model) ||
-           (hasModel(keys.shape) && (!keys.isDivided || rankCount != ranks.count()));
-  }
-};
-
-std::optional<Heading> headingFrom(SectionReader& reader) {
-  const std::optional<Checkpoint> section = reader.next();
-  if (!section) {
-    return std::nullopt;
-  }
-  Heading heading;
-  try {
-    heading.transfer(Archive::reading(*section));
-  } catch (const Misfit&) {
-    return std::nullopt;
-  }
-  return heading.isSound() ? std::optional(heading) : std::nullopt;
+  const Column& column = found->second;
+  requireFit(column.type == NumberType::Float64 && column.width == rows.rows() &&
+             column.rowCount() == static_cast<std::size_t>(count));
+  std::copy(column.bytes.begin(), column.bytes.end(), reinterpret_cast<char*>(rows.data()));
 }
 
 }  // namespace
 
-CheckpointFolder::CheckpointFolder(const std::string& path, RunKeys keys, Ranks ranks)
-    : keys_(std::move(keys)), ranks_(std::move(ranks)) {
+CheckpointFolder::CheckpointFolder(const std::string& path, const RunInputs& run, bool isDivided,
+                                   Ranks ranks)
+    : identity_(run),
+      earlierKeys_(migration::keysOf(run)),
+      isDivided_(isDivided),
+      ranks_(std::move(ranks)) {
   try {
     path_ = fs::absolute(path);
     if (ranks_.isFirst()) {
@@ -81,14 +49,19 @@ CheckpointFolder::CheckpointFolder(const std::string& path, RunKeys keys, Ranks 
                 "). Choose a folder that you can write to.");
   }
   const auto all =
-      ranks_.gather(std::vector<std::pair<int, Entry>>(entries_.begin(), entries_.end()));
-  entries_ = {all.begin(), all.end()};
-  history_ = ranks_.gather(std::move(history_));
+      ranks_.gather(std::vector<std::pair<int, Heading>>(headings_.begin(), headings_.end()));
+  headings_ = {all.begin(), all.end()};
 }
 
 fs::path CheckpointFolder::fileOf(int frame, int rank, int rankCount) const {
-  return path_ / text("frame-", std::setfill('0'), std::setw(7), frame,
-                      rank == 0 ? "" : text(".rank-", rank, "-of-", rankCount), ".checkpoint");
+  const std::string part = rank == 0 ? "" : text(".rank-", rank, "-of-", rankCount);
+  return path_ / (frame == seededModel ? text("model", part, ".seeded")
+                                       : text("frame-", std::setfill('0'), std::setw(7), frame,
+                                              part, ".checkpoint"));
+}
+
+Error CheckpointFolder::ofAnotherModel(const std::string& reason) const {
+  return Error("CheckpointFolder ", path_.string(), " belongs to another model: ", reason);
 }
 
 void CheckpointFolder::survey() {
@@ -99,6 +72,8 @@ void CheckpointFolder::survey() {
     const std::string name = file.filename();
     if (std::smatch match; std::regex_match(name, match, pattern)) {
       frames.insert(std::stoi(match[1]));
+    } else if (file == fileOf(seededModel)) {
+      frames.insert(seededModel);
     }
   }
   for (const int frame : frames) {
@@ -107,61 +82,167 @@ void CheckpointFolder::survey() {
 }
 
 void CheckpointFolder::learn(int frame) {
-  SectionReader reader(fileOf(frame));
-  const std::optional<Heading> heading = headingFrom(reader);
-  const std::size_t width = heading ? heading->rows.size() / heading->rowCount() : 0;
-  if (heading && !heading->isOf(keys_, ranks_)) {
-    throw Error("CheckpointFolder ", path_.string(), " belongs to another model: its inputs, ",
-                "physics or FrameInterval differ. Choose another folder, empty this one, or undo ",
-                "the change.");
-  }
-  if (!heading || (!history_.empty() && history_.size() != width * (lastUpTo(frame) + 1))) {
+  try {
+    SectionReader reader(fileOf(frame));
+    Checkpoint columns;
+    const Heading heading = headingFrom(reader, columns);
+    requireFit(heading.frame == frame);
+    // Past a gap in History a checkpoint is of no use.
+    if (heading.firstRow <= lastUpTo(frame) + 1) {
+      headings_[frame] = heading;
+      surveyed_[frame] = std::move(columns);
+    }
+  } catch (const Misfit&) {
     passOver(fileOf(frame));
-    return;
   }
-  // Past a gap in History a checkpoint is of no use.
-  if (heading->frame == frame && heading->firstRow <= lastUpTo(frame) + 1) {
-    history_.resize(width * heading->firstRow);
-    history_.insert(history_.end(), heading->rows.begin(), heading->rows.end());
-    entries_[frame] = {heading->rankCount, heading->firstRow, !heading->hasModel(keys_.model)};
+}
+
+// Throws a Misfit if the file is damaged, and an Error if it is another run's.
+CheckpointFolder::Heading CheckpointFolder::headingFrom(SectionReader& reader,
+                                                        Checkpoint& columns) const {
+  std::string difference;
+  if (reader.hasColumns()) {
+    columns = columnsOf(reader.next());
+    std::string identity;
+    Archive::reading(columns).shared("Run")("Identity", identity);
+    difference = identity_.differenceFrom(identity);
+    requireFit(!seedingOf(columns).empty());
+  } else if (auto migrated = migration::headingOf(reader.next(), earlierKeys_, [&](int rankCount) {
+               return !isDivided_ || rankCount != ranks_.count();
+             })) {
+    columns = std::move(*migrated);
+  } else {
+    difference = "geometry, a property or FrameInterval";
   }
+  if (!difference.empty()) {
+    throw ofAnotherModel("its inputs or physics differ in " + difference +
+                         ". Choose another folder, empty this one, or undo the change.");
+  }
+  Heading heading;
+  Archive::reading(columns).shared("File")("", heading);
+  requireWithin(heading.firstRow, std::max(heading.frame, 0) + 1L);
+  requireFit(heading.rankCount > 0);
+  heading.isOfEarlierFormat = !reader.hasColumns();
+  return heading;
 }
 
 void CheckpointFolder::passOver(const fs::path& file) {
-  warnings_.push_back(text("CheckpointFolder: ", file.string(), " is damaged or gone, so the run ",
-                           "goes on from an earlier frame."));
+  warnings_.push_back(text("CheckpointFolder: ", file.string(), " is damaged or gone, so the ",
+                           file.extension() == ".seeded" ? "model is seeded again."
+                                                         : "run goes on from an earlier frame."));
 }
 
 int CheckpointFolder::lastUpTo(int frame) const {
-  const auto later = entries_.upper_bound(frame);
-  return later == entries_.begin() ? -1 : std::prev(later)->first;
+  const auto later = headings_.upper_bound(frame);
+  return later == headings_.begin() ? -1 : std::prev(later)->first;
 }
 
-std::optional<CheckpointFolder::Stored> CheckpointFolder::read(int frame) {
-  const int rankCount = entries_.at(frame).rankCount;
-  Stored stored{rankCount == ranks_.count(), {}};
+// The files that fall to this rank; nothing if any rank's is damaged.
+std::optional<std::vector<Checkpoint>> CheckpointFolder::read(
+    int frame, const std::function<Checkpoint(const Entries&)>& migrate) {
+  const int rankCount = headings_.at(frame).rankCount;
+  std::vector<Checkpoint> parts;
   bool isWhole = true;
-  for (int rank = ranks_.rank(); rank < rankCount && isWhole; rank += ranks_.count()) {
-    const fs::path file = fileOf(frame, rank, rankCount);
-    SectionReader reader(file);
-    const std::optional<Heading> heading = headingFrom(reader);
-    std::optional<Checkpoint> checkpoint = reader.next();
-    // Another run may have been given the folder since.
-    if (heading && checkpoint && heading->isOf(keys_, ranks_) && heading->frame == frame &&
-        heading->rankCount == rankCount) {
-      stored.isCutAlike = stored.isCutAlike && heading->hasInputs(keys_);
-      stored.parts.push_back(std::move(*checkpoint));
-    } else {
+  for (std::int64_t rank = ranks_.rank(); rank < rankCount && isWhole; rank += ranks_.count()) {
+    const fs::path file = fileOf(frame, static_cast<int>(rank), rankCount);
+    try {
+      SectionReader reader(file);
+      Checkpoint columns;
+      const Heading heading = headingFrom(reader, columns);
+      requireFit(heading.frame == frame && heading.rankCount == rankCount &&
+                 (reader.hasColumns() || migrate));
+      parts.push_back(reader.hasColumns() ? columnsOf(reader.next()) : migrate(reader.next()));
+    } catch (const Misfit&) {
       isWhole = false;
+    } catch (const Error&) {
+      isWhole = false;  // Another run has been given the folder since.
+    }
+    if (!isWhole) {
       passOver(file);
     }
   }
   if (ranks_.any(!isWhole)) {
-    entries_.erase(frame);
+    headings_.erase(frame);
+    surveyed_.erase(frame);
     return std::nullopt;
   }
-  stored.isCutAlike = !ranks_.any(!stored.isCutAlike);
-  return stored;
+  return parts;
+}
+
+std::unique_ptr<Simulation> CheckpointFolder::seed(
+    const std::function<std::unique_ptr<Simulation>(const Archive*)>& simulate) {
+  const auto model = headings_.find(seededModel);
+  const int storedRanks = model == headings_.end() ? 0 : model->second.rankCount;
+  const auto stored = storedRanks == ranks_.count() ? read(seededModel, {}) : std::nullopt;
+  const bool lacksModel = headings_.count(seededModel) == 0;
+  const Archive archive =
+      stored ? Archive::reading(stored->front()) : Archive::writing(unsavedModel_.emplace());
+  std::unique_ptr<Simulation> simulation;
+  try {
+    ranks_.together([&] { simulation = simulate(stored || lacksModel ? &archive : nullptr); });
+  } catch (const Misfit&) {
+    throw Error("CheckpointFolder: ", fileOf(seededModel).string(), " does not fit this model. ",
+                "Delete it, or choose another folder.");
+  }
+  seeding_ = simulation->seeding();
+  const bool differs = std::any_of(surveyed_.begin(), surveyed_.end(), [&](const auto& entry) {
+    return !headings_.at(entry.first).isOfEarlierFormat &&
+           !areSameSeeding(seedingOf(entry.second), seeding_);
+  });
+  if (ranks_.any(differs)) {
+    throw ofAnotherModel(
+        stored || lacksModel
+            ? "its checkpoints are of other particles. Put back the file model.seeded that they "
+              "came with, or choose another folder."
+            : text("an earlier release seeded it otherwise, on ", storedRanks, " MPI rank(s). Run ",
+                   "on as many to go on with its particles, or choose another folder."));
+  }
+  if (!lacksModel) {
+    unsavedModel_.reset();
+  }
+  return simulation;
+}
+
+void CheckpointFolder::readHistory(std::vector<Array>& history) {
+  surveyed_.erase(seededModel);
+  for (auto& [frame, columns] : std::exchange(surveyed_, {})) {
+    const Heading& heading = headings_.at(frame);
+    try {
+      if (heading.isOfEarlierFormat && !migration::nameHistory(columns, history)) {
+        throw ofAnotherModel(
+            "its History does not start as this run's does. An earlier release may have misread "
+            "the inputs. Choose another folder, or empty this one.");
+      }
+      for (Array& array : history) {
+        readHistoryColumn(columns, heading.firstRow, frame + 1 - heading.firstRow, array);
+      }
+    } catch (const Misfit&) {
+      throw Error("CheckpointFolder: The History in ", fileOf(frame).string(), " does not fit ",
+                  "this model. Delete it, or choose another folder.");
+    }
+  }
+  for (Array& array : history) {
+    double* const first = array.values.data();
+    const Eigen::Index count = ranks_.isFirst() ? array.values.rows() * (lastUpTo(INT_MAX) + 1) : 0;
+    const std::vector<double> all = ranks_.gather(std::vector(first, first + count));
+    std::copy(all.begin(), all.end(), first);
+  }
+}
+
+bool CheckpointFolder::restore(int frame, const Checkpoint& start, Simulation& simulation) {
+  const int rankCount = headings_.at(frame).rankCount;
+  const auto parts = read(frame, [&](const Entries& entries) {
+    return migration::stateOf(entries, rankCount, simulation.model(), start);
+  });
+  try {
+    if (parts) {
+      rankCount == ranks_.count() ? simulation.restore(parts->front()) : simulation.adopt(*parts);
+    }
+  } catch (const std::logic_error&) {
+    throw Error("CheckpointFolder ", path_.string(), ": The checkpoint of frame ", frame,
+                " does not fit this model. Delete it, or choose another folder.");
+  }
+  return parts.has_value();
 }
 
 // Its multiples are kept, beside the last two frames.
@@ -175,7 +256,7 @@ int CheckpointFolder::strideAt(int last) const {
 
 bool CheckpointFolder::wants(int frame) const {
   const int last = lastUpTo(INT_MAX);
-  return entries_.count(frame) == 0 && (frame >= last - 1 || frame % strideAt(last) == 0);
+  return headings_.count(frame) == 0 && (frame >= last - 1 || frame % strideAt(last) == 0);
 }
 
 // From a frame that stays at least as long as this one, so that History outlasts the thinning.
@@ -190,42 +271,40 @@ void CheckpointFolder::thin() {
   const int stride = strideAt(last);
   int rowsNeeded = 0;
   for (int frame = stride > 1 ? last : 0; frame > 0; frame = lastUpTo(frame - 1)) {
-    const Entry entry = entries_.at(frame);
-    if (frame >= last - 1 || frame % stride == 0 || entry.isProtected ||
+    const Heading heading = headings_.at(frame);
+    if (frame >= last - 1 || frame % stride == 0 || heading.isOfEarlierFormat ||
         lastUpTo(frame - 1) + 1 < rowsNeeded) {
-      rowsNeeded = entry.firstRow;
+      rowsNeeded = heading.firstRow;
       continue;
     }
-    entries_.erase(frame);
-    for (int rank = ranks_.rank(); rank < entry.rankCount; rank += ranks_.count()) {
-      std::error_code ignored;
-      fs::remove(fileOf(frame, rank, entry.rankCount), ignored);
+    headings_.erase(frame);
+    std::error_code ignored;
+    for (int rank = ranks_.rank();
+         rank < heading.rankCount && fs::remove(fileOf(frame, rank, heading.rankCount), ignored);
+         rank += ranks_.count()) {
     }
   }
 }
 
-void CheckpointFolder::write(int frame, const std::vector<double>& rows,
-                             const Checkpoint& checkpoint) {
-  const int firstRow = firstRowFor(frame);
-  Checkpoint section;
-  Heading{{keys_.exact.begin(), keys_.exact.end()}, frame,         firstRow, rows,
-          {keys_.model.begin(), keys_.model.end()}, ranks_.count()}
-      .transfer(Archive::writing(section));
-  const fs::path file = fileOf(frame, ranks_.rank(), ranks_.count());
-
+bool CheckpointFolder::writeFiles(Heading heading, Checkpoint columns, const Checkpoint& state) {
+  const Archive archive = Archive::writing(columns);
+  std::string identity = identity_.text();
+  archive.shared("Run")("Identity", identity);
+  archive.shared("Run")("Seeding", seeding_);
+  archive.shared("File")("", heading);
+  const fs::path file = fileOf(heading.frame, ranks_.rank(), ranks_.count());
   // The first rank's file comes last, and so vouches for the others.
   std::vector<std::string> failures;
   for (const bool isFirstsTurn : {false, true}) {
     if (ranks_.isFirst() == isFirstsTurn && failures.empty()) {
-      if (const std::string reason = writeSections(file, section, checkpoint); !reason.empty()) {
+      if (const std::string reason = writeSections(file, columns, state); !reason.empty()) {
         failures.push_back(text(file.string(), " cannot be written (", reason, ")"));
       }
     }
     failures = ranks_.gatherTexts(failures);
   }
   if (failures.empty()) {
-    entries_[frame] = {ranks_.count(), firstRow, false};
-    thin();
+    headings_[heading.frame] = heading;
   } else if (!isFailing_) {
     warnings_.push_back(text("CheckpointFolder: ", failures.front(),
                              ". The run goes on, and saves checkpoints ",
@@ -233,6 +312,33 @@ void CheckpointFolder::write(int frame, const std::vector<double>& rows,
                              ranks_.areSeveral() ? " that all ranks see." : "."));
   }
   isFailing_ = !failures.empty();
+  return failures.empty();
+}
+
+bool CheckpointFolder::writeSeededModel() {
+  if (unsavedModel_ && writeFiles({seededModel, 0, ranks_.count()}, {}, *unsavedModel_)) {
+    unsavedModel_.reset();
+  }
+  return !unsavedModel_;
+}
+
+void CheckpointFolder::write(int frame, const std::vector<Array>& history,
+                             const Checkpoint& checkpoint) {
+  const int firstRow = firstRowFor(frame);
+  Checkpoint columns;
+  for (const Array& array : history) {
+    const auto bytesAt = [&](int row) {
+      return reinterpret_cast<const char*>(array.values.data() + array.values.rows() * row);
+    };
+    columns["History/" + array.name] = {NumberType::Float64,
+                                        static_cast<int>(array.values.rows()),
+                                        Scope::Shared,
+                                        {bytesAt(firstRow), bytesAt(frame + 1)}};
+  }
+  if (writeSeededModel() &&
+      writeFiles({frame, firstRow, ranks_.count()}, std::move(columns), checkpoint)) {
+    thin();
+  }
 }
 
 }  // namespace pm

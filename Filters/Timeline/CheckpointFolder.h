@@ -3,81 +3,90 @@
 #include <filesystem>
 #include <map>
 #include <optional>
-#include <string>
 #include <utility>
 
-#include "Core/Parallel/Ranks.h"
-#include "Core/State/Checkpoint.h"
+#include "Core/Model/Error.h"
+#include "Core/Stepping/Simulation.h"
+#include "Filters/Timeline/EarlierFormats.h"
 
 namespace pm {
 
-/// Digests of all that a run's frames depend on.
-struct RunKeys {
-  std::string exact;      ///< Of the inputs as they came.
-  std::string model;      ///< The same however the geometry was cut into pieces.
-  std::string shape;      ///< See ShapeKey.h.
-  bool isDivided = true;  ///< If not, a file's count of ranks does not tell how they were cut.
-};
-
-/// The checkpoints of one run on disk, a file for each frame kept and rank. All ranks make each
-/// call.
+/// One run on disk: its seeded model, and a checkpoint for each frame kept; of both a file for each
+/// rank. All ranks make each call.
 class CheckpointFolder {
  public:
   /// Makes the folder if need be. Throws if it cannot be used, or holds another run or a later
-  /// format.
-  CheckpointFolder(const std::string& path, RunKeys keys, Ranks ranks);
+  /// format. `isDivided` tells whether the ranks have shared the run, or only its inputs.
+  CheckpointFolder(const std::string& path, const RunInputs& run, bool isDivided, Ranks ranks);
 
+  const std::filesystem::path& path() const { return path_; }
   /// How many frames keep their files: the last two, and others evenly spread. 0 is all.
   void setMostKept(int count) { mostKept_ = count; }
 
-  /// Whether it lacks this frame, and would keep it.
-  bool wants(int frame) const;
+  /// Returns what simulate(seeded model) makes. That reads the folder's model if as many ranks have
+  /// stored one, and else seeds; into an archive if the folder wants one. Throws if the checkpoints
+  /// are of other particles.
+  std::unique_ptr<Simulation> seed(
+      const std::function<std::unique_ptr<Simulation>(const Archive*)>& simulate);
 
-  const std::filesystem::path& path() const { return path_; }
+  /// Returns whether the folder has it now. write() tries again.
+  bool writeSeededModel();
 
-  /// The rows of History that the files hold, one after another from frame 0.
-  std::vector<double> takeHistory() { return std::move(history_); }
+  /// Fills in the rows of History that the files hold. It has its first row, and room for the rest.
+  void readHistory(std::vector<Array>& history);
 
   /// The last frame up to `frame` that has its files, or −1.
   int lastUpTo(int frame) const;
+  /// Returns false, and warns, if a file is damaged. `start` is the checkpoint of frame 0.
+  bool restore(int frame, const Checkpoint& start, Simulation& simulation);
 
-  struct Stored {
-    bool isCutAlike;                ///< It was written by as many ranks, from the very same inputs.
-    std::vector<Checkpoint> parts;  ///< Those that fall to this rank.
-  };
-  /// Nothing, and a warning, if a file is damaged.
-  std::optional<Stored> read(int frame);
-
-  /// The first frame whose row of History the file for `frame` must hold.
-  int firstRowFor(int frame) const;
-
+  /// Whether it lacks this frame, and would keep it.
+  bool wants(int frame) const;
   /// A failure is a warning, so that the run goes on.
-  void write(int frame, const std::vector<double>& rows, const Checkpoint& checkpoint);
+  void write(int frame, const std::vector<Array>& history, const Checkpoint& checkpoint);
 
   std::vector<std::string> takeWarnings() {
     return ranks_.gatherTexts(std::exchange(warnings_, {}));
   }
 
  private:
-  struct Entry {
-    int rankCount;
-    int firstRow;
-    bool isProtected;  ///< It is from a release that kept all.
+  struct Heading {
+    int frame = -1;  ///< −1 for the seeded model.
+    int firstRow = 0;
+    int rankCount = 1;
+    bool isOfEarlierFormat = false;  ///< A release that wrote one may have kept all frames.
+
+    template <class Visit>
+    void forColumns(Visit& visit) {
+      visit("Frame", frame);
+      visit("FirstRow", firstRow);
+      visit("RankCount", rankCount);
+    }
   };
 
-  int strideAt(int last) const;
-  void thin();
   std::filesystem::path fileOf(int frame, int rank = 0, int rankCount = 1) const;
   void survey();
   void learn(int frame);
+  Heading headingFrom(SectionReader& reader, Checkpoint& columns) const;
+  std::optional<std::vector<Checkpoint>> read(
+      int frame, const std::function<Checkpoint(const Entries&)>& migrate);
   void passOver(const std::filesystem::path& file);
+  bool writeFiles(Heading heading, Checkpoint columns, const Checkpoint& state);
+  int strideAt(int last) const;
+  int firstRowFor(int frame) const;
+  void thin();
+  Error ofAnotherModel(const std::string& reason) const;
 
   std::filesystem::path path_;
-  RunKeys keys_;
+  RunIdentity identity_;
+  migration::Keys earlierKeys_;
+  bool isDivided_;
   Ranks ranks_;
-  std::map<int, Entry> entries_;  ///< By frame.
+  std::map<int, Heading> headings_;     ///< By frame.
+  std::map<int, Checkpoint> surveyed_;  ///< On the first rank, until History has been read.
+  std::vector<double> seeding_;
+  std::optional<Checkpoint> unsavedModel_;
   int mostKept_ = 0;
-  std::vector<double> history_;
   std::vector<std::string> warnings_;
   bool isFailing_ = false;
 };

@@ -63,7 +63,14 @@ class Hasher : public Digest {
 
 }  // namespace
 
-std::string fingerprintOf(vtkDataObject* data) {
+std::vector<Declaration> mapped(std::vector<Declaration> declarations, const DeclarationMap& map) {
+  if (map) {
+    std::transform(declarations.begin(), declarations.end(), declarations.begin(), map);
+  }
+  return declarations;
+}
+
+std::string fingerprintOf(vtkDataObject* data, const DeclarationMap& hashedPart) {
   Hasher hasher;
   for (vtkDataSet* piece : vtkCompositeDataSet::GetDataSets(data)) {
     hasher.addDataSet(piece);
@@ -71,7 +78,7 @@ std::string fingerprintOf(vtkDataObject* data) {
   std::vector<vtkDataObject*> nodes = {data};
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     const std::vector<vtkDataObject*> blocks = blocksOf(nodes[i]);
-    hasher.add(Declaration{declarationsOf(nodes[i]), blocks.size()}.dump());
+    hasher.add(Declaration{mapped(declarationsOf(nodes[i]), hashedPart), blocks.size()}.dump());
     nodes.insert(nodes.end(), blocks.begin(), blocks.end());
   }
   return hasher.finish();

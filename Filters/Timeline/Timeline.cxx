@@ -3,22 +3,12 @@
 #include <vtkFieldData.h>
 
 #include <climits>
+#include <utility>
 
 #include "Core/Model/Error.h"
 #include "Filters/Results/ResultOrigin.h"
 
 namespace pm {
-namespace {
-
-std::size_t bytesOf(const Checkpoint& checkpoint) {
-  std::size_t bytes = 0;
-  for (const std::vector<char>& entry : checkpoint) {
-    bytes += entry.size();
-  }
-  return bytes;
-}
-
-}  // namespace
 
 Timeline::Timeline(std::unique_ptr<Simulation> simulation, const Orientation& orientation,
                    double interval, bool isStatic)
@@ -60,59 +50,24 @@ std::vector<std::string> Timeline::newWarnings() {
   return warnings;
 }
 
-// The keys are of the inputs, which an earlier release may have read as another model.
-void Timeline::requireSameStart(const std::vector<double>& rows,
-                                const CheckpointFolder& folder) const {
-  const std::size_t count = folder.lastUpTo(INT_MAX) + 1;
-  std::size_t width = 0;
-  bool isSame = true;
-  for (const Array& column : history_) {
-    if ((column.name == "Mass" || column.name == "KineticEnergy") && width < rows.size()) {
-      isSame = isSame && std::abs(rows[width] - column.values(0)) <= 1e-5 * std::abs(rows[width]);
-    }
-    width += column.values.rows();
-  }
-  if (ranks().any(!isSame || rows.size() != width * count)) {
-    throw Error("CheckpointFolder ", folder.path().string(), " belongs to another model: its ",
-                "History does not start as this run's does. An earlier release may have misread ",
-                "the inputs. Choose another folder, or empty this one.");
-  }
-}
-
 void Timeline::keepIn(std::optional<CheckpointFolder> folder) {
-  const std::vector<double> rows = folder ? folder->takeHistory() : std::vector<double>();
   if (folder) {
-    requireSameStart(rows, *folder);
+    reserveHistory(folder->lastUpTo(INT_MAX));
+    std::vector<Array> history = history_;
+    folder->readHistory(history);
+    history_ = std::move(history);
+    folder->writeSeededModel();
   }
   folder_ = std::move(folder);
-  if (!folder_) {
-    return;
-  }
-  const int last = folder_->lastUpTo(INT_MAX);
-  reserveHistory(last);
-  for (int frame = 0; frame <= last; ++frame) {
-    const double* value = &rows[rows.size() / (last + 1) * frame];
-    for (Array& column : history_) {
-      column.values.col(frame) = Eigen::VectorXd::Map(value, column.values.rows());
-      value += column.values.rows();
-    }
-  }
   for (const auto& [frame, kept] : checkpoints_) {
     store(frame, kept.checkpoint);
   }
 }
 
 void Timeline::store(int frame, const Checkpoint& checkpoint) {
-  if (!folder_ || !folder_->wants(frame)) {
-    return;
+  if (folder_ && folder_->wants(frame)) {
+    folder_->write(frame, history_, checkpoint);
   }
-  std::vector<double> rows;
-  for (int row = folder_->firstRowFor(frame); row <= frame; ++row) {
-    for (const Array& column : history_) {
-      rows.insert(rows.end(), column.values.col(row).begin(), column.values.col(row).end());
-    }
-  }
-  folder_->write(frame, rows, checkpoint);
 }
 
 void Timeline::reserveHistory(int frame) {
@@ -141,20 +96,11 @@ int Timeline::rewindFor(int frame) {
   const int live = liveFrame_ && *liveFrame_ < frame ? *liveFrame_ : -1;
   while (folder_ && folder_->lastUpTo(frame) > std::max(live, inMemory->first)) {
     const int stored = folder_->lastUpTo(frame);
-    if (const auto found = folder_->read(stored)) {
-      liveFrame_.reset();
-      try {
-        if (found->isCutAlike) {
-          simulation_->restore(found->parts.front());
-        } else {
-          simulation_->adopt(found->parts);
-        }
-      } catch (const std::logic_error&) {
-        throw Error("CheckpointFolder ", folder_->path().string(), ": The checkpoint of frame ",
-                    stored, " does not fit this model. Delete it, or choose another folder.");
-      }
+    const std::optional<int> before = std::exchange(liveFrame_, std::nullopt);
+    if (folder_->restore(stored, checkpoints_.at(0).checkpoint, *simulation_)) {
       return stored;
     }
+    liveFrame_ = before;
   }
   if (live >= inMemory->first) {
     return live + 1;

@@ -42,6 +42,7 @@ class Timeline {
   /// Those that the simulation has added since the last call.
   std::vector<std::string> newWarnings();
 
+  const std::vector<double>& seeding() const { return simulation_->seeding(); }
   const Ranks& ranks() const { return simulation_->ranks(); }
   std::size_t bytesHeld() const { return frameBytes_ + checkpointBytes_; }
   std::size_t largestFrame() const { return largestFrame_; }
@@ -52,7 +53,7 @@ class Timeline {
   int rewindFor(int frame);
   void record(int frame);
   void store(int frame, const Checkpoint& checkpoint);
-  void requireSameStart(const std::vector<double>& rows, const CheckpointFolder& folder) const;
+
   void reserveHistory(int frame);
   const Checkpoint& keepCheckpoint(int frame);
   std::size_t onFullestRank(std::size_t bytes) const;

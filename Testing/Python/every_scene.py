@@ -71,7 +71,7 @@ def lift():
         entries += f'<DataSet timestep="{time}" file="{time}.vtp"/>'
     series = folder / "lift.pvd"
     series.write_text(f'<VTKFile type="Collection"><Collection>{entries}</Collection></VTKFile>')
-    return wall(simple.OpenDataFile(str(series)))
+    return wall(simple.OpenDataFile(str(series)), FollowInput=1)
 
 
 def glued_beam():

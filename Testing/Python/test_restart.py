@@ -1,13 +1,10 @@
 """Checkpoints on disk: a run goes on from them, whatever ended it."""
 
-import hashlib
-import io
 import os
 import resource
 import shutil
 import signal
 import subprocess
-import sys
 import time
 
 import numpy as np
@@ -75,7 +72,8 @@ def test_a_full_disk_costs_only_the_checkpoints_that_did_not_fit(tmp_path, messa
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert messages().count("cannot be written (File too large)") == 1
     arrays(solver, 0.07)
-    assert sorted(int(file.stem[6:]) for file in tmp_path.iterdir()) == [0, 1, 2, 7]
+    assert [int(file.stem[6:]) for file in files_in(tmp_path)] == [0, 1, 2, 7]
+    assert len(list(tmp_path.iterdir())) == 5, "a part of a file is left"
     assert_as_if_unbroken("points", tmp_path, times=(0.7, 1, 0.5))
 
 
@@ -106,7 +104,7 @@ def test_the_checkpoints_of_another_model_are_refused(tmp_path, messages):
     before = arrays(solver, 0.03)
     solver.Gravity = [0, -1, 0]
     assert arrays(solver, 0.03) == {}
-    assert "belongs to another model" in messages()
+    assert "differ in Gravity, which was [0.0,-9.81,0.0]" in messages()
     solver.Gravity, solver.EndTime, solver.NumberOfThreads = [0, -9.81, 0], 7, 2
     assert_same(before, arrays(solver, 0.03))
 
@@ -140,51 +138,6 @@ def test_a_model_is_told_from_one_that_differs_ever_so_little(make, own, other, 
     assert arrays(make(other, str(tmp_path)), 0.01) == {}
     assert "belongs to another model: its inputs" in messages()
     assert_same(before, arrays(make(own, str(tmp_path)), 0.01))
-
-
-def sections_of(file):
-    content = io.BytesIO(file.read_bytes())
-    content.readline()
-    sections = []
-    for _ in range(2):
-        count = int.from_bytes(content.read(8), sys.byteorder)
-        sizes = (int.from_bytes(content.read(8), sys.byteorder) for _ in range(count))
-        sections.append([content.read(size) for size in sizes])
-        content.read(32)
-    return sections
-
-
-def rewrite(file, sections):
-    """With checksums that hold."""
-    content = b"ParticleMechanics checkpoint 2\n"
-    for entries in sections:
-        sized = b"".join(len(entry).to_bytes(8, sys.byteorder) + entry for entry in entries)
-        checksum = hashlib.md5(sized).hexdigest().encode()
-        content += len(entries).to_bytes(8, sys.byteorder) + sized + checksum
-    file.write_bytes(content)
-
-
-@pytest.mark.parametrize(
-    ("name", "lists"), [("lattice", 2), ("grains", 4), ("points", 0), ("settling", 0)]
-)
-def test_no_entry_of_the_wrong_size_is_used(name, lists, tmp_path, messages):
-    first = SCENES[name](CheckpointFolder=str(tmp_path))
-    first.UpdatePipelineInformation()
-    arrays(first, first.TimestepValues[2])
-    file = files_in(tmp_path)[-1]
-    whole, noticed = sections_of(file), []
-    for section, entries in enumerate(whole):
-        for index in (i for i, entry in enumerate(entries) if entry):
-            cut = [list(some) for some in whole]
-            cut[section][index] = b""
-            rewrite(file, cut)
-            solver = type(first)()
-            solver.SMProxy.Copy(first.SMProxy)
-            solver.UpdateVTKObjects()
-            history(solver, first.TimestepValues[2])
-            noticed.append("CheckpointFolder" in messages())
-    # Without one of its two keys the other still tells. Lists of cracks or contacts may be empty.
-    assert noticed.count(False) <= 2 + lists
 
 
 @pytest.mark.parametrize("kept", [4, 7, 16])
@@ -230,9 +183,9 @@ def test_all_checkpoints_are_kept_on_request_and_if_an_earlier_release_wrote_the
 
 def test_a_later_format_and_a_bad_folder_are_refused(tmp_path, messages):
     file = tmp_path / "frame-0000000.checkpoint"
-    file.write_bytes(b"ParticleMechanics checkpoint 3\n")
+    file.write_bytes(b"ParticleMechanics checkpoint 4\n")
     assert arrays(SCENES["lattice"](CheckpointFolder=str(tmp_path))) == {}
-    assert "format version 3" in messages()
+    assert "format version 4" in messages()
     assert arrays(SCENES["lattice"](CheckpointFolder=os.fspath(file))) == {}
     assert "cannot be used" in messages()
 

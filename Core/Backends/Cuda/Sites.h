@@ -37,7 +37,7 @@ class Sites final : public device::LatticeDevice {
     tied_.load(plan.tied);
   }
 
-  device::ContactDevice& contactSystem() override { return balls_; }
+  device::ContactDevice& contacts() override { return balls_; }
 
   void upload(const Motion& motion, const Bonds& bonds,
               const std::vector<dem::BondDamage>& damages) override {

@@ -31,6 +31,14 @@ struct Memory {
   T closing = T(0.0);    ///< The speed of approach; 0 while no force acts.
   Vec<T, 3> shear = {T(0.0), T(0.0), T(0.0)};
   Vec<T, 3> rolling = {T(0.0), T(0.0), T(0.0)};
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("ForgivenOverlap", forgiven);
+    visit("ClosingSpeed", closing);
+    visit("Shear", shear);
+    visit("Rolling", rolling);
+  }
 };
 
 /// Motion is that of the first side, relative to the second.

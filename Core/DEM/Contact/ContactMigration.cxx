@@ -26,6 +26,18 @@ int ContactSystem::globalIdAt(int slot) const {
                                  : names_.globalId(spheres_[slot].id);
 }
 
+// A sphere that has just been added has no load yet.
+Migrant ContactSystem::migrantAt(int slot, const std::vector<int>& sortedLeaving) const {
+  const std::vector<Liquid::State>& states = liquid_.states();
+  Migrant migrant{
+      spheres_[slot],
+      slot < static_cast<int>(spheres_.loads.size()) ? spheres_.loads[slot] : SphereLoad(),
+      slot < static_cast<int>(states.size()) ? states[slot] : Liquid::State(),
+      std::binary_search(sortedLeaving.begin(), sortedLeaving.end(), spheres_[slot].id)};
+  migrant.sphere.id = names_.globalId(migrant.sphere.id);
+  return migrant;
+}
+
 // Those that will be between two ranks, or on another, lose their place in the lists.
 void ContactSystem::setTouchesAside(const std::vector<int>& destinations, int threads) {
   const Chunks& chunks = spheres_.chunks;
@@ -77,16 +89,10 @@ std::map<int, MigrationPacket> ContactSystem::sendOff(
 
   std::vector<int> leaving = leaving_;
   std::sort(leaving.begin(), leaving.end());
-  const std::vector<Liquid::State>& states = liquid_.states();
-  for (std::size_t slot = 0; slot < destinations.size(); ++slot) {
+  for (int slot = 0; slot < static_cast<int>(destinations.size()); ++slot) {
     if (destinations[slot] >= 0) {
-      const int id = spheres_.all[slot].id;
-      packets[destinations[slot]].migrants.push_back(
-          {spheres_.all[slot], slot < spheres_.loads.size() ? spheres_.loads[slot] : SphereLoad(),
-           slot < states.size() ? states[slot] : Liquid::State(),
-           std::binary_search(leaving.begin(), leaving.end(), id)});
-      packets[destinations[slot]].migrants.back().sphere.id = names_.globalId(id);
-      drop(id);
+      packets[destinations[slot]].migrants.push_back(migrantAt(slot, leaving));
+      drop(spheres_[slot].id);
     }
   }
   return packets;
@@ -193,10 +199,14 @@ void ContactSystem::linkGhosts() {
   std::vector<Halo::Copy> copies;
   copies.reserve(ghosts_.size());
   for (const Ghost& ghost : ghosts_) {
+    requireWithin(ghost.owner, names_.ranks.count());
     copies.push_back(
         {spheres_.chunks.slots + static_cast<int>(copies.size()), ghost.owner, ghost.ownersSlot});
   }
-  halo_ = {names_.ranks, copies, [](int slot) { return slot; }};
+  halo_ = {names_.ranks, copies, [&](int slot) {
+             requireWithin(slot, spheres_.chunks.slots);
+             return slot;
+           }};
 }
 
 void ContactSystem::moveGhosts() {
@@ -229,36 +239,6 @@ void ContactSystem::agree() {
   state_.isStale = all[14] > 0;
   state_.hasLiquid = all[15] > 0;
   hasSpheres_ = all[16] > 0;
-}
-
-void ContactSystem::transferGhosts(Archive& archive) {
-  archive(ghosts_);
-  if (archive.isReading() && names_.ranks.areSeveral()) {
-    linkGhosts();
-  }
-}
-
-void ContactSystem::clear() {
-  for (const Sphere& sphere : spheres_.all) {
-    if (sphere.id >= 0) {
-      drop(sphere.id);
-    }
-  }
-  leaving_.clear();
-  wallLoads_.assign(wallLoads_.size(), {});
-}
-
-void ContactSystem::addTotalsOf(const ContactSystem& part) {
-  state_ = part.state_;
-  pairs_.units = part.pairs_.units;
-  for (std::size_t wall = 0; wall < wallLoads_.size(); ++wall) {
-    wallLoads_[wall].add(part.wallLoads_[wall]);
-  }
-}
-
-void ContactSystem::takeFirstRanksState() {
-  state_ = names_.ranks.fromFirst(state_);
-  pairs_.units = names_.ranks.fromFirst(pairs_.units);
 }
 
 }  // namespace pm::dem

@@ -15,17 +15,18 @@ constexpr int listsBetweenSortings = 16;
 
 }  // namespace
 
-ContactSystem::ContactSystem(const Model& model, const ContactKernels& kernels,
+ContactSystem::ContactSystem(int dimension, const MovingWalls& walls, const ContactKernels& kernels,
                              std::vector<Surface> surfaces, int idCount, Names names)
     : slots_(idCount, -1),
       names_(std::move(names)),
       pairs_(kernels),
-      touches_(model.walls, model.dimension),
-      wallForces_(model.walls),
-      liquid_(model.dimension),
-      wallLoads_(model.walls.size()) {
+      touches_(walls, dimension),
+      wallForces_(walls),
+      liquid_(dimension),
+      wallLoads_(walls.size()) {
   spheres_.surfaces = std::move(surfaces);
-  spheres_.dimension = model.dimension;
+  spheres_.dimension = dimension;
+  wallAnchors_ = movingCorners();
 }
 
 void ContactSystem::add(const Sphere& sphere) {
@@ -45,23 +46,33 @@ void ContactSystem::drop(int id) {
   }
 }
 
-double ContactSystem::slack(double time) const {
+Points ContactSystem::movingCorners() const {
+  Points corners;
+  for (const WallMesh& mesh : walls()) {
+    if (mesh.wall.moves()) {
+      const auto own = mesh.corners();
+      corners.insert(corners.end(), own.begin(), own.end());
+    }
+  }
+  return corners;
+}
+
+double ContactSystem::slack() const {
   Spread shifts = state_.shifts;
+  auto anchor = wallAnchors_.begin();
   for (const WallMesh& mesh : walls()) {
     if (!mesh.wall.moves()) {
       shifts.include(Vector3::Zero());
       continue;
     }
-    const auto before = mesh.cornersAt(state_.listTime);
-    const auto now = mesh.cornersAt(time);
-    for (std::size_t corner = 0; corner < now.size(); ++corner) {
-      shifts.include(now[corner] - before[corner]);
+    for (const Vector3& corner : mesh.corners()) {
+      shifts.include(corner - *anchor++);
     }
   }
   return hasSpheres_ ? state_.skin - shifts.width() : HUGE_VAL;
 }
 
-double ContactSystem::relativeSpeed(double time) const {
+double ContactSystem::relativeSpeed() const {
   Spread velocities = state_.velocities;
   double onPaths = 0;
   for (const WallMesh& mesh : walls()) {
@@ -72,9 +83,9 @@ double ContactSystem::relativeSpeed(double time) const {
     }
     // The schedule's peak, since a wall may start with a jump.
     const Wall& wall = mesh.wall;
-    const Vector3 pivot = wall.poseAt(time) * wall.pivot;
-    for (const Vector3& corner : mesh.cornersAt(time)) {
-      velocities.include(wall.velocityAt(corner, time));
+    const Vector3 pivot = mesh.motion.pivot();
+    for (const Vector3& corner : mesh.corners()) {
+      velocities.include(mesh.motion.velocityAt(corner));
       velocities.include(wall.schedule.peak() *
                          (wall.velocity + wall.angularVelocity.cross(corner - pivot)));
     }
@@ -163,17 +174,7 @@ bool ContactSystem::areJoined(int slot, int other) const {
   return id >= 0 && names_.areJoined(spheres_[slot].id, id);
 }
 
-void ContactSystem::listKeepingLoads(double time, int threads) {
-  touches_.moveTo(time);
-  wallForces_.moveTo(time);
-  state_.isStale = true;
-  listNeighbours(time, true, threads);
-  if (state_.hasLiquid) {
-    halo_.refresh(liquid_.states());
-  }
-}
-
-void ContactSystem::listNeighbours(double time, bool keepsLoads, int threads) {
+void ContactSystem::listNeighbours(bool keepsLoads, int threads) {
   const Ranks& ranks = names_.ranks;
   if (ranks.areSeveral() || state_.isStale || ++state_.listsSinceSorting == listsBetweenSortings) {
     reorder(keepsLoads, threads);
@@ -212,14 +213,18 @@ void ContactSystem::listNeighbours(double time, bool keepsLoads, int threads) {
     pairs_.list(chunk, pairs, spheres_, state_.skin);
     touches_.listFacets(chunk, spheres_, state_.skin);
   });
-  state_.shifts = {};
-  state_.listTime = time;
-  state_.isStale = false;
-  state_.hasPairs = ranks.any(pairs_.hasPairs());
+  noteLists(ranks.any(pairs_.hasPairs()));
   hasSpheres_ = ranks.any(!spheres_.all.empty());
 }
 
-void ContactSystem::addForces(int chunk, double step, const std::vector<float>& siteSteps) {
+void ContactSystem::noteLists(bool hasPairs) {
+  state_.shifts = {};
+  wallAnchors_ = movingCorners();
+  state_.isStale = false;
+  state_.hasPairs = hasPairs;
+}
+
+void ContactSystem::addForcesIn(int chunk, double step, const std::vector<float>& siteSteps) {
   Tally& tally = tallies_[chunk];
 
   if (state_.hasLiquid) {
@@ -245,19 +250,17 @@ void ContactSystem::addForces(int chunk, double step, const std::vector<float>& 
   tally.criticalRate = criticalRate;
 }
 
-void ContactSystem::interact(double time, double step, const std::vector<float>& siteSteps,
-                             int threads) {
-  if (device_ != nullptr) {
-    interactOnDevice(time, step);
-    return;
-  }
-  touches_.moveTo(time);
-  wallForces_.moveTo(time);
-  if (needsLists(time) && !turnAnchors()) {
-    listNeighbours(time, false, threads);
+void ContactSystem::findContacts(int threads) {
+  touches_.followWalls();
+  wallForces_.followWalls();
+  if (needsLists() && !turnAnchors()) {
+    listNeighbours(false, threads);
   } else {
     moveGhosts();
   }
+}
+
+void ContactSystem::addForces(double step, const std::vector<float>& siteSteps, int threads) {
   const Chunks& chunks = spheres_.chunks;
   const auto prepare = [&](int chunk) {
     pairs_.findLoads(chunk, step, spheres_);
@@ -277,7 +280,7 @@ void ContactSystem::interact(double time, double step, const std::vector<float>&
     if (!state_.hasLiquid) {
       prepare(chunk);
     }
-    addForces(chunk, step, siteSteps);
+    addForcesIn(chunk, step, siteSteps);
   });
 
   touches_.inward = Points();
@@ -309,35 +312,6 @@ void ContactSystem::forEachContact(int threads,
       visit(wallForces_.contactAt(touch, 0, spheres_, liquid_));
     }
   }
-}
-
-void ContactSystem::transferState(Archive& archive) {
-  archive(state_);
-  archive(spheres_.all);
-  archive(spheres_.loads);
-  archive(spheres_.chunks);
-  archive(slots_);
-  archive(anchors_);
-  archive.fixed(wallLoads_);
-  archive(leaving_);
-  const Chunks& chunks = spheres_.chunks;
-  const auto listed = static_cast<std::size_t>(chunks.slots);
-  archive.require(chunks.size == Chunks(chunks.slots).size && listed <= spheres_.all.size() &&
-                  listed <= spheres_.loads.size() && listed <= anchors_.size());
-  if (archive.isReading()) {
-    for (int slot = 0; slot < chunks.slots; ++slot) {
-      archive.require(spheres_[slot].id < idCount());
-    }
-    for (const int slot : slots_) {
-      archive.require(slot < spheres_.count());
-    }
-  }
-  pairs_.transferState(archive, spheres_);
-  touches_.transferState(archive, chunks);
-  wallForces_.transferState(archive);
-  liquid_.transferState(archive, spheres_);
-  hasSpheres_ = names_.ranks.any(!spheres_.all.empty());
-  tallies_.resize(spheres_.chunks.count());
 }
 
 }  // namespace pm::dem

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "Core/DEM/Contact/ContactDevice.h"
+#include "Core/DEM/Contact/CriticalRate.h"
 #include "Core/DEM/Contact/PairContacts.h"
 #include "Core/DEM/Contact/WallForces.h"
 #include "Core/Parallel/Halo.h"
+#include "Core/Parallel/StoredRows.h"
 #include "Core/Platform/Threads.h"
 
 namespace pm::dem {
@@ -14,6 +15,14 @@ struct Migrant {
   SphereLoad load;
   Liquid::State liquid;
   bool touchesOutlet;
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("", sphere);
+    visit("", load);
+    visit("Liquid", liquid);
+    visit("TouchesOutlet", touchesOutlet);
+  }
 };
 
 /// Those that go to one rank, with what their contacts remember. Spheres are named by global id.
@@ -46,8 +55,8 @@ class ContactSystem {
     std::function<bool(int, int)> areJoined;
   };
 
-  ContactSystem(const Model& model, const ContactKernels& kernels, std::vector<Surface> surfaces,
-                int idCount, Names names);
+  ContactSystem(int dimension, const MovingWalls& walls, const ContactKernels& kernels,
+                std::vector<Surface> surfaces, int idCount, Names names);
 
   const Spheres& spheres() const { return spheres_; }
   const std::vector<WallMesh>& walls() const { return touches_.meshes(); }
@@ -58,7 +67,7 @@ class ContactSystem {
   SphereLoad& loadOf(int id) { return spheres_.loads[slots_[id]]; }
   const SphereLoad& loadOf(int id) const { return spheres_.loads[slots_[id]]; }
 
-  /// These take effect in the next interact().
+  /// These take effect in the next findContacts().
   void reserve(std::size_t count) { spheres_.all.reserve(count); }
   void add(const Sphere& sphere);
   void drop(int id);
@@ -73,19 +82,21 @@ class ContactSystem {
   /// Makes all ranks see the same motion and changes. It comes before the next two.
   void agree();
 
-  /// Whether the next interact() may list neighbours anew.
-  bool needsLists(double time) const { return state_.isStale || slack(time) < 0; }
+  /// Whether the next findContacts() may list neighbours anew.
+  bool needsLists() const { return state_.isStale || slack() < 0; }
 
   /// How far spheres may yet move towards each other before the lists run out.
-  double slack(double time) const;
+  double slack() const;
   bool hasPairs() const { return state_.hasPairs; }
 
-  /// Finds the loads at `time`, which is `step` after the last call. Sites also vibrate on their
-  /// bonds, for which `siteSteps` are the stable steps, by id.
-  void interact(double time, double step, const std::vector<float>& siteSteps, int threads);
+  /// Brings the walls and ghosts up to date, and lists the neighbours anew if need be.
+  void findContacts(int threads);
+  /// Finds the loads, `step` after the last call. Sites also vibrate on their bonds, for which
+  /// `siteSteps` are the stable steps, by id.
+  void addForces(double step, const std::vector<float>& siteSteps, int threads);
 
   /// A bound on the speed of one sphere relative to another, or to a wall.
-  double relativeSpeed(double time) const;
+  double relativeSpeed() const;
   const CriticalRate& criticalRate() const { return state_.criticalRate; }
   const std::vector<WallLoad>& wallLoads() const { return wallLoads_; }
 
@@ -98,6 +109,13 @@ class ContactSystem {
     int globalId;
     int owner;
     int ownersSlot;
+
+    template <class Visit>
+    void forColumns(Visit& visit) {
+      visit("GlobalId", globalId);
+      visit("Owner", owner);
+      visit("OwnersSlot", ownersSlot);
+    }
   };
   /// Null for one of this rank's.
   const Ghost* ghostAt(int slot) const {
@@ -112,24 +130,15 @@ class ContactSystem {
                                          int threads);
   void takeIn(MigrationPacket packet, const std::function<int(int)>& idOf);
 
-  /// From here on move() and interact() run on a device. All spheres must be sites, and stay.
-  void moveTo(device::ContactDevice& device) { device_ = &device; }
-  /// Both arguments are by id.
-  void sendToDevice(const std::vector<float>& siteSteps,
-                    const std::function<double(int)>& spacingOf);
-  void fetchFromDevice();
-
-  int idCount() const { return static_cast<int>(slots_.size()); }
-  void transferState(Archive& archive);
-  void transferGhosts(Archive& archive);
-
-  /// To take up what other ranks saved, in this order; before the last, the spheres are taken in.
-  void clear();
-  void addTotalsOf(const ContactSystem& part);
-  void takeFirstRanksState();
-  void listKeepingLoads(double time, int threads);
+  void save(const Archive& archive);
+  /// Takes in the stored spheres. complete(id, sphere) may check or add to each. Migration may
+  /// follow, and then restoreLists() must.
+  void restore(const StoredRows& stored, const std::function<void(int, Sphere&)>& complete);
+  void restoreLists(const Archive& archive, int threads);
 
  private:
+  friend class DeviceSteps;
+
   // The spread of a set of vectors.
   struct Spread {
     Vector3 low = Vector3::Constant(HUGE_VAL);
@@ -163,7 +172,6 @@ class ContactSystem {
     Spread shifts;  ///< Since the lists were made.
     Spread velocities;
     CriticalRate criticalRate;
-    double listTime = 0;
     double skin = 0;
     int listsSinceSorting = 0;
     bool isStale = true;
@@ -175,21 +183,26 @@ class ContactSystem {
   double reachOf(const Sphere& sphere) const;
   bool turnAnchors();
   void reorder(bool keepsLoads, int threads);
-  void listNeighbours(double time, bool keepsLoads, int threads);
+  void listNeighbours(bool keepsLoads, int threads);
   bool areJoined(int slot, int other) const;
   void setTouchesAside(const std::vector<int>& destinations, int threads);
   void takeUpLooseTouches();
   void exchangeGhosts();
   void linkGhosts();
   void moveGhosts();
-  void addForces(int chunk, double step, const std::vector<float>& siteSteps);
-
-  double moveOnDevice(double kick);
-  void interactOnDevice(double time, double step);
+  void noteLists(bool hasPairs);
+  void addForcesIn(int chunk, double step, const std::vector<float>& siteSteps);
+  Migrant migrantAt(int slot, const std::vector<int>& sortedLeaving) const;
+  Points movingCorners() const;
+  void clear();
+  void transferTotals(const Archive& archive);
+  void transferLists(const Archive& archive);
+  void requireSound(const Sphere& sphere) const;
 
   Spheres spheres_;
   std::vector<int> slots_;
-  Points anchors_;  ///< Where the spheres were when the lists were made.
+  Points anchors_;      ///< Where the spheres were when the lists were made.
+  Points wallAnchors_;  ///< The same for the corners of the walls that move.
   Names names_;
   PairContacts pairs_;
   WallTouches touches_;
@@ -199,7 +212,6 @@ class ContactSystem {
   std::vector<WallLoad> wallLoads_;
   std::vector<int> leaving_;
   std::vector<Tally> tallies_;
-  device::ContactDevice* device_ = nullptr;
 
   bool hasSpheres_ = false;  ///< On any rank.
   std::vector<Ghost> ghosts_;
@@ -211,9 +223,6 @@ class ContactSystem {
 
 template <class Move>
 double ContactSystem::move(double kick, int threads, const Move& moveOne) {
-  if (device_ != nullptr) {
-    return moveOnDevice(kick);
-  }
   const Chunks& chunks = spheres_.chunks;
   parallelFor(chunks.count(), team(threads), [&](int chunk) {
     Spread shifts;

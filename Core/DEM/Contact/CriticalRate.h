@@ -27,6 +27,13 @@ struct CriticalRate {
     }
   }
   void include(const CriticalRate& other) { *this = other.rate > rate ? other : *this; }
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Rate", rate);
+    visit("Id", id);
+    visit("ByDamping", byDamping);
+  }
 };
 
 }  // namespace pm::dem

@@ -61,13 +61,17 @@ void PairContacts::carry(int chunk, const PairTouch& touch) {
   carried_[chunk].back().push_back(touch.ordered());
 }
 
-void PairContacts::list(int chunk, const std::vector<Pair>& pairs, const Spheres& spheres,
-                        double skin) {
+std::vector<PairTouch> PairContacts::takeTouches(int chunk) {
   std::vector<PairTouch> touches = lists_[chunk].touches();
   for (const std::vector<PairTouch>& parcel : std::exchange(carried_[chunk], {})) {
     touches.insert(touches.end(), parcel.begin(), parcel.end());
   }
-  lists_[chunk].fill(spheres, chunk, pairs, touches, units, skin);
+  return touches;
+}
+
+void PairContacts::list(int chunk, const std::vector<Pair>& pairs, const Spheres& spheres,
+                        double skin) {
+  lists_[chunk].fill(spheres, chunk, pairs, takeTouches(chunk), units, skin);
 }
 
 std::vector<PairTouch> PairContacts::all() const {
@@ -103,14 +107,23 @@ bool PairContacts::hasPairs() const {
   return std::any_of(lists_.begin(), lists_.end(), [](auto& list) { return list.size() > 0; });
 }
 
-void PairContacts::transferState(Archive& archive, const Spheres& spheres) {
-  archive(units);
-  archive(listedCount_);
-  archive.require(listedCount_ >= 0 && listedCount_ <= spheres.count());
-  lists_.resize(Chunks(listedCount_).count());
-  carried_.resize(lists_.size());
-  for (PairList& list : lists_) {
-    list.transferState(archive, spheres.count());
+void PairContacts::transferLists(const Archive& archive, const Spheres& spheres) {
+  std::vector<std::vector<Pair>> pairs;
+  pairs.reserve(lists_.size());
+  for (const PairList& list : lists_) {
+    pairs.push_back(list.pairs());
+  }
+  archive.layout("Pairs").nested("", pairs);
+  requireFit(pairs.size() == lists_.size());
+  const Chunks& chunks = spheres.chunks;
+  for (int chunk = 0; chunk < chunks.count() && archive.isReading(); ++chunk) {
+    for (const auto [low, high] : pairs[chunk]) {
+      requireWithin(low, high);
+      requireWithin(high, spheres.count());
+      requireWithin(low >= chunks.first(chunk) ? low : high, chunks.end(chunk),
+                    chunks.first(chunk));
+    }
+    lists_[chunk].fillInOrder(spheres, chunk, pairs[chunk], takeTouches(chunk), units);
   }
 }
 

@@ -3,6 +3,7 @@
 #include "Core/DEM/Contact/PairList.h"
 
 #include "Core/Parallel/Ranks.h"
+#include "Core/State/Archive.h"
 
 namespace pm::dem {
 
@@ -38,11 +39,15 @@ class PairContacts {
     return lists_[chunk].show(kernels_, units, spheres);
   }
 
-  void transferState(Archive& archive, const Spheres& spheres);
+  void clear() { lists_.clear(); }
+  /// Which pairs are listed. Reading takes the place of list().
+  void transferLists(const Archive& archive, const Spheres& spheres);
 
   ContactUnits units;  ///< The same on all ranks.
 
  private:
+  std::vector<PairTouch> takeTouches(int chunk);
+
   const ContactKernels& kernels_;
   std::vector<PairList> lists_;
   int listedCount_ = 0;

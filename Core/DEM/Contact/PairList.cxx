@@ -83,9 +83,6 @@ void PairList::forMemory(Floats& rows, int pair, Memory& memory, const Visit& vi
 
 void PairList::fill(const Spheres& spheres, int chunk, const std::vector<Pair>& pairs,
                     const std::vector<PairTouch>& touches, const ContactUnits& units, double skin) {
-  range_ = {spheres.chunks.first(chunk), spheres.chunks.end(chunk), false};
-  const auto isOwn = [&](int slot) { return slot >= range_.first && slot < range_.end; };
-  foreignSlots_.clear();
   std::vector<Pair> ordered(pairs.size() + 1);
   std::vector<Pair> far(pairs.size() + 1);
   std::size_t nearCount = 0;
@@ -98,14 +95,29 @@ void PairList::fill(const Spheres& spheres, int chunk, const std::vector<Pair>& 
     ordered[nearCount] = far[farCount] = pair;
     nearCount += isNear ? 1 : 0;
     farCount += isNear ? 0 : 1;
-    if (!isOwn(pair.other)) {
-      foreignSlots_.push_back(pair.other);
-    }
   }
   std::copy_n(far.begin(), farCount, &ordered[nearCount]);
+  std::vector<Pair> dealt = std::move(far);
+  dealt.pop_back();
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    dealt[dealtPlace(i, pairs.size())] = {std::min(ordered[i].own, ordered[i].other),
+                                          std::max(ordered[i].own, ordered[i].other)};
+  }
+  fillInOrder(spheres, chunk, dealt, touches, units);
+}
+
+void PairList::fillInOrder(const Spheres& spheres, int chunk, const std::vector<Pair>& pairs,
+                           const std::vector<PairTouch>& touches, const ContactUnits& units) {
+  range_ = {spheres.chunks.first(chunk), spheres.chunks.end(chunk), false};
+  const auto isOwn = [&](int slot) { return slot >= range_.first && slot < range_.end; };
+  foreignSlots_.clear();
+  for (const auto [low, high] : pairs) {
+    if (low < range_.first || high >= range_.end) {
+      foreignSlots_.push_back(isOwn(low) ? high : low);
+    }
+  }
   std::sort(foreignSlots_.begin(), foreignSlots_.end());
   foreignSlots_.erase(std::unique(foreignSlots_.begin(), foreignSlots_.end()), foreignSlots_.end());
-
   const auto ballOf = [&](int slot) {
     return isOwn(slot) ? slot - range_.first
                        : ownCount() + 2 +
@@ -116,13 +128,20 @@ void PairList::fill(const Spheres& spheres, int chunk, const std::vector<Pair>& 
   const std::size_t padded = (pairs.size() + pairsInGroup - 1) / pairsInGroup * pairsInGroup;
   ends_ = std::vector<int>(2 * padded);
   for (std::size_t i = 0; i < padded; ++i) {
-    int* ends = &ends_[2 * dealtPlace(i, pairs.size())];
-    ends[0] = i < pairs.size() ? ballOf(std::min(ordered[i].own, ordered[i].other)) : ownCount();
-    ends[1] =
-        i < pairs.size() ? ballOf(std::max(ordered[i].own, ordered[i].other)) : ownCount() + 1;
+    ends_[2 * i] = i < pairs.size() ? ballOf(pairs[i].own) : ownCount();
+    ends_[2 * i + 1] = i < pairs.size() ? ballOf(pairs[i].other) : ownCount() + 1;
   }
   setConstants(spheres, units);
   recall(touches);
+}
+
+std::vector<Pair> PairList::pairs() const {
+  std::vector<Pair> pairs;
+  pairs.reserve(size());
+  for (int pair = 0; pair < size() && slotOf(pair, 0) >= 0; ++pair) {
+    pairs.push_back({slotOf(pair, 0), slotOf(pair, 1)});
+  }
+  return pairs;
 }
 
 void PairList::setConstants(const Spheres& spheres, const ContactUnits& units) {
@@ -312,30 +331,6 @@ std::vector<ShownContact> PairList::show(const ContactKernels& kernels, const Co
     }
   }
   return contacts;
-}
-
-void PairList::transferState(Archive& archive, int slotCount) {
-  archive(range_);
-  archive(foreignSlots_);
-  archive(ends_);
-  for (std::vector<float>& row : constants_) {
-    archive(row);
-  }
-  archive(memory_);
-  if (!archive.isReading()) {
-    return;
-  }
-  const auto areBelow = [](const std::vector<int>& numbers, int end) {
-    return std::all_of(numbers.begin(), numbers.end(), [&](int i) { return i >= 0 && i < end; });
-  };
-  const auto pairs = static_cast<std::size_t>(size());
-  archive.require(range_.first >= 0 && range_.first <= range_.end && range_.end <= slotCount &&
-                  areBelow(foreignSlots_, slotCount) && areBelow(ends_, ballCount()) &&
-                  ends_.size() == 2 * (pairs - pairs % pairsInGroup) &&
-                  (pairs == 0 || memory_.size() == pairs * memoryRows(rolls())));
-  for (const std::vector<float>& row : constants_) {
-    archive.require(pairs == 0 || row.size() == pairs || row.size() == pairsInGroup);
-  }
 }
 
 }  // namespace pm::dem

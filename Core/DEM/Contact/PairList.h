@@ -3,7 +3,6 @@
 #include "Core/DEM/Contact/Kernels.h"
 #include "Core/DEM/Contact/PairTouch.h"
 #include "Core/DEM/Contact/Sphere.h"
-#include "Core/State/Checkpoint.h"
 
 namespace pm::dem {
 
@@ -26,7 +25,11 @@ class PairList {
   std::vector<ShownContact> show(const ContactKernels& kernels, const ContactUnits& units,
                                  const Spheres& spheres) const;
 
-  void transferState(Archive& archive, int slotCount);
+  /// In the order in which the kernels take them, the lower slot first.
+  std::vector<Pair> pairs() const;
+  /// The same as fill(), for `pairs` that are in that order already.
+  void fillInOrder(const Spheres& spheres, int chunk, const std::vector<Pair>& pairs,
+                   const std::vector<PairTouch>& touches, const ContactUnits& units);
 
  private:
   // The balls are the chunk's spheres, two that the padding joins, and then those of other chunks.

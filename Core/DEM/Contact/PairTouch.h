@@ -12,6 +12,13 @@ struct ContactUnits {
 
   PM_PORTABLE double stiffness() const { return mass / (time * time); }
   PM_PORTABLE double force() const { return stiffness() * length; }
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Length", length);
+    visit("Mass", mass);
+    visit("Time", time);
+  }
 };
 
 /// A contact between the slots `first` < `second`, in the kernels' units.
@@ -30,6 +37,13 @@ struct PairTouch {
     return other;
   }
   PairTouch ordered() const { return first > second ? turned() : *this; }
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Id", first);
+    visit("OtherId", second);
+    visit("", memory);
+  }
 };
 
 }  // namespace pm::dem

@@ -26,6 +26,21 @@ struct Sphere {
   Role role;
 
   bool turns() const { return role == Role::Grain || role == Role::Member; }
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Id", id);
+    visit("Position", position);
+    visit("Velocity", velocity);
+    visit("Spin", spin);
+    visit("Radius", radius);
+    visit("InverseMass", inverseMass);
+    visit("Softness", softness);
+    visit("ExcessDensity", excessDensity);
+    visit("Piece", piece);
+    visit("Surface", surface);
+    visit("Role", role);
+  }
 };
 
 /// As law::Reaction.
@@ -58,6 +73,16 @@ struct SphereLoad {
     damping += static_cast<float>(contact.damping * sphere.inverseMass);
     contacts += contact.stiffness > 0 ? 1 : 0;
   }
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Force", force);
+    visit("Torque", torque);
+    visit("LossyForce", lossy);
+    visit("Stiffness", stiffness);
+    visit("Damping", damping);
+    visit("Contacts", contacts);
+  }
 };
 
 /// Slots in runs that one task owns and alone writes to. Their size does not depend on the number
@@ -78,6 +103,12 @@ struct Chunks {
 struct Pair {
   int own;
   int other;
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Own", own);
+    visit("Other", other);
+  }
 };
 
 /// For a loop along an array too large for the cache: the processor does not look past a page.

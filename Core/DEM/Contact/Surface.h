@@ -19,6 +19,21 @@ struct Surface {
   bool sticky = false;
 
   void setModuli(double youngsModulus, double poissonsRatio);
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Compliance", compliance);
+    visit("ShearCompliance", shearCompliance);
+    visit("Friction", friction);
+    visit("DampingRatio", dampingRatio);
+    visit("RollingFriction", rollingFriction);
+    visit("Cohesion", cohesion);
+    visit("Depth", depth);
+    visit("BulkModulus", bulkModulus);
+    visit("Viscosity", viscosity);
+    visit("IsLinear", linear);
+    visit("IsSticky", sticky);
+  }
 };
 
 /// The share of critical damping at which a contact that never pulls has this restitution.

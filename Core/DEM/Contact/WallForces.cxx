@@ -10,8 +10,9 @@ Vec<double, 3> vecOf(const Vector3& vector) { return {vector.x(), vector.y(), ve
 
 }  // namespace
 
-WallForces::WallForces(const std::vector<Wall>& walls) : walls_(walls), motions_(walls.size()) {
-  for (const Wall& wall : walls) {
+WallForces::WallForces(const MovingWalls& walls) : walls_(walls), motions_(walls.size()) {
+  for (const MovingWall& moving : walls) {
+    const Wall& wall = moving.given();
     Surface& surface = surfaces_.emplace_back();
     surface.friction = wall.friction;
     surface.dampingRatio = dampingRatioFor(wall.restitution);
@@ -21,11 +22,10 @@ WallForces::WallForces(const std::vector<Wall>& walls) : walls_(walls), motions_
   }
 }
 
-void WallForces::moveTo(double time) {
+void WallForces::followWalls() {
   for (std::size_t i = 0; i < walls_.size(); ++i) {
-    const Wall& wall = walls_[i];
-    const Vector3 pivot = wall.poseAt(time) * wall.pivot;
-    motions_[i] = {pivot, wall.velocityAt(pivot, time), wall.spinAt(time)};
+    const MovingWall& wall = walls_[i];
+    motions_[i] = {wall.pivot(), wall.velocityAt(wall.pivot()), wall.spin()};
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Bodies/MovingWall.h"
 #include "Core/DEM/Liquid/Liquid.h"
 
 namespace pm::dem {
@@ -17,14 +18,22 @@ struct WallLoad {
     power += weight * other.power;
     lossyPower += weight * other.lossyPower;
   }
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Force", force);
+    visit("Torque", torque);
+    visit("Power", power);
+    visit("LossyPower", lossyPower);
+  }
 };
 
 /// The forces at the places where spheres touch walls.
 class WallForces {
  public:
-  explicit WallForces(const std::vector<Wall>& walls);
+  explicit WallForces(const MovingWalls& walls);
 
-  void moveTo(double time);
+  void followWalls();
 
   /// The velocity of a sphere's surface, relative to the wall's.
   Vector3 slipAt(const WallTouch& touch, const Sphere& sphere) const;
@@ -35,8 +44,6 @@ class WallForces {
 
   WallLoad loadOf(const ShownContact& contact, const WallTouch& touch, const Sphere& sphere) const;
 
-  void transferState(Archive& archive) { archive.fixed(motions_); }
-
  private:
   struct Motion {
     Vector3 pivot;
@@ -46,7 +53,7 @@ class WallForces {
     Vector3 velocityAt(const Vector3& place) const { return velocity + spin.cross(place - pivot); }
   };
 
-  const std::vector<Wall>& walls_;
+  const MovingWalls& walls_;
   std::vector<Surface> surfaces_;
   std::vector<Motion> motions_;
 };

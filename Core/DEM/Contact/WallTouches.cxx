@@ -33,17 +33,15 @@ struct WallTouches::Foot {
   int wall;
 };
 
-WallTouches::WallTouches(const std::vector<Wall>& walls, int dimension)
-    : poses_(walls.size()), inversePoses_(walls.size()) {
-  for (const Wall& wall : walls) {
+WallTouches::WallTouches(const MovingWalls& walls, int dimension) : inversePoses_(walls.size()) {
+  for (const MovingWall& wall : walls) {
     meshes_.emplace_back(wall, dimension);
   }
 }
 
-void WallTouches::moveTo(double time) {
+void WallTouches::followWalls() {
   for (std::size_t i = 0; i < meshes_.size(); ++i) {
-    poses_[i] = meshes_[i].wall.poseAt(time);
-    inversePoses_[i] = poses_[i].inverse();
+    inversePoses_[i] = meshes_[i].motion.pose().inverse();
   }
 }
 
@@ -133,7 +131,7 @@ void WallTouches::findFeet(NearWall& nearWall, Candidate* candidates, const Sphe
         const Vector3 direction = distance > planeTolerance * sphere.radius
                                       ? Vector3(way / distance)
                                       : Vector3(std::copysign(1.0, way.dot(normal)) * normal);
-        const auto& turn = poses_[nearWall.wall].linear();
+        const auto& turn = mesh.motion.pose().linear();
         feet.push_back({turn * way, turn * direction, distance, std::abs(direction.dot(normal)),
                         nearWall.wall});
       }
@@ -216,26 +214,17 @@ void WallTouches::locate(int chunk, const Spheres& spheres, std::vector<int>& le
   touches_[chunk] = current;
 }
 
-void WallTouches::transferState(Archive& archive, const Chunks& chunks) {
-  archive.nested(nearWalls_);
-  archive.nested(candidates_);
-  archive.nested(touches_);
-  const auto count = static_cast<std::size_t>(chunks.count());
-  archive.require(nearWalls_.size() == count && candidates_.size() == count &&
-                  touches_.size() == count);
-  const auto exists = [&](int slot, int wall) {
-    return slot >= 0 && slot < chunks.slots && wall >= 0 && wall < static_cast<int>(meshes_.size());
-  };
-  for (std::size_t chunk = 0; chunk < count && archive.isReading(); ++chunk) {
-    for (const WallTouch& touch : touches_[chunk]) {
-      archive.require(exists(touch.sphere, touch.wall));
-    }
-    for (const NearWall& nearWall : nearWalls_[chunk]) {
-      archive.require(exists(nearWall.sphere, nearWall.wall) && nearWall.firstCandidate >= 0 &&
-                      nearWall.endCandidate <= static_cast<int>(candidates_[chunk].size()));
-      for (int i = nearWall.firstCandidate; i < nearWall.endCandidate; ++i) {
-        archive.require(static_cast<std::size_t>(candidates_[chunk][i].facet) <
-                        meshes_[nearWall.wall].wall.facets.size());
+void WallTouches::transferLists(const Archive& archive, const Chunks& chunks) {
+  archive.layout("NearWalls").nested("", nearWalls_);
+  archive.layout("NearFacets").nested("", candidates_);
+  requireFit(nearWalls_.size() == touches_.size() && candidates_.size() == touches_.size());
+  for (int chunk = 0; chunk < chunks.count() && archive.isReading(); ++chunk) {
+    for (const NearWall& near : nearWalls_[chunk]) {
+      requireWithin(near.sphere, chunks.end(chunk), chunks.first(chunk));
+      requireWithin(near.wall, meshes_.size());
+      for (int i = near.firstCandidate; i < near.endCandidate; ++i) {
+        requireWithin(i, candidates_[chunk].size());
+        requireWithin(candidates_[chunk][i].facet, meshes_[near.wall].wall.facets.size());
       }
     }
   }

@@ -2,7 +2,7 @@
 
 #include "Core/Bodies/WallMesh.h"
 #include "Core/DEM/Contact/Sphere.h"
-#include "Core/State/Checkpoint.h"
+#include "Core/State/Archive.h"
 
 namespace pm::dem {
 
@@ -13,17 +13,26 @@ struct WallTouch {
   Vector3 normal;  ///< Towards the side that the sphere came from.
   double gap;      ///< From the wall to the centre; negative if the centre was pressed through.
   law::Memory<double> memory;
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Id", sphere);
+    visit("Wall", wall);
+    visit("Normal", normal);
+    visit("Gap", gap);
+    visit("", memory);
+  }
 };
 
 /// Finds where spheres touch walls. A surface gives one touch however it is cut into facets, and
 /// a touch keeps its memory as it slides from one to the next.
 class WallTouches {
  public:
-  WallTouches(const std::vector<Wall>& walls, int dimension);
+  WallTouches(const MovingWalls& walls, int dimension);
 
   const std::vector<WallMesh>& meshes() const { return meshes_; }
 
-  void moveTo(double time);
+  void followWalls();
 
   /// Carries the touches over to new slots; `newSlots` is negative for a sphere that has left.
   void relabel(const std::vector<int>& newSlots, const Chunks& chunks);
@@ -38,7 +47,9 @@ class WallTouches {
   std::vector<WallTouch>& of(int chunk) { return touches_[chunk]; }
   const std::vector<WallTouch>& of(int chunk) const { return touches_[chunk]; }
 
-  void transferState(Archive& archive, const Chunks& chunks);
+  void clear() { touches_.clear(); }
+  /// The facets that are near each sphere.
+  void transferLists(const Archive& archive, const Chunks& chunks);
 
   /// By id, for the start: the way from a site on or beyond its body's surface into the material.
   /// It tells on which side of a wall the site belongs.
@@ -49,6 +60,12 @@ class WallTouches {
   struct Candidate {
     int facet;
     float due;
+
+    template <class Visit>
+    void forColumns(Visit& visit) {
+      visit("Facet", facet);
+      visit("Due", due);
+    }
   };
 
   struct NearWall {
@@ -59,6 +76,17 @@ class WallTouches {
     Vector3 lastPlace;
     double travel;
     double due;
+
+    template <class Visit>
+    void forColumns(Visit& visit) {
+      visit("Slot", sphere);
+      visit("Wall", wall);
+      visit("FirstCandidate", firstCandidate);
+      visit("EndCandidate", endCandidate);
+      visit("LastPlace", lastPlace);
+      visit("Travel", travel);
+      visit("Due", due);
+    }
   };
 
   struct Foot;
@@ -72,7 +100,6 @@ class WallTouches {
   bool holds(const WallTouch& touch, const Sphere& sphere) const;
 
   std::vector<WallMesh> meshes_;
-  std::vector<Eigen::Isometry3d> poses_;
   std::vector<Eigen::Isometry3d> inversePoses_;
   std::vector<std::vector<NearWall>> nearWalls_;
   std::vector<std::vector<Candidate>> candidates_;

@@ -137,22 +137,4 @@ void Fracture::heal(std::vector<int>& changed) {
   totals_ = {};
 }
 
-std::vector<BondDamage> Fracture::addEnergyFrom(Archive& archive) {
-  totals_.energy += archive.read<CrackTotals>().energy;
-  return archive.read<std::vector<BondDamage>>();
-}
-
-void Fracture::transferState(Archive& archive, std::vector<int>& changed) {
-  archive(totals_);
-  if (archive.isReading()) {
-    auto damages = archive.read<std::vector<BondDamage>>();
-    for (const BondDamage& damage : damages) {
-      archive.require(static_cast<std::size_t>(damage.index) < network_.bonds.size());
-    }
-    setDamage(std::move(damages), changed);
-  } else {
-    archive(damages_);
-  }
-}
-
 }  // namespace pm::dem

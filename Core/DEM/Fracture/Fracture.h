@@ -5,7 +5,7 @@
 #include "Core/DEM/Fracture/FractureRule.h"
 #include "Core/DEM/Lattice/Network.h"
 #include "Core/Math/Random.h"
-#include "Core/State/Checkpoint.h"
+#include "Core/State/Archive.h"
 
 namespace pm::dem {
 
@@ -23,6 +23,14 @@ struct DamageUpdate {
   int second;
   double share;
   double spent;
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Id", first);
+    visit("OtherId", second);
+    visit("IntactShare", share);
+    visit("SpentEnergy", spent);
+  }
 };
 
 /// Weakens and breaks the bonds of a network, and knows which.
@@ -56,11 +64,11 @@ class Fracture {
   }
   void setDamage(std::vector<BondDamage> damages, std::vector<int>& changed);
 
-  /// Lists in `changed` the bonds that reading may have altered.
-  void transferState(Archive& archive, std::vector<int>& changed);
+  /// Makes all bonds whole.
   void heal(std::vector<int>& changed);
-  /// Reads what another rank saved, and returns its damaged bonds.
-  std::vector<BondDamage> addEnergyFrom(Archive& archive);
+  void transferEnergy(const Archive& archive) {
+    archive.totals("Cracks")("Energy", totals_.energy);
+  }
 
  private:
   struct Ledger;

@@ -11,6 +11,12 @@ struct Strength {
   /// Whether a bond gives way gradually, until it has taken its share of a fracture energy. Its
   /// whole force then counts, the part from pressure too. Otherwise it snaps at that strain.
   bool softens = false;
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Strain", strain);
+    visit("Softens", softens);
+  }
 };
 
 /// The extension at which a softening bond parts, over that at its peak force. Bonds that snap trap

@@ -3,10 +3,6 @@
 namespace pm::dem {
 namespace {
 
-Eigen::Quaterniond turnBy(const Vector3& angle) {
-  return Eigen::Quaterniond(Eigen::AngleAxisd(angle.norm(), angle.normalized()));
-}
-
 // A member's acceleration under a unit force on its surface, as a mean over the directions across
 // its arm. A rod turns easily about its axis, but no force on its tip has a lever for that.
 double mobilityOf(const Clump& clump, const Vector3& arm, double radius) {
@@ -27,10 +23,12 @@ Clumps::Clumps(const Scene& scene, Vector3 gravity) : scene_(scene), gravity_(st
 }
 
 void Clumps::put(int firstId, const Clump& clump) {
-  if (const int migrant = firstId - scene_.globalIds.count();
-      migrant >= static_cast<int>(migrantIndices_.size())) {
-    migrantIndices_.resize(migrant + clump.size, static_cast<int>(clumps_.size()));
-    clumps_.emplace_back();
+  if (const int migrant = firstId - scene_.globalIds.count(); migrant >= 0) {
+    growTightly(migrantIndices_, migrant + clump.size, -1);
+    if (migrantIndices_[migrant] < 0) {
+      std::fill_n(&migrantIndices_[migrant], clump.size, static_cast<int>(clumps_.size()));
+      clumps_.emplace_back();
+    }
   }
   (clumps_[indexOf(firstId)] = clump).firstId = firstId;
 }
@@ -58,16 +56,10 @@ void Clumps::start(int firstId, const Vector3& centre, const Matrix3& turn, cons
   const double mass = massFrom(firstId);
   const Matrix3 inertia = mass * scale * scale * turn * part.inertia * turn.transpose();
   const double size = inertia.trace();
-  clumps_[indexOf(firstId)] = {firstId,
+  clumps_[indexOf(firstId)] = {{mass, centre, (inertia / size).inverse() / size, centre,
+                                Eigen::Quaterniond::Identity(), velocity, inertia * spin, spin},
+                               firstId,
                                part.size,
-                               mass,
-                               centre,
-                               (inertia / size).inverse() / size,
-                               centre,
-                               velocity,
-                               Eigen::Quaterniond::Identity(),
-                               inertia * spin,
-                               spin,
                                Vector3::Zero(),
                                Vector3::Zero(),
                                0,
@@ -95,7 +87,7 @@ void Clumps::forEachClump(int threads, const Visit& visit) {
   });
 }
 
-CriticalRate Clumps::gatherLoads(const ContactSystem& contactSystem, int threads) {
+void Clumps::gatherLoads(const ContactSystem& contactSystem, int threads) {
   forEachClump(threads, [&](Clump& clump) {
     clump.force = clump.torque = Vector3::Zero();
     clump.contacts = 0;
@@ -120,6 +112,9 @@ CriticalRate Clumps::gatherLoads(const ContactSystem& contactSystem, int threads
     clump.criticalRate = {};
     clump.criticalRate.include(stiffness, damping, clump.firstId);
   });
+}
+
+CriticalRate Clumps::criticalRate() const {
   CriticalRate most;
   for (const Clump& clump : clumps_) {
     most.include(clump.size > 0 ? clump.criticalRate : CriticalRate());
@@ -131,14 +126,8 @@ void Clumps::advance(const Stride& stride) {
   forEachClump(stride.threads, [&](Clump& clump) {
     clump.velocity += stride.kick() * (clump.force / clump.mass + gravity_);
     clump.angularMomentum += stride.kick() * clump.torque;
-    clump.centre += stride.size * clump.velocity;
-    // The spin is that of the pose half way, which depends on the spin.
-    clump.spin = clump.spinAt(clump.turn, clump.angularMomentum);
-    for (int round = 0; round < 2; ++round) {
-      clump.spin =
-          clump.spinAt(turnBy(stride.size / 2 * clump.spin) * clump.turn, clump.angularMomentum);
-    }
-    clump.turn = (turnBy(stride.size * clump.spin) * clump.turn).normalized();
+    clump.findMidwaySpin(stride.size);
+    clump.drift(stride.size);
   });
 }
 

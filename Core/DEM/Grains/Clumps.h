@@ -1,30 +1,26 @@
 #pragma once
 
+#include "Core/Bodies/RigidBody.h"
 #include "Core/DEM/Lattice/Lattices.h"
 
 namespace pm::dem {
 
 /// A rigid body whose members are consecutive particles.
-struct Clump {
+struct Clump : RigidBody {
   int firstId = 0;
   int size = 0;  ///< 0 while it is not in the run.
-  double mass = 0;
-  Vector3 restCentre;
-  Matrix3 inverseInertia;  ///< As it lay at rest.
-
-  Vector3 centre;
-  Vector3 velocity;
-  Eigen::Quaterniond turn;
-  Vector3 angularMomentum;
-  Vector3 spin;
-
   Vector3 force;
   Vector3 torque;
   int contacts = 0;
   CriticalRate criticalRate;
 
-  Vector3 spinAt(const Eigen::Quaterniond& pose, const Vector3& momentum) const {
-    return pose * (inverseInertia * (pose.conjugate() * momentum));
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    RigidBody::forColumns(visit);
+    visit("Id", firstId);
+    visit("Force", force);
+    visit("Torque", torque);
+    visit("Contacts", contacts);
   }
 };
 
@@ -44,8 +40,10 @@ class Clumps {
   void clear();
   const Clump& of(int id) const { return clumps_[indexOf(id)]; }
 
-  /// Sums the members' loads, and returns the clump that asks for the shortest step.
-  CriticalRate gatherLoads(const ContactSystem& contactSystem, int threads);
+  /// Sums the members' loads.
+  void gatherLoads(const ContactSystem& contactSystem, int threads);
+  /// Of the clump that then asks for the shortest step.
+  CriticalRate criticalRate() const;
   void advance(const Stride& stride);
 
   /// Puts a member where its clump is.
@@ -54,16 +52,10 @@ class Clumps {
   /// A member half a step later. The first has what the members' masses lack of the true inertia.
   ParticleState stateOf(int id, double lastStep, Vector3& spin) const;
 
-  void transferState(Archive& archive) {
-    archive(clumps_);
-    archive.require(static_cast<int>(clumps_.size()) >= firstIndices_.back());
-  }
-  void transferMigrants(Archive& archive) { archive(migrantIndices_); }
-
  private:
   int indexOf(int id) const;
   Vector3 armOf(int id, const Clump& clump) const {
-    return clump.turn * (scene_.network.particles.restPositions[id] - clump.restCentre);
+    return clump.armTo(scene_.network.particles.restPositions[id]);
   }
   template <class Visit>
   void forEachClump(int threads, const Visit& visit);

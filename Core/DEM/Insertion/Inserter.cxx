@@ -116,8 +116,16 @@ int Inserter::waiting(double time) const {
   return elapsed < 0 ? 0 : static_cast<int>(total) - state_.inserted;
 }
 
-std::optional<Placement> Inserter::place(Occupancy& room, const std::vector<WallMesh>& walls,
-                                         double time) {
+void Inserter::transferState(const Archive& archive) {
+  const Table table = archive.shared("Inserter" + std::to_string(body_));
+  table("Inserted", state_.inserted);
+  std::string random = state_.random.state();
+  table("Random", random);
+  requireWithin(state_.inserted, insertion_.copies + 1);
+  requireFit(state_.random.setState(random));
+}
+
+std::optional<Placement> Inserter::place(Occupancy& room, const std::vector<WallMesh>& walls) {
   const int copy = state_.inserted;
   Random& random = state_.random;
   for (int attempt = 0; attempt < triesForCopy; ++attempt) {
@@ -137,7 +145,7 @@ std::optional<Placement> Inserter::place(Occupancy& room, const std::vector<Wall
       return false;
     };
     const auto isInTheWay = [&](const WallMesh& mesh) {
-      const Eigen::Isometry3d toWall = mesh.wall.poseAt(time).inverse();
+      const Eigen::Isometry3d toWall = mesh.motion.pose().inverse();
       return anyBall([&](const Ball& ball) { return cutsWall(ball, mesh, toWall); });
     };
     if (!anyBall([&](const Ball& ball) { return room.overlaps(ball); }) &&

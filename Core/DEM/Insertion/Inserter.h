@@ -3,6 +3,7 @@
 #include "Core/Bodies/WallMesh.h"
 #include "Core/DEM/Grains/LooseBody.h"
 #include "Core/DEM/Scene.h"
+#include "Core/State/Archive.h"
 
 namespace pm::dem {
 
@@ -59,15 +60,14 @@ class Inserter {
   Occupancy emptyRoom() const { return {reach_, cellSize_}; }
 
   /// A place for the next copy, which it adds to `room`; none if there seems to be no room.
-  std::optional<Placement> place(Occupancy& room, const std::vector<WallMesh>& walls, double time);
+  std::optional<Placement> place(Occupancy& room, const std::vector<WallMesh>& walls);
 
   Vector3 positionOf(int particle, int copy, const Placement& placement) const {
     return placement.centre +
            part_.scaleOf(copy) * (placement.turn * (part_.places[particle] - part_.centre));
   }
 
-  void transferState(Archive& archive) { archive(state_); }
-  void takeFirstRanksState(const Ranks& ranks) { state_ = ranks.fromFirst(state_); }
+  void transferState(const Archive& archive);
 
  private:
   struct State {

@@ -115,7 +115,7 @@ void ParticleSet::releaseFallen(double time, double lastStep) {
     lowest = std::max(lowest, down.dot(point));
   };
   for (const WallMesh& mesh : contactSystem.walls()) {
-    const auto corners = mesh.cornersAt(time);
+    const auto corners = mesh.corners();
     std::for_each(corners.begin(), corners.end(), include);
   }
   for (const Sphere& sphere : contactSystem.spheres().all) {

@@ -19,6 +19,15 @@ struct Bond {
     const double reducedMass = 1 / (1 / masses[first] + 1 / masses[second]);
     return 2 * dampingRatio * sqrt(stiffness * reducedMass);
   }
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("First", first);
+    visit("Second", second);
+    visit("Stiffness", stiffness);
+    visit("RestLength", restLength);
+    visit("Area", area);
+  }
 };
 
 /// The bonds of a Network as plain data, in the memory of the host or of a device.

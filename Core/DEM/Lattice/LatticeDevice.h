@@ -60,7 +60,7 @@ class LatticeDevice {
  public:
   virtual ~LatticeDevice() = default;
 
-  virtual ContactDevice& contactSystem() = 0;
+  virtual ContactDevice& contacts() = 0;
 
   /// Three components each, on the host.
   struct Motion {

@@ -61,12 +61,17 @@ void Lattices::agree() {
   extremes_ = {all[0], all[1]};
 }
 
-void Lattices::learn(const DamageUpdate& news, bool winsTie, std::vector<int>& changed) {
-  const int first = globalIds_.indexOf(news.first);
-  const int second = globalIds_.indexOf(news.second);
+DamageUpdate Lattices::updateFor(const BondDamage& damage) const {
+  return {globalIds_.idOf(damage.whole.first), globalIds_.idOf(damage.whole.second), damage.share,
+          damage.spent};
+}
+
+void Lattices::learn(const DamageUpdate& update, bool winsTie, std::vector<int>& changed) {
+  const int first = globalIds_.indexOf(update.first);
+  const int second = globalIds_.indexOf(update.second);
   if (first >= 0) {
     network_.forEachBond(first, [&](int bond, int other) {
-      if (other == second && fracture_.merge(bond, news.share, news.spent, winsTie)) {
+      if (other == second && fracture_.merge(bond, update.share, update.spent, winsTie)) {
         changed.push_back(bond);
       }
     });
@@ -80,10 +85,9 @@ void Lattices::shareDamage(std::vector<int>& changed) {
           return std::binary_search(border.sent.begin(), border.sent.end(), id);
         };
         for (const int index : changed) {
-          const auto& [number, bond, share, spent] = fracture_.damageOf(index);
-          if (isSent(bond.first) || isSent(bond.second)) {
-            buffer.put(DamageUpdate{globalIds_.idOf(bond.first), globalIds_.idOf(bond.second),
-                                    share, spent});
+          const BondDamage& damage = fracture_.damageOf(index);
+          if (isSent(damage.whole.first) || isSent(damage.whole.second)) {
+            buffer.put(updateFor(damage));
           }
         }
       },
@@ -93,62 +97,6 @@ void Lattices::shareDamage(std::vector<int>& changed) {
         }
       });
   fracture_.endStep();
-}
-
-Lattices::Motion Lattices::Saved::motionOf(int id) const {
-  Motion motion{Vector3::Zero(), Vector3::Zero()};
-  for (int axis = 0; axis < 3 && id + groupSize < static_cast<int>(position[axis].size()); ++axis) {
-    motion.position[axis] = position[axis][id + groupSize];
-    motion.velocity[axis] = velocity[axis][id + groupSize];
-  }
-  return motion;
-}
-
-void Lattices::clear() {
-  for (int id = 0; id < network_.siteEnd(); ++id) {
-    stop(id);
-  }
-  std::vector<int> changed;
-  fracture_.heal(changed);
-  updateTable(changed);
-}
-
-// It reads what transferState lists, in that order.
-Lattices::Saved Lattices::addTotalsFrom(Archive& archive) {
-  Saved saved;
-  archive(extremes_);
-  archive.read<std::vector<double>>();
-  archive.read<std::vector<double>>();
-  for (int axis = 0; axis < model_.dimension; ++axis) {
-    archive(saved.position[axis]);
-    archive(saved.velocity[axis]);
-    archive.require(saved.position[axis].size() == saved.position[0].size() &&
-                    saved.velocity[axis].size() == saved.position[0].size());
-  }
-  saved.damages = fracture_.addEnergyFrom(archive);
-  return saved;
-}
-
-void Lattices::setMotion(int id, const Motion& motion) {
-  for (int axis = 0; axis < model_.dimension; ++axis) {
-    position_[axis][id] = motion.position[axis];
-    velocity_[axis][id] = motion.velocity[axis];
-  }
-  inverseMass_[id] = 1 / network_.particles.masses[id];
-}
-
-void Lattices::finishAdopting(const std::vector<DamageUpdate>& damages) {
-  extremes_ = globalIds_.ranks().fromFirst(extremes_);
-  for (std::size_t i = 0; i < heldVelocities_.size(); ++i) {
-    heldVelocities_[i] = velocity_[constraints_.holds[i].axis][constraints_.holds[i].particle];
-  }
-  std::vector<int> changed;
-  for (const DamageUpdate& news : damages) {
-    learn(news, false, changed);
-  }
-  shareDamage(changed);
-  updateTable(changed);
-  refreshMargin();
 }
 
 }  // namespace pm::dem

@@ -156,19 +156,20 @@ StepData Lattices::stepData(bool damped) {
   return data;
 }
 
-void Lattices::advance(const Stride& stride, const ContactSystem* contacts, Work& work) {
-  const bool linear = network_.law.isLinear();
-  const bool damped = isDamped();
-  StepData data = stepData(damped);
+StepData Lattices::stepData(const Stride& stride) {
+  StepData data = stepData(isDamped());
   // The drag acts on the velocity between the half steps, which is stable for any step.
   const double resistance = 1 + drag_ * stride.lastSize / 2;
   data.retained = (1 - drag_ * stride.size / 2) / resistance;
   data.kick = stride.kick() / resistance;
   data.drift = stride.size;
-  if (device_) {
-    advanceOnDevice(data, stride, contacts != nullptr, work);
-    return;
-  }
+  return data;
+}
+
+void Lattices::advance(const Stride& stride, const ContactSystem* contacts, Work& work) {
+  const bool linear = network_.law.isLinear();
+  const bool damped = isDamped();
+  const StepData data = stepData(stride);
 
   const int flatOrSolid = model_.dimension - 2;
   const int taskCount = static_cast<int>(tasks_.size());
@@ -300,23 +301,26 @@ BondProbe Lattices::probe() const {
   return probe;
 }
 
-bool Lattices::breakBonds(std::int64_t stepNumber, int threads) {
+// The share of its limit from which a bond's strain has its site looked at.
+double Lattices::overloadShare(const Stride& stride) const {
+  return network_.law.isLinear() && stride.number % stepsBetweenFits == 0
+             ? Fracture::leastShareAlongBond
+             : 1;
+}
+
+bool Lattices::breakBonds(const Stride& stride) {
   if (strainLimits_.values.empty()) {
     return false;
   }
   const bool linear = network_.law.isLinear();
-  const bool acrossBonds = linear && stepNumber % stepsBetweenFits == 0;
+
   // The pressures are those of the step's start, which is near enough to choose sites by.
   const StepData data = stepData(false);
-  const OverloadData overload{strainLimits_.data(), softens_.data(),
-                              acrossBonds ? Fracture::leastShareAlongBond : 1, overload_.data()};
+  const OverloadData overload{strainLimits_.data(), softens_.data(), overloadShare(stride),
+                              overload_.data()};
   const OverloadKernel kernel = kernels_.overload[model_.dimension - 2][linear ? 0 : 1];
-  if (device_) {
-    const CrackTotals more = device_->breakBonds(overload.share);
-    fracture_.add(more);
-    return more.broken > 0;
-  }
-  parallelFor(static_cast<int>(tasks_.size()), team(threads), [&](int index) {
+
+  parallelFor(static_cast<int>(tasks_.size()), team(stride.threads), [&](int index) {
     Task& task = tasks_[index];
     task.isOverloaded = kernel(data, overload, task.firstGroup, task.endGroup);
   });
@@ -397,19 +401,6 @@ ParticleState Lattices::View::stateOf(int id) const {
                [&](const Hold& hold) { acceleration[hold.axis] = 0; });
   state.velocity = velocities_[id] + lastStep_ / 2 * acceleration;
   return state;
-}
-
-void Lattices::transferState(Archive& archive) {
-  archive(extremes_);
-  archive.fixed(heldVelocities_);
-  archive.fixed(inverseMass_.values);
-  for (int axis = 0; axis < model_.dimension; ++axis) {
-    archive.fixed(position_[axis].values);
-    archive.fixed(velocity_[axis].values);
-  }
-  std::vector<int> changed;
-  fracture_.transferState(archive, changed);
-  updateTable(changed);
 }
 
 }  // namespace pm::dem

@@ -4,29 +4,22 @@
 
 #include "Core/DEM/Contact/ContactSystem.h"
 #include "Core/DEM/Lattice/BondTable.h"
-#include "Core/DEM/Lattice/LatticeDevice.h"
 #include "Core/DEM/Lattice/Measure.h"
 #include "Core/DEM/Scene.h"
-#include "Core/Stepping/Backend.h"
+#include "Core/Stepping/Subsystem.h"
 
 namespace pm::dem {
-
-/// One step of half-step Verlet. Between steps the state is x(n) and v(n − ½): the closing half
-/// kick of one step is merged with the opening one of the next, and made on a copy for output.
-struct Stride {
-  double start;
-  double size;
-  double arrival;
-  double lastSize;
-  int threads;
-
-  double kick() const { return (lastSize + size) / 2; }
-};
 
 /// The energy that the forces without a potential have brought and taken.
 struct Work {
   double external = 0;
   double dissipated = 0;
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("External", external);
+    visit("Dissipated", dissipated);
+  }
 };
 
 /// The motion of all bonded bodies, by the vectorised kernels.
@@ -45,12 +38,6 @@ class Lattices {
   /// Makes the velocities at the start agree with seams and supports.
   void obeyConstraints();
 
-  /// From here on the steps run on a device, and no site may be started or stopped. `moreBytes`
-  /// must fit there too.
-  device::LatticeDevice& moveTo(const device::Backend& backend, double moreBytes);
-  void sendToDevice();
-  void fetchFromDevice();
-
   /// Gives the margin the motion of its sites, as output needs it.
   void refreshMargin();
   /// Makes all ranks see the same extremes.
@@ -60,7 +47,7 @@ class Lattices {
   void advance(const Stride& stride, const ContactSystem* contacts, Work& work);
 
   /// Returns whether any broke, on any rank.
-  bool breakBonds(std::int64_t stepNumber, int threads);
+  bool breakBonds(const Stride& stride);
 
   Vector3 position(int id) const { return origin_ + at(position_, id); }
   Vector3 velocity(int id) const { return at(velocity_, id); }
@@ -96,27 +83,12 @@ class Lattices {
     std::map<int, Vector3> tiedAccelerations_;
   };
 
-  void transferState(Archive& archive);
-
-  /// Of a site, as it is stored.
-  struct Motion {
-    Vector3 position;
-    Vector3 velocity;
-  };
-  struct Saved {
-    std::array<std::vector<double>, 3> position;
-    std::array<std::vector<double>, 3> velocity;
-    std::vector<BondDamage> damages;
-    Motion motionOf(int id) const;
-  };
-
-  /// To take up what other ranks saved, in this order.
-  void clear();
-  Saved addTotalsFrom(Archive& archive);
-  void setMotion(int id, const Motion& motion);
-  void finishAdopting(const std::vector<DamageUpdate>& damages);
+  void save(const Archive& archive);
+  void restore(const StoredRows& stored);
 
  private:
+  friend class DeviceSteps;
+
   // A value for each site, with a spare group at each end for the kernels' shifted loads.
   class PaddedArray {
    public:
@@ -148,14 +120,16 @@ class Lattices {
   std::vector<char> bondsFromOwn() const;
   void refresh(const Halo& halo, bool withVelocities);
   void shareDamage(std::vector<int>& changed);
-  void learn(const DamageUpdate& news, bool winsTie, std::vector<int>& changed);
+  void learn(const DamageUpdate& update, bool winsTie, std::vector<int>& changed);
   bool isDamped() const { return network_.dampingRatio > 0 || !network_.law.isLinear(); }
   void place(int id);
   void updateTable(const std::vector<int>& changedBonds);
   int team(int threads) const;
   StepData stepData(bool damped);
-  device::LatticeDevice::Motion hostMotion();
-  void advanceOnDevice(const StepData& scalars, const Stride& stride, bool hasContacts, Work& work);
+  StepData stepData(const Stride& stride);
+  double overloadShare(const Stride& stride) const;
+  DamageUpdate updateFor(const BondDamage& damage) const;
+  void transferTotals(const Archive& archive);
   Work constrain(const StepData& data, const Stride& stride, const ContactSystem* contacts,
                  int first, int end);
   Vector3 forceBy(const Push& push, double time) const;
@@ -193,8 +167,6 @@ class Lattices {
   PaddedArray pressure_;
   std::vector<double> heldVelocities_;  ///< For each hold, before the step.
   std::vector<double> heldPlaces_;      ///< At time 0.
-
-  std::unique_ptr<device::LatticeDevice> device_;
 };
 
 }  // namespace pm::dem

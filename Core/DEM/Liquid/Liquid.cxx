@@ -200,20 +200,14 @@ void Liquid::addVirials(const Spheres& spheres, std::vector<Matrix3>& virials) c
   }
 }
 
-void Liquid::transferState(Archive& archive, const Spheres& spheres) {
-  archive.nested(pairs_);
-  archive(states_);
-  if (!archive.isReading()) {
-    return;
-  }
-  if (std::any_of(spheres.all.begin(), spheres.all.end(),
-                  [](const Sphere& sphere) { return sphere.role == Role::Drop; })) {
-    archive.require(static_cast<int>(pairs_.size()) == spheres.chunks.count() &&
-                    states_.size() == spheres.all.size());
-  }
-  for (const std::vector<Pair>& pairs : pairs_) {
-    for (const auto [own, other] : pairs) {
-      archive.require(std::min(own, other) >= 0 && std::max(own, other) < spheres.count());
+void Liquid::transferLists(const Archive& archive, const Spheres& spheres) {
+  archive.layout("LiquidPairs").nested("", pairs_);
+  const Chunks& chunks = spheres.chunks;
+  requireFit(static_cast<int>(pairs_.size()) == chunks.count());
+  for (int chunk = 0; chunk < chunks.count() && archive.isReading(); ++chunk) {
+    for (const Pair& pair : pairs_[chunk]) {
+      requireWithin(pair.own, chunks.end(chunk), chunks.first(chunk));
+      requireWithin(pair.other, spheres.count());
     }
   }
 }

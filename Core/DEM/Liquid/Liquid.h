@@ -44,11 +44,20 @@ class Liquid {
     double push = 0;       ///< The energy's slope by the count of neighbours.
     double damper = 0;     ///< What calms sound, in the same unit.
     double viscosity = 0;  ///< Times the volume.
+
+    template <class Visit>
+    void forColumns(Visit& visit) {
+      visit("Compression", compression);
+      visit("Push", push);
+      visit("Damper", damper);
+      visit("Viscosity", viscosity);
+    }
   };
   /// By slot, from the first pass.
   std::vector<State>& states() { return states_; }
+  const std::vector<State>& states() const { return states_; }
 
-  void transferState(Archive& archive, const Spheres& spheres);
+  void transferLists(const Archive& archive, const Spheres& spheres);
 
  private:
   struct PairForce {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/MPM/Contact/RigidBody.h"
+#include "Core/MPM/Contact/GridRigidBody.h"
 #include "Core/MPM/Grid/Grid.h"
 #include "Core/MPM/Grid/Tie.h"
 
@@ -8,9 +8,9 @@ namespace pm::mpm {
 
 /// What a block's field is like to touch.
 struct Surface {
-  double friction;         ///< Infinite for material that flows, which yields by itself.
-  int rigidBody;           ///< −1 if it is not one.
-  const RigidBody* shape;  ///< Null unless it is one, with a true surface.
+  double friction;             ///< Infinite for material that flows, which yields by itself.
+  int rigidBody;               ///< −1 if it is not one.
+  const GridRigidBody* shape;  ///< Null unless it is one, with a true surface.
 };
 
 /// A node at which two pieces touch.

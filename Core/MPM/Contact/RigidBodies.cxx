@@ -138,7 +138,7 @@ void RigidBodies::addWallContacts(const Step& step, const Run& run,
   }
   // In cells: how near to a wall a particle may come, and the gap at which a sticky one holds.
   constexpr double skin = 0.02;
-  RigidBody& body = bodies_.at(surface.rigidBody);
+  GridRigidBody& body = bodies_.at(surface.rigidBody);
   const double travel = skin + 2 * (body.topSpeed() + step.walls.topSpeed()) * step.size;
   for (int slot = run.first; slot < run.first + run.count; ++slot) {
     const Vector3 position = step.store.positionInTile(slot);
@@ -173,7 +173,7 @@ void RigidBodies::addWallContacts(const Step& step, const Run& run,
   }
 }
 
-const RigidBody* RigidBodies::withSurface(int body) const {
+const GridRigidBody* RigidBodies::withSurface(int body) const {
   const auto found = bodies_.find(body);
   return found != bodies_.end() && found->second.hasSurface() ? &found->second : nullptr;
 }
@@ -198,8 +198,8 @@ void RigidBodies::addBodyContacts(const Step& step, const Run& run,
     }
   }
   for (const auto& [number, friction] : frictions) {
-    RigidBody& body = bodies_.at(own.rigidBody);
-    RigidBody& other = bodies_.at(number);
+    GridRigidBody& body = bodies_.at(own.rigidBody);
+    GridRigidBody& other = bodies_.at(number);
     const double travel = slack + 2 * (body.topSpeed() + other.topSpeed()) * step.size;
     for (int slot = run.first; slot < run.first + run.count; ++slot) {
       const Vector3 way = body.wayToSurface(step.store.idOf(slot));
@@ -230,27 +230,20 @@ void RigidBodies::addBodyContacts(const Step& step, const Run& run,
 }
 
 ParticleState RigidBodies::stateOf(const ParticleFacts& facts) const {
-  const RigidBody& rigid = bodies_.at(facts.body);
+  const GridRigidBody& rigid = bodies_.at(facts.body);
   const Vector3 start = space_.toCells(facts.restPosition);
   const Vector3 moved = rigid.displacementOf(start);
-  const Vector3 spin = rigid.state.velocity.tail<3>();
   ParticleState state;
   state.displacement = space_.cellSize * moved;
   state.velocity = space_.cellSize * rigid.velocityAt(start + moved);
-  state.spin = ownInertia(facts.mass, facts.radius) * spin;
-  state.spinEnergy = state.spin.dot(spin) / 2;
+  state.spin = ownInertia(facts.mass, facts.radius) * rigid.spin;
+  state.spinEnergy = state.spin.dot(rigid.spin) / 2;
   return state;
 }
 
-void RigidBodies::takeFirstRanksState() {
-  for (auto& entry : bodies_) {
-    entry.second.state = ranks_.fromFirst(entry.second.state);
-  }
-}
-
-void RigidBodies::transferState(Archive& archive) {
-  for (auto& entry : bodies_) {
-    archive(entry.second.state);
+void RigidBodies::transferState(const Archive& archive) {
+  for (auto& [number, body] : bodies_) {
+    archive.shared(text("RigidBody", number))("", body);
   }
 }
 

@@ -19,7 +19,7 @@ class RigidBodies {
   double topSpeed() const;
 
   /// Null unless the body is Rigid and has a true surface.
-  const RigidBody* withSurface(int body) const;
+  const GridRigidBody* withSurface(int body) const;
 
   /// What a step works on. Motion holds the loads' kick for a rigid field, and then its velocity.
   struct Step {
@@ -36,8 +36,7 @@ class RigidBodies {
                std::vector<Vector3>& supportImpulses);
 
   ParticleState stateOf(const ParticleFacts& facts) const;
-  void transferState(Archive& archive);
-  void takeFirstRanksState();
+  void transferState(const Archive& archive);
 
  private:
   PlacedContact contactOf(const Step& step, const NodeContact& nodeContact);
@@ -50,7 +49,7 @@ class RigidBodies {
 
   Space space_{};
   Ranks ranks_;
-  std::map<int, RigidBody> bodies_;  ///< By their number in the model.
+  std::map<int, GridRigidBody> bodies_;  ///< By their number in the model.
 };
 
 }  // namespace pm::mpm

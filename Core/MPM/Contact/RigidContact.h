@@ -1,13 +1,13 @@
 #pragma once
 
-#include "Core/MPM/Contact/RigidBody.h"
+#include "Core/MPM/Contact/GridRigidBody.h"
 
 namespace pm::mpm {
 
 /// Each end is a rigid body or a node; the first may be a wall instead.
 class RigidContact {
  public:
-  std::array<RigidBody*, 2> bodies{};
+  std::array<GridRigidBody*, 2> bodies{};
   std::array<float*, 2> nodes{};
   WallFacet* facet = nullptr;
   Vector3 wallVelocity = Vector3::Zero();

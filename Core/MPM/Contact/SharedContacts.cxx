@@ -2,8 +2,8 @@
 
 namespace pm::mpm {
 
-void solveOnAllRanks(std::vector<PlacedContact> own, std::map<int, RigidBody>& bodies, Grid& grid,
-                     const Ranks& ranks) {
+void solveOnAllRanks(std::vector<PlacedContact> own, std::map<int, GridRigidBody>& bodies,
+                     Grid& grid, const Ranks& ranks) {
   for (PlacedContact& placed : own) {
     placed.rank = ranks.rank();
     for (const float* node : placed.contact.nodes) {

@@ -18,7 +18,7 @@ struct PlacedContact {
 };
 
 /// Every rank has every rigid body, and solves the contacts of all ranks in the same order.
-void solveOnAllRanks(std::vector<PlacedContact> own, std::map<int, RigidBody>& bodies, Grid& grid,
-                     const Ranks& ranks);
+void solveOnAllRanks(std::vector<PlacedContact> own, std::map<int, GridRigidBody>& bodies,
+                     Grid& grid, const Ranks& ranks);
 
 }  // namespace pm::mpm

@@ -12,15 +12,15 @@ bool projectsOnto(const WallFacet& facet, const Vector3& point, int dimension) {
                      [&](const Plane& edge) { return heightOver(edge, point) > -facetOverlap; });
 }
 
-WallBins::WallBins(const std::vector<Wall>& walls, const Space& space)
-    : walls_(walls), space_(space) {
-  for (const Wall& wall : walls) {
+WallBins::WallBins(const MovingWalls& walls, const Space& space) : walls_(walls), space_(space) {
+  for (const MovingWall& moving : walls) {
+    const Wall& wall = moving.given();
     BoxTree(wall.facets).appendTo(shapes_.nodes, static_cast<int>(shapes_.facets.size()));
     shapes_.firstNodes.push_back(static_cast<int>(shapes_.nodes.size()));
     double turning = 0;
     for (const Facet& facet : wall.facets) {
       GivenFacet& given = shapes_.facets.emplace_back();
-      given.wall = static_cast<int>(&wall - walls.data());
+      given.wall = static_cast<int>(&moving - walls.data());
       for (int i = 0; i < 3; ++i) {
         Vector3::Map(given.corners[i].at) = facet[i];
         turning = std::max(turning, wall.angularVelocity.cross(facet[i] - wall.pivot).norm());
@@ -32,17 +32,18 @@ WallBins::WallBins(const std::vector<Wall>& walls, const Space& space)
   }
 }
 
-std::vector<WallPose> WallBins::posesAt(double time) const {
+std::vector<WallPose> WallBins::poses() const {
   std::vector<WallPose> poses;
-  for (const Wall& wall : walls_) {
-    const Eigen::Isometry3d placement = wall.poseAt(time);
+  for (const MovingWall& moving : walls_) {
+    const Wall& wall = moving.given();
+    const Eigen::Isometry3d& placement = moving.pose();
     WallPose& pose = poses.emplace_back();
     for (int row = 0; row < 3; ++row) {
       Vector3::Map(pose.turn[row].at) = placement.linear().row(row);
     }
     Vector3::Map(pose.shift.at) = placement.translation();
-    Vector3::Map(pose.velocity.at) = wall.velocityAt(space_.origin, time) / space_.cellSize;
-    Vector3::Map(pose.spin.at) = wall.spinAt(time);
+    Vector3::Map(pose.velocity.at) = moving.velocityAt(space_.origin) / space_.cellSize;
+    Vector3::Map(pose.spin.at) = moving.spin();
     pose.friction = static_cast<float>(wall.friction);
     pose.restitution = static_cast<float>(wall.restitution);
     pose.sticky = wall.sticky;
@@ -62,13 +63,13 @@ WallPlacing WallBins::placing(const std::vector<WallPose>& poses) const {
           poses.data()};
 }
 
-void WallBins::fill(const std::vector<Site>& blocks, double time, int threads) {
+void WallBins::fill(const std::vector<Site>& blocks, int threads) {
   bins_.assign(blocks.size(), {});
   if (walls_.empty()) {
     return;
   }
-  const std::vector<WallPose> poses = posesAt(time);
-  const WallPlacing walls = placing(poses);
+  const std::vector<WallPose> now = poses();
+  const WallPlacing walls = placing(now);
   parallelFor(static_cast<int>(blocks.size()), threads, [&](int block) {
     Bin& bin = bins_[block];
     Vector3::Map(bin.corner.at) = space_.cornerOf(blocks[block].key);
@@ -84,12 +85,12 @@ void WallBins::fill(const std::vector<Site>& blocks, double time, int threads) {
   });
 }
 
-void WallBins::moveTo(double time, int threads) {
+void WallBins::followWalls(int threads) {
   if (topSpeed_ == 0) {
     return;
   }
-  const std::vector<WallPose> poses = posesAt(time);
-  const WallPlacing walls = placing(poses);
+  const std::vector<WallPose> now = poses();
+  const WallPlacing walls = placing(now);
   parallelFor(static_cast<int>(bins_.size()), threads, [&](int block) {
     Bin& bin = bins_[block];
     for (std::size_t i = 0; i < bin.facets.size(); ++i) {

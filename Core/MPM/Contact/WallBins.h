@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Bodies/MovingWall.h"
 #include "Core/MPM/Contact/WallPlacing.h"
 #include "Core/MPM/Grid/Space.h"
 #include "Core/Model/Model.h"
@@ -20,10 +21,10 @@ bool projectsOnto(const WallFacet& facet, const Vector3& point, int dimension);
 class WallBins {
  public:
   /// It refers to `walls`.
-  WallBins(const std::vector<Wall>& walls, const Space& space);
+  WallBins(const MovingWalls& walls, const Space& space);
 
   const WallShapes& shapes() const { return shapes_; }
-  std::vector<WallPose> posesAt(double time) const;
+  std::vector<WallPose> poses() const;
   /// It refers to `poses`.
   WallPlacing placing(const std::vector<WallPose>& poses) const;
 
@@ -31,8 +32,8 @@ class WallBins {
   double topSpeed() const { return topSpeed_; }
 
   /// Empties the bins, and forgets their impulses: collect those first.
-  void fill(const std::vector<Site>& blocks, double time, int threads);
-  void moveTo(double time, int threads);
+  void fill(const std::vector<Site>& blocks, int threads);
+  void followWalls(int threads);
 
   WallSpan near(int block) {
     return {bins_[block].facets.data(), static_cast<int>(bins_[block].facets.size())};
@@ -51,7 +52,7 @@ class WallBins {
     std::vector<WallFacet> facets;
   };
 
-  const std::vector<Wall>& walls_;
+  const MovingWalls& walls_;
   Space space_;
   WallShapes shapes_;
   double topSpeed_ = 0;

@@ -59,6 +59,13 @@ struct Space {
   }
 
   double momentumUnit() const { return massUnit * cellSize; }
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("CellSize", cellSize);
+    visit("Origin", origin);
+    visit("MassUnit", massUnit);
+  }
 };
 
 }  // namespace pm::mpm

@@ -32,9 +32,10 @@ OwnerGather::OwnerGather(const ParticleStore& store, const GlobalIds& globalIds,
   }
 }
 
-std::vector<int> fetchFromHome(const std::vector<int>& values, const ParticleStore& store,
-                               const GlobalIds& globalIds) {
-  std::vector<int> bySlot(store.slotCount());
+template <class Value>
+std::vector<Value> fetchFromHome(const std::vector<Value>& values, const ParticleStore& store,
+                                 const GlobalIds& globalIds) {
+  std::vector<Value> bySlot(store.slotCount());
   std::vector<Halo::Copy> elsewhere;
   for (int slot = 0; slot < store.slotCount(); ++slot) {
     const int id = store.idOf(slot);
@@ -46,8 +47,13 @@ std::vector<int> fetchFromHome(const std::vector<int>& values, const ParticleSto
   }
   Halo(globalIds.ranks(), elsewhere, [&](int id) { return globalIds.indexOf(id); })
       .refresh([&](int index) { return values[index]; },
-               [&](int slot, int value) { bySlot[slot] = value; });
+               [&](int slot, Value value) { bySlot[slot] = value; });
   return bySlot;
 }
+
+template std::vector<int> fetchFromHome(const std::vector<int>&, const ParticleStore&,
+                                        const GlobalIds&);
+template std::vector<float> fetchFromHome(const std::vector<float>&, const ParticleStore&,
+                                          const GlobalIds&);
 
 }  // namespace pm::mpm

@@ -28,7 +28,8 @@ class OwnerGather {
 };
 
 /// Gives each slot of the store the value that its particle has at home, where they go by index.
-std::vector<int> fetchFromHome(const std::vector<int>& values, const ParticleStore& store,
-                               const GlobalIds& globalIds);
+template <class Value>
+std::vector<Value> fetchFromHome(const std::vector<Value>& values, const ParticleStore& store,
+                                 const GlobalIds& globalIds);
 
 }  // namespace pm::mpm

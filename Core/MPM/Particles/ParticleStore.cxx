@@ -327,24 +327,45 @@ Vector3 ParticleStore::displacementAt(int slot, const Vector3& start) const {
   return displacement;
 }
 
-void ParticleStore::transferState(Archive& archive, int threads) {
-  for (AlignedVector<float>& row : rows_) {
-    archive(row);
+void ParticleStore::assign(std::vector<Run> runs, const std::vector<int>& ids) {
+  runs_ = std::move(runs);
+  ids_.clear();
+  auto next = ids.begin();
+  for (Run& run : runs_) {
+    run.first = slotCount();
+    ids_.insert(ids_.end(), next, next + run.count);
+    next += run.count;
+    ids_.resize(padded(slotCount()), next[-1]);
   }
-  archive(ids_);
-  archive(runs_);
-  if (archive.isReading()) {
-    archive.require(slotCount() % runAlignment == 0);
-    for (const AlignedVector<float>& row : rows_) {
-      archive.require(row.size() == ids_.size());
-    }
-    int end = 0;
+  for (AlignedVector<float>& row : rows_) {
+    row.assign(ids_.size(), 0);
+  }
+}
+
+void ParticleStore::pad(int threads) {
+  for (AlignedVector<float>& row : rows_) {
     for (const Run& run : runs_) {
-      archive.require(run.first == end && run.count > 0 && run.count <= slotCount() - end);
-      end += padded(run.count);
+      const auto end = row.begin() + run.first + run.count;
+      std::fill_n(end, padded(run.count) - run.count, end[-1]);
     }
-    archive.require(end == slotCount());
-    index(threads);
+  }
+  index(threads);
+}
+
+void ParticleStore::transferRows(const Table& table, int firstRow,
+                                 const std::vector<std::string>& names,
+                                 const std::vector<int>& slots, Table::Fallback fallback) {
+  std::vector<float> values(table.isReading() ? slots.size() : 0);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    float* const row = rows_[firstRow + i].data();
+    if (table.isReading()) {
+      table.fixed(names[i], values, fallback);
+      for (std::size_t k = 0; k < slots.size(); ++k) {
+        row[slots[k]] = values[k];
+      }
+    } else {
+      table.write(names[i], slots.size(), [&](int k) { return row[slots[k]]; });
+    }
   }
 }
 

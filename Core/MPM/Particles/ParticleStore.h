@@ -4,7 +4,7 @@
 #include "Core/Parallel/GlobalIds.h"
 #include "Core/Parallel/Partition.h"
 #include "Core/Platform/AlignedVector.h"
-#include "Core/State/Checkpoint.h"
+#include "Core/State/Archive.h"
 
 namespace pm::mpm {
 
@@ -29,10 +29,6 @@ class ParticleStore {
 
   /// With the same rows, and no particles.
   ParticleStore emptied() const;
-  void clear() {
-    ids_.clear();
-    runs_.clear();
-  }
 
   /// Gives each particle to the tile that it is now at home in, on the rank that `partition` gives
   /// that tile's first block to. `fields`, by slot, are their new ones; if it is empty they keep
@@ -82,7 +78,13 @@ class ParticleStore {
   /// In cells, given where the particle started.
   Vector3 displacementAt(int slot, const Vector3& start) const;
 
-  void transferState(Archive& archive, int threads);
+  /// To restore: the runs, whose particles follow each other in `ids`, with all rows 0. pad() must
+  /// follow once the rows are set.
+  void assign(std::vector<Run> runs, const std::vector<int>& ids);
+  void pad(int threads);
+  /// A column for each row from `firstRow`, with these slots.
+  void transferRows(const Table& table, int firstRow, const std::vector<std::string>& names,
+                    const std::vector<int>& slots, Table::Fallback fallback);
 
  private:
   struct Parcel;

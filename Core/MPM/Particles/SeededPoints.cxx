@@ -76,13 +76,36 @@ SeededPoints::SeededPoints(const Model& model, const Settings& settings, double 
                            int threads)
     : seeds(seedsOf(model)), globalIds(settings.ranks) {
   refuseCopiesAndOutlets(model, "MPM Solver");
+  space = {Layout{model.dimension}, settings.cubic ? cubic : quadratic, 0, Vector3::Zero(), 0};
+  for (const Body& body : model.bodies) {
+    laws.push_back(
+        about(text("Body ", laws.size()), [&] { return &lawOf(body.material, model.dimension); }));
+  }
+  if (settings.seededModel == nullptr || !settings.seededModel->isReading()) {
+    seed(model, settings, bytesPerParticle, threads);
+  }
+  if (settings.seededModel != nullptr) {
+    transferSeeding(*settings.seededModel);
+  }
+  linkage.halo = globalIds.halo([](int /*index*/) { return true; });
+  for (int body = 0; body < static_cast<int>(bodies.size()); ++body) {
+    particles.append(bodies[body], body);
+  }
+  if (model.start) {
+    model.start->requireFit(particles, globalIds);
+    model.start->requireAll(0, globalIds.total());
+  }
+}
+
+void SeededPoints::seed(const Model& model, const Settings& settings, double bytesPerParticle,
+                        int threads) {
   const int dimension = model.dimension;
   const double alongCell = particlesAlongCell(settings.particlesPerCell, dimension);
   const double cellSize = chooseSize(settings.cellSize, seeds,
                                      {"CellSize", dimension, alongCell, dimension == 2 ? 1e4 : 4e4,
                                       bytesPerParticle, settings.memory, settings.ranks.count()});
-  space = {Layout{dimension}, settings.cubic ? cubic : quadratic, cellSize,
-           (boundsOfBodies(model).center() / cellSize).array().round() * cellSize, 0};
+  space.cellSize = cellSize;
+  space.origin = (boundsOfBodies(model).center() / cellSize).array().round() * cellSize;
 
   divideSeeds(settings.ranks, cellSize / alongCell, threads);
   for (const Seed& seed : seeds) {
@@ -106,16 +129,8 @@ SeededPoints::SeededPoints(const Model& model, const Settings& settings, double 
     }
   }
   group(settings.contact);
-  linkage.halo = globalIds.halo([](int /*index*/) { return true; });
   if (settings.rasterisedVolumes) {
     rasteriseVolumes();
-  }
-  for (int body = 0; body < static_cast<int>(bodies.size()); ++body) {
-    particles.append(bodies[body], body);
-  }
-  if (model.start) {
-    model.start->requireFit(particles, globalIds);
-    model.start->requireAll(0, globalIds.total());
   }
 }
 
@@ -138,8 +153,8 @@ void SeededPoints::divideSeeds(const Ranks& ranks, double spacing, int threads) 
 
 void SeededPoints::fill(const Seed& seed, double spacing, int threads) {
   const int dimension = space.layout.dimension;
-  laws.push_back(&lawOf(seed.body.material, dimension));
-  const bool isSolid = laws.back()->contactKind == ContactKind::Solid;
+  const MaterialLaw& law = *laws[bodies.size()];
+  const bool isSolid = law.contactKind == ContactKind::Solid;
   SeededBody body;
   if (seed.solid) {
     const Tiling tiling = fittedTiling(*seed.solid, spacing);
@@ -152,7 +167,7 @@ void SeededPoints::fill(const Seed& seed, double spacing, int threads) {
   } else {
     body = seed.barePoints(spacing, dimension);
     if (isSolid) {
-      linkPoints(body, canBreak(*laws.back()));
+      linkPoints(body, canBreak(law));
     }
   }
   body.masses = massesAt(seed.body, body.positions, body.volumes);

@@ -12,6 +12,13 @@ struct Links {
   int first;
   int other;
   int count;
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("First", first);
+    visit("Other", other);
+    visit("Count", count);
+  }
 };
 
 /// What holds the particles of solids together.
@@ -47,6 +54,9 @@ struct SeededPoints {
   std::vector<std::string> warnings;
 
  private:
+  void seed(const Model& model, const Settings& settings, double bytesPerParticle, int threads);
+  void transferSeeding(const Archive& archive);
+
   void divideSeeds(const Ranks& ranks, double spacing, int threads);
   void fill(const Seed& seed, double spacing, int threads);
   void clearWalls(const Model& model, int threads);

@@ -26,15 +26,15 @@ Transfers::Transfers(const Model& model, const Settings& settings, const KernelT
       grid_(grid),
       walls_(walls) {}
 
-void Transfers::sort(double time, int threads) {
+void Transfers::sort(int threads) {
   ParticleStore& store = scene_.store;
   scene_.sort(threads, scene_.fieldsAfterBreaks(threads));
-  cover(time, threads);
+  cover(threads);
   if (!model_.walls.empty()) {
     if (const auto fields = fieldsBesideWalls(store, grid_, ghosts_.halo(), kernels_, threads,
                                               [&](const Run& run) { return taskFor(run); })) {
       scene_.sort(threads, *fields);
-      cover(time, threads);
+      cover(threads);
     }
   }
 
@@ -67,13 +67,13 @@ void Transfers::sort(double time, int threads) {
                 [&](std::vector<Layers>& layers) { ghosts_.subscribe(grid_, layers); });
 }
 
-void Transfers::cover(double time, int threads) {
+void Transfers::cover(int threads) {
   ghosts_.find(scene_.store, settings_.ranks, scene_.partition);
   grid_.cover(scene_.store.tiles());
   if (settings_.ranks.areSeveral()) {
     grid_.shareDuties([&](int tile) { return scene_.store.hasParticles(tile); });
   }
-  walls_.fill(grid_.blocks(), time, threads);
+  walls_.fill(grid_.blocks(), threads);
 }
 
 RunTask Transfers::taskFor(const Run& run) {

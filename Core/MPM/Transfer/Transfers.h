@@ -17,7 +17,7 @@ class Transfers {
             Grid& grid, WallBins& walls);
 
   /// Gives each particle its tile and field, and lays out the grid and the walls for them.
-  void sort(double time, int threads);
+  void sort(int threads);
 
   /// Whether a piece has two fields, because it lies on both sides of a wall.
   bool hasTwoSides() const { return hasTwoSides_; }
@@ -34,7 +34,7 @@ class Transfers {
   void stiffen(const float* blocks, int threads);
 
  private:
-  void cover(double time, int threads);
+  void cover(int threads);
   RunTask taskFor(const Run& run);
   Extremes runTile(int tile, std::optional<double> gatherStep, std::optional<double> scatterStep,
                    double now);

@@ -1,4 +1,4 @@
-#include "Filters/Timeline/ModelKey.h"
+#include "Filters/Timeline/GeometryKey.h"
 
 #include <vtkCellData.h>
 #include <vtkCompositeDataSet.h>
@@ -110,7 +110,8 @@ class ModelHasher {
 
 }  // namespace
 
-std::string modelKeyOf(vtkDataObject* data, const std::set<std::string>& arraysRead) {
+std::string geometryKeyOf(vtkDataObject* data, const std::set<std::string>& arraysRead,
+                          const DeclarationMap& hashedPart) {
   Digest digest;
   ModelHasher hasher(arraysRead);
   std::uint64_t sum = 0;
@@ -118,7 +119,7 @@ std::string modelKeyOf(vtkDataObject* data, const std::set<std::string>& arraysR
     vtkDataObject* node = open.back();
     open.pop_back();
     if (const std::vector<Declaration> declarations = declarationsOf(node); !declarations.empty()) {
-      digest.add(Declaration{declarations, std::exchange(sum, 0)}.dump());
+      digest.add(Declaration{mapped(declarations, hashedPart), std::exchange(sum, 0)}.dump());
       hasher.readsAll = declares(declarations.back(), "Start");
     }
     // The blocks of AMR are no tree.

@@ -1,11 +1,13 @@
-#include "Filters/Timeline/ShapeKey.h"
-
-#include <utility>
+#include "Filters/Migration/ShapeKey.h"
 
 #include <vtkCellData.h>
+#include <vtkDataArray.h>
 #include <vtkIdList.h>
 #include <vtkImageData.h>
 #include <vtkPointData.h>
+#include <vtkUnsignedCharArray.h>
+
+#include <utility>
 
 #include "Filters/Common/Declaration.h"
 #include "Filters/Timeline/Digest.h"
@@ -75,7 +77,7 @@ std::uint64_t sumOverShape(vtkDataSet* data, const std::string& names) {
 
 }  // namespace
 
-std::string shapeKeyOf(vtkDataObject* data) {
+std::string shapeKeyOf(vtkDataObject* data, const DeclarationMap& hashedPart) {
   Digest digest;
   std::string names =
       R"("Velocity" "Volume" "Displacement" "Density" "YoungsModulus" "PoissonsRatio")";
@@ -83,7 +85,8 @@ std::string shapeKeyOf(vtkDataObject* data) {
   for (std::vector<vtkDataObject*> open = {data}; !open.empty();) {
     vtkDataObject* node = open.back();
     open.pop_back();
-    if (const std::vector<Declaration> declarations = declarationsOf(node); !declarations.empty()) {
+    if (const std::vector<Declaration> declarations = mapped(declarationsOf(node), hashedPart);
+        !declarations.empty()) {
       digest.add(Declaration{declarations, std::exchange(sum, 0)}.dump());
       names += Declaration(declarations).dump();
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Bodies/RigidBody.h"
 #include "Core/MPM/Contact/RigidSurface.h"
 #include "Core/Seeding/Selector.h"
 
@@ -11,10 +12,12 @@ using Twist = Eigen::Matrix<double, 6, 1>;
 /// Of a particle about its own centre, as a cube.
 inline double ownInertia(double mass, double radius) { return 2 * mass * radius * radius / 3; }
 
-/// One Rigid body, in the kernels' units. Its velocity changes between begin() and finish().
-class RigidBody {
+/// A Rigid body in the kernels' units, which takes impulses and obeys supports. Its velocity
+/// changes between begin() and finish().
+class GridRigidBody : public RigidBody {
  public:
-  RigidBody(const SeededPoints& seededPoints, int body);
+  GridRigidBody() = default;
+  GridRigidBody(const SeededPoints& seededPoints, int body);
 
   /// Moves it to where it is in an earlier frame, with the velocity there.
   void resume(const Start& earlier, const SeededPoints& seededPoints, int body);
@@ -22,29 +25,25 @@ class RigidBody {
   /// Lets a support hold these places of the body at rest.
   void grip(int support, const Points& places);
 
-  struct State {
-    Vector3 centre;
-    Eigen::Quaterniond turn;
-    Twist momentum;
-    Twist velocity;
-  };
-  State state;
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    RigidBody::forColumns(visit);
+    visit("Momentum", momentum_);
+  }
+
   double restitution;
 
   /// No part of the body is faster.
-  double topSpeed() const {
-    return state.velocity.head<3>().norm() + reach_ * state.velocity.tail<3>().norm();
-  }
+  double topSpeed() const { return velocity.norm() + reach_ * spin.norm(); }
 
   /// From one of its particles to the nearest place on its surface; 0 if that is far.
   Vector3 wayToSurface(int id) const {
-    return surface_ ? state.turn * surface_->wayFrom(id - firstId_) : Vector3::Zero().eval();
+    return surface_ ? turn * surface_->wayFrom(id - firstId_) : Vector3::Zero().eval();
   }
 
   /// The same to the place nearby that is the first to meet a wall of this normal.
   Vector3 wayToWall(int id, const Vector3& normal) const {
-    return surface_ ? state.turn *
-                          surface_->farthestFrom(id - firstId_, -(state.turn.conjugate() * normal))
+    return surface_ ? turn * surface_->farthestFrom(id - firstId_, -(turn.conjugate() * normal))
                     : Vector3::Zero().eval();
   }
 
@@ -52,8 +51,7 @@ class RigidBody {
   bool hasSurface() const { return surface_.has_value(); }
   std::optional<RigidSurface::Nearest> nearestTo(const Vector3& place, double range) const;
 
-  Vector3 velocityAt(const Vector3& place) const { return velocityAt(state.velocity, place); }
-  Vector3 lastVelocityAt(const Vector3& place) const { return velocityAt(lastVelocity_, place); }
+  Vector3 lastVelocityAt(const Vector3& place) const { return velocityBy(lastVelocity_, place); }
   Twist impulseAt(const Vector3& place, const Vector3& impulse) const;
 
   /// The velocity at a place for each unit of impulse there.
@@ -67,8 +65,8 @@ class RigidBody {
 
   /// Where a place of the body at rest has gone, less where it was.
   Vector3 displacementOf(const Vector3& start) const {
-    return state.centre - restCentre_ +
-           (state.turn.toRotationMatrix() - Matrix3::Identity()) * (start - restCentre_);
+    return centre - restCentre +
+           (turn.toRotationMatrix() - Matrix3::Identity()) * (start - restCentre);
   }
 
  private:
@@ -78,17 +76,27 @@ class RigidBody {
     Vector3 start;
   };
 
-  Vector3 velocityAt(const Twist& twist, const Vector3& place) const {
-    return twist.head<3>() + twist.tail<3>().cross(place - state.centre);
+  Twist velocities() const { return (Twist() << velocity, spin).finished(); }
+  Twist momenta() const { return (Twist() << momentum_, angularMomentum).finished(); }
+  void setVelocities(const Twist& twist) {
+    velocity = twist.head<3>();
+    spin = twist.tail<3>();
   }
-  Matrix6 inertiaWhenTurned(const Eigen::Quaterniond& turn) const;
+  void setMomenta(const Twist& twist) {
+    momentum_ = twist.head<3>();
+    angularMomentum = twist.tail<3>();
+  }
+  Vector3 velocityBy(const Twist& twist, const Vector3& place) const {
+    return twist.head<3>() + twist.tail<3>().cross(place - centre);
+  }
+  Matrix6 inertia() const;
   void obeySupports(const Model& model, const Space& space, double time, double step);
 
   int dimension_;
   int firstId_;
-  double mass_;
+  Vector3 momentum_ = Vector3::Zero();  ///< With what the supports have yet to take in this step.
   double reach_ = 0;
-  Vector3 restCentre_;
+
   Eigen::Isometry3d resumed_ = Eigen::Isometry3d::Identity();  ///< Its motion before time 0.
   Matrix3 restInertia_ = Matrix3::Zero();
   std::optional<RigidSurface> surface_;

@@ -1,0 +1,45 @@
+#include "Core/DEM/Steps.h"
+
+namespace pm::dem {
+namespace {
+
+class CpuSteps final : public Steps {
+ public:
+  explicit CpuSteps(ParticleSet& particles)
+      : particles_(particles),
+        lattices_(particles.lattices.get()),
+        contacts_(particles.contactSystem) {}
+
+ private:
+  void advanceLattices(const Stride& stride, bool hasContacts, Work& work) override {
+    lattices_->advance(stride, hasContacts ? &contacts_ : nullptr, work);
+  }
+
+  bool breakBonds(const Stride& stride) override { return lattices_->breakBonds(stride); }
+
+  double moveSpheres(const Stride& stride) override {
+    return contacts_.move(
+        stride.kick(), stride.threads,
+        [&](Sphere& sphere, const SphereLoad& load) { particles_.move(sphere, load, stride); });
+  }
+
+  void findContacts(const Stride& stride) override { contacts_.findContacts(stride.threads); }
+
+  void addContactForces(const Stride& stride) override {
+    const std::vector<float> none;
+    contacts_.addForces(stride.size, lattices_ != nullptr ? lattices_->stableStep().ofSites : none,
+                        stride.threads);
+  }
+
+  ParticleSet& particles_;
+  Lattices* lattices_;
+  ContactSystem& contacts_;
+};
+
+}  // namespace
+
+std::unique_ptr<Steps> cpuSteps(ParticleSet& particles) {
+  return std::make_unique<CpuSteps>(particles);
+}
+
+}  // namespace pm::dem

@@ -1,0 +1,89 @@
+// How Lattices are saved: the sites that move, and the bonds that have given way.
+
+#include <utility>
+
+#include "Core/DEM/Lattice/Lattices.h"
+
+namespace pm::dem {
+namespace {
+
+struct StoredSite {
+  int id;
+  Vector3 position;  // From the origin.
+  Vector3 velocity;
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Id", id);
+    visit("Position", position);
+    visit("Velocity", velocity);
+  }
+};
+
+}  // namespace
+
+void Lattices::transferTotals(const Archive& archive) {
+  const Table shared = archive.shared("Lattices");
+  shared("SquaredSpeed", extremes_.squaredSpeed);
+  shared("Stiffening", extremes_.stiffening);
+  fracture_.transferEnergy(archive);
+  if (archive.hasLayout()) {
+    archive.layout("Holds").fixed("Velocity", heldVelocities_);
+  }
+}
+
+void Lattices::save(const Archive& archive) {
+  std::vector<int> moving;
+  for (int id = 0; id < network_.siteEnd(); ++id) {
+    if (inverseMass_[id] > 0) {
+      moving.push_back(id);
+    }
+  }
+  archive.shared("Lattices")("Origin", origin_);
+  archive.rows("Sites").write("", moving.size(), [&](int row) {
+    const int id = moving[row];
+    return StoredSite{globalIds_.idOf(id), at(position_, id), velocity(id)};
+  });
+  const std::vector<BondDamage>& damages = fracture_.damages();
+  archive.rows("DamagedBonds").write("", damages.size(), [&](int row) {
+    return updateFor(damages[row]);
+  });
+  transferTotals(archive);
+}
+
+void Lattices::restore(const StoredRows& stored) {
+  const Archive& archive = stored.archive();
+  for (int id = 0; id < network_.siteEnd(); ++id) {
+    stop(id);
+  }
+  Vector3 origin;
+  archive.shared("Lattices")("Origin", origin);
+  for (const StoredSite& site : stored.read<StoredSite>("Sites", &StoredSite::id)) {
+    const int id = stored.indexOf(site.id);
+    requireWithin(id, network_.siteEnd());
+    start(id, site.velocity);
+    for (int axis = 0; axis < model_.dimension; ++axis) {
+      position_[axis][id] = site.position[axis] + (origin[axis] - origin_[axis]);
+    }
+  }
+  for (std::size_t i = 0; i < heldVelocities_.size(); ++i) {
+    heldVelocities_[i] = velocity_[constraints_.holds[i].axis][constraints_.holds[i].particle];
+  }
+
+  std::vector<int> changed;
+  fracture_.heal(changed);
+  updateTable(std::exchange(changed, {}));
+  for (const DamageUpdate& bond : stored.read<DamageUpdate>("DamagedBonds", &DamageUpdate::first)) {
+    requireFit(stored.indexOf(bond.first) < network_.siteEnd() && bond.share >= 0);
+    learn(bond, false, changed);
+  }
+  if (!archive.hasLayout()) {
+    shareDamage(changed);
+  }
+  fracture_.endStep();
+  updateTable(changed);
+  transferTotals(archive);
+  refreshMargin();
+}
+
+}  // namespace pm::dem

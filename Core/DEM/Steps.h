@@ -1,0 +1,33 @@
+#pragma once
+
+#include "Core/DEM/ParticleSet.h"
+#include "Core/Stepping/Backend.h"
+
+namespace pm::dem {
+
+/// The part of each phase that goes through all particles, on the CPU or on a device.
+class Steps {
+ public:
+  virtual ~Steps() = default;
+
+  virtual void advanceLattices(const Stride& stride, bool hasContacts, Work& work) = 0;
+  /// Returns whether any broke, on any rank.
+  virtual bool breakBonds(const Stride& stride) = 0;
+  /// Returns the work of the contact forces that have no potential.
+  virtual double moveSpheres(const Stride& stride) = 0;
+  virtual void findContacts(const Stride& stride) = 0;
+  virtual void addContactForces(const Stride& stride) = 0;
+
+  /// Brings the ParticleSet up to date, for output or a checkpoint.
+  virtual void fetch() {}
+  /// The ParticleSet has been given another state.
+  virtual void discard() {}
+};
+
+/// Both refer to their arguments.
+std::unique_ptr<Steps> cpuSteps(ParticleSet& particles);
+/// Throws for anything but lattices that start together and meet no wall.
+std::unique_ptr<Steps> deviceSteps(const device::Backend& backend, const Model& model,
+                                   const Scene& scene, ParticleSet& particles);
+
+}  // namespace pm::dem

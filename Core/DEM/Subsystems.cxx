@@ -1,0 +1,157 @@
+#include "Core/DEM/Subsystems.h"
+
+#include "Core/Model/Error.h"
+
+namespace pm::dem {
+namespace {
+
+// Each of these costs new lists of neighbours.
+constexpr int stepsBetweenInsertions = 32;
+constexpr int stepsBetweenRemovals = 16;
+constexpr int stepsBetweenNewCracks = 16;
+
+bool isDue(const Stride& stride, int interval) {
+  return stride.endsFrame || stride.number % interval == 0;
+}
+
+bool inserts(const ParticleSet& particles, const Stride& stride) {
+  const std::vector<Inserter>& inserters = particles.inserters();
+  return isDue(stride, stepsBetweenInsertions) &&
+         std::any_of(inserters.begin(), inserters.end(),
+                     [&](const Inserter& one) { return one.waiting(stride.arrival) > 0; });
+}
+
+}  // namespace
+
+void LatticeMotion::kickAndDrift(const Stride& stride) {
+  const Lattices& lattices = *system_.particles.lattices;
+  system_.steps->advanceLattices(stride, system_.canTouch(), system_.work);
+  // Below the stable step any speed is sound: it may be that of a whole body in flight.
+  const double travel = lattices.largestSpeed() * stride.size;
+  if (!(travel / lattices.shortestBond() < (stride.size > lattices.stableStep().step ? 1 : 1e3))) {
+    throw Divergence();
+  }
+  system_.freeTravel -= 2 * travel;
+  hasNewCracks_ = system_.steps->breakBonds(stride) || hasNewCracks_;
+  if (hasNewCracks_ && stride.number % stepsBetweenNewCracks == 0) {
+    hasNewCracks_ = false;
+    system_.freeTravel = 0;
+    system_.particles.contactSystem.forgetPairs();
+  }
+  system_.skipsContact = system_.freeTravel > 0 && !inserts(system_.particles, stride);
+}
+
+void LatticeMotion::transferState(const Archive& archive) {
+  archive.shared("Lattices")("HasNewCracks", hasNewCracks_);
+  archive.shared("Lattices")("FreeTravel", system_.freeTravel);
+}
+
+void SphereMotion::kickAndDrift(const Stride& stride) {
+  system_.work.dissipated -= system_.steps->moveSpheres(stride);
+  if (!std::isfinite(system_.work.dissipated)) {
+    throw Divergence();
+  }
+}
+
+void SphereMotion::exchange(const Stride& stride) {
+  contacts_.agree();
+  if (contacts_.needsLists()) {
+    if (stride.size > 0) {
+      particles_.releaseFallen(stride.arrival, stride.size);
+    }
+    particles_.migration.migrate(stride.threads);
+  }
+}
+
+void SphereMotion::addForces(const Stride& stride) {
+  system_.steps->addContactForces(stride);
+  system_.freeTravel = system_.canTouch() ? 0 : contacts_.slack();
+  if (!system_.scene.hasOnlyLattices()) {
+    addLoads(system_.scene.constraints.pushes, stride);
+    addLoads(particles_.migration.pushes(), stride);
+  }
+}
+
+void SphereMotion::addLoads(const std::vector<Push>& pushes, const Stride& stride) {
+  const double now = stride.arrival;
+  for (const Push& push : pushes) {
+    const int slot = contacts_.slotOf(push.particle);
+    if (slot >= 0 && contacts_.spheres()[slot].role != Role::Site) {
+      const Sphere& sphere = contacts_.spheres()[slot];
+      const Load& load = system_.model.loads[push.load];
+      const Vector3 midway = sphere.position - stride.size / 2 * sphere.velocity;
+      contacts_.loadOf(push.particle).force +=
+          load.schedule.factor(now) * push.forceAt(load, sphere.position);
+      system_.work.external += load.schedule.factor(now - stride.size / 2) *
+                               push.forceAt(load, midway).dot(stride.size * sphere.velocity);
+    }
+  }
+}
+
+void InflowAndOutflow::insertAndRemove(const Stride& stride) {
+  if (isDue(stride, stepsBetweenRemovals)) {
+    particles_.drain(stride.size);
+  }
+  if (!inserts(particles_, stride)) {
+    return;
+  }
+  particles_.insert(stride.arrival, stride.size);
+  for (const Inserter& inserter : particles_.inserters()) {
+    if (inserter.waiting(stride.arrival) > 0) {
+      integrator_.warn(
+          text("Body ", inserter.body(), " finds no room for a copy in its InsertionRegion, ",
+               "and waits; Waiting in History counts the copies that are late. Enlarge the ",
+               "region, or lower InsertionRate."));
+    }
+  }
+}
+
+void WallReactions::begin(const Stride& stride) {
+  if (stride.startsFrame) {
+    impulses_.assign(impulses_.size(), {});
+    duration_ = 0;
+  }
+}
+
+void WallReactions::kickAndDrift(const Stride& stride) {
+  for (const WallLoad& load : contacts_.wallLoads()) {
+    system_.work.external += load.power * stride.kick();
+    system_.work.dissipated += load.lossyPower * stride.kick();
+  }
+  addImpulses(stride.size / 2);
+}
+
+void WallReactions::addImpulses(double duration) {
+  for (std::size_t wall = 0; wall < impulses_.size(); ++wall) {
+    impulses_[wall].add(contacts_.wallLoads()[wall], duration);
+  }
+  duration_ += duration;
+}
+
+WallLoad WallReactions::meanOn(std::size_t wall) const {
+  WallLoad mean;
+  mean.add(impulses_[wall], duration_ > 0 ? 1 / duration_ : 0);
+  return mean;
+}
+
+void WallReactions::transferState(const Archive& archive) {
+  archive.totals("WallImpulses").fixed("", impulses_);
+  archive.shared("Walls")("ImpulseDuration", duration_);
+}
+
+void StepControl::finish(const Stride& stride) {
+  CriticalRate rate = contacts_.criticalRate();
+  rate.include(particles_.clumps.criticalRate());
+  rule_.observe(contacts_.relativeSpeed(), rate);
+  const bool hasCollisions = !system_.model.walls.empty() || !system_.scene.hasOnlyLattices();
+  if (isStepTyped_ && hasCollisions && rule_.overruns(stride.size)) {
+    throw Divergence();
+  }
+}
+
+void StepControl::transferState(const Archive& archive) {
+  archive.shared("Step")("Governing", lastLimit_);
+  rule_.transferState(archive);
+}
+
+}  // namespace pm::dem

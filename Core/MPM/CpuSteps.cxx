@@ -1,0 +1,44 @@
+#include "Core/MPM/Steps.h"
+
+namespace pm::mpm {
+namespace {
+
+class CpuSteps final : public Steps {
+ public:
+  CpuSteps(Transfers& transfers, GridStep& gridStep, WallBins& walls)
+      : transfers_(transfers), gridStep_(gridStep), walls_(walls) {}
+
+ private:
+  void sort(int threads) override {
+    transfers_.sort(threads);
+    gridStep_.learnFields();
+  }
+
+  Extremes transfer(std::optional<double> gatherStep, std::optional<double> scatterStep, double now,
+                    int threads) override {
+    return transfers_.run(gatherStep, scatterStep, now, threads);
+  }
+
+  GridStep::Outcome updateGrid(const Stride& stride, std::vector<Vector3>& reactions) override {
+    const GridStep::Outcome outcome =
+        gridStep_.take(stride.start, stride.size, stride.threads, reactions);
+    walls_.followWalls(stride.threads);
+    return outcome;
+  }
+
+  void collectImpulses(std::vector<Vector3>& impulses) override {
+    walls_.collectImpulses(impulses);
+  }
+
+  Transfers& transfers_;
+  GridStep& gridStep_;
+  WallBins& walls_;
+};
+
+}  // namespace
+
+std::unique_ptr<Steps> cpuSteps(Transfers& transfers, GridStep& gridStep, WallBins& walls) {
+  return std::make_unique<CpuSteps>(transfers, gridStep, walls);
+}
+
+}  // namespace pm::mpm

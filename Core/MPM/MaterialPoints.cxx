@@ -1,0 +1,120 @@
+#include "Core/MPM/MaterialPoints.h"
+
+#include "Core/Model/Error.h"
+
+namespace pm::mpm {
+
+MaterialPoints::MaterialPoints(Integrator& integrator, const Settings& settings,
+                               const KernelTable& kernels, Scene& scene, int threads)
+    : integrator_(integrator),
+      scene_(scene),
+      walls_(integrator.walls(), scene.space),
+      grid_(scene.space.layout),
+      transfers_(integrator.model(), settings, kernels, scene, grid_, walls_),
+      gridStep_(integrator.model(), settings.semiImplicit, kernels, scene, grid_, walls_,
+                transfers_),
+      steps_(cpuSteps(transfers_, gridStep_, walls_)),
+      wallForces_(integrator.model().walls.size(), Vector3::Zero()),
+      reactions_(integrator.model().supports.size(), Vector3::Zero()) {
+  sort(0, 0, threads);
+  extremes_ = steps_->transfer({}, {}, 0, team(threads));
+  restSignalSpeed_ = extremes_.signalSpeed;
+  if (settings.device != nullptr) {
+    steps_ = deviceSteps(integrator.model(), settings, scene, walls_, transfers_);
+  }
+  if (!(std::isfinite(extremes_.squaredSpeed) &&
+        (restSignalSpeed_ > 0 || !scene.rigidBodies.isEmpty()))) {
+    throw Error("The speeds of this model, in cells, are out of range for single precision. ",
+                "Check the units of the moduli, Density, velocities and CellSize.");
+  }
+}
+
+void MaterialPoints::begin(const Stride& stride) {
+  if (stride.startsFrame) {
+    frameStart_ = stride.start;
+    wallImpulses_.assign(wallForces_.size(), Vector3::Zero());
+    sort(stride.start, stride.number, stride.threads);
+    extremes_ = steps_->transfer({}, stride.size, stride.start, team(stride.threads));
+  }
+}
+
+void MaterialPoints::kickAndDrift(const Stride& stride) {
+  Stride onTeam = stride;
+  onTeam.threads = team(stride.threads);
+  const GridStep::Outcome outcome = steps_->updateGrid(onTeam, reactions_);
+  if (!outcome.isSolved) {
+    integrator_.warn(
+        "A semi-implicit step did not converge, so the run may be wrong. Lower TimeStep.");
+  }
+  gatherWaits_ = !stride.endsFrame && sortingHolds(stride, outcome.fastest);
+  if (!gatherWaits_) {
+    gather(stride, {});
+    steps_->collectImpulses(wallImpulses_);
+  }
+}
+
+void MaterialPoints::exchange(const Stride& stride) {
+  if (!gatherWaits_ && !stride.endsFrame) {
+    sort(stride.arrival, stride.number + 1, stride.threads);
+  }
+}
+
+void MaterialPoints::addForces(const Stride& stride) {
+  if (gatherWaits_) {
+    gather(stride, integrator_.planNext(stride));
+  } else if (!stride.endsFrame) {
+    extremes_ =
+        steps_->transfer({}, integrator_.planNext(stride), stride.arrival, team(stride.threads));
+  }
+}
+
+void MaterialPoints::finish(const Stride& stride) {
+  if (stride.endsFrame) {
+    for (std::size_t wall = 0; wall < wallForces_.size(); ++wall) {
+      wallForces_[wall] = wallImpulses_[wall] / (stride.arrival - frameStart_);
+    }
+    steps_->fetch(team(stride.threads));
+  }
+}
+
+void MaterialPoints::transferState(const Archive& archive) {
+  const Table step = archive.shared("Step");
+  step("SquaredSpeed", extremes_.squaredSpeed);
+  step("SignalSpeed", extremes_.signalSpeed);
+  step("Stray", extremes_.stray);
+  archive.totals("Walls").fixed("Force", wallForces_);
+  archive.totals("Supports").fixed("Reaction", reactions_);
+  steps_->discard();
+}
+
+int MaterialPoints::team(int threads) const {
+  constexpr int leastParticlesForThread = 1500;
+  const GlobalIds& ids = scene_.globalIds;
+  return std::min(threads, ids.total() / ids.ranks().count() / leastParticlesForThread);
+}
+
+void MaterialPoints::sort(double time, std::int64_t stepNumber, int threads) {
+  steps_->sort(team(threads));
+  sorted_ = {time, stepNumber, 0};
+}
+
+bool MaterialPoints::sortingHolds(const Stride& stride, double gridSpeed) {
+  constexpr double allowanceForWalls = 0.1;
+  constexpr int mostStepsBeforePiecesPart = 50;
+  const Layout layout = scene_.space.layout;
+  const double travel = (gridSpeed + wallSpeed()) * stride.size;
+  sorted_.travel += travel;
+  return extremes_.stray + travel + allowanceForWalls < layout.reach(scene_.space.spline) &&
+         wallSpeed() * (stride.arrival - sorted_.time) < WallPlacing::mostTravel &&
+         !(transfers_.hasTwoSides() && sorted_.travel > 0.5 * layout.margin()) &&
+         !(scene_.canBreak() && stride.number - sorted_.stepNumber >= mostStepsBeforePiecesPart);
+}
+
+void MaterialPoints::gather(const Stride& stride, std::optional<double> scatterStep) {
+  extremes_ = steps_->transfer(stride.size, scatterStep, stride.arrival, team(stride.threads));
+  if (!(topSpeed() * stride.size < 1)) {
+    throw Divergence();
+  }
+}
+
+}  // namespace pm::mpm

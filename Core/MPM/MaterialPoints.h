@@ -1,0 +1,66 @@
+#pragma once
+
+#include "Core/MPM/Steps.h"
+#include "Core/Stepping/Integrator.h"
+
+namespace pm::mpm {
+
+/// Material points, with their grid, rigid bodies and walls, in the phases of a step.
+///
+/// Scattering to the grid finds the forces, and the grid's update and the gather from it are the
+/// kick and the drift. A gather waits to be fused with the next scatter, unless the particles must
+/// be sorted between them or the frame ends. Each frame thus starts from the particles alone.
+class MaterialPoints final : public Subsystem {
+ public:
+  /// It refers to all but the settings.
+  MaterialPoints(Integrator& integrator, const Settings& settings, const KernelTable& kernels,
+                 Scene& scene, int threads);
+
+  /// In cells: of sound at rest and now, and of any particle or wall.
+  double restSignalSpeed() const { return restSignalSpeed_; }
+  double signalSpeed() const { return extremes_.signalSpeed; }
+  double topSpeed() const {
+    return std::max<double>(std::sqrt(extremes_.squaredSpeed), wallSpeed());
+  }
+  double wallSpeed() const { return walls_.topSpeed(); }
+
+  /// This rank's parts: of the mean over the last frame, and over the last step.
+  const std::vector<Vector3>& wallForces() const { return wallForces_; }
+  const std::vector<Vector3>& reactions() const { return reactions_; }
+
+ private:
+  void begin(const Stride& stride) override;
+  void kickAndDrift(const Stride& stride) override;
+  void exchange(const Stride& stride) override;
+  void addForces(const Stride& stride) override;
+  void finish(const Stride& stride) override;
+  void transferState(const Archive& archive) override;
+
+  int team(int threads) const;
+  void sort(double time, std::int64_t stepNumber, int threads);
+  bool sortingHolds(const Stride& stride, double gridSpeed);
+  void gather(const Stride& stride, std::optional<double> scatterStep);
+
+  Integrator& integrator_;
+  Scene& scene_;
+  WallBins walls_;
+  Grid grid_;
+  Transfers transfers_;
+  GridStep gridStep_;
+  std::unique_ptr<Steps> steps_;
+
+  float restSignalSpeed_ = 0;
+  Extremes extremes_;
+  double frameStart_ = 0;
+  std::vector<Vector3> wallImpulses_;
+  std::vector<Vector3> wallForces_;
+  std::vector<Vector3> reactions_;
+  bool gatherWaits_ = false;
+  struct {
+    double time;
+    std::int64_t stepNumber;
+    double travel;  ///< Since then, at the most.
+  } sorted_{};
+};
+
+}  // namespace pm::mpm
