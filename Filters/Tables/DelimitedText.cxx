@@ -3,6 +3,7 @@
 #include <vtkDoubleArray.h>
 #include <vtkIntArray.h>
 #include <vtkStringArray.h>
+#include <vtkUTF8TextCodec.h>
 
 #include <algorithm>
 #include <charconv>
@@ -27,7 +28,7 @@ using Texts = std::vector<std::string>;
 constexpr std::size_t linesSampled = 200;
 
 // Without the blank ones at the end. vtkDelimitedTextReader would take time by the square of the
-// line's length, and gives nothing at all for a byte that is not UTF-8.
+// line's length.
 Texts cellsOf(const std::string& line, char delimiter) {
   Texts cells(1);
   bool isQuoted = false;
@@ -75,37 +76,14 @@ std::ptrdiff_t countNumbers(const Texts& fields) {
                        [](const std::string& field) { return numberIn(withDecimalPoint(field)); });
 }
 
-// A byte that is no part of a UTF-8 character is taken as Latin-1, in which spreadsheets save µ and
-// ³.
-std::string asUtf8(const std::string& content) {
-  const auto byteAt = [&](std::size_t i) {
-    return i < content.size() ? static_cast<unsigned char>(content[i]) : 0;
-  };
-  std::string result;
-  for (std::size_t i = 0; i < content.size();) {
-    const int first = byteAt(i);
-    const std::size_t length = first < 0x80 ? 1 : first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
-    bool isWhole = first < 0x80 || (first >= 0xC2 && first <= 0xF4);
-    for (std::size_t next = 1; next < length; ++next) {
-      isWhole = isWhole && (byteAt(i + next) & 0xC0) == 0x80;
-    }
-    if (isWhole) {
-      result.append(content, i, length);
-    } else {
-      result += {static_cast<char>(0xC0 | first >> 6), static_cast<char>(first & 0xBF)};
-    }
-    i += isWhole ? length : 1;
-  }
-  return result;
-}
-
 Texts linesOf(std::string content) {
-  for (const std::string mark : {"\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"}) {
-    content.erase(0, content.rfind(mark, 0) == 0 ? mark.size() : 0);
+  if (std::istringstream bytes(content); !vtkNew<vtkUTF8TextCodec>()->IsValid(bytes)) {
+    throw Error("Its text is not in UTF-8. Save it again as CSV UTF-8.");
   }
-  // That leaves the Latin-1 of UTF-16.
+  if (content.rfind("\xEF\xBB\xBF", 0) == 0) {
+    content.erase(0, 3);
+  }
   content.erase(std::remove(content.begin(), content.end(), '\0'), content.end());
-  content = asUtf8(content);
   std::replace(content.begin(), content.end(), '\r', '\n');
   Texts lines;
   std::istringstream stream(content);

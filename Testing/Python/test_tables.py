@@ -77,10 +77,12 @@ def test_a_table_gives_the_grains_that_it_states(case, reader, grains):
 
 
 @pytest.mark.parametrize("encoding", ["latin-1", "utf-16"])
-def test_a_table_need_not_be_in_utf_8(encoding, grains):
+def test_a_table_in_another_encoding_than_utf_8_is_refused_as_such(encoding, grains, messages):
     rows = text_of(PLACES, 1e6 * RADII, DENSITIES).replace("\n", ",grès\n")
     text = "x (m),y (m),z (m),Radius (µm),Density (kg/m³),Rock\n" + rows
-    seed = grains(text.encode(encoding), "ParticleTableReader")
+    grains(text.encode(encoding), "ParticleTableReader").Input.UpdatePipeline()
+    assert "not in UTF-8. Save it again" in messages()
+    seed = grains(text, "ParticleTableReader")
     assert_the_grains(start_of(seed))
     assert arrays(seed)["Rock"] == ["grès"] * 4
 
