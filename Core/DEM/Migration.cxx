@@ -175,9 +175,7 @@ void Migration::transferLayout(const Archive& archive) {
     requireWithin(particles.bodies[id], scene_.parts.size());
   }
   for (int body = 0; body < static_cast<int>(vacant_.size()); ++body) {
-    for (const int firstId : vacant_[body]) {
-      requireWithin(firstId, particles.count() - sizeOf(body) + 1, seeded);
-    }
+    requireAllWithin(vacant_[body], particles.count() - sizeOf(body) + 1, seeded);
   }
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include "Core/Model/Error.h"
+
 namespace pm::migration {
 
 Records::Records(std::vector<char> bytes, const std::string& members) : bytes_(std::move(bytes)) {
@@ -69,7 +71,7 @@ void Records::copyTo(Checkpoint& checkpoint, const std::string& table, Scope sco
     for (std::size_t row = 0; row * size < values.size(); ++row) {
       std::copy_n(&bytes_[row * stride_ + offset], size, &values[row * size]);
     }
-    const std::string whole = name.find('/') == std::string::npos ? table + '/' + name : name;
+    const std::string whole = name.find('/') == std::string::npos ? text(table, '/', name) : name;
     addColumn(labelOf(whole, {shape.type, shape.width, scope}), std::move(values), checkpoint);
   }
 }

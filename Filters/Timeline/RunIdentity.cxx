@@ -76,7 +76,7 @@ std::string RunIdentity::differenceFrom(const std::string& stored) const {
         return "the geometry or arrays of input " + name.substr(name.find(' ') + 1);
       }
       const std::string value = before.dump(-1, ' ', true);
-      return before.is_null() || value.size() > 80 ? name : name + ", which was " + value;
+      return before.is_null() || value.size() > 80 ? name : pm::text(name, ", which was ", value);
     }
   }
   return "";

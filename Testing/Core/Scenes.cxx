@@ -106,12 +106,12 @@ std::vector<Material> everyMaterial(const std::function<bool(const MaterialType&
                                     const std::vector<Material>& samples) {
   std::vector<Material> all;
   for (const MaterialType& type : materialTypes()) {
-    Material material = defaultsOf(type.name);
+    Material defaults = defaultsOf(type.name);
     for (const Material& sample : samples) {
-      material = sample.name == type.name ? extended(material, sample) : material;
+      defaults = sample.name == type.name ? extended(defaults, sample) : defaults;
     }
     if (holds(type)) {
-      all.push_back(material);
+      all.push_back(defaults);
     }
   }
   return all;

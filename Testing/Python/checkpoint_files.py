@@ -17,7 +17,9 @@ def read(file):
     sections = []
     for _ in range(2):
         count = int.from_bytes(content.read(8), sys.byteorder)
-        entries = [content.read(int.from_bytes(content.read(8), sys.byteorder)) for _ in range(count)]
+        entries = [
+            content.read(int.from_bytes(content.read(8), sys.byteorder)) for _ in range(count)
+        ]
         content.read(32)
         sections.append({})
         for label, numbers in zip(entries[::2], entries[1::2], strict=True):
@@ -34,7 +36,10 @@ def write(file, sections):
     for columns in sections:
         entries = []
         for name, (scope, rows) in columns.items():
-            entries += [f"{kinds[rows.dtype]} {rows.shape[1]} {scope} {name}".encode(), rows.tobytes()]
+            entries += [
+                f"{kinds[rows.dtype]} {rows.shape[1]} {scope} {name}".encode(),
+                rows.tobytes(),
+            ]
         sized = b"".join(len(entry).to_bytes(8, sys.byteorder) + entry for entry in entries)
         checksum = hashlib.md5(sized).hexdigest().encode()
         content += len(entries).to_bytes(8, sys.byteorder) + sized + checksum

@@ -135,7 +135,9 @@ def test_a_folder_keeps_its_particles_when_the_automatic_size_changes(solve, siz
     frame_of(run(1 / 16, tmp_path), 2)
     checkpoint_files.edit_all(
         tmp_path,
-        lambda heading, _: checkpoint_files.edit_identity(heading, lambda all: all.update({size: 0})),
+        lambda heading, _: checkpoint_files.edit_identity(
+            heading, lambda all: all.update({size: 0})
+        ),
     )
     found = frame_of(run(0, tmp_path), 4)
     assert_same(frame_of(run(1 / 16), 4), found)
@@ -155,7 +157,9 @@ def test_a_damaged_seeded_model_is_seeded_and_stored_again(tmp_path, messages):
 def test_checkpoints_of_other_particles_than_the_seeded_ones_are_refused(tmp_path, messages):
     frame_of(saving("dem_brittle", tmp_path), 1)
     (tmp_path / "model.seeded").unlink()
-    checkpoint_files.edit_all(tmp_path, lambda heading, _: heading["Run/Seeding"][1][3].__imul__(1.01))
+    checkpoint_files.edit_all(
+        tmp_path, lambda heading, _: heading["Run/Seeding"][1][3].__imul__(1.01)
+    )
     saving("dem_brittle", tmp_path).UpdatePipeline(0)
     assert "its checkpoints are of other particles" in messages()
     assert not (tmp_path / "model.seeded").exists()

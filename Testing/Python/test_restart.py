@@ -92,10 +92,11 @@ def test_a_damaged_checkpoint_is_passed_over(seed, tmp_path, messages):
 def test_a_folder_set_late_keeps_the_frames_and_takes_them(tmp_path):
     solver = SCENES["lattice"]()
     arrays(solver, 0.04)
-    events = count_progress(solver)
+    shares, local = [], solver.GetClientSideObject()
+    local.AddObserver("ProgressEvent", lambda *_: shares.append(local.GetProgress()))
     solver.CheckpointFolder = str(tmp_path)
     arrays(solver, 0.04)
-    assert len(events) <= 2
+    assert set(shares) == {0, 1}, "it took steps"
     assert len(files_in(tmp_path)) == 5
 
 
