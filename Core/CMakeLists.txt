@@ -33,6 +33,8 @@ target_sources(ParticleMechanicsCore PRIVATE $<TARGET_OBJECTS:kernels_cpu>)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # This leaves AVX-512, AVX2 and the baseline; Highway's later targets have lower bits.
   target_compile_definitions(kernels_cpu PRIVATE "HWY_DISABLED_TARGETS=((HWY_AVX3-1)|HWY_SSE4|HWY_SSSE3)")
+  # With generic tuning the contact kernel is slower.
+  target_compile_options(kernels_cpu PRIVATE -mtune=skylake)
 else()
   # Lanes holds its registers as members, which vectors of no fixed size, as SVE's, cannot be.
   target_compile_definitions(kernels_cpu PRIVATE HWY_COMPILE_ONLY_STATIC)

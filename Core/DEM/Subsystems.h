@@ -42,15 +42,15 @@ class LatticeMotion final : public Subsystem {
 class ContactSubsystem : public Subsystem {
  public:
   explicit ContactSubsystem(System& system)
-      : system_(system), particles_(system.particles), contacts_(particles_.contactSystem) {}
+      : Subsystem(&system.skipsContact),
+        system_(system),
+        particles_(system.particles),
+        contacts_(particles_.contactSystem) {}
 
  protected:
   System& system_;
   ParticleSet& particles_;
   ContactSystem& contacts_;
-
- private:
-  bool isAsleep() const final { return system_.skipsContact; }
 };
 
 class ClumpMotion final : public ContactSubsystem {

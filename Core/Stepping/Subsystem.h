@@ -43,9 +43,16 @@ class Subsystem {
   virtual void finish(const Stride& /*stride*/) {}
 
   /// While it is, its phases are left out.
-  virtual bool isAsleep() const { return false; }
+  bool isAsleep() const { return sleepsWhile_ != nullptr && *sleepsWhile_; }
   /// Between frames.
   virtual void transferState(const Archive& /*archive*/) {}
+
+ protected:
+  /// A flag, since a call for each phase would show in the steps of a small lattice.
+  explicit Subsystem(const bool* sleepsWhile = nullptr) : sleepsWhile_(sleepsWhile) {}
+
+ private:
+  const bool* sleepsWhile_;
 };
 
 }  // namespace pm
