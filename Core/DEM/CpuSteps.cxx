@@ -3,6 +3,7 @@
 namespace pm::dem {
 namespace {
 
+// Each computes on this rank alone, and exchanges with the others between two such passes.
 class CpuSteps final : public Steps {
  public:
   explicit CpuSteps(ParticleSet& particles)
@@ -13,9 +14,17 @@ class CpuSteps final : public Steps {
  private:
   void advanceLattices(const Stride& stride, bool hasContacts, Work& work) override {
     lattices_->advance(stride, hasContacts ? &contacts_ : nullptr, work);
+    lattices_->exchangeMotion();
   }
 
-  bool breakBonds(const Stride& stride) override { return lattices_->breakBonds(stride); }
+  bool breakBonds(const Stride& stride) override {
+    if (!lattices_->canBreak()) {
+      return false;
+    }
+    std::vector<int> changed;
+    const bool broke = lattices_->breakBonds(stride, changed);
+    return lattices_->exchangeDamage(changed, broke);
+  }
 
   double moveSpheres(const Stride& stride) override {
     return contacts_.move(
@@ -26,6 +35,10 @@ class CpuSteps final : public Steps {
   void findContacts(const Stride& stride) override { contacts_.findContacts(stride.threads); }
 
   void addContactForces(const Stride& stride) override {
+    if (contacts_.hasLiquid()) {
+      contacts_.findPressures(stride.size, stride.threads);
+      contacts_.exchangePressures();
+    }
     const std::vector<float> none;
     contacts_.addForces(stride.size, lattices_ != nullptr ? lattices_->stableStep().ofSites : none,
                         stride.threads);

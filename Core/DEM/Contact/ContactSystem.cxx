@@ -260,25 +260,25 @@ void ContactSystem::findContacts(int threads) {
   }
 }
 
-void ContactSystem::addForces(double step, const std::vector<float>& siteSteps, int threads) {
-  const Chunks& chunks = spheres_.chunks;
-  const auto prepare = [&](int chunk) {
-    pairs_.findLoads(chunk, step, spheres_);
-    tallies_[chunk].leaving.clear();
-    touches_.locate(chunk, spheres_, tallies_[chunk].leaving);
-  };
-  if (state_.hasLiquid) {
-    parallelFor(chunks.count(), team(threads), [&](int chunk) {
-      prepare(chunk);
-      liquid_.findPressures(chunk, spheres_, touches_.of(chunk), [&](const WallTouch& touch) {
-        return wallForces_.slipAt(touch, spheres_[touch.sphere]);
-      });
+void ContactSystem::findTouchesIn(int chunk, double step) {
+  pairs_.findLoads(chunk, step, spheres_);
+  tallies_[chunk].leaving.clear();
+  touches_.locate(chunk, spheres_, tallies_[chunk].leaving);
+}
+
+void ContactSystem::findPressures(double step, int threads) {
+  parallelFor(spheres_.chunks.count(), team(threads), [&](int chunk) {
+    findTouchesIn(chunk, step);
+    liquid_.findPressures(chunk, spheres_, touches_.of(chunk), [&](const WallTouch& touch) {
+      return wallForces_.slipAt(touch, spheres_[touch.sphere]);
     });
-    halo_.refresh(liquid_.states());
-  }
-  parallelFor(chunks.count(), team(threads), [&](int chunk) {
+  });
+}
+
+void ContactSystem::addForces(double step, const std::vector<float>& siteSteps, int threads) {
+  parallelFor(spheres_.chunks.count(), team(threads), [&](int chunk) {
     if (!state_.hasLiquid) {
-      prepare(chunk);
+      findTouchesIn(chunk, step);
     }
     addForcesIn(chunk, step, siteSteps);
   });

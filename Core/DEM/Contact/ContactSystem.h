@@ -91,6 +91,11 @@ class ContactSystem {
 
   /// Brings the walls and ghosts up to date, and lists the neighbours anew if need be.
   void findContacts(int threads);
+  /// With a liquid, findPressures() and its exchange come first: its forces take the neighbours'
+  /// pressures.
+  bool hasLiquid() const { return state_.hasLiquid; }
+  void findPressures(double step, int threads);
+  void exchangePressures() { halo_.refresh(liquid_.states()); }
   /// Finds the loads, `step` after the last call. Sites also vibrate on their bonds, for which
   /// `siteSteps` are the stable steps, by id.
   void addForces(double step, const std::vector<float>& siteSteps, int threads);
@@ -191,6 +196,7 @@ class ContactSystem {
   void linkGhosts();
   void moveGhosts();
   void noteLists(bool hasPairs);
+  void findTouchesIn(int chunk, double step);
   void addForcesIn(int chunk, double step, const std::vector<float>& siteSteps);
   Migrant migrantAt(int slot, const std::vector<int>& sortedLeaving) const;
   Points movingCorners() const;

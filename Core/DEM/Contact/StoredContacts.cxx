@@ -137,7 +137,7 @@ void ContactSystem::restoreLists(const Archive& archive, int threads) {
     listNeighbours(true, threads);
   }
   if (state_.hasLiquid) {
-    halo_.refresh(liquid_.states());
+    exchangePressures();
   }
 }
 

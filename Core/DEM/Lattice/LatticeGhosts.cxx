@@ -61,6 +61,17 @@ void Lattices::agree() {
   extremes_ = {all[0], all[1]};
 }
 
+void Lattices::exchangeMotion() {
+  refresh(nearMargin_, isDamped());
+  agree();
+}
+
+bool Lattices::exchangeDamage(std::vector<int>& changed, bool broke) {
+  shareDamage(changed);
+  updateTable(changed);
+  return globalIds_.ranks().any(broke);
+}
+
 DamageUpdate Lattices::updateFor(const BondDamage& damage) const {
   return {globalIds_.idOf(damage.whole.first), globalIds_.idOf(damage.whole.second), damage.share,
           damage.spent};

@@ -194,7 +194,6 @@ void Lattices::advance(const Stride& stride, const ContactSystem* contacts, Work
   }
   joinTies(position_);
   joinTies(velocity_);
-  refresh(nearMargin_, damped);
 
   extremes_ = {0, 1};
   for (const Task& task : tasks_) {
@@ -205,7 +204,6 @@ void Lattices::advance(const Stride& stride, const ContactSystem* contacts, Work
     work.external += task.work.external;
     work.dissipated += task.work.dissipated + found.lostPower * stride.kick();
   }
-  agree();
 }
 
 // Adds contacts, loads and supports to what the kernel wrote for these sites.
@@ -308,10 +306,7 @@ double Lattices::overloadShare(const Stride& stride) const {
              : 1;
 }
 
-bool Lattices::breakBonds(const Stride& stride) {
-  if (strainLimits_.values.empty()) {
-    return false;
-  }
+bool Lattices::breakBonds(const Stride& stride, std::vector<int>& changed) {
   const bool linear = network_.law.isLinear();
 
   // The pressures are those of the step's start, which is near enough to choose sites by.
@@ -326,7 +321,6 @@ bool Lattices::breakBonds(const Stride& stride) {
   });
   const int known = fracture_.brokenCount();
   const BondProbe sites = probe();
-  std::vector<int> changed;
   for (const Task& task : tasks_) {
     for (int id = task.firstGroup * groupSize; task.isOverloaded && id < task.endGroup * groupSize;
          ++id) {
@@ -335,9 +329,7 @@ bool Lattices::breakBonds(const Stride& stride) {
       }
     }
   }
-  shareDamage(changed);
-  updateTable(changed);
-  return globalIds_.ranks().any(fracture_.brokenCount() > known);
+  return fracture_.brokenCount() > known;
 }
 
 void Lattices::updateTable(const std::vector<int>& changedBonds) {

@@ -46,8 +46,13 @@ class Lattices {
   /// `contacts` is null if there are none.
   void advance(const Stride& stride, const ContactSystem* contacts, Work& work);
 
-  /// Returns whether any broke, on any rank.
-  bool breakBonds(const Stride& stride);
+  void exchangeMotion();
+
+  bool canBreak() const { return !strainLimits_.values.empty(); }
+  /// Lists the bonds that it weakens, and returns whether any broke.
+  bool breakBonds(const Stride& stride, std::vector<int>& changed);
+  /// Follows it, also on one rank. Returns whether any rank `broke` one.
+  bool exchangeDamage(std::vector<int>& changed, bool broke);
 
   Vector3 position(int id) const { return origin_ + at(position_, id); }
   Vector3 velocity(int id) const { return at(velocity_, id); }
