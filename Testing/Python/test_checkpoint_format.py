@@ -154,12 +154,14 @@ def test_a_damaged_seeded_model_is_seeded_and_stored_again(tmp_path, messages):
     assert file.read_bytes() == whole
 
 
+def seed_otherwise(heading, _):
+    heading["Run/Seeding"][1][3] *= 1.01
+
+
 def test_checkpoints_of_other_particles_than_the_seeded_ones_are_refused(tmp_path, messages):
     frame_of(saving("dem_brittle", tmp_path), 1)
     (tmp_path / "model.seeded").unlink()
-    checkpoint_files.edit_all(
-        tmp_path, lambda heading, _: heading["Run/Seeding"][1][3].__imul__(1.01)
-    )
+    checkpoint_files.edit_all(tmp_path, seed_otherwise)
     saving("dem_brittle", tmp_path).UpdatePipeline(0)
     assert "its checkpoints are of other particles" in messages()
     assert not (tmp_path / "model.seeded").exists()
@@ -185,3 +187,11 @@ def test_no_column_with_a_row_too_few_is_used(name, file, tmp_path, messages):
                 unnoticed.append(column)
     # A shorter number is still a state of the generator, and not every site has a way inward.
     assert set(unnoticed) <= {"Inserter0/Random", "WaysInward/Way"}
+
+
+def test_a_model_that_other_ranks_seeded_otherwise_names_their_number(tmp_path, messages):
+    shutil.unpack_archive(ARCHIVES[3], tmp_path)
+    folder = tmp_path / "two_ranks/dem_brittle"
+    checkpoint_files.edit_all(folder, seed_otherwise)
+    saving("dem_brittle", folder).UpdatePipeline(0)
+    assert "seeded it otherwise, on 2 MPI rank(s). Run on as many" in messages()

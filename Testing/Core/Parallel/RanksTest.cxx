@@ -128,6 +128,7 @@ Starter starterOf(const Model& model, const Settings& settings) {
     Settings own = settings;
     own.ranks = run.ranks;
     own.threads = run.threads;
+    own.seededModel = run.seededModel;
     return simulate(model, own);
   };
 }
@@ -302,6 +303,32 @@ TEST(RandomScenes, SeveralRanksSeedAndStartAsOneDoes) {
                 testing::IsEmpty())
         << seed;
   }
+}
+
+// The second run is told another resolution, so it can agree only by taking the stored model.
+template <class Settings>
+void expectSameFromStoredModel(const Model& model, const Settings& settings,
+                               const Settings& other) {
+  for (const int count : {1, 3}) {
+    std::vector<Checkpoint> stored(count);
+    const auto with = [&](const Settings& own, bool reads) -> Starter {
+      return [&, reads](RunSettings run) {
+        Checkpoint& columns = stored[run.ranks.rank()];
+        const Archive archive = reads ? Archive::reading(columns) : Archive::writing(columns);
+        run.seededModel = &archive;
+        return starterOf(model, own)(run);
+      };
+    };
+    const Outcome seeded = runOn(count, with(settings, false), {0.02});
+    EXPECT_EQ(runOn(count, with(other, true), {0.02}).rows, seeded.rows) << count;
+  }
+}
+
+TEST(OnRanks, AStoredModelGivesTheFramesOfTheSeededOne) {
+  expectSameFromStoredModel(gluedBeam(3), demSettings(0.03), demSettings(0.04));
+  expectSameFromStoredModel(mixedPour(), demSettings(0.02), demSettings(0.03));
+  expectSameFromStoredModel(gluedBeam(2), mpmSettings(0.03), mpmSettings(0.04));
+  expectSameFromStoredModel(everyMaterial(2), mpmSettings(0.03), mpmSettings(0.04));
 }
 
 TEST(OnRanks, ALongPourKeepsItsMassAndEnergyAndStaysEven) {
