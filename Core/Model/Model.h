@@ -44,6 +44,8 @@ struct Shape {
   /// the one that it was cut from.
   std::shared_ptr<const Interior> interior = nullptr;
   std::vector<Facet> uncutFacets = {};
+  /// Slits of no width: the solid lies on both sides of these, and is not joined across them.
+  std::vector<Facet> cracks = {};
 
   bool isBarePoints() const { return boundary.empty(); }
 };
@@ -146,6 +148,9 @@ struct Wall {
   Vector3 spinAt(double time) const;
 };
 
+/// Checkpoints of formats 1 and 2 do not hold their seeded model, so it is made again as it was.
+enum class SeedingRules { Current, Formats1And2 };
+
 struct Model {
   int dimension = 3;
   std::vector<Body> bodies;
@@ -154,6 +159,7 @@ struct Model {
   std::vector<Wall> walls;
   Vector3 gravity = Vector3::Zero();
   std::shared_ptr<const Start> start;  ///< Null if the bodies start as they are given.
+  SeedingRules seedingRules = SeedingRules::Current;
 };
 
 /// Each throws an Error for values that no solver could use. Materials have a check of their own.

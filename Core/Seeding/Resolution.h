@@ -15,6 +15,9 @@ struct ResolutionRule {
   int rankCount = 1;
   const char* counted = "particles";
   double wantedAcross = 4;  ///< Spacings through the thinnest body, if the count allows.
+  /// If not 0, the automatic size also follows holes, fillets and walls, up to this many particles.
+  double affordableParticles = 0;
+  double wantedInRadius = 8;  ///< Spacings in the radius of a hole or fillet.
 };
 
 double mostParticles(double fittingOnRank, int rankCount);

@@ -138,6 +138,7 @@ std::vector<Seed> seedsOf(const Model& model) {
   seeds.reserve(model.bodies.size());
   for (const Body& body : model.bodies) {
     about(text("Body ", seeds.size()), [&] { seeds.emplace_back(body, model.dimension); });
+    seeds.back().rules = model.seedingRules;
   }
   return seeds;
 }

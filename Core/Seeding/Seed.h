@@ -61,6 +61,7 @@ struct Seed {
   bool isScattered = false;  ///< Bare points that lie on no lattice.
 
   Subdomain subdomain;
+  SeedingRules rules = SeedingRules::Current;
 
   int copies() const { return std::max(body.insertion.copies, 1); }
 

@@ -8,11 +8,39 @@
 #include "Core/Seeding/RayCrossing.h"
 
 namespace pm {
+namespace {
+
+// The share of the way at which it passes through a facet. The slack lets none slip between two.
+std::optional<double> passageThrough(const Facet& facet, int dimension, const Vector3& from,
+                                     const Vector3& way) {
+  constexpr double slack = 1e-9;
+  const Vector3 first = facet[1] - facet[0];
+  const Vector3 second = dimension == 2 ? Vector3::UnitZ() : Vector3(facet[2] - facet[0]);
+  const Vector3 offset = from - facet[0];
+  const Vector3 normal = first.cross(second);
+  const double closing = way.dot(normal);
+  if (closing == 0) {
+    return std::nullopt;
+  }
+  const Vector3 moment = offset.cross(way) / closing;
+  const double share = -offset.dot(normal) / closing;
+  const double alongFirst = -moment.dot(second);
+  const double alongSecond = dimension == 2 ? 0 : moment.dot(first);
+  const bool hits = share >= 0 && share <= 1 && alongFirst >= -slack && alongSecond >= -slack &&
+                    alongFirst + alongSecond <= 1 + slack;
+  return hits ? std::optional(share) : std::nullopt;
+}
+
+}  // namespace
+
 Solid::Solid(const Shape& shape, int dimension)
     : boundary_(shape.boundary),
       interior_(shape.interior),
       dimension_(dimension),
-      tree_(boundary_) {
+      tree_(boundary_),
+      cracks_(shape.cracks),
+      crackTree_(cracks_),
+      rounding_(shape.rounding) {
   for (const Facet& facet : boundary_) {
     bounds_.extend(boundsOf(facet));
     surfaceArea_ += areaVector(facet, dimension).norm();
@@ -30,6 +58,36 @@ bool Solid::hasFacetWithin(const Vector3& point, double distance) const {
 bool Solid::holdsBall(const Vector3& centre, double radius) const {
   return !hasFacetWithin(centre, radius) && contains(centre) &&
          !(interior_ && interior_->hasParticleIn(centre, radius));
+}
+
+bool Solid::separates(const Vector3& from, const Vector3& to) const {
+  const Box box = Box(from).extend(to);
+  const Vector3 way = to - from;
+  for (const int crack : crackTree_.overlapping(box)) {
+    if (passageThrough(cracks_[crack], dimension_, from, way)) {
+      return true;
+    }
+  }
+  std::vector<double> shares;
+  for (const int facet : tree_.overlapping(box)) {
+    if (const auto share = passageThrough(boundary_[facet], dimension_, from, way)) {
+      shares.push_back(*share);
+    }
+  }
+  // Where two blocks meet, their faces coincide and leave no space between them.
+  std::sort(shares.begin(), shares.end());
+  const double least = std::max(rounding_ / way.norm(), 1e-9);
+  for (std::size_t i = 1; i < shares.size(); ++i) {
+    if (shares[i] - shares[i - 1] > least &&
+        !contains(from + (shares[i - 1] + shares[i]) / 2 * way)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool Solid::hasSurfaceIn(const Box& box) const {
+  return !tree_.overlapping(box).empty() || !crackTree_.overlapping(box).empty();
 }
 
 bool Solid::contains(const Vector3& point) const {

@@ -27,6 +27,12 @@ class Solid {
   bool hasFacetWithin(const Vector3& point, double distance) const;
   bool holdsBall(const Vector3& centre, double radius) const;
 
+  /// Whether the straight way between two points inside crosses empty space or a crack.
+  bool separates(const Vector3& from, const Vector3& to) const;
+  /// Whether some of the boundary or of a crack may lie in the box.
+  bool hasSurfaceIn(const Box& box) const;
+  const std::vector<Facet>& cracks() const { return cracks_; }
+  const BoxTree& crackTree() const { return crackTree_; }
   const BoxTree& tree() const { return tree_; }
 
   std::vector<int> facetsIn(const Box& box) const { return tree_.overlapping(box); }
@@ -45,6 +51,9 @@ class Solid {
   std::shared_ptr<const Interior> interior_;
   int dimension_;
   BoxTree tree_;
+  std::vector<Facet> cracks_;
+  BoxTree crackTree_;
+  double rounding_;
   Box bounds_;
   double surfaceArea_ = 0;
   double roughVolume_ = 0;
