@@ -19,7 +19,7 @@ from showing import (
 
 MATERIALS: dict[str, dict[str, float]] = {
     "Rigid": {"YoungsModulus": 1e6, "SizeRatio": 1.5},
-    "Elastic": {"YoungsModulus": 6e4, "Restitution": 0.3},
+    "Elastic": {"YoungsModulus": 6e4, "GrainRestitution": 0.3},
     "Brittle": {"YoungsModulus": 1e6, "TensileStrength": 5e4},
     "Liquid": {"BulkModulus": 3e5, "Viscosity": 20},
 }

@@ -36,7 +36,9 @@ def three_blocks() -> tuple[Any, float]:
     blocks = simple.GroupDatasets(Input=[liquid, jelly, snow])
     turned = simple.ParticleLoad(Input=blocks, Type="Acceleration", Acceleration=[30, 30, 0])
     turned.Schedule = [0.5, 0, 0.55, 1]
-    pulled = simple.ParticleLoad(Input=turned, Type="Attractor", Center=[0.5, 0.5, 0], Strength=100)
+    pulled = simple.ParticleLoad(
+        Input=turned, Type="Attractor", Center=[0.5, 0.5, 0], Strength=100, Softening=0.01
+    )
     pulled.Schedule = [0.8, 0, 0.85, 1]
     box = simple.ParticleWall(Input=square(3 * CELL, 3 * CELL, 122 * CELL), Friction=0)
     solver = simple.MPMSolver(Input=[pulled, box], CellSize=CELL, Gravity=[0, -30, 0], EndTime=1.2)

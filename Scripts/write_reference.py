@@ -65,7 +65,8 @@ def row_of(name: str, item: Element) -> str:
         default = "Read only"
     elif item.find("BoundsDomain") is not None:
         default = "From the input"
-    return f"| `{name}` | {default} | {meaning} |"
+    label = "".join(filter(str.isalnum, item.get("label", name)))
+    return f"| `{label}` | {default} | {meaning} |"
 
 
 def page(build: Path) -> str:

@@ -19,7 +19,7 @@ struct Brittle : Law {
                 "The energy that a unit area of crack takes. Above 0 it replaces Tensile Strength; "
                 "use it for a body with a notch or crack."},
       friction,
-      restitution};
+      grainRestitution};
   static constexpr Traits traits = {ContactKind::Solid, DemForm::ElasticLattice,
                                     Breaks | HasStrength | ThinsElastically};
 

@@ -12,7 +12,7 @@ struct Elastic : Law {
   static constexpr std::array parameters = {
       density, youngsModulus.with(1e6),
       poissonsRatio.with(0.3, "Poisson's ratio, below 0.5. DEM Solver needs 0 or more."), friction,
-      restitution};
+      grainRestitution};
   static constexpr Traits traits = {ContactKind::Solid, DemForm::ElasticLattice,
                                     Hookean | ThinsElastically};
 

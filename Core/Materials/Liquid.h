@@ -10,10 +10,11 @@ struct Liquid : Law {
   static constexpr const char* documentation = "A weakly compressible Newtonian liquid.";
   static constexpr std::array parameters = {
       density,
-      Parameter{"BulkModulus", "Pa", 1e6, positive,
-                "Resistance to compression. Water's own, 2.2e9, needs 47 times as many steps as "
-                "the default, which compresses a 1 m column by 1%."},
-      Parameter{"Viscosity", "Pa·s", 0.001, notNegative, "Dynamic viscosity."}};
+      Parameter{"BulkModulus", "Pa", 0, notNegative,
+                "Resistance to compression. 0 is the least that keeps it under 1% in this scene. "
+                "Water's own, 2.2e9, needs far more steps."},
+      Parameter{"Viscosity", "Pa·s", 0, notNegative,
+                "Dynamic viscosity. Water's, 0.001, shows only in flows of a few millimetres."}};
   static constexpr Traits traits = {ContactKind::Flowing, DemForm::Drops, SharesPressure};
 
   static constexpr std::array columns = {StateColumn{"Dilation"},

@@ -9,7 +9,8 @@ namespace pm::materials {
 struct Metal : Law {
   static constexpr const char* name = "Metal";
   static constexpr const char* documentation =
-      "A solid that yields by von Mises's criterion and hardens, for MPM Solver. The defaults are "
+      "A solid that yields by von Mises's criterion and may harden, for MPM Solver. The defaults "
+      "are "
       "far softer than a real metal, which needs some 30 times as many steps.";
   static constexpr std::array parameters = {
       density.with(2700),
@@ -17,8 +18,8 @@ struct Metal : Law {
       poissonsRatio,
       Parameter{"YieldStress", "Pa", 2e5, positive,
                 "The stress at which it starts to flow in a plain pull."},
-      Parameter{"HardeningModulus", "Pa", 1e6, notNegative,
-                "The rise of that stress for each unit of PlasticStrain."},
+      Parameter{"HardeningModulus", "Pa", 0, notNegative,
+                "The rise of that stress for each unit of PlasticStrain. 0 is perfectly plastic."},
       friction};
   static constexpr Traits traits = {ContactKind::Solid, DemForm::None, HasStrength};
 

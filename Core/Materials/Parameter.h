@@ -12,14 +12,16 @@ struct Parameter {
   Range range;
   const char* documentation;
   bool isAdvanced = false;
+  /// If not null, its name in the panel and in pvpython. What users store keeps `name`.
+  const char* label = nullptr;
 
   /// The same with another default, and perhaps other documentation.
   constexpr Parameter with(double value, const char* words = nullptr) const {
-    return {name, unit, value, range, words != nullptr ? words : documentation, isAdvanced};
+    return {name, unit, value, range, words != nullptr ? words : documentation, isAdvanced, label};
   }
   /// The same, but hidden until the panel shows advanced properties.
   constexpr Parameter advanced() const {
-    return {name, unit, defaultValue, range, documentation, true};
+    return {name, unit, defaultValue, range, documentation, true, label};
   }
 };
 
@@ -40,6 +42,15 @@ inline constexpr Parameter restitution{
     "Restitution", "", 0.5, zeroToOne,
     "The share of its speed that a particle keeps in a head-on bounce, in DEM Solver. Of two that "
     "touch, the lower counts."};
+inline constexpr Parameter grainRestitution{
+    restitution.name,
+    "",
+    restitution.defaultValue,
+    zeroToOne,
+    "The coefficient of restitution of its chips, and of grains that strike it, in DEM Solver. The "
+    "body itself rebounds as an elastic solid does, less what Bond Damping takes.",
+    false,
+    "Grain Restitution"};
 inline constexpr Parameter rollingFriction{
     "RollingFriction", "", 0, Range{0, 10, "from 0 to 10"},
     "The largest torque against rolling, over the normal force times the reduced radius."};

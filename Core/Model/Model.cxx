@@ -107,9 +107,7 @@ void check(const Load& load) {
   checkVector("Acceleration", load.acceleration);
   checkVector("Center", load.centre);
   checkParameter("Strength", load.strength);
-  if (!(load.softening > 0)) {
-    throw Error("Softening is ", load.softening, ". It must be greater than 0.");
-  }
+  checkParameter("Softening", load.softening, notNegative);
 }
 
 void check(const Model& model) {

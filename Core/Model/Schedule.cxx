@@ -48,6 +48,17 @@ double Schedule::peak() const {
   return std::max(-*lowest, *highest);
 }
 
+double Schedule::steepest() const {
+  double slope = 0;
+  for (std::size_t i = 1; i < times_.size(); ++i) {
+    if (times_[i] > times_[i - 1]) {
+      slope =
+          std::max(slope, std::abs(factors_[i] - factors_[i - 1]) / (times_[i] - times_[i - 1]));
+    }
+  }
+  return slope;
+}
+
 bool Schedule::jumps() const {
   for (std::size_t i = 1; i < times_.size(); ++i) {
     if (times_[i] == times_[i - 1] && factors_[i] != factors_[i - 1]) {

@@ -21,6 +21,9 @@ class Schedule {
   /// The factor's largest magnitude.
   double peak() const;
 
+  /// Its largest rate of change, apart from jumps.
+  double steepest() const;
+
   bool jumps() const;
   bool isGiven() const { return isGiven_; }
 

@@ -4,8 +4,10 @@
 #include <iomanip>
 
 #include "Core/Materials/Grading.h"
+#include "Core/Materials/UnitCheck.h"
 #include "Core/Model/Error.h"
 #include "Core/Platform/Threads.h"
+#include "Core/Stepping/AutomaticValues.h"
 
 namespace pm {
 namespace {
@@ -32,6 +34,10 @@ Simulation::Simulation(Model model, const RunSettings& settings, Grains grains)
   check(model_);
   checkMaterials(model_);
   warnings_ = confineToPlane(model_);
+  for (std::string& doubt : doubtsAboutUnits(model_)) {
+    warn(std::move(doubt));
+  }
+  resolveAutomaticValues(model_);
   separateBodies(model_, grains, threads_);
   walls_ = MovingWalls(model_.walls.begin(), model_.walls.end());
 }

@@ -56,6 +56,41 @@ Declaration asItWas(Declaration declaration) {
   return declaration;
 }
 
+// Properties that a script may have left at a default that was another then.
+void addChangedDefaults(vtkDataObject* data, std::set<std::string>& changes) {
+  const std::map<std::string, std::string> earlier = {{"BulkModulus", "1e6"},
+                                                      {"Viscosity", "0.001"},
+                                                      {"HardeningModulus", "1e6"},
+                                                      {"Softening", "0.01"}};
+  for (std::vector<vtkDataObject*> open = {data}; !open.empty();) {
+    vtkDataObject* node = open.back();
+    open.pop_back();
+    for (const Declaration& declaration : declarationsOf(node)) {
+      const Declaration properties = declaration.value("Material", declaration);
+      for (const auto& [name, value] : earlier) {
+        if (properties.value(name, Declaration()) == 0) {
+          changes.insert(text(name, " to ", value));
+        }
+      }
+    }
+    const std::vector<vtkDataObject*> blocks = blocksOf(node);
+    open.insert(open.end(), blocks.begin(), blocks.end());
+  }
+}
+
+std::string adviceOnDefaults(const RunInputs& run) {
+  std::set<std::string> changes;
+  for (vtkDataObject* input : run.data) {
+    addChangedDefaults(input, changes);
+  }
+  std::string advice;
+  for (const std::string& change : changes) {
+    advice +=
+        (advice.empty() ? ". If it was run with the defaults of its release, set " : ", ") + change;
+  }
+  return advice;
+}
+
 std::vector<double> solverNumbers(const RunInputs& run) {
   NamedValues left = run.properties;
   std::vector<double> numbers;
@@ -110,12 +145,12 @@ Keys keysOf(const RunInputs& run) {
   const std::string exact = keyFor("", [](auto* input) { return fingerprintOf(input, asItWas); });
   // A mesh depends on the order of the facets.
   if (run.solver == "vtkFEASolver") {
-    return {exact, exact, exact};
+    return {exact, exact, exact, adviceOnDefaults(run)};
   }
   return {
       exact,
       keyFor("model", [&](auto* input) { return geometryKeyOf(input, run.arraysRead, asItWas); }),
-      keyFor("", [](auto* input) { return shapeKeyOf(input, asItWas); })};
+      keyFor("", [](auto* input) { return shapeKeyOf(input, asItWas); }), adviceOnDefaults(run)};
 }
 
 std::optional<Checkpoint> headingOf(const Entries& heading, const Keys& keys,

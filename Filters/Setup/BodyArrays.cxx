@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "Core/Materials/MaterialType.h"
 #include "Core/Model/Error.h"
 #include "Core/Seeding/Ball.h"
 #include "Filters/Geometry/ArraySampler.h"
@@ -38,9 +39,12 @@ std::vector<Naming> namingsFor(const Material& material, bool areBarePoints) {
   const std::map<std::string, std::string> others = {{"YoungsModulus", "|youngmodulus|young"},
                                                      {"PoissonsRatio", "|poissonratio|poisson"}};
   for (const auto& [name, value] : material.parameters) {
+    const materials::Parameter* declared = typeOf(material).find(name);
+    const bool hasLabel = declared != nullptr && declared->label != nullptr;
     if (name != "Density" && name != "Radius") {
-      namings.push_back(
-          {name, ArrayName(name).word + (others.count(name) != 0 ? others.at(name) : "")});
+      namings.push_back({name, ArrayName(name).word +
+                                   (hasLabel ? "|" + ArrayName(declared->label).word : "") +
+                                   (others.count(name) != 0 ? others.at(name) : "")});
     }
   }
   return namings;

@@ -108,7 +108,9 @@ Points directionsOf(const Support& support, const SurfacePatch& place, int dimen
 Points directionsOf(const Load& load, const SurfacePatch& place) {
   const Vector3 way = load.type == LoadType::Force      ? load.force
                       : load.type == LoadType::Pressure ? Vector3(-load.pressure * place.normal)
-                                                        : load.accelerationAt(place.centre);
+                      : load.type == LoadType::Attractor
+                          ? Vector3(load.strength * (load.centre - place.centre))
+                          : load.acceleration;
   return way.isZero(0) ? Points() : Points{way.stableNormalized()};
 }
 

@@ -37,7 +37,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleLoad : public vtkParticleAction
   vtkSetMacro(Strength, double);
   vtkGetMacro(Strength, double);
 
-  /// Above 0. The default is 0.01.
+  /// The default, 0, is automatic.
   vtkSetMacro(Softening, double);
   vtkGetMacro(Softening, double);
 
@@ -56,7 +56,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleLoad : public vtkParticleAction
   double Acceleration[3] = {0, 0, 0};
   double Center[3] = {0, 0, 0};
   double Strength = 10;
-  double Softening = 0.01;
+  double Softening = 0;
 };
 
 #endif

@@ -112,7 +112,7 @@ CheckpointFolder::Heading CheckpointFolder::headingFrom(SectionReader& reader,
              })) {
     columns = std::move(*migrated);
   } else {
-    difference = "geometry, a property or FrameInterval";
+    difference = "geometry, a property or FrameInterval" + earlierKeys_.advice;
   }
   if (!difference.empty()) {
     throw ofAnotherModel("its inputs or physics differ in " + difference +

@@ -15,6 +15,7 @@ struct Keys {
   std::string exact;
   std::string model;
   std::string shape;
+  std::string advice;  ///< For a folder with other keys: the defaults that have changed since.
 };
 Keys keysOf(const RunInputs& run);
 

@@ -90,13 +90,14 @@
         </Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Softening" command="SetSoftening" number_of_elements="1"
-          default_values="0.01">
+          default_values="0">
         <Hints>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Type"
               value="3"/>
         </Hints>
         <Documentation>
-          The distance (m) at which the pull is halved.
+          The distance (m) at which the pull is halved. 0 is a thousandth of the diagonal of the box
+          around the body and Center.
         </Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Schedule" command="AddScheduleValue"

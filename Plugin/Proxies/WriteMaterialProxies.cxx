@@ -35,6 +35,7 @@ std::string propertyOf(const Parameter& parameter, const char* attributes = "") 
   return text("<DoubleVectorProperty name='", parameter.name, "' command='SetNumber' ",
               "number_of_elements='1' default_values='", typed(parameter.defaultValue),
               "' initial_string='", parameter.name, "'",
+              parameter.label != nullptr ? text(" label='", parameter.label, "'") : "",
               parameter.isAdvanced ? " panel_visibility='advanced'" : "", attributes, ">",
               documentationOf(words), "</DoubleVectorProperty>\n");
 }

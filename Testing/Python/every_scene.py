@@ -29,6 +29,7 @@ from scenes import (
     mpm,
     polyline,
     poured,
+    stored_body,
     wall,
 )
 from vtkmodules.vtkIOXML import vtkXMLPolyDataWriter
@@ -44,13 +45,15 @@ def scene(make):
 
 
 def thrown(shape, material, velocity, spin=(0, 0, 0), **parameters):
-    result = body(shape, material, **parameters)
+    result = stored_body(shape, material, **parameters)
     assign(result, InitialVelocity=list(velocity), InitialAngularVelocity=list(spin))
     return result
 
 
 def attracted(source):
-    return simple.ParticleLoad(Input=source, Type="Attractor", Center=[0.5, 0.1, 0], Strength=20)
+    return simple.ParticleLoad(
+        Input=source, Type="Attractor", Center=[0.5, 0.1, 0], Strength=20, Softening=0.01
+    )
 
 
 def tray(**properties):
@@ -234,7 +237,7 @@ def mpm_graded_flip():
 
 @scene
 def mpm_semi_implicit():
-    honey = body(box((0, 0), (0.25, 0.125)), "Liquid", Viscosity=50)
+    honey = stored_body(box((0, 0), (0.25, 0.125)), "Liquid", Viscosity=50)
     return mpm([honey, lift()], 0.04, LAST, CellSize=1 / 32, Integration="Semi-implicit")
 
 

@@ -162,7 +162,7 @@ def pour():
 
 
 def flowing(time, is_saved):
-    liquid = body(box((0, 0), (0.3, 0.2)), "Liquid")
+    liquid = body(box((0, 0), (0.3, 0.2)), "Liquid", BulkModulus=1e6, Viscosity=0.001)
     clump = body(box((0.32, 0), (0.4, 0.05)), "Rigid", YoungsModulus=1e6)
     bar = body(box((0.5, 0), (0.8, 0.1)), "Brittle", YoungsModulus=1e7, TensileStrength=1e9)
     tray = wall(polyline((0, 1), (0, 0), (1, 0), (1, 1)))

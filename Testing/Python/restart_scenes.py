@@ -8,13 +8,25 @@ import sys
 from pathlib import Path
 
 from paraview import simple
-from scenes import ROOT, assign, body, box, cantilever, dem, held_up_to, mpm, polyline, poured, wall
+from scenes import (
+    ROOT,
+    assign,
+    box,
+    cantilever,
+    dem,
+    held_up_to,
+    mpm,
+    polyline,
+    poured,
+    stored_body,
+    wall,
+)
 
 STORED = ROOT / "Data/checkpoints_1.tar.xz"
 
 
 def thrown(shape, material, speed, **parameters):
-    result = body(shape, material, **parameters)
+    result = stored_body(shape, material, **parameters)
     result.InitialVelocity = [0.2, -speed, 0]
     return result
 

@@ -12,6 +12,11 @@ ROOT = Path(__file__).resolve().parents[2]
 GRAVITY = 9.81
 NO_GRAVITY = [0, 0, 0]
 CONTAINED_MATERIALS = ["Rigid", "Sand", "Elastic", "Brittle", "Liquid"]
+# Stored runs were made with these, which were the defaults then.
+EARLIER_DEFAULTS = {
+    "Liquid": {"BulkModulus": 1e6, "Viscosity": 0.001},
+    "Metal": {"HardeningModulus": 1e6},
+}
 
 
 def assign(proxy, **values):
@@ -52,6 +57,10 @@ def body(geometry, material="Elastic", **parameters):
     result = simple.ParticleBody(Input=geometry, Material=material)
     assign(result.Material, **parameters)
     return result
+
+
+def stored_body(geometry, material="Elastic", **parameters):
+    return body(geometry, material, **EARLIER_DEFAULTS.get(material, {}) | parameters)
 
 
 def in_region(setup, kind, **properties):

@@ -7,7 +7,7 @@ import os
 import sys
 
 from paraview import simple
-from scenes import body, box, cantilever, dem, mpm, polyline, poured, wall
+from scenes import body, box, cantilever, dem, mpm, polyline, poured, stored_body, wall
 
 
 def pipeline():
@@ -19,7 +19,9 @@ def pipeline():
     start = simple.ParticleStart(Input=simple.OutputPort(lattice, "Bonds"))
     tray = wall(polyline((0, 1), (0, 0), (1, 0), (1, 1)), Velocity=[0.1, 0, 0], Friction=0.3)
     kinds = ["Snow", "Powder Snow", "Sand", "Metal", "Brittle", "Liquid", "Rigid"]
-    blocks = [body(box((i / 8, 0), (i / 8 + 3 / 32, 0.125)), kind) for i, kind in enumerate(kinds)]
+    blocks = [
+        stored_body(box((i / 8, 0), (i / 8 + 3 / 32, 0.125)), kind) for i, kind in enumerate(kinds)
+    ]
     points = mpm([*blocks, tray], 0.01, 2, CellSize=1 / 32)
     grain = body(simple.PointSource(), "Rigid", Radius=0.02, YoungsModulus=1e6)
     poured(grain, 9, (0.25, 0.25), (0.75, 0.5))

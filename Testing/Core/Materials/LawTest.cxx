@@ -34,6 +34,7 @@ template <class Law, int D>
 struct MaterialPoint {
   /// Parameters that `values` lacks have their defaults.
   explicit MaterialPoint(Values values = {}, PlaneState plane = PlaneState::Strain) {
+    values.try_emplace("BulkModulus", 1e6);  // Its default takes a scene.
     values.merge(defaultsOf(Law::name).parameters);
     Law::prepare({[&](const char* name) { return values.at(name); }, D, plane, 1},
                  constants.data());
