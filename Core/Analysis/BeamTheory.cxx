@@ -69,12 +69,15 @@ class Beam {
     loads_.segment<2>(2 * slice + 2) += t * load;
   }
 
-  std::vector<SurfacePatch> patchesIn(const std::vector<Target>& targets) const {
+  std::vector<SurfacePatch> patchesIn(const std::vector<Target>& targets,
+                                      const Load& load = {}) const {
     std::vector<SurfacePatch> patches;
     for (const Target& target : targets) {
       const Seed& seed = seeds_[target.body];
-      for (SurfacePatch patch : surfaceIn(*seed.solid, target.region, seed.body.shape.rounding,
-                                          4 * sections_.sliceLength())) {
+      std::vector<SurfacePatch> own = surfaceIn(
+          *seed.solid, target.region, seed.body.shape.rounding, 4 * sections_.sliceLength());
+      gradePressure(seed.body, load, own);
+      for (SurfacePatch& patch : own) {
         patch.area *= seed.depth;
         patches.push_back(patch);
       }
@@ -95,7 +98,7 @@ class Beam {
 
   void apply(const Load& load, double factor) {
     const auto patches =
-        load.actsOnSurface() ? patchesIn(load.targets) : std::vector<SurfacePatch>();
+        load.actsOnSurface() ? patchesIn(load.targets, load) : std::vector<SurfacePatch>();
     const Points forces = forcesOn(patches, load);
     for (std::size_t i = 0; i < patches.size(); ++i) {
       push(patches[i].centre, factor * forces[i]);

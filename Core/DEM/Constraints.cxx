@@ -23,7 +23,8 @@ Ties tiesOf(const std::vector<Seam>& seams, const std::vector<SeededBody>& bodie
     const SeededBody& body = bodies[seam.body];
     const BoxTree others(bodies[seam.other].positions);
     for (const SurfacePatch& patch : seam.patches) {
-      for (const Share& corner : body.cornersAt(patch.centre, patch.normal)) {
+      for (const Share& corner :
+           body.cornersAt(patch.centre, patch.centre - 0.01 * body.spacing * patch.normal)) {
         for (const int other :
              others.within(body.positions[corner.particle], 0.01 * body.spacing)) {
           tied.join(firstId(seam.body) + corner.particle, firstId(seam.other) + other);

@@ -155,8 +155,10 @@ Points Assembly<D>::positionsOfJoints(const Eigen::VectorXd& displacements) cons
 template <int D>
 double Assembly<D>::steepness(const Eigen::VectorXd& motion) const {
   double squared = 0;
+  const double least = std::pow(structure_.leastSpacing(), 2);
   tangent_.forEachEntry([&](Eigen::Index row, Eigen::Index column, int) {
-    const double distance = (restPositions_[row] - restPositions_[column]).squaredNorm();
+    const double distance =
+        std::max((restPositions_[row] - restPositions_[column]).squaredNorm(), least);
     if (column < row && distance > 0) {
       squared = std::max(
           squared,

@@ -21,6 +21,8 @@ class Equilibrium final : public Simulation {
       : Simulation(std::move(problem), settings),
         structure_(build(model(), threads())),
         assembly_(*structure_),
+        followers_(structure_->constraints().pressed, D, assembly_.free().size(),
+                   [&](int node) { return assembly_.rowOf(node); }),
         tolerance_(settings.tolerance),
         displacements_(0 * assembly_.free()),
         lastChange_(displacements_),
@@ -73,7 +75,10 @@ class Equilibrium final : public Simulation {
     const auto loads = [&](const Eigen::VectorXd& displacements) {
       return loadsAt(end, displacements);
     };
-    const auto outcome = search_->iterate(loads, threads());
+    const auto stiffness = [&](const Eigen::VectorXd& displacements) {
+      return followers_.stiffnessAt(displacements, factorsAt(end));
+    };
+    const auto outcome = search_->iterate({loads, stiffness}, threads());
     if (outcome == Newton<D>::Outcome::Lost) {
       throw Error(std::setprecision(3), "No equilibrium was found at load factor ", end,
                   ": the body may be collapsing, or be crushed or torn. Lower the loads, stiffen "
@@ -107,9 +112,17 @@ class Equilibrium final : public Simulation {
                     tolerance_, forceScale_);
   }
 
+  std::vector<double> factorsAt(double factor) const {
+    std::vector<double> factors;
+    for (const Load& load : model().loads) {
+      factors.push_back(load.staticFactor(factor));
+    }
+    return factors;
+  }
+
   Eigen::VectorXd loadsAt(double factor, const Eigen::VectorXd& displacements) const {
     const Particles& nodes = structure_->nodes();
-    Eigen::VectorXd loads = Eigen::VectorXd::Zero(displacements.size());
+    Eigen::VectorXd loads = followers_.forcesAt(displacements, factorsAt(factor));
     for (int node = 0; node < nodes.count(); ++node) {
       loads.segment<D>(assembly_.rowOf(node)) +=
           factor * structure_->weighedMasses()[node] * model().gravity.template head<D>();
@@ -158,6 +171,7 @@ class Equilibrium final : public Simulation {
 
   std::unique_ptr<Structure> structure_;
   Assembly<D> assembly_;
+  FollowerLoads followers_;
   double tolerance_;
 
   Eigen::VectorXd displacements_;

@@ -33,11 +33,18 @@ double Newton<D>::rounding() const {
          stiffness_->scales().cwiseProduct(current_.displacements).norm();
 }
 
+// A tangent costs more than a solve. It serves again while the state has hardly moved from it, and
+// the search is closing in fast.
 template <int D>
-typename Newton<D>::Outcome Newton<D>::iterate(
-    const std::function<Eigen::VectorXd(const Eigen::VectorXd&)>& loadsAt, int threads) {
+bool Newton<D>::keepsTangent(double unbalanced) const {
+  return stiffness_ && shift_ == 0 && unbalanced < 0.01 * lastUnbalanced_ &&
+         (current_.displacements - tangentPlace_).norm() < 0.01 * current_.displacements.norm();
+}
+
+template <int D>
+typename Newton<D>::Outcome Newton<D>::iterate(const Loads& applied, int threads) {
   const Eigen::VectorXd& free = assembly_.free();
-  const Eigen::VectorXd loads = loadsAt(current_.displacements);
+  const Eigen::VectorXd loads = applied.forcesAt(current_.displacements);
   const Eigen::VectorXd gap = (free.array() > 0).select(0, goal_ - current_.displacements);
   const Eigen::VectorXd unbalanced = free.cwiseProduct(loads - current_.forces);
   const double scale = std::max({forceScale_, loads.norm(), (current_.forces + unbalanced).norm()});
@@ -56,9 +63,18 @@ typename Newton<D>::Outcome Newton<D>::iterate(
       !std::isfinite(scale + unbalanced.norm())) {
     return Outcome::Lost;
   }
-  stiffness_.emplace(assembly_, current_.displacements, gap, threads);
-  const auto direction = solve(unbalanced - free.cwiseProduct(stiffness_->heldForces()),
-                               isLinear_ ? 1e-12 : 1e-4, allowed / 2);
+  const double reduction = isLinear_ ? 1e-12 : 1e-4;
+  std::optional<Eigen::VectorXd> direction;
+  if (gap.isZero(0) && keepsTangent(unbalanced.norm())) {
+    direction = stiffness_->solveWhole(unbalanced, reduction, allowed / 2);
+  }
+  lastUnbalanced_ = unbalanced.norm();
+  if (!direction) {
+    tangentPlace_ = current_.displacements;
+    stiffness_.emplace(assembly_, tangentPlace_, gap, threads, applied.stiffnessAt(tangentPlace_));
+    direction =
+        solve(unbalanced - free.cwiseProduct(stiffness_->heldForces()), reduction, allowed / 2);
+  }
   if (!direction || !direction->allFinite()) {
     return Outcome::Lost;
   }
@@ -72,7 +88,7 @@ std::optional<Eigen::VectorXd> Newton<D>::solve(const Eigen::VectorXd& forces, d
   const double firstShift = std::max(lastShift_ / 10, 1e-13);
   for (shift_ = 0; shift_ < 1e3; shift_ = shift_ == 0 ? firstShift : 10 * shift_) {
     if (stiffness_->prepare(shift_)) {
-      if (auto direction = stiffness_->solve(forces, reduction, target)) {
+      if (auto direction = stiffness_->solveWhole(forces, reduction, target)) {
         lastShift_ = shift_ > 0 ? shift_ : lastShift_;
         return direction;
       }

@@ -21,8 +21,11 @@ class Newton {
 
   enum class Outcome { Going, Settled, Lost };
 
-  Outcome iterate(const std::function<Eigen::VectorXd(const Eigen::VectorXd&)>& loadsAt,
-                  int threads);
+  struct Loads {
+    std::function<Eigen::VectorXd(const Eigen::VectorXd&)> forcesAt;
+    std::function<FollowerLoads::Stiffness(const Eigen::VectorXd&)> stiffnessAt;
+  };
+  Outcome iterate(const Loads& applied, int threads);
 
   const State& state() const { return current_; }
   double residual() const { return residual_; }
@@ -33,6 +36,7 @@ class Newton {
                                        double target);
   void move(const Eigen::VectorXd& direction, const Eigen::VectorXd& loads, bool movesSupports,
             int threads);
+  bool keepsTangent(double unbalanced) const;
   bool leaveSaddle(int threads);
   double rounding() const;
 
@@ -45,6 +49,8 @@ class Newton {
   State current_;
   State lowest_;
   std::optional<Stiffness<D>> stiffness_;
+  Eigen::VectorXd tangentPlace_;  ///< The displacements at which it was found.
+  double lastUnbalanced_ = 0;
   double residual_ = 0;
   double reach_;
   double firstUphillReach_ = 0;

@@ -1,13 +1,17 @@
 #include "Core/Implicit/Stiffness.h"
 
+#include <Eigen/LU>
+
 #include "Core/Implicit/RigidMotion.h"
 
 namespace pm::statics {
 
 template <int D>
 Stiffness<D>::Stiffness(Assembly<D>& assembly, const Eigen::VectorXd& displacements,
-                        const Eigen::VectorXd& heldMotion, int threads)
+                        const Eigen::VectorXd& heldMotion, int threads,
+                        FollowerLoads::Stiffness ofLoads)
     : assembly_(assembly),
+      ofLoads_(std::move(ofLoads)),
       matrix_(assembly.tangentAt(displacements, threads)),
       threads_(threads),
       heldForces_(matrix_.times(heldMotion, threads)),
@@ -41,6 +45,16 @@ bool Stiffness<D>::prepare(double shift) {
   return preconditioner_ != nullptr;
 }
 
+template <int D>
+Eigen::VectorXd Stiffness<D>::times(const Eigen::VectorXd& motion, bool symmetric) const {
+  Eigen::VectorXd forces = matrix_.times(motion, threads_);
+  if (ofLoads_) {
+    const Eigen::VectorXd& free = assembly_.free();
+    forces += free.cwiseProduct(ofLoads_(free.cwiseProduct(motion), symmetric));
+  }
+  return forces;
+}
+
 // Eigen's own conjugate gradients do not tell of negative curvature, which is how buckling shows.
 template <int D>
 std::optional<Eigen::VectorXd> Stiffness<D>::solve(Eigen::VectorXd forces, double reduction,
@@ -62,7 +76,7 @@ std::optional<Eigen::VectorXd> Stiffness<D>::solve(Eigen::VectorXd forces, doubl
     }
     direction = guess + error / last * direction;
     last = error;
-    const Eigen::VectorXd response = matrix_.times(direction, threads_);
+    const Eigen::VectorXd response = times(direction, true);
     const double stiffness = direction.dot(response);
     if (!(stiffness > 0)) {
       return std::nullopt;
@@ -73,9 +87,46 @@ std::optional<Eigen::VectorXd> Stiffness<D>::solve(Eigen::VectorXd forces, doubl
   return x;
 }
 
+// Arnoldi's method on the motions that the symmetric part gives, with Galerkin's condition. It
+// needs few rounds, since the rest acts only along the edge of what is pressed.
+template <int D>
+std::optional<Eigen::VectorXd> Stiffness<D>::solveWhole(Eigen::VectorXd forces, double reduction,
+                                                        double residual) const {
+  constexpr int mostRounds = 8;
+  constexpr double enough = 0.01;
+  std::optional<Eigen::VectorXd> next = solve(forces, reduction, residual);
+  if (!next || !ofLoads_ || next->isZero(0)) {
+    return next;
+  }
+  const double energy = next->dot(forces);
+  Eigen::MatrixXd motions(forces.size(), 0);
+  Eigen::MatrixXd responses = motions;
+  Eigen::VectorXd x;
+  for (int round = 0; round < mostRounds && next; ++round) {
+    motions.conservativeResize(Eigen::NoChange, round + 1);
+    responses.conservativeResize(Eigen::NoChange, round + 1);
+    motions.col(round) = next->normalized();
+    responses.col(round) = times(motions.col(round), false);
+    const Eigen::VectorXd weights =
+        motions.transpose().lazyProduct(responses).eval().partialPivLu().solve(motions.transpose() *
+                                                                               forces);
+    x = motions * weights;
+    const Eigen::VectorXd left = forces - responses * weights;
+    // The preconditioner tells at little cost how much is left.
+    if (preconditioner_->solve(left).dot(left) <= enough * enough * enough * energy) {
+      break;
+    }
+    next = solve(left, enough, residual);
+    if (next && next->isZero(0)) {
+      break;
+    }
+  }
+  return x;
+}
+
 template <int D>
 double Stiffness<D>::curvature(const Eigen::VectorXd& motion) const {
-  return motion.dot(matrix_.times(motion, threads_) - shift_ * scales_.cwiseProduct(motion));
+  return motion.dot(times(motion, true) - shift_ * scales_.cwiseProduct(motion));
 }
 
 template class Stiffness<2>;

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "Core/Implicit/Assembly.h"
+#include "Core/Implicit/FollowerLoads.h"
 #include "Core/Implicit/Multigrid.h"
 
 namespace pm::statics {
@@ -13,7 +14,7 @@ class Stiffness {
  public:
   /// It uses the assembly's tangent, so only one can exist at a time.
   Stiffness(Assembly<D>& assembly, const Eigen::VectorXd& displacements,
-            const Eigen::VectorXd& heldMotion, int threads);
+            const Eigen::VectorXd& heldMotion, int threads, FollowerLoads::Stiffness ofLoads = {});
 
   /// The forces that `heldMotion` alone would add.
   const Eigen::VectorXd& heldForces() const { return heldForces_; }
@@ -29,11 +30,18 @@ class Stiffness {
   std::optional<Eigen::VectorXd> solve(Eigen::VectorXd forces, double reduction,
                                        double residual = 0) const;
 
+  /// The same takes only the symmetric part of what follower loads add to K. This takes it all.
+  std::optional<Eigen::VectorXd> solveWhole(Eigen::VectorXd forces, double reduction,
+                                            double residual) const;
+
   /// xᵀKx, without the shift.
   double curvature(const Eigen::VectorXd& motion) const;
 
  private:
+  Eigen::VectorXd times(const Eigen::VectorXd& motion, bool symmetric) const;
+
   const Assembly<D>& assembly_;
+  FollowerLoads::Stiffness ofLoads_;
   BlockMatrix<D, D>& matrix_;
   int threads_;
   Eigen::VectorXd heldForces_;

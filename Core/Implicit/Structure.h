@@ -29,6 +29,9 @@ class Structure {
   /// Of a quadratic mesh: for each node the two corners that it lies between, or itself twice.
   virtual std::vector<std::array<int, 2>> parents() const { return {}; }
 
+  /// Joined nodes that are nearer than this still stand for material that is this far apart.
+  virtual double leastSpacing() const { return 0; }
+
   virtual int elementCount() const = 0;
   virtual void listNodes(int element, std::vector<int>& list) const = 0;
 

@@ -58,6 +58,20 @@ inline Facet longestEdgeFirst(Facet triangle) {
   return triangle;
 }
 
+/// A segment, or a triangle by its first edge, cut in the middle.
+inline std::array<Facet, 2> halvesOf(const Facet& facet, int dimension) {
+  const Vector3 middle = (facet[0] + facet[1]) / 2;
+  const Vector3& last = dimension == 2 ? middle : facet[2];
+  return {Facet{facet[0], middle, last}, Facet{facet[1], middle, last}};
+}
+
+inline std::vector<Facet> turnedBy(const Matrix3& turn, std::vector<Facet> facets) {
+  for (Facet& facet : facets) {
+    facet = {turn * facet[0], turn * facet[1], turn * facet[2]};
+  }
+  return facets;
+}
+
 /// `small` in the upper left corner, and `last` on the rest of the diagonal.
 template <int D>
 Matrix3 embed(const Mat<double, D>& small, double last) {

@@ -20,6 +20,15 @@ struct Tiling {
     return origin + index.cast<double>().cwiseProduct(step);
   }
   static bool pointsUp(int i, int j) { return ((i + j) & 1) == 1; }
+  Vector3 inSteps(const Vector3& point) const { return (point - origin).cwiseQuotient(step); }
+  Eigen::Vector3i tileAt(const Vector3& point) const;
+};
+
+/// A stretch of a ray along x that lies in a solid and in one tile.
+struct Chord {
+  Vector3 middle;
+  double length;
+  double share;  ///< Of the tile.
 };
 
 /// The part of one tile that lies in a solid.
@@ -27,12 +36,18 @@ struct CutCell {
   Eigen::Vector3i index;
   double share;  ///< Exactly 1 for a whole tile.
   Vector3 centroid;
+  /// What it is made of, if tiles are split and this one touches a gap; see CellPieces.h.
+  std::shared_ptr<const std::vector<Chord>> chords = nullptr;
 };
+
+/// What becomes of a tile with material on both sides of a gap: one cell, or one for each side.
+/// Those follow each other, and have the same index.
+enum class AtGaps { Join, Split };
 
 /// The tiles that hold more than a sliver of the solid, ordered by z, y, then x. The tiling's
 /// origin must not lie above the solid's lower bounds. Given a window, only those in or beside it.
 std::vector<CutCell> cutCells(const Solid& solid, const Tiling& tiling, int threads,
-                              const std::optional<Box>& window = {});
+                              const std::optional<Box>& window = {}, AtGaps atGaps = AtGaps::Join);
 
 /// Boxes that fit the solid's bounds, and are small enough to take its moments from.
 Tiling fineTiling(const Solid& solid);

@@ -84,6 +84,13 @@ class ShellUnion final : public Interior {
 
   std::vector<Facet> facets() const override { return facets_; }
 
+  InteriorPointer turned(const Matrix3& turn) const override {
+    auto copy = std::make_shared<ShellUnion>(*this);
+    copy->facets_ = turnedBy(turn, facets_);
+    copy->tree_ = BoxTree(copy->facets_);
+    return copy;
+  }
+
  private:
   int dimension_;
   std::vector<Facet> facets_;
@@ -130,6 +137,14 @@ class ParticleUnion final : public Interior {
 
   bool contains(const Vector3& point) const override { return hasParticleIn(point, 0); }
 
+  InteriorPointer turned(const Matrix3& turn) const override {
+    Points centres = centres_;
+    for (Vector3& centre : centres) {
+      centre = turn * centre;
+    }
+    return areRound_ ? unionOf(std::move(centres), radii_, true) : nullptr;
+  }
+
  private:
   Points centres_;
   std::vector<double> radii_;
@@ -166,6 +181,16 @@ class Difference final : public Interior {
   bool hasParticleIn(const Vector3& centre, double radius) const override {
     return std::any_of(parts_.begin(), parts_.end(),
                        [&](auto& part) { return part->hasParticleIn(centre, radius); });
+  }
+
+  InteriorPointer turned(const Matrix3& turn) const override {
+    std::vector<InteriorPointer> parts;
+    for (const InteriorPointer& part : parts_) {
+      if (!parts.emplace_back(part->turned(turn))) {
+        return nullptr;
+      }
+    }
+    return std::make_shared<Difference>(std::move(parts));
   }
 
  private:

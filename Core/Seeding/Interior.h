@@ -22,6 +22,9 @@ class Interior {
   virtual bool hasParticleIn(const Vector3& /*centre*/, double /*radius*/) const { return false; }
 
   virtual bool contains(const Vector3& point) const;
+
+  /// The same part turned about the origin, or null if it is made of cubes.
+  virtual std::shared_ptr<const Interior> turned(const Matrix3& turn) const = 0;
 };
 
 using InteriorPointer = std::shared_ptr<const Interior>;

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "Core/Model/Error.h"
+#include "Core/Seeding/FeatureSize.h"
 
 namespace pm {
 namespace {
@@ -19,7 +20,7 @@ double estimateCount(const std::vector<Seed>& seeds, double spacing, int dimensi
       count += static_cast<double>(seed.body.shape.points.size()) * seed.copies();
       continue;
     }
-    const Solid& solid = *seed.solid;
+    const Solid& solid = seed.aligned();
     const double filled =
         (solid.roughVolume() + spacing * solid.surfaceArea() / 2) / std::pow(spacing, dimension);
     // Seeding visits each row of the bounds, which a thin diagonal body leaves mostly empty.
@@ -30,6 +31,24 @@ double estimateCount(const std::vector<Seed>& seeds, double spacing, int dimensi
   return count;
 }
 
+// `spacing`, or as much less as the features ask for and the count allows.
+double spacingForFeatures(const std::vector<Seed>& seeds, const ResolutionRule& rule,
+                          double spacing) {
+  double wanted = spacing;
+  for (const Seed& seed : seeds) {
+    if (seed.solid) {
+      wanted =
+          std::min({wanted, smallestConcaveRadius(seed.aligned()) / rule.wantedInRadius,
+                    wallThickness(seed.aligned(), wanted * rule.wantedInWall) / rule.wantedInWall});
+    }
+  }
+  const double most = std::min(rule.affordableParticles, rule.memory / rule.bytesPerParticle / 2);
+  while (wanted < spacing && estimateCount(seeds, wanted, rule.dimension) > most) {
+    wanted *= 1.02;
+  }
+  return std::min(wanted, spacing);
+}
+
 double automaticSpacing(const std::vector<Seed>& seeds, const ResolutionRule& rule) {
   double volume = 0;
   double thinnest = infinity;
@@ -37,10 +56,10 @@ double automaticSpacing(const std::vector<Seed>& seeds, const ResolutionRule& ru
   double pointSpacing = infinity;
   for (const Seed& seed : seeds) {
     if (seed.solid) {
-      volume += seed.solid->roughVolume() * seed.copies();
-      thinnest = std::min(thinnest, 2 * seed.solid->roughVolume() / seed.solid->surfaceArea());
-      shortestSide =
-          std::min(shortestSide, seed.solid->bounds().sizes().head(rule.dimension).minCoeff());
+      const Solid& solid = seed.aligned();
+      volume += solid.roughVolume() * seed.copies();
+      thinnest = std::min(thinnest, 2 * solid.roughVolume() / solid.surfaceArea());
+      shortestSide = std::min(shortestSide, solid.bounds().sizes().head(rule.dimension).minCoeff());
     } else if (seed.pointSpacing > 0) {
       pointSpacing = std::min(pointSpacing, seed.pointSpacing);
     }
@@ -54,9 +73,13 @@ double automaticSpacing(const std::vector<Seed>& seeds, const ResolutionRule& ru
   const auto spacingFor = [&](double count) {
     return std::pow(volume / count, 1.0 / rule.dimension);
   };
-  const double size = rule.sizePerSpacing * std::clamp(thinnest / rule.wantedAcross,
-                                                       spacingFor(10 * rule.wantedParticles),
-                                                       spacingFor(rule.wantedParticles));
+  double spacing = std::clamp(thinnest / rule.wantedAcross, spacingFor(10 * rule.wantedParticles),
+                              spacingFor(rule.wantedParticles));
+  if (rule.affordableParticles > 0) {
+    spacing = spacingForFeatures(seeds, rule, spacing);
+  }
+  const double size = rule.sizePerSpacing * spacing;
+  shortestSide /= rule.fittingUnit;
   const double fitted = shortestSide < size ? size : shortestSide / std::round(shortestSide / size);
   // Bare points coarser than the grid would fall apart.
   return std::max(fitted / rule.sizePerSpacing, pointSpacing == infinity ? 0 : pointSpacing);

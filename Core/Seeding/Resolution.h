@@ -18,6 +18,8 @@ struct ResolutionRule {
   /// If not 0, the automatic size also follows holes, fillets and walls, up to this many particles.
   double affordableParticles = 0;
   double wantedInRadius = 8;  ///< Spacings in the radius of a hole or fillet.
+  double wantedInWall = 8;
+  double fittingUnit = 1;  ///< The shortest side takes a whole number of this many sizes.
 };
 
 double mostParticles(double fittingOnRank, int rankCount);

@@ -78,14 +78,23 @@ Seed::Seed(const Body& seedBody, int dimension)
   }
 }
 
-std::vector<CutCell> Seed::cut(const Tiling& tiling, int threads) const {
-  std::vector<CutCell> cells = cutCells(*solid, tiling, threads, subdomain.window);
+std::vector<CutCell> Seed::cut(const Tiling& tiling, int threads, AtGaps atGaps) const {
+  Box window = subdomain.window;
+  if (turned) {
+    const auto clamped = [&](const Vector3& corner) -> Vector3 {
+      return corner.cwiseMax(solid->bounds().min()).cwiseMin(solid->bounds().max());
+    };
+    window = Box(clamped(window.min()), clamped(window.max()))
+                 .transformed(Eigen::Affine3d(axes.transpose()));
+  }
+  std::vector<CutCell> cells = cutCells(aligned(), tiling, threads, window,
+                                        rules == SeedingRules::Current ? atGaps : AtGaps::Join);
   double found = 0;
   for (const CutCell& cell : cells) {
-    found += (subdomain.owns(cell.centroid) ? cell.share : 0) *
+    found += (subdomain.owns(axes * cell.centroid) ? cell.share : 0) *
              tiling.step.head(solid->dimension()).prod();
   }
-  if (subdomain.ranks.sum(found) < 0.9 * solid->roughVolume()) {
+  if (subdomain.ranks.sum(found) < 0.9 * aligned().roughVolume()) {
     throw Error("It is too small or too thin for this resolution. Set Spacing or CellSize to ",
                 "about ", 2 * solid->roughVolume() / solid->surfaceArea(), " or less.");
   }

@@ -12,6 +12,12 @@ namespace pm {
 struct Share {
   int particle;
   double weight;
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Particle", particle);
+    visit("Weight", weight);
+  }
 };
 
 /// A body as particles. Their numbers count from 0 within the body.
@@ -25,7 +31,7 @@ struct SeededBody {
   /// Lattices that reach past the surface: for each particle a place in its own material.
   Points insidePlaces;
 
-  /// Lattices: the corners of the cell at a point of the surface, given its outward normal.
+  /// Lattices: the corners of the cell at a point, given a point in the material beside it.
   /// Where this is missing or finds none, the nearest particle stands for the point.
   std::function<std::vector<Share>(const Vector3&, const Vector3&)> cornersAt;
 
@@ -51,7 +57,12 @@ struct Seed {
   double depth;                ///< Turns a 2D measure into a 3D one: the thickness, or 1 in 3D.
   std::optional<Solid> solid;  ///< None for bare points.
 
-  /// A lattice starts at the low corner of these: the solid's own, or those of its bonded group.
+  /// Columns along which its tiles lie, and the solid as seen along them unless they are the
+  /// model's.
+  Matrix3 axes = Matrix3::Identity();
+  std::optional<Solid> turned;
+  const Solid& aligned() const { return turned ? *turned : *solid; }
+  /// A lattice is fitted to these, along those axes: the solid's own, or those of its bonded group.
   Box latticeBounds;
 
   /// Bare points: the distance between neighbours (0 for a lone point), and the area or volume
@@ -65,8 +76,9 @@ struct Seed {
 
   int copies() const { return std::max(body.insertion.copies, 1); }
 
-  /// The tiles in the window that hold the solid. Throws if all ranks together miss part of it.
-  std::vector<CutCell> cut(const Tiling& tiling, int threads) const;
+  /// The tiles in the window that hold the aligned solid. Throws if all ranks together miss part of
+  /// it.
+  std::vector<CutCell> cut(const Tiling& tiling, int threads, AtGaps atGaps = AtGaps::Join) const;
 
   /// The bare points in the window, with nothing but their positions and owners.
   SeededBody pointsInWindow() const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Core/Parallel/GlobalIds.h"
+#include "Core/Seeding/PressedSurface.h"
 #include "Core/Seeding/Seed.h"
 #include "Core/Seeding/SurfacePatches.h"
 
@@ -37,7 +38,7 @@ class Selector {
   Selector(const std::vector<Seed>& seeds, const std::vector<SeededBody>& bodies,
            const GlobalIds& globalIds);
 
-  Selection select(const std::vector<Target>& targets) const;
+  Selection select(const std::vector<Target>& targets) const { return select(targets, {}); }
 
   /// For a load that acts on mass.
   std::vector<int> particlesOf(const Load& load) const;
@@ -45,12 +46,17 @@ class Selector {
   /// For a load that acts on a surface: the force on each particle, in order of index.
   std::vector<ParticleForce> forcesOf(const Load& load) const;
 
+  /// The faces that the model's pressures act on, of the bodies for which `follows` holds. With
+  /// several ranks, those around this rank's particles.
+  PressedSurface pressedSurface(const Model& model, const std::function<bool(int)>& follows) const;
+
   /// Whether any rank has one of its own in its list.
   bool ownsAny(const std::vector<int>& particles) const;
 
  private:
+  Selection select(const std::vector<Target>& targets, const Load& load) const;
   void addInside(const Target& target, std::vector<int>& inside) const;
-  void addSurface(const Target& target, Selection& selection) const;
+  void addSurface(const Target& target, const Load& load, Selection& selection) const;
 
   const std::vector<Seed>& seeds_;
   const std::vector<SeededBody>& bodies_;

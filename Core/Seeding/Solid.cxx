@@ -86,6 +86,43 @@ bool Solid::separates(const Vector3& from, const Vector3& to) const {
   return false;
 }
 
+std::optional<Solid::SurfacePoint> Solid::firstHit(const Vector3& from, const Vector3& to) const {
+  std::optional<SurfacePoint> hit;
+  double least = HUGE_VAL;
+  for (const auto& [facets, tree] : {std::pair(&boundary_, &tree_), {&cracks_, &crackTree_}}) {
+    for (const int index : tree->overlapping(Box(from).extend(to))) {
+      const Facet& facet = (*facets)[index];
+      if (const auto share = passageThrough(facet, dimension_, from, to - from);
+          share && *share < least) {
+        least = *share;
+        hit = {from + least * (to - from), areaVector(facet, dimension_).normalized()};
+      }
+    }
+  }
+  return hit;
+}
+
+std::optional<Vector3> Solid::nearestOnSurface(const Vector3& point, double distance) const {
+  std::vector<std::tuple<double, const Facet*, bool>> near;
+  for (const auto& [facets, tree] : {std::pair(&boundary_, &tree_), {&cracks_, &crackTree_}}) {
+    for (const int index : tree->within(point, distance)) {
+      const Facet& facet = (*facets)[index];
+      near.emplace_back((nearestOn(facet, point) - point).norm(), &facet, facets == &cracks_);
+    }
+  }
+  std::stable_sort(near.begin(), near.end(),
+                   [](auto& a, auto& b) { return std::get<0>(a) < std::get<0>(b); });
+  for (const auto& [away, facet, isCrack] : near) {
+    const Vector3 centre = centreOf(*facet, dimension_);
+    const Vector3 step =
+        std::max(4 * rounding_, 1e-6 * distance) * areaVector(*facet, dimension_).normalized();
+    if (away <= distance && (isCrack || !contains(centre - step) || !contains(centre + step))) {
+      return nearestOn(*facet, point);
+    }
+  }
+  return std::nullopt;
+}
+
 bool Solid::hasSurfaceIn(const Box& box) const {
   return !tree_.overlapping(box).empty() || !crackTree_.overlapping(box).empty();
 }

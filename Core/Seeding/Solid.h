@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "Core/Math/BoxTree.h"
 #include "Core/Model/Model.h"
 
@@ -29,6 +31,15 @@ class Solid {
 
   /// Whether the straight way between two points inside crosses empty space or a crack.
   bool separates(const Vector3& from, const Vector3& to) const;
+  struct SurfacePoint {
+    Vector3 point;
+    Vector3 normal;  ///< It may face either way.
+  };
+  /// Where the straight way between two points first meets the boundary or a crack.
+  std::optional<SurfacePoint> firstHit(const Vector3& from, const Vector3& to) const;
+  /// The nearest point of those, if it is within `distance`. Faces at which two blocks meet are
+  /// not.
+  std::optional<Vector3> nearestOnSurface(const Vector3& point, double distance) const;
   /// Whether some of the boundary or of a crack may lie in the box.
   bool hasSurfaceIn(const Box& box) const;
   const std::vector<Facet>& cracks() const { return cracks_; }

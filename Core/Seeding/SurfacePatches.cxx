@@ -68,17 +68,15 @@ class PatchFinder {
         keep(piece, centre);
         continue;
       }
-      const Vector3 middle = (piece[0] + piece[1]) / 2;
-      for (const Vector3& end : {piece[0], piece[1]}) {
-        pieces.push_back({end, middle, dimension_ == 2 ? middle : piece[2]});
-      }
+      const std::array<Facet, 2> halves = halvesOf(piece, dimension_);
+      pieces.insert(pieces.end(), halves.begin(), halves.end());
     }
   }
 
   void keep(const Facet& piece, const Vector3& centre) {
     const double area = areaVector(piece, dimension_).norm();
     if (area > 0 && holds(centre)) {
-      patches_.push_back({centre, Vector3::Zero(), area});
+      patches_.push_back({centre, Vector3::Zero(), area, piece});
       return;
     }
     for (int corner = 0; corner < dimension_; ++corner) {
@@ -109,6 +107,19 @@ std::vector<SurfacePatch> surfaceIn(const Solid& solid, const std::vector<Facet>
   return PatchFinder(solid, region, tolerance, spacing).find(facets);
 }
 
+void gradePressure(const Body& body, const Load& load, std::vector<SurfacePatch>& patches) {
+  if (load.type != LoadType::Pressure || body.fields.count("Pressure") == 0 || patches.empty()) {
+    return;
+  }
+  Points centres(patches.size());
+  std::transform(patches.begin(), patches.end(), centres.begin(),
+                 [](const SurfacePatch& patch) { return patch.centre; });
+  const Eigen::MatrixXd pressures = sampleField(body, "Pressure", centres, 1);
+  for (Eigen::Index i = 0; i < pressures.cols(); ++i) {
+    patches[i].pressure = pressures(i);
+  }
+}
+
 Points forcesOn(const std::vector<SurfacePatch>& patches, const Load& load) {
   double area = 0;
   for (const SurfacePatch& patch : patches) {
@@ -121,9 +132,10 @@ Points forcesOn(const std::vector<SurfacePatch>& patches, const Load& load) {
   Points forces;
   for (const SurfacePatch& patch : patches) {
     const double part = area > 0 ? patch.area / area : 1 / static_cast<double>(patches.size());
-    forces.push_back(load.type == LoadType::Pressure
-                         ? Vector3(-load.pressure * patch.area * patch.normal)
-                         : Vector3(load.force * part));
+    forces.push_back(
+        load.type == LoadType::Pressure
+            ? Vector3(-patch.pressure.value_or(load.pressure) * patch.area * patch.normal)
+            : Vector3(load.force * part));
   }
   return forces;
 }

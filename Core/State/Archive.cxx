@@ -59,6 +59,14 @@ std::vector<char> inPrecision(NumberType type, const Column& column) {
 
 }  // namespace
 
+bool Archive::lacks(const std::string& table) const {
+  if (!isReading()) {
+    return false;
+  }
+  const auto first = source_->lower_bound(table + "/");
+  return first == source_->end() || first->first.rfind(table + "/", 0) != 0;
+}
+
 void Table::operator()(const std::string& name, std::string& text) const {
   std::vector<char> letters(text.begin(), text.end());
   (*this)(name, letters);

@@ -104,6 +104,9 @@ class Archive {
   /// If so, the rows are those that this very rank saved. If not they are any share of all ranks'.
   bool hasLayout() const { return hasLayout_; }
 
+  /// Whether it is being read, and was stored without this table.
+  bool lacks(const std::string& table) const;
+
   Table shared(std::string name) const { return table(std::move(name), Scope::Shared); }
   Table totals(std::string name) const { return table(std::move(name), Scope::Total); }
   Table rows(std::string name) const { return table(std::move(name), Scope::Rows); }

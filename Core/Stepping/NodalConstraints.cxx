@@ -48,6 +48,7 @@ void NodalConstraints::transferSeeding(const Archive& archive, const Model& mode
   archive.rows("Holds")("", holds);
   archive.rows("Pushes")("", pushes);
   archive.rows("Ties").nested("Particle", ties);
+  pressed.transferSeeding(archive, model, particleCount);
   for (const Hold& hold : holds) {
     requireWithin(hold.particle, particleCount);
     requireWithin(hold.axis, model.dimension);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "Core/Model/Model.h"
+#include "Core/Seeding/PressedSurface.h"
 #include "Core/State/Archive.h"
 
 namespace pm {
@@ -57,6 +58,7 @@ struct NodalConstraints {
   std::vector<Hold> holds;
   std::vector<Push> pushes;
   Ties ties;
+  PressedSurface pressed;  ///< What the pushes of pressures gain as the body deforms.
 };
 
 /// Calls `visit` on the entries of such a list for the particles from `first` to before `end`.

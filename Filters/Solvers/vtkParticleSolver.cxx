@@ -299,6 +299,9 @@ void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& want
 
   std::optional<pm::CheckpointFolder> folder =
       wanted.openFolder(this, data, std::move(read.arraysRead));
+  if (folder) {
+    read.model.seedingRules = folder->seedingRules();
+  }
   settings.device = this->Device != 0 ? &pm::device::cudaBackend() : nullptr;
   Run& current = *this->Current;
   if (!isSameRun) {

@@ -169,6 +169,13 @@ std::optional<std::vector<Checkpoint>> CheckpointFolder::read(
   return parts;
 }
 
+SeedingRules CheckpointFolder::seedingRules() const {
+  const bool isEarlier = std::any_of(headings_.begin(), headings_.end(), [](const auto& entry) {
+    return entry.second.isOfEarlierFormat;
+  });
+  return ranks_.any(isEarlier) ? SeedingRules::Formats1And2 : SeedingRules::Current;
+}
+
 std::unique_ptr<Simulation> CheckpointFolder::seed(
     const std::function<std::unique_ptr<Simulation>(const Archive*)>& simulate) {
   const auto model = headings_.find(seededModel);

@@ -29,6 +29,9 @@ class CheckpointFolder {
   std::unique_ptr<Simulation> seed(
       const std::function<std::unique_ptr<Simulation>(const Archive*)>& simulate);
 
+  /// Those that its checkpoints were seeded by.
+  SeedingRules seedingRules() const;
+
   /// Returns whether the folder has it now. write() tries again.
   bool writeSeededModel();
 

@@ -183,7 +183,7 @@ std::vector<Share> LatticeSites::cornersAt(const Vector3& point, const Vector3& 
     return Vector3((place - tiling_.origin).cwiseQuotient(tiling_.step));
   };
   // Looking from just inside passes over cells that the surface only grazes.
-  const Vector3 inside = scaled(point - 0.01 * spacing_ * outward);
+  const Vector3 inside = scaled(outward);
   Eigen::Vector3i cell = inside.array().floor().cast<int>();
   if (tiling_.triangular) {
     const double height = inside.y() - cell.y();
