@@ -106,6 +106,7 @@ typename Assembly<D>::State Assembly<D>::sum(Eigen::VectorXd displacements, bool
       structure_.listNodes(first + i, nodes[i]);
       const auto size = D * static_cast<Eigen::Index>(nodes[i].size());
       responses[i].energy = 0;
+      responses[i].isIdle = false;
       responses[i].gradient.setZero(size);
       responses[i].tangent.setZero(withTangent ? size : 0, withTangent ? size : 0);
       structure_.respond(first + i, moved, responses[i]);
@@ -113,7 +114,7 @@ typename Assembly<D>::State Assembly<D>::sum(Eigen::VectorXd displacements, bool
     parallelFor(threads, threads, [&](int part) {
       for (int i = 0; i < count; ++i) {
         const auto size = static_cast<Eigen::Index>(nodes[i].size());
-        for (Eigen::Index a = 0; a < size; ++a) {
+        for (Eigen::Index a = 0; a < size && !responses[i].isIdle; ++a) {
           const int row = joints_[nodes[i][a]];
           if (row / rowsInStripe % threads != part) {
             continue;

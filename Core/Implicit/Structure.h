@@ -10,6 +10,7 @@ struct Response {
   double energy = 0;  ///< Infinite for a state that the element cannot take.
   Eigen::VectorXd gradient;
   Eigen::MatrixXd tangent;
+  bool isIdle = false;  ///< All are left at 0, and need not be added up.
 };
 
 /// Nodes joined by elements that store energy: a lattice, or a mesh.

@@ -104,8 +104,6 @@ std::optional<Solid> solidIn(const Matrix3& axes, const Seed& seed) {
   return Solid(turned, seed.solid->dimension());
 }
 
-}  // namespace
-
 void alignTogether(const std::vector<Seed*>& seeds) {
   const int dimension = seeds.front()->solid->dimension();
   Points areas;
@@ -114,7 +112,9 @@ void alignTogether(const std::vector<Seed*>& seeds) {
       areas.push_back(areaVector(facet, dimension));
     }
   }
-  const Matrix3 axes = axesOf(std::move(areas), dimension);
+  const Matrix3 axes = seeds.front()->rules == SeedingRules::Current
+                           ? axesOf(std::move(areas), dimension)
+                           : Matrix3::Identity();
   bool turns = !axes.isIdentity(0);
   for (Seed* seed : seeds) {
     seed->turned = turns ? solidIn(axes, *seed) : std::nullopt;
@@ -130,6 +130,19 @@ void alignTogether(const std::vector<Seed*>& seeds) {
   }
   for (Seed* seed : seeds) {
     seed->latticeBounds = bounds;
+  }
+}
+
+}  // namespace
+
+void alignGroups(std::vector<Seed>& seeds, const std::vector<Seam>& seams) {
+  for (const std::vector<int>& group : bondedGroups(seeds.size(), seams)) {
+    std::vector<Seed*> members(group.size());
+    std::transform(group.begin(), group.end(), members.begin(),
+                   [&](int body) { return &seeds[body]; });
+    if ((seams.empty() || group.size() > 1) && isBondedSolid(*members.front())) {
+      alignTogether(members);
+    }
   }
 }
 

@@ -1,12 +1,18 @@
 #pragma once
 
-#include "Core/Seeding/Seed.h"
+#include "Core/Seeding/Bonding.h"
 
 namespace pm {
 
-/// Gives solids that share a lattice or grid the axes of their largest flat faces, or failing those
-/// of their shape. What is laid out along these fits the faces, and turns with the model.
-/// In 2D the largest faces lie along the first axis.
-void alignTogether(const std::vector<Seed*>& seeds);
+/// Gives each bonded solid the axes of its largest flat faces, or failing those of its shape. What
+/// is laid out along these fits the faces, and turns with the model. In 2D the largest faces lie
+/// along the first axis. If there are seams, it does that again for each group that they join, as
+/// one.
+void alignGroups(std::vector<Seed>& seeds, const std::vector<Seam>& seams);
+
+/// An Elastic or Brittle body with a shape.
+inline bool isBondedSolid(const Seed& seed) {
+  return seed.solid && seed.type().demForm == DemForm::ElasticLattice;
+}
 
 }  // namespace pm

@@ -92,6 +92,23 @@ double roundUpToTwoDigits(double value) {
 
 }  // namespace
 
+double particlesAlongCell(int perCell, int dimension) {
+  if (perCell < 0 || perCell > 1000) {
+    throw Error("ParticlesPerCell is ", perCell,
+                ". It must be from 1 to 1000, or 0 for 4 in 2D and 8 in 3D.");
+  }
+  return perCell == 0 ? 2 : std::pow(perCell, 1.0 / dimension);
+}
+
+Tiling fittedTiling(const Box& bounds, double size, int dimension) {
+  Tiling tiling{bounds.min(), Vector3::Ones()};
+  for (int axis = 0; axis < dimension; ++axis) {
+    tiling.step[axis] =
+        bounds.sizes()[axis] / std::max(std::round(bounds.sizes()[axis] / size), 1.0);
+  }
+  return tiling;
+}
+
 // Keeps ids, and the numbers of one rank's bonds, within an int.
 double mostParticles(double fittingOnRank, int rankCount) {
   return std::min(std::min(fittingOnRank, 1e8) * rankCount, 1e9);

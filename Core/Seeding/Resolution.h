@@ -22,6 +22,12 @@ struct ResolutionRule {
   double fittingUnit = 1;  ///< The shortest side takes a whole number of this many sizes.
 };
 
+/// From the typed ParticlesPerCell. Throws if that is out of range.
+double particlesAlongCell(int perCell, int dimension);
+
+/// Boxes of about this size, stretched so that none is cut at the faces of the bounds.
+Tiling fittedTiling(const Box& bounds, double size, int dimension);
+
 double mostParticles(double fittingOnRank, int rankCount);
 
 /// The size to run with: `typed`, or for 0 one that resolves the thinnest body at a moderate count.
