@@ -2,15 +2,18 @@
 
 #include <vtkCellData.h>
 
+#include <algorithm>
 #include <map>
 
+#include "Core/Math/BoxTree.h"
 #include "Core/Math/DisjointSets.h"
 #include "Core/Model/Error.h"
 #include "Core/Model/Model.h"
 
 namespace pm {
 
-Boundary::Boundary(vtkPolyData* surface, const Orientation& orientation)
+Boundary::Boundary(vtkPolyData* surface, const Orientation& orientation,
+                   const std::vector<Facet>& cracks)
     : orientation_(orientation),
       size_(surface->GetLength()),
       points_(pointsOf(surface, orientation)) {
@@ -30,8 +33,17 @@ Boundary::Boundary(vtkPolyData* surface, const Orientation& orientation)
     }
   }
   std::vector<Block> openBlocks;
+  std::set<FacetIds> repeated;
+  const auto noteRepeats = [&](const Block& block) {
+    for (std::size_t i = 0; i < block.repeats.size() && !cracks.empty(); ++i) {
+      if (block.repeats[i] > 1) {
+        repeated.insert(block.facets[i]);
+      }
+    }
+  };
   for (auto& [label, block] : given) {
     block.repeats = block.isOfVolume ? std::vector<int>() : dropRepeats(block.facets);
+    noteRepeats(block);
     open_ = openRidgesOf(block.facets);
     (open_.empty() ? blocks_ : openBlocks).push_back(std::move(block));
   }
@@ -43,7 +55,34 @@ Boundary::Boundary(vtkPolyData* surface, const Orientation& orientation)
       rest.fill.insert(rest.fill.end(), block.fill.begin(), block.fill.end());
     }
     rest.repeats = dropRepeats(rest.facets);
+    noteRepeats(rest);
     open_ = openRidgesOf(rest.facets);
+  }
+  if (!open_.empty() && !cracks.empty()) {
+    leaveOut(cracks, repeated);
+  }
+}
+
+// Of such a crack's two faces dropRepeats has left one, as an open sheet.
+void Boundary::leaveOut(const std::vector<Facet>& cracks, const std::set<FacetIds>& repeated) {
+  const Block& given = blocks_.back();
+  const BoxTree tree(cracks);
+  const std::vector<Facet> placed = facetsAt(given.facets, points_);
+  Block rest{{}, {}, given.fill};
+  for (std::size_t i = 0; i < placed.size(); ++i) {
+    const std::vector<int> near = tree.within(placed[i][0], 0);
+    const auto isSame = [&](int crack) {
+      return std::is_permutation(placed[i].begin(), placed[i].begin() + orientation_.dimension,
+                                 cracks[crack].begin());
+    };
+    if (repeated.count(given.facets[i]) == 0 || std::none_of(near.begin(), near.end(), isSame)) {
+      rest.facets.push_back(given.facets[i]);
+      rest.repeats.push_back(given.repeats[i]);
+    }
+  }
+  if (blocks_.size() + rest.facets.size() + rest.fill.size() > 1) {
+    open_ = openRidgesOf(rest.facets);
+    blocks_.back() = std::move(rest);
   }
 }
 

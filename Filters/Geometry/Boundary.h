@@ -2,6 +2,8 @@
 
 #include <vtkPolyData.h>
 
+#include <set>
+
 #include "Filters/Common/Orientation.h"
 #include "Filters/Geometry/Shells.h"
 
@@ -14,7 +16,8 @@ constexpr const char* blockArrayName = "ParticleMechanicsBlock";
 /// The triangles and segments of a body's surface, sorted into what must be closed on its own.
 class Boundary {
  public:
-  Boundary(vtkPolyData* surface, const Orientation& orientation);
+  /// Those of the `cracks` that lie wholly inside are left out, as they enclose nothing.
+  Boundary(vtkPolyData* surface, const Orientation& orientation, const std::vector<Facet>& cracks);
 
   bool isClosed() const { return open_.empty(); }
 
@@ -34,6 +37,7 @@ class Boundary {
     bool isOfVolume = false;
   };
 
+  void leaveOut(const std::vector<Facet>& cracks, const std::set<FacetIds>& repeated);
   std::string placeOf(vtkIdType point) const;
 
   Orientation orientation_;

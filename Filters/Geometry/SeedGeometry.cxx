@@ -21,17 +21,22 @@
 
 #include "Core/Model/Error.h"
 #include "Core/Seeding/ShellOverlap.h"
+#include "Core/Seeding/Solid.h"
 #include "Filters/Common/VtkVersions.h"
 #include "Filters/Geometry/Boundary.h"
+#include "Filters/Geometry/Cracks.h"
 #include "Filters/Geometry/HigherOrderCells.h"
 #include "Filters/Geometry/ImageMask.h"
+#include "Filters/Geometry/Polygons.h"
 #include "Filters/Geometry/SeedMesh.h"
 #include "Filters/Geometry/VisibleCells.h"
 
 namespace pm {
 namespace {
 
-constexpr double widestCrack = 2e-4;  // Of the size of the geometry.
+// Of the size of the geometry: how far apart points are merged, and how far if that closes it.
+constexpr double sameWithin = 1e-6;
+constexpr double widestHairline = 2e-4;
 
 Vector3 pointOf(vtkDataSet* data, vtkIdType id) {
   Vector3 point;
@@ -103,6 +108,24 @@ std::vector<bool> pointsInUse(vtkDataSet* piece) {
     }
   }
   return isUsed;
+}
+
+// A fin of no thickness, or a facet that folds over its neighbour, has a front too.
+void keepInnerCracks(Shape& shape, int dimension, double depth) {
+  if (shape.cracks.empty()) {
+    return;
+  }
+  const Solid solid(shape, dimension);
+  const auto isOutside = [&](const Facet& crack) {
+    const Vector3 centre = centreOf(crack, dimension);
+    const Vector3 step = depth * areaVector(crack, dimension).normalized();
+    return std::none_of(crack.begin(), crack.end(), [&](const Vector3& corner) {
+      const Vector3 place = centre + 0.9 * (corner - centre);
+      return solid.contains(place - step) && solid.contains(place + step);
+    });
+  };
+  shape.cracks.erase(std::remove_if(shape.cracks.begin(), shape.cracks.end(), isOutside),
+                     shape.cracks.end());
 }
 
 // Of all but the few points that lie far from the rest.
@@ -240,13 +263,23 @@ vtkSmartPointer<vtkDataSet> SeedGeometry::withArrays() const {
   return parts.empty() ? pieces_.front() : merged({parts.begin(), parts.end()});
 }
 
-vtkSmartPointer<vtkPolyData> SeedGeometry::surface(double tolerance) const {
-  vtkNew<vtkAppendPolyData> append;
-  for (int piece = 0; piece < static_cast<int>(pieces_.size()) && !areBarePoints_; ++piece) {
-    append->AddInputData(surfaceOf(pieces_[piece], piece + 1));
+SeedGeometry::Surfaces SeedGeometry::surfacesOfPieces() const {
+  Surfaces surfaces(pieces_.size());
+  for (int piece = 0; piece < static_cast<int>(pieces_.size()); ++piece) {
+    surfaces[piece] = surfaceOf(pieces_[piece], piece + 1);
   }
-  if (append->GetNumberOfInputConnections(0) == 0) {
-    return nullptr;
+  return surfaces;
+}
+
+vtkSmartPointer<vtkPolyData> SeedGeometry::surface() const {
+  return areBarePoints_ ? nullptr : welded(surfacesOfPieces(), sameWithin);
+}
+
+vtkSmartPointer<vtkPolyData> SeedGeometry::welded(const Surfaces& surfaces,
+                                                  double tolerance) const {
+  vtkNew<vtkAppendPolyData> append;
+  for (vtkPolyData* surface : surfaces) {
+    append->AddInputData(surface);
   }
   append->Update();
   // The default of 50 buckets a side takes a minute for a million triangles.
@@ -259,8 +292,9 @@ vtkSmartPointer<vtkPolyData> SeedGeometry::surface(double tolerance) const {
   clean->SetLocator(locator);
   clean->SetInputConnection(append->GetOutputPort());
   clean->SetTolerance(tolerance);
+  clean->Update();
   vtkNew<vtkTriangleFilter> triangulate;
-  triangulate->SetInputConnection(clean->GetOutputPort());
+  triangulate->SetInputData(withSelfTouchingPolygonsSplit(clean->GetOutput()));
   triangulate->Update();
   if (triangulate->GetOutput()->GetNumberOfCells() == 0) {
     throw Error("The geometry is empty: an image mask needs some value other than 0.");
@@ -282,9 +316,17 @@ Shape SeedGeometry::asBody(const Orientation& orientation, int threads,
     }
     return shape;
   }
-  Boundary boundary(surface(), orientation);
+  const Surfaces surfaces = surfacesOfPieces();
+  double gap = 0;
+  const auto boundaryWithin = [&](double tolerance) {
+    const vtkSmartPointer<vtkPolyData> whole = welded(surfaces, tolerance);
+    gap = std::max(tolerance * bounds_.diagonal().norm(), 2 * shape.rounding);
+    shape.cracks = cracksIn(pieces(), surfaces, whole, orientation, gap);
+    return Boundary(whole, orientation, shape.cracks);
+  };
+  Boundary boundary = boundaryWithin(sameWithin);
   if (!boundary.isClosed()) {
-    boundary = {surface(widestCrack), orientation};
+    boundary = boundaryWithin(widestHairline);
   }
   boundary.close(flaws);
   shape.boundary = boundary.facets();
@@ -294,6 +336,7 @@ Shape SeedGeometry::asBody(const Orientation& orientation, int threads,
     throw Error("The geometry encloses no ", orientation.dimension == 2 ? "area" : "volume",
                 ". Use a closed outline or surface with some room inside.");
   }
+  keepInnerCracks(shape, orientation.dimension, 2 * gap);
   return shape;
 }
 

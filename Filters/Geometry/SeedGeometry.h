@@ -39,18 +39,23 @@ class SeedGeometry {
   /// How far its points may be from where they were meant, along each axis.
   const Vector3& rounding() const { return rounding_; }
 
-  /// Throws unless it is bare points, or closed but for hairline cracks and small holes. Adds to
+  /// Throws unless it is bare points, or closed but for hairline gaps and small holes. Adds to
   /// `flaws` what the user should know.
   Shape asBody(const Orientation& orientation, int threads, std::vector<std::string>& flaws) const;
 
   /// In 2D: its lines, the outline of its polygons in the plane, or else where the plane cuts it.
   std::vector<Facet> asWall(const Orientation& orientation) const;
 
-  /// Triangles and segments on merged points; null for bare points. `tolerance` is a share of its
-  /// size.
-  vtkSmartPointer<vtkPolyData> surface(double tolerance = 1e-6) const;
+  /// Triangles and segments on merged points; null for bare points.
+  vtkSmartPointer<vtkPolyData> surface() const;
 
  private:
+  using Surfaces = std::vector<vtkSmartPointer<vtkPolyData>>;
+  Surfaces surfacesOfPieces() const;
+
+  /// `tolerance` is a share of its size.
+  vtkSmartPointer<vtkPolyData> welded(const Surfaces& surfaces, double tolerance) const;
+
   vtkDataObject* data_;
   std::vector<vtkSmartPointer<vtkDataSet>> pieces_;
   bool areBarePoints_;
