@@ -245,6 +245,25 @@ std::vector<TakenArray> arraysTakenFrom(const std::vector<vtkDataSet*>& pieces,
   return taken;
 }
 
+std::vector<TakenArray> pressureTakenFrom(const std::vector<vtkDataSet*>& pieces, bool inAnyCase) {
+  const std::vector<const char*> names = {"Pressure", "pressure", "PRESSURE"};
+  for (std::size_t i = 0; i < (inAnyCase ? names.size() : 1); ++i) {
+    for (const int kind : {vtkDataObject::POINT, vtkDataObject::CELL}) {
+      const auto has = [&](vtkDataSet* piece) {
+        return piece->GetAttributes(kind)->HasArray(names[i]) != 0;
+      };
+      if (std::all_of(pieces.begin(), pieces.end(), has)) {
+        return {{"Pressure", {{names[i], -1, ""}}, kind == vtkDataObject::POINT}};
+      }
+      if (std::any_of(pieces.begin(), pieces.end(), has)) {
+        throw Error("Only some blocks of its body have the array ", names[i],
+                    ". Give it to all, or make each block a body.");
+      }
+    }
+  }
+  return {};
+}
+
 bool namesQuantity(const std::string& name, const Material& material) {
   const ArrayName read(name);
   const std::vector<Naming> namings = namingsFor(material, true);

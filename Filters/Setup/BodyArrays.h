@@ -27,6 +27,10 @@ struct TakenArray {
 std::vector<TakenArray> arraysTakenFrom(const std::vector<vtkDataSet*>& pieces,
                                         const Material& material, const std::string& lengthUnit);
 
+/// The point or cell array that grades a pressure, if there is one. It is named Pressure, or with
+/// `inAnyCase` also pressure or PRESSURE. Throws if only some of the pieces have it.
+std::vector<TakenArray> pressureTakenFrom(const std::vector<vtkDataSet*>& pieces, bool inAnyCase);
+
 /// Whether a column of that name could give a quantity of some material.
 bool namesQuantity(const std::string& name, const Material& material);
 

@@ -105,9 +105,20 @@ Points directionsOf(const Support& support, const SurfacePatch& place, int dimen
   return directions;
 }
 
-Points directionsOf(const Load& load, const SurfacePatch& place) {
+Eigen::RowVectorXd pressuresAt(const std::vector<SurfacePatch>& places, const Load& load,
+                               const Body& body) {
+  Points centres(places.size());
+  std::transform(places.begin(), places.end(), centres.begin(),
+                 [](const SurfacePatch& place) { return place.centre; });
+  if (body.fields.count("Pressure") != 0 && !places.empty()) {
+    return sampleField(body, "Pressure", centres, 1);
+  }
+  return Eigen::RowVectorXd::Constant(static_cast<Eigen::Index>(places.size()), load.pressure);
+}
+
+Points directionsOf(const Load& load, const SurfacePatch& place, double pressure) {
   const Vector3 way = load.type == LoadType::Force      ? load.force
-                      : load.type == LoadType::Pressure ? Vector3(-load.pressure * place.normal)
+                      : load.type == LoadType::Pressure ? Vector3(-pressure * place.normal)
                       : load.type == LoadType::Attractor
                           ? Vector3(load.strength * (load.centre - place.centre))
                           : load.acceleration;
@@ -129,10 +140,15 @@ vtkSmartPointer<vtkPolyData> markersOf(vtkDataObject* setup) {
   directions->SetNumberOfComponents(3);
   for (const Target& target :
        isSupport ? model.supports.back().targets : model.loads.back().targets) {
-    for (const SurfacePatch& place : thinned(placesOf(model, target, spacing), spacing)) {
+    const std::vector<SurfacePatch> places = thinned(placesOf(model, target, spacing), spacing);
+    const Eigen::RowVectorXd pressures =
+        isSupport ? Eigen::RowVectorXd()
+                  : pressuresAt(places, model.loads.back(), model.bodies[target.body]);
+    for (int i = 0; i < static_cast<int>(places.size()); ++i) {
+      const SurfacePatch& place = places[i];
       for (const Vector3& way : isSupport
                                     ? directionsOf(model.supports.back(), place, model.dimension)
-                                    : directionsOf(model.loads.back(), place)) {
+                                    : directionsOf(model.loads.back(), place, pressures[i])) {
         // An arrow that pulls starts at the surface, so that the body does not hide it.
         const Vector3 tail = place.centre - (way.dot(place.normal) > 0.01 ? 0 : length) * way;
         tails->InsertNextPoint(orientation.pointToWorld(tail).data());

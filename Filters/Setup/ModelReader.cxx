@@ -222,7 +222,30 @@ class ModelReader {
     turn(load.force);
     turn(load.acceleration);
     load.centre = orientation_.pointToModel(load.centre);
+    for (int body = action.firstBody; body < action.endBody && load.type == LoadType::Pressure;
+         ++body) {
+      takePressure(body, load.pressure);
+    }
     model_.loads.push_back(std::move(load));
+  }
+
+  // Results of other programs often have such an array, so a typed value does not give way quietly.
+  void takePressure(int index, double typed) {
+    Body& body = model_.bodies[index];
+    const std::vector<TakenArray> taken = pressureTakenFrom(bodies_[index].pieces(), typed == 0);
+    if (taken.empty() || body.shape.isBarePoints()) {
+      return;
+    }
+    const std::string& name = taken.front().sources.front().name;
+    arraysRead_.insert(name);
+    body.fields["Pressure"] =
+        inModelAxes(fieldsOf(seeds_[index], taken, body, orientation_.dimension).at("Pressure"));
+    if (typed != 0 && typed != 1) {
+      warnings_.push_back(
+          text("Load ", model_.loads.size(), ": The array ", name, " of body ", index,
+               " takes the place of the typed Pressure of ", typed,
+               ". Set Pressure to 0 if that is meant, or else drop the array with Pass Arrays."));
+    }
   }
 
   int threads_;

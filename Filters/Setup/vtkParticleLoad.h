@@ -21,7 +21,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleLoad : public vtkParticleAction
   vtkSetVector3Macro(Force, double);
   vtkGetVector3Macro(Force, double);
 
-  /// Pushes on the undeformed surface; negative pulls.
+  /// Pushes on the surface; negative pulls. An array named Pressure takes its place.
   vtkSetMacro(Pressure, double);
   vtkGetMacro(Pressure, double);
 

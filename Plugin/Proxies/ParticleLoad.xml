@@ -55,7 +55,8 @@
               value="1"/>
         </Hints>
         <Documentation>
-          Pushes on the undeformed surface (Pa); negative pulls.
+          Pushes on the surface (Pa), and follows it as it turns and stretches; negative pulls. A point
+          or cell array named Pressure takes its place.
         </Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="Acceleration" command="SetAcceleration"
