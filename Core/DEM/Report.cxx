@@ -59,6 +59,7 @@ class Reporter {
     }
     frame.contacts = std::move(contacts.contacts);
     frame.contactArrays = std::move(contacts.contactArrays);
+    frame.stateTables = contacts_.stateTables();
     if (turns) {
       frame.particleArrays.push_back({"AngularVelocity", std::move(spins)});
     }

@@ -40,6 +40,7 @@ void ParticleSet::resume(const Start& earlier) {
       }
     }
   }
+  contactSystem.expectWalls(earlier, [&](int globalId) { return globalIds.indexOf(globalId); });
   if (lattices) {
     lattices->resume(sharesOfBonds(earlier));
   }

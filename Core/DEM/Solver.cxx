@@ -35,6 +35,8 @@ class DynamicSimulation final : public Integrator {
     control_ = &add<StepControl>(system_, fieldAcceleration(), typedStep() > 0);
     findFirstForces();
     if (model().start) {
+      particles_.contactSystem.resumeLoads(*model().start, threads());
+      findFirstForces();
       std::vector<Vector3> reactions;
       const Frame first = report(model(), *scene_, particles_, {}, {0, 0, threads()}, reactions);
       particles_.carry(ranks().isFirst() ? findArray(first.history, "EnergyError")(0) : 0);

@@ -118,6 +118,7 @@ std::vector<int> Surfaces::ofLoose(const Seed& seed, const SeededBody& body, int
     surface.dampingRatio = dampingFor(restitution[i]);
     surface.rollingFriction = rolling[i];
     surface.cohesion = cohesion[i];
+    surface.bondsAtTouch = seed.rules == SeedingRules::Current;
     indices[i] = own.indexOf(surface);
   }
   return takeOver(own, std::move(indices), body.ownership);

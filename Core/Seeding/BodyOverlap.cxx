@@ -13,8 +13,9 @@ namespace {
 // The room that a body takes at the start, before it gives way to any other.
 class Occupant {
  public:
-  Occupant(const Body& body, int dimension, Grains grains)
+  Occupant(const Body& body, int dimension, Grains grains, SeedingRules rules)
       : seed_(body, dimension), dimension_(dimension), bounds_(boundsOf(body.shape)) {
+    seed_.rules = rules;
     const bool isRigid = seed_.type().isRigid();
     if (seed_.solid) {
       ball_ = grains == Grains::AreSpheres && isRigid ? ballOf(seed_) : std::nullopt;
@@ -212,7 +213,8 @@ class Separator {
   Occupant& occupant(int body) {
     if (!occupants_[body]) {
       occupants_[body] = about(text("Body ", body), [&] {
-        return std::make_unique<Occupant>(model_.bodies[body], model_.dimension, grains_);
+        return std::make_unique<Occupant>(model_.bodies[body], model_.dimension, grains_,
+                                          model_.seedingRules);
       });
     }
     return *occupants_[body];

@@ -22,6 +22,13 @@ Eigen::MatrixXd single(double value);
 /// Throws std::out_of_range if there is none of that name.
 const Eigen::MatrixXd& findArray(const std::vector<Array>& arrays, std::string_view name);
 
+/// What only a Start reads: a column for each item, with the ids of its particles.
+struct StateTable {
+  std::string name;
+  Eigen::MatrixXi ids;
+  Eigen::MatrixXf values;
+};
+
 /// Everything that a solver shows for one instant: this rank's particles in order of id, and the
 /// history of all.
 struct Frame {
@@ -34,6 +41,7 @@ struct Frame {
   std::vector<Array> bondArrays;
   std::vector<std::array<int, 2>> contacts;  ///< By index, as are bonds.
   std::vector<Array> contactArrays;
+  std::vector<StateTable> stateTables;
   Eigen::MatrixXi cells;  ///< Of a mesh, whose nodes are the particles; as in SimplexMesh.
   std::vector<Eigen::Isometry3d> wallPoses;
   std::vector<Vector3> wallForces;  ///< On each wall, as the mean since the frame before.

@@ -82,6 +82,22 @@ Eigen::MatrixXd Start::valuesOf(const std::string& name, const GlobalIds& global
   return values;
 }
 
+std::vector<const StateTable*> Start::tablesOf(const std::string& name, int ids, int values) const {
+  std::vector<const StateTable*> tables;
+  for (const StateTable& table : frame_.stateTables) {
+    if (table.name != name) {
+      continue;
+    }
+    if (table.ids.rows() != ids || table.values.rows() != values ||
+        table.ids.cols() != table.values.cols() || !table.values.allFinite()) {
+      refuseStart("The field array ", name, " is damaged. Give it a frame as the solver wrote it, ",
+                  "or remove that array with Pass Arrays.");
+    }
+    tables.push_back(&table);
+  }
+  return tables;
+}
+
 Eigen::Matrix3Xd Start::restPositions(int first, int count) const {
   const Eigen::Matrix3Xd displacements = valuesOf("Displacement", first, count);
   return frame_.positions(Eigen::all, Eigen::VectorXi::Map(&indices_[first], count)) -

@@ -35,6 +35,9 @@ class Start {
   /// Of a rigid body, from rest.
   Eigen::Isometry3d motionOf(int first, int count, int dimension) const;
 
+  /// The frame's tables of that name, one for each rank that made it. Throws unless they have so
+  /// many ids and values in a column.
+  std::vector<const StateTable*> tablesOf(const std::string& name, int ids, int values) const;
   const Frame& frame() const { return frame_; }
 
  private:

@@ -156,7 +156,17 @@ auto appended(Append* append, const std::vector<DataPointer>& pieces) {
     append->AddInputDataObject(piece);
   }
   append->Update();
-  append->GetOutput()->SetFieldData(pieces.front()->GetFieldData());
+  // Of arrays with one name, the first piece's stays.
+  vtkFieldData* fields = pieces.front()->GetFieldData();
+  for (const DataPointer& piece : pieces) {
+    for (int i = 0; i < piece->GetFieldData()->GetNumberOfArrays(); ++i) {
+      vtkAbstractArray* array = piece->GetFieldData()->GetAbstractArray(i);
+      if (array->GetName() != nullptr && fields->HasArray(array->GetName()) == 0) {
+        fields->AddArray(array);
+      }
+    }
+  }
+  append->GetOutput()->SetFieldData(fields);
   return vtk::MakeSmartPointer(append->GetOutput());
 }
 

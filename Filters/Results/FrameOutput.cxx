@@ -3,6 +3,7 @@
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
 #include <vtkDoubleArray.h>
+#include <vtkFloatArray.h>
 #include <vtkIdTypeArray.h>
 #include <vtkIntArray.h>
 #include <vtkPointData.h>
@@ -202,6 +203,21 @@ vtkSmartPointer<vtkPolyData> linesOf(const std::vector<std::array<int, 2>>& ends
   return lines;
 }
 
+// Each rank's arrays have names of their own, so that all are there once the pieces are joined.
+void addStateTables(const Frame& frame, const Ranks& ranks, vtkFieldData* fields) {
+  for (const StateTable& table : frame.stateTables) {
+    const std::string name = table.name + (ranks.areSeveral() ? std::to_string(ranks.rank()) : "");
+    const auto add = [&](const auto& array, const auto& matrix) {
+      std::copy_n(matrix.data(), matrix.size(), array->GetPointer(0));
+      fields->AddArray(array);
+    };
+    add(newArray<vtkFloatArray>(name, table.values.cols(), static_cast<int>(table.values.rows())),
+        table.values);
+    add(newArray<vtkIntArray>(name + "Ids", table.ids.cols(), static_cast<int>(table.ids.rows())),
+        table.ids);
+  }
+}
+
 // What Particle Density needs to know, also of particles that were saved.
 std::vector<Array> gridFacts(const Frame& frame, const Model& model,
                              const Orientation& orientation) {
@@ -227,16 +243,24 @@ FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orienta
   output.particles = (frame.cells.size() > 0 ? meshOf : particlesOf)(frame, orientation);
   std::vector<Array> facts = gridFacts(frame, model, orientation);
   moveArrays(facts, {}, output.particles->GetFieldData());
+  vtkNew<vtkFieldData> state;
+  addStateTables(frame, ranks, state);
   output.walls =
       ranks.isFirst() ? wallsOf(frame, model, orientation) : vtkSmartPointer<vtkPolyData>::New();
-  output.bytes =
-      1024 * (output.particles->GetActualMemorySize() + output.walls->GetActualMemorySize());
+  output.bytes = 1024 * (output.particles->GetActualMemorySize() + state->GetActualMemorySize() +
+                         output.walls->GetActualMemorySize());
   const vtkSmartPointer<vtkPointSet> ends = output.particles;
   if (ranks.any(frame.ghostCount > 0)) {
     output.particles = withoutGhosts(ends, frame.ghostCount);
   }
   output.bonds = linesOf(frame.bonds, frame.bondArrays, ends, ranks, output.bytes);
   output.contacts = linesOf(frame.contacts, frame.contactArrays, ends, ranks, output.bytes);
+  for (int i = 0; i < state->GetNumberOfArrays(); ++i) {
+    for (vtkFieldData* fields : {output.particles->GetFieldData(), output.bonds->GetFieldData(),
+                                 output.contacts->GetFieldData()}) {
+      fields->AddArray(state->GetAbstractArray(i));
+    }
+  }
   return output;
 }
 

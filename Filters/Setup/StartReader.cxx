@@ -18,6 +18,8 @@ Eigen::MatrixXd tuplesOf(vtkDataArray* array) {
   return values;
 }
 
+int idFrom(double id) { return id >= 0 && id < 1e9 ? static_cast<int>(id) : -1; }
+
 std::vector<int> idsNamed(const char* name, vtkDataSet* data) {
   vtkDataArray* array = data->GetPointData()->GetArray(name);
   if (array == nullptr || array->GetNumberOfComponents() != 1) {
@@ -26,8 +28,7 @@ std::vector<int> idsNamed(const char* name, vtkDataSet* data) {
   }
   const Eigen::MatrixXd values = tuplesOf(array);
   std::vector<int> ids(values.size());
-  std::transform(values.data(), values.data() + values.size(), ids.begin(),
-                 [](double id) { return id >= 0 && id < 1e9 ? static_cast<int>(id) : -1; });
+  std::transform(values.data(), values.data() + values.size(), ids.begin(), idFrom);
   return ids;
 }
 
@@ -47,10 +48,25 @@ void addBonds(vtkDataSet* data, Frame& frame) {
        Eigen::RowVectorXd::Map(damages.data(), static_cast<Eigen::Index>(damages.size()))});
 }
 
+// A table is two field arrays, such as ContactLoads and ContactLoadsIds; see FrameOutput.
+void addStateTables(vtkFieldData* fields, Frame& frame) {
+  for (int i = 0; i < fields->GetNumberOfArrays(); ++i) {
+    vtkDataArray* values = fields->GetArray(i);
+    const std::string name =
+        values != nullptr && values->GetName() != nullptr ? values->GetName() : "";
+    if (auto* ids = fields->GetArray((name + "Ids").c_str()); ids != nullptr && !name.empty()) {
+      frame.stateTables.push_back({name.substr(0, name.find_first_of("0123456789")),
+                                   tuplesOf(ids).unaryExpr(&idFrom),
+                                   tuplesOf(values).cast<float>()});
+    }
+  }
+}
+
 }  // namespace
 
 std::shared_ptr<const Start> readStart(vtkDataObject* data, const Orientation& orientation) {
-  const vtkSmartPointer<vtkDataSet> points = merged(piecesOf(data));
+  const std::vector<vtkDataSet*> pieces = piecesOf(data);
+  const vtkSmartPointer<vtkDataSet> points = merged(pieces);
   Frame frame;
   frame.ids = idsNamed("ParticleId", points);
   frame.bodies = idsNamed("BodyId", points);
@@ -77,6 +93,9 @@ std::shared_ptr<const Start> readStart(vtkDataObject* data, const Orientation& o
   }
   if (points->GetCellData()->HasArray("BondStrain") != 0) {
     addBonds(points, frame);
+  }
+  for (vtkDataSet* piece : pieces) {
+    addStateTables(piece->GetFieldData(), frame);
   }
   return std::make_shared<Start>(std::move(frame));
 }

@@ -66,14 +66,14 @@ class Batch {
     int touchingCount = 0;
     for (int i = 0; i < count; i += lanes) {
       __builtin_prefetch(memoryOf(i + pairsInBatch));
-      if (Floats::any(Floats::load(excess_ + i) > 0.0)) {
+      // Cohesion may hold a pair that has touched across a gap.
+      if (Floats::any(Floats::load(excess_ + i) > 0.0) ||
+          Floats::any(Floats::load(memoryOf(i)) > -0.5)) {
         touching[touchingCount++] = i;
         gatherMotion(i);
         for (std::ptrdiff_t row = 1; row < dem::memoryRows(Rolls); ++row) {
           __builtin_prefetch(memoryOf(i) + row * pairsInGroup);
         }
-      } else if (!Shows && Floats::any(Floats::load(memoryOf(i)) > -0.5)) {
-        remember(i, {});
       }
     }
     for (int k = 0; k < touchingCount; ++k) {
@@ -179,7 +179,7 @@ class Batch {
     forMemory(i, memory, [](Floats& number, const float* row) { number = Floats::load(row); });
     law::Reaction<Floats> result =
         law::respond(joint, false, Rolls, encounter, Floats(task_.step), memory);
-    const Floats::Mask touches = encounter.overlap > 0.0;
+    const Floats::Mask touches = max(encounter.overlap, result.stiffness) > 0.0;
     if (Floats::any(joint[law::FilmDashpot] > 0.0)) {
       law::addFilmDrag(select(touches, joint[law::FilmDashpot], Floats(0.0)),
                        joint[law::FilmFriction], false, encounter, result);

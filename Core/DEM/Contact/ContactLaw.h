@@ -16,6 +16,7 @@ enum Constant {
   RollingFriction,
   DampingRatio,
   Pull,
+  PullOffGap,   ///< The overlap at which the spring's force is Pull.
   FilmDashpot,  ///< Of a liquid, which drags as far as FilmFriction can carry it.
   FilmFriction,
   constantCount
@@ -58,7 +59,7 @@ struct Reaction {
   Vec<T, 3> torque;  ///< Against rolling.
   T spring;          ///< The part along the normal that `energy` accounts for.
   T energy;
-  T shearEnergy;  ///< In the springs against sliding and ownersing.
+  T shearEnergy;  ///< In the springs against sliding and rolling, and in a stretched bond.
   T stiffness;    ///< Bounds on what the contact adds to each side's, for the time step.
   T damping;
 };
@@ -67,6 +68,11 @@ struct Reaction {
 /// pass neither each other nor a wall.
 constexpr double hardeningOverlap = 0.2;
 constexpr double hardeningRate = 10;
+
+template <class T>
+PM_PORTABLE T hardeningOnset(const Joint<T>& joint) {
+  return T(hardeningOverlap) * joint[SmallerRadius] + joint[PullOffGap];
+}
 
 template <class T>
 struct Spring {
@@ -87,7 +93,7 @@ PM_PORTABLE Spring<T> normalSpring(const Joint<T>& joint, T overlap) {
   Spring<T> spring = {(T(2.0 / 3) * hertz + joint[Linear]) * overlap,
                       (T(4.0 / 15) * hertz + T(0.5) * joint[Linear]) * overlap * overlap,
                       hertz + joint[Linear], T(5.0 / 6) * hertz + joint[Linear]};
-  const T onset = T(hardeningOverlap) * joint[SmallerRadius];
+  const T onset = hardeningOnset(joint);
   if (const auto hardens = overlap > onset; anyOf<T>(hardens)) {
     const T excess = max(overlap - onset, T(0.0));
     const T extra =
@@ -99,6 +105,17 @@ PM_PORTABLE Spring<T> normalSpring(const Joint<T>& joint, T overlap) {
         select(hardens, spring.force * spring.force / (T(2.0) * spring.energy), spring.secant);
   }
   return spring;
+}
+
+/// A contact that kept its shear force as it opens and softens would gain energy.
+template <class T>
+PM_PORTABLE T keptShareOf(const Joint<T>& joint, T overlap, T opening, T stiffness) {
+  T kept = select(min(opening, joint[Hertz]) > T(0.0), sqrt(overlap / (overlap + opening)), T(1.0));
+  if (const auto wasHard = min(opening, overlap + opening - hardeningOnset(joint)) > T(0.0);
+      anyOf<T>(wasHard)) {
+    kept = select(wasHard, stiffness / normalSpring(joint, overlap + opening).stiffness, kept);
+  }
+  return kept;
 }
 
 /// The speed that the dashpot sees.
@@ -142,19 +159,45 @@ PM_PORTABLE Vec<T, 3> resist(Vec<T, 3>& spring, T kept, const Vec<T, 3>& rate, T
   return limited(makeVec<T, 3>([&](int a) { return spring[a] - dashpot * rate[a]; }), limit);
 }
 
-/// An elastic-plastic spring: model C of Ai et al. (2011).
+/// An elastic-plastic spring: model C of Ai et al. (2011). A spin about the normal is no rolling.
 template <class T>
-PM_PORTABLE void resistRolling(const Joint<T>& joint, const Vec<T, 3>& spin, T stiffness, T dashpot,
-                               T load, T kept, T step, Memory<T>& memory, Reaction<T>& result) {
+PM_PORTABLE void resistRolling(const Joint<T>& joint, const Encounter<T>& encounter, T stiffness,
+                               T dashpot, T load, T kept, T step, Memory<T>& memory,
+                               Reaction<T>& result) {
   const T arm = joint[RollingFriction] * joint[Radius];
   const T spring = T(2.25) * arm * arm * stiffness;
   // Rocking dies away about as fast as bouncing does.
   const T damper = T(1.5) * arm * joint[Radius] * dashpot;
-  result.torque = resist(memory.rolling, kept, spin, spring * step, damper, arm * load);
+  memory.rolling = across(memory.rolling, encounter.normal);
+  result.torque = resist(memory.rolling, kept, across(encounter.spin, encounter.normal),
+                         spring * step, damper, arm * load);
   result.shearEnergy += ratioOrZero(dot(memory.rolling, memory.rolling), T(2.0) * spring);
   const T mobility = T(2.5) / (joint[Radius] * joint[Radius]);
   result.stiffness += mobility * spring;
   result.damping += T(0.5) * mobility * damper;
+}
+
+/// Cohesion is a pull against a spring that is already pressed to balance it when the two touch. So
+/// the force sets in from 0, and only ever resists parting. A pull that set in whole would draw
+/// them together between two steps, and the error of that outweighs the energy of a slow pair.
+template <class T>
+PM_PORTABLE void addCohesion(const Joint<T>& joint, const Encounter<T>& encounter, T depth, T acts,
+                             Memory<T>& memory, Reaction<T>& result) {
+  const T gap = joint[PullOffGap];
+  const T pull = acts * joint[Pull];
+  for (int a = 0; a < 3; ++a) {
+    result.force[a] -= pull * encounter.normal[a];
+  }
+  const T energy =
+      result.energy - pull * (depth + gap * select(joint[Hertz] > T(0.0), T(0.4), T(0.5)));
+  // The energy of a stretched bond is lost if it breaks, so it is counted as friction's is.
+  const T stretched = select(depth < T(0.0), select(pull > T(0.0), T(1.0), T(0.0)), T(0.0));
+  result.spring = (T(1.0) - stretched) * (result.spring - pull);
+  result.energy = (T(1.0) - stretched) * energy;
+  result.shearEnergy += stretched * energy;
+  // One that breaks while the two still overlap forms anew where they are.
+  memory.forgiven =
+      select(min(gap, -depth - gap) > T(0.0), max(encounter.overlap, T(0.0)), memory.forgiven);
 }
 
 /// A time `step` after `memory` was last brought up to date. Sliding meets Mindlin's no-slip
@@ -167,12 +210,13 @@ PM_PORTABLE Reaction<T> respond(const Joint<T>& joint, bool sticks, bool rolls,
   // covers its rounding to a float.
   const auto isOld = encounter.overlap * abs(encounter.overlap) >
                      T(4.0) * step * step * dot(encounter.velocity, encounter.velocity);
+  const T reach = select(memory.forgiven < T(0.0), T(0.0), joint[PullOffGap]);
   memory.forgiven =
       select(memory.forgiven < T(0.0), select(isOld, encounter.overlap * T(1 + 0x1p-21), T(0.0)),
              memory.forgiven);
   const T depth = encounter.overlap - memory.forgiven;
-  const T acts = sticks ? T(1.0) : select(depth > T(0.0), T(1.0), T(0.0));
-  const T overlap = acts * depth;
+  const T acts = sticks ? T(1.0) : select(depth + reach > T(0.0), T(1.0), T(0.0));
+  const T overlap = acts * (depth + joint[PullOffGap]);
   const T closing = -acts * dot(encounter.velocity, normal);
 
   const Spring<T> spring = normalSpring(joint, overlap);
@@ -181,11 +225,8 @@ PM_PORTABLE Reaction<T> respond(const Joint<T>& joint, bool sticks, bool rolls,
   const T push = spring.force + dashpot * approachOf(joint, overlap, closing, memory.closing, step);
   memory.closing = closing;
   const T load = sticks ? push : max(push, T(0.0));
-  const T pull = acts * joint[Pull];
 
-  // A shrinking contact that kept its shear force would gain energy.
-  const T opening = select(joint[Hertz] > T(0.0), -closing * step, T(0.0));
-  const T kept = select(opening > T(0.0), sqrt(overlap / (overlap + opening)), T(1.0));
+  const T kept = keptShareOf(joint, overlap, -closing * step, spring.stiffness);
   const T shearStiffness = joint[ShearRatio] * stiffness;
   const T shearDashpot = select(joint[ShearRatio] > T(0.0), T(0.5) * dashpot, T(0.0));
   memory.shear = across(memory.shear, normal);
@@ -193,16 +234,18 @@ PM_PORTABLE Reaction<T> respond(const Joint<T>& joint, bool sticks, bool rolls,
       resist(memory.shear, kept, across(encounter.velocity, normal), shearStiffness * step,
              shearDashpot, sticks ? T(HUGE_VAL) : joint[Friction] * load);
 
-  Reaction<T> result = {
-      makeVec<T, 3>([&](int a) { return (load - pull) * normal[a] + friction[a]; }),
-      {T(0.0), T(0.0), T(0.0)},
-      spring.force - pull,
-      spring.energy - pull * overlap,
-      ratioOrZero(dot(memory.shear, memory.shear), T(2.0) * shearStiffness),
-      T(2.0) * stiffness + T(3.0) * shearStiffness,
-      dashpot + shearDashpot};
+  Reaction<T> result = {makeVec<T, 3>([&](int a) { return load * normal[a] + friction[a]; }),
+                        {T(0.0), T(0.0), T(0.0)},
+                        spring.force,
+                        spring.energy,
+                        ratioOrZero(dot(memory.shear, memory.shear), T(2.0) * shearStiffness),
+                        T(2.0) * stiffness + T(3.0) * shearStiffness,
+                        dashpot + shearDashpot};
   if (rolls) {
-    resistRolling(joint, encounter.spin, stiffness, dashpot, abs(load), kept, step, memory, result);
+    resistRolling(joint, encounter, stiffness, dashpot, abs(load), kept, step, memory, result);
+  }
+  if (anyOf<T>(joint[Pull] > T(0.0))) {
+    addCohesion(joint, encounter, depth, acts, memory, result);
   }
   return result;
 }

@@ -7,6 +7,11 @@
 #include "Core/Parallel/StoredRows.h"
 #include "Core/Platform/Threads.h"
 
+namespace pm {
+class Start;
+struct StateTable;
+}  // namespace pm
+
 namespace pm::dem {
 
 /// A sphere on its way to another rank.
@@ -134,6 +139,13 @@ class ContactSystem {
   std::map<int, MigrationPacket> sendOff(const std::function<int(const Sphere&)>& destinationOf,
                                          int threads);
   void takeIn(MigrationPacket packet, const std::function<int(int)>& idOf);
+
+  /// The loads that contacts and drops carry, for a frame.
+  std::vector<StateTable> stateTables() const;
+  /// These two take them up again: before the first forces are found, and after. The forces must
+  /// then be found once more. `idOf` gives −1 for a global id that this rank has not seeded.
+  void expectWalls(const Start& earlier, const std::function<int(int)>& idOf);
+  void resumeLoads(const Start& earlier, int threads);
 
   void save(const Archive& archive);
   /// Takes in the stored spheres. complete(id, sphere) may check or add to each. Migration may

@@ -103,6 +103,13 @@ void PairContacts::assign(const std::vector<PairTouch>& all, const Spheres& sphe
   }
 }
 
+void PairContacts::revise(int chunk, const Spheres& spheres,
+                          const std::function<void(PairTouch&)>& change) {
+  std::vector<PairTouch> touches = lists_[chunk].touches(true);
+  std::for_each(touches.begin(), touches.end(), change);
+  lists_[chunk].fillInOrder(spheres, chunk, lists_[chunk].pairs(), touches, units);
+}
+
 bool PairContacts::hasPairs() const {
   return std::any_of(lists_.begin(), lists_.end(), [](auto& list) { return list.size() > 0; });
 }

@@ -30,6 +30,9 @@ class PairContacts {
   std::vector<PairTouch> all() const;
   void assign(const std::vector<PairTouch>& all, const Spheres& spheres, double skin);
 
+  /// Lets `change` alter the memory of each pair that a chunk lists, whether it touches or not.
+  void revise(int chunk, const Spheres& spheres, const std::function<void(PairTouch&)>& change);
+
   /// Sets the loads of one chunk's spheres, a time `step` after the last call.
   void findLoads(int chunk, double step, Spheres& spheres) {
     lists_[chunk].findLoads(kernels_, units, step, spheres);

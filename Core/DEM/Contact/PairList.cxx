@@ -26,7 +26,7 @@ law::Joint<double> unitsOfJoint(const ContactUnits& units) {
   auto joint = makeVec<double, law::constantCount>([](int) { return 1; });
   joint[law::Hertz] = units.stiffness() / std::sqrt(units.length);
   joint[law::Linear] = units.stiffness();
-  joint[law::Radius] = joint[law::SmallerRadius] = units.length;
+  joint[law::Radius] = joint[law::SmallerRadius] = joint[law::PullOffGap] = units.length;
   joint[law::Pull] = units.force();
   joint[law::FilmDashpot] = units.mass / units.time;
   return joint;

@@ -17,6 +17,8 @@ struct Surface {
   double viscosity = 0;
   bool linear = false;
   bool sticky = false;
+  /// If not, cohesion draws a pair together once it touches, as in runs stored with that law.
+  bool bondsAtTouch = false;
 
   void setModuli(double youngsModulus, double poissonsRatio);
 
@@ -33,6 +35,7 @@ struct Surface {
     visit("Viscosity", viscosity);
     visit("IsLinear", linear);
     visit("IsSticky", sticky);
+    visit("BondsAtTouch", bondsAtTouch, 0);
   }
 };
 
@@ -49,6 +52,7 @@ PM_PORTABLE inline Surface mix(const Surface& a, const Surface& b) {
   pair.dampingRatio = max(a.dampingRatio, b.dampingRatio);
   pair.rollingFriction = min(a.rollingFriction, b.rollingFriction);
   pair.cohesion = min(a.cohesion, b.cohesion);
+  pair.bondsAtTouch = a.bondsAtTouch && b.bondsAtTouch;
   pair.depth = min(a.depth, b.depth);
   // A liquid is held by its viscosity alone.
   pair.sticky = (a.sticky || b.sticky) && a.bulkModulus + b.bulkModulus == 0;
@@ -77,6 +81,11 @@ PM_PORTABLE inline law::Joint<double> jointOf(const Surface& pair, double radius
   joint[law::DampingRatio] = pair.dampingRatio;
   joint[law::Pull] =
       pair.cohesion * smallerRadius * (pair.depth > 0 ? 2 * pair.depth : M_PI * smallerRadius);
+  if (pair.cohesion > 0 && pair.bondsAtTouch) {
+    joint[law::PullOffGap] = pair.linear
+                                 ? joint[law::Pull] / joint[law::Linear]
+                                 : std::pow(1.5 * joint[law::Pull] / joint[law::Hertz], 2.0 / 3);
+  }
   return joint;
 }
 

@@ -172,6 +172,16 @@ std::pair<double, double> Liquid::wallPressure(const Sphere& drop, const WallTou
   return {(state.push + state.damper) * fall, state.push * fall};
 }
 
+double Liquid::pressureOf(int slot, const Spheres& spheres) const {
+  return spheres.surfaces[spheres[slot].surface].bulkModulus * states_[slot].compression;
+}
+
+void Liquid::restorePressure(int slot, double pressure, Spheres& spheres) const {
+  Sphere& drop = spheres.all[slot];
+  const double count = countPerStrain_ * pressure / spheres.surfaces[drop.surface].bulkModulus;
+  drop.excessDensity = static_cast<float>(std::max(drop.excessDensity - std::max(count, 0.0), 0.0));
+}
+
 double Liquid::energyOf(int slot, const Spheres& spheres) const {
   const Surface& liquid = spheres.surfaces[spheres[slot].surface];
   const double compression = states_[slot].compression;

@@ -34,6 +34,9 @@ class Liquid {
   /// The push along a touch's normal, and the part of it that has a potential.
   std::pair<double, double> wallPressure(const Sphere& drop, const WallTouch& touch) const;
 
+  double pressureOf(int slot, const Spheres& spheres) const;
+  /// Gives a drop that has none so far this pressure, as far as its neighbours are close enough.
+  void restorePressure(int slot, double pressure, Spheres& spheres) const;
   double energyOf(int slot, const Spheres& spheres) const;
 
   /// Completes the drops' stress times volume, by slot, which comes in as that of their contacts.
