@@ -107,6 +107,23 @@ std::optional<RigidSurface::Nearest> GridRigidBody::nearestTo(const Vector3& pla
   return nearest;
 }
 
+Points GridRigidBody::feetOf(const Vector3& place, double range) const {
+  Points feet = surface_ ? surface_->feetOf(restCentre + turn.conjugate() * (place - centre), range)
+                         : Points();
+  for (Vector3& foot : feet) {
+    foot = centre + armTo(foot);
+  }
+  return feet;
+}
+
+std::optional<Ball> GridRigidBody::ball() const {
+  std::optional<Ball> ball = surface_ ? surface_->ball() : std::nullopt;
+  if (ball) {
+    ball->centre = centre + armTo(ball->centre);
+  }
+  return ball;
+}
+
 GridRigidBody::Matrix6 GridRigidBody::inertia() const {
   Matrix6 matrix = mass * Matrix6::Identity();
   matrix.bottomRightCorner<3, 3>() = turn * restInertia_ * turn.inverse();

@@ -50,6 +50,9 @@ class GridRigidBody : public RigidBody {
   /// Bare points have none.
   bool hasSurface() const { return surface_.has_value(); }
   std::optional<RigidSurface::Nearest> nearestTo(const Vector3& place, double range) const;
+  /// These two are as in RigidSurface, where the body is now.
+  Points feetOf(const Vector3& place, double range) const;
+  std::optional<Ball> ball() const;
 
   Vector3 lastVelocityAt(const Vector3& place) const { return velocityBy(lastVelocity_, place); }
   Twist impulseAt(const Vector3& place, const Vector3& impulse) const;

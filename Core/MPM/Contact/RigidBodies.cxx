@@ -1,9 +1,52 @@
 #include "Core/MPM/Contact/RigidBodies.h"
 
+#include <algorithm>
+
 #include "Core/Model/Error.h"
 #include "Core/Platform/Threads.h"
 
 namespace pm::mpm {
+namespace {
+
+// In cells: how near to a wall a particle may come, the gap at which a sticky one holds, and the
+// overlap of two bodies that is let be.
+constexpr double skin = 0.02;
+
+struct BallTouch {
+  std::size_t foot;
+  Vector3 normal;  // Towards the centre.
+  double gap;
+};
+
+// Where a surface comes nearest to a ball, given the nearest place on each of its facets. There is
+// no answer for a ball that lies in it, as a coarse one does that was set down on a facet: its own
+// facets must serve.
+std::optional<std::vector<BallTouch>> touchesOf(const Ball& ball, const Points& feet,
+                                                double range) {
+  std::vector<BallTouch> near;
+  for (std::size_t foot = 0; foot < feet.size(); ++foot) {
+    const Vector3 way = ball.centre - feet[foot];
+    if (way.norm() < ball.radius - 2 * skin) {
+      return std::nullopt;
+    }
+    if (way.norm() < ball.radius + range) {
+      near.push_back({foot, way.normalized(), way.norm() - ball.radius});
+    }
+  }
+  std::stable_sort(near.begin(), near.end(), [](auto& a, auto& b) { return a.gap < b.gap; });
+  std::vector<BallTouch> touches;
+  for (const BallTouch& touch : near) {
+    const auto hides = [&](const BallTouch& nearer) {
+      return nearer.normal.dot(feet[touch.foot] - feet[nearer.foot]) < facetOverlap;
+    };
+    if (std::none_of(touches.begin(), touches.end(), hides)) {
+      touches.push_back(touch);
+    }
+  }
+  return touches;
+}
+
+}  // namespace
 
 RigidBodies::RigidBodies(const Model& model, const Selector& selector,
                          const SeededPoints& seededPoints)
@@ -136,10 +179,46 @@ void RigidBodies::addWallContacts(const Step& step, const Run& run,
   if (surface.rigidBody < 0 || walls.count == 0) {
     return;
   }
-  // In cells: how near to a wall a particle may come, and the gap at which a sticky one holds.
-  constexpr double skin = 0.02;
   GridRigidBody& body = bodies_.at(surface.rigidBody);
   const double travel = skin + 2 * (body.topSpeed() + step.walls.topSpeed()) * step.size;
+  const Vector3 corner = space_.cornerOf(run.tile.key);
+  const auto add = [&](WallFacet& facet, const Vector3& place, const Vector3& normal, double gap,
+                       double room) {
+    RigidContact contact;
+    contact.bodies[1] = &body;
+    contact.facet = &facet;
+    contact.place = corner + place;
+    contact.normal = normal;
+    contact.wallVelocity = Eigen::Vector3f::Map(facet.velocity).cast<double>() +
+                           Eigen::Vector3f::Map(facet.spin).cast<double>().cross(place);
+    contact.friction = std::min<double>(facet.friction, surface.friction);
+    contact.sticks = facet.sticky && std::min(gap, room) < skin;
+    if (!contact.sticks) {
+      contact.leastSpeed = -std::min(std::max(gap, 0.0), room > 0 ? room : room / 100) / step.size;
+      contact.bounce(facet.sticky ? 0 : std::min<double>(facet.restitution, body.restitution));
+    }
+    contacts.push_back({contact, {-1, surface.rigidBody}, run.tile, -1, false});
+  };
+
+  if (std::optional<Ball> ball = body.ball()) {
+    ball->centre -= corner;
+    Points feet(walls.count);
+    std::transform(walls.facets, walls.facets + walls.count, feet.begin(),
+                   [&](const WallFacet& facet) {
+                     return footOn(facet, ball->centre, space_.layout.dimension);
+                   });
+    if (const auto touches = touchesOf(*ball, feet, travel)) {
+      for (const auto& [foot, normal, gap] : *touches) {
+        // Farther off, a facet that hides this one may be unknown here. Another tile has it.
+        const Layout layout = space_.layout;
+        if ((feet[foot].head(layout.dimension).array() - layout.homeCentre()).abs().maxCoeff() <
+            layout.blockEdge() + 0.25) {
+          add(walls.facets[foot], ball->centre - ball->radius * normal, normal, gap, gap);
+        }
+      }
+      return;
+    }
+  }
   for (int slot = run.first; slot < run.first + run.count; ++slot) {
     const Vector3 position = step.store.positionInTile(slot);
     for (WallFacet* facet = walls.facets; facet < walls.facets + walls.count; ++facet) {
@@ -148,27 +227,13 @@ void RigidBodies::addWallContacts(const Step& step, const Run& run,
           !projectsOnto(*facet, position, space_.layout.dimension)) {
         continue;
       }
-      RigidContact contact;
-      contact.normal = (height < 0 ? -1 : 1) * normalOf(facet->plane);
-      const Vector3 way = body.wayToWall(step.store.idOf(slot), contact.normal);
+      const Vector3 normal = (height < 0 ? -1 : 1) * normalOf(facet->plane);
+      const Vector3 way = body.wayToWall(step.store.idOf(slot), normal);
       const double room = std::abs(height) - (way.isZero(0) ? skin : skin / 100);
-      const double gap = std::abs(height) + way.dot(contact.normal);
-      if (std::min(gap, room) > travel) {
-        continue;
+      const double gap = std::abs(height) + way.dot(normal);
+      if (std::min(gap, room) <= travel) {
+        add(*facet, position + way, normal, gap, room);
       }
-      contact.bodies[1] = &body;
-      contact.facet = facet;
-      contact.place = space_.cornerOf(run.tile.key) + position + way;
-      contact.wallVelocity = Eigen::Vector3f::Map(facet->velocity).cast<double>() +
-                             Eigen::Vector3f::Map(facet->spin).cast<double>().cross(position + way);
-      contact.friction = std::min<double>(facet->friction, surface.friction);
-      contact.sticks = facet->sticky && std::min(gap, room) < skin;
-      if (!contact.sticks) {
-        contact.leastSpeed =
-            -std::min(std::max(gap, 0.0), room > 0 ? room : room / 100) / step.size;
-        contact.bounce(facet->sticky ? 0 : std::min<double>(facet->restitution, body.restitution));
-      }
-      contacts.push_back({contact, {-1, surface.rigidBody}, run.tile, -1, false});
     }
   }
 }
@@ -178,12 +243,38 @@ const GridRigidBody* RigidBodies::withSurface(int body) const {
   return found != bodies_.end() && found->second.hasSurface() ? &found->second : nullptr;
 }
 
+// Returns false if the first body is no ball, or cannot be taken for one here.
+bool RigidBodies::addBallContacts(int ball, int other, double friction, const Step& step,
+                                  const Run& run, std::vector<PlacedContact>& contacts) {
+  const std::array ends = {&bodies_.at(other), &bodies_.at(ball)};
+  const std::optional<Ball> shape = ends[1]->ball();
+  const double travel = skin + 2 * (ends[0]->topSpeed() + ends[1]->topSpeed()) * step.size;
+  const auto touches =
+      shape ? touchesOf(*shape, ends[0]->feetOf(shape->centre, shape->radius + travel), travel)
+            : std::nullopt;
+  if (!shape || !touches) {
+    return false;
+  }
+  for (const BallTouch& touch : *touches) {
+    RigidContact contact;
+    contact.bodies = ends;
+    contact.place = shape->centre - shape->radius * touch.normal;
+    contact.normal = touch.normal;
+    contact.friction = friction;
+    contact.leastSpeed =
+        -(touch.gap > 0 ? touch.gap : std::min(touch.gap + skin, 0.0) / 100) / step.size;
+    contact.bounce(std::min(ends[0]->restitution, ends[1]->restitution));
+    contacts.push_back({contact, {other, ball}, run.tile, -1, false});
+  }
+  return true;
+}
+
 // A place just under the body's surface, for each particle there, probes for the others' surfaces.
 void RigidBodies::addBodyContacts(const Step& step, const Run& run,
                                   std::vector<PlacedContact>& contacts) {
-  // In cells: the least depth of a probe, and the overlap that is let be.
+  // In cells: the least depth of a probe.
   constexpr double depth = 0.25;
-  constexpr double slack = 0.02;
+
   const int tile = step.store.tileOfSlot(run.first);
   const Surface& own = step.surfaces[step.grid.blockOfTile(tile)];
   std::map<int, double> frictions;
@@ -198,9 +289,13 @@ void RigidBodies::addBodyContacts(const Step& step, const Run& run,
     }
   }
   for (const auto& [number, friction] : frictions) {
+    if (addBallContacts(own.rigidBody, number, friction, step, run, contacts) ||
+        addBallContacts(number, own.rigidBody, friction, step, run, contacts)) {
+      continue;
+    }
     GridRigidBody& body = bodies_.at(own.rigidBody);
     GridRigidBody& other = bodies_.at(number);
-    const double travel = slack + 2 * (body.topSpeed() + other.topSpeed()) * step.size;
+    const double travel = skin + 2 * (body.topSpeed() + other.topSpeed()) * step.size;
     for (int slot = run.first; slot < run.first + run.count; ++slot) {
       const Vector3 way = body.wayToSurface(step.store.idOf(slot));
       if (way.isZero(0)) {
@@ -222,7 +317,7 @@ void RigidBodies::addBodyContacts(const Step& step, const Run& run,
               : nearest->way.norm() - 0.8 * depth;
       contact.bodies = {&other, &body};
       contact.friction = friction;
-      contact.leastSpeed = -(gap > 0 ? gap : std::min(gap + slack, 0.0) / 100) / step.size;
+      contact.leastSpeed = -(gap > 0 ? gap : std::min(gap + skin, 0.0) / 100) / step.size;
       contact.bounce(std::min(body.restitution, other.restitution));
       contacts.push_back({contact, {number, own.rigidBody}, run.tile, -1, false});
     }

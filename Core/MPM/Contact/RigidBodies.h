@@ -42,6 +42,8 @@ class RigidBodies {
   PlacedContact contactOf(const Step& step, const NodeContact& nodeContact);
   void addWallContacts(const Step& step, const Run& run, std::vector<PlacedContact>& contacts);
 
+  bool addBallContacts(int ball, int other, double friction, const Step& step, const Run& run,
+                       std::vector<PlacedContact>& contacts);
   void addBodyContacts(const Step& step, const Run& run, std::vector<PlacedContact>& contacts);
 
   template <class Visit>

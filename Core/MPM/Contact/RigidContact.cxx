@@ -1,5 +1,7 @@
 #include "Core/MPM/Contact/RigidContact.h"
 
+#include <algorithm>
+#include <map>
 #include <numeric>
 
 namespace pm::mpm {
@@ -14,8 +16,47 @@ Vector3 RigidContact::velocityOf(int end) const {
 void RigidContact::bounce(double restitution) {
   const Vector3 first = bodies[0] != nullptr ? bodies[0]->lastVelocityAt(place) : wallVelocity;
   const double speed = normal.dot(bodies[1]->lastVelocityAt(place) - first);
-  leastSpeed =
-      speed < std::min(leastSpeed, 0.0) ? std::max(leastSpeed, -restitution * speed) : leastSpeed;
+  approach_ = speed < std::min(leastSpeed, 0.0) ? -speed : 0;
+  restitution_ = restitution;
+}
+
+// Many places of a round body would reach the other within a step. If each rebounded at its own
+// speed, they would reverse the spin too. So the one that would sink deepest rebounds in full, and
+// those behind it have their farther way to go first.
+void RigidContact::findRebounds(std::vector<RigidContact>& contacts) {
+  const auto lagOf = [](const RigidContact* contact) {
+    return std::max(-contact->leastSpeed, 0.0);
+  };
+  std::vector<RigidContact*> colliding;
+  for (RigidContact& contact : contacts) {
+    if (contact.approach_ > 0) {
+      colliding.push_back(&contact);
+    }
+  }
+  std::stable_sort(colliding.begin(), colliding.end(), [&](const auto* a, const auto* b) {
+    return a->approach_ - lagOf(a) > b->approach_ - lagOf(b);
+  });
+
+  struct Impact {
+    Vector3 normal;
+    double lag;
+  };
+  std::map<std::array<GridRigidBody*, 2>, std::vector<Impact>> impacts;
+  for (RigidContact* contact : colliding) {
+    const bool isReversed = impacts.count({contact->bodies[1], contact->bodies[0]}) != 0;
+    std::vector<Impact>& known =
+        impacts[{contact->bodies[isReversed ? 1 : 0], contact->bodies[isReversed ? 0 : 1]}];
+    const Impact own{(isReversed ? -1 : 1) * contact->normal, lagOf(contact)};
+    const auto first = std::find_if(known.begin(), known.end(), [&](const Impact& other) {
+      return other.normal.dot(own.normal) > 0.9;
+    });
+    const double behind = first == known.end() ? 0 : std::max(own.lag - first->lag, 0.0);
+    if (first == known.end()) {
+      known.push_back(own);
+    }
+    contact->leastSpeed =
+        std::max(contact->leastSpeed, contact->restitution_ * contact->approach_ - behind);
+  }
 }
 
 void RigidContact::prepare() {
@@ -79,6 +120,7 @@ double RigidContact::relax() {
 }
 
 void RigidContact::solve(std::vector<RigidContact>& contacts) {
+  findRebounds(contacts);
   for (RigidContact& contact : contacts) {
     contact.prepare();
   }

@@ -19,13 +19,14 @@ class RigidContact {
   double drag = 0;  ///< As in NodeContact.
   bool sticks = false;
 
-  /// Raises `leastSpeed` if the ends were about to collide.
+  /// Lets solve() raise `leastSpeed`, if the ends were about to collide.
   void bounce(double restitution);
 
   /// Gives the ends their impulses, one contact after another and over again.
   static void solve(std::vector<RigidContact>& contacts);
 
  private:
+  static void findRebounds(std::vector<RigidContact>& contacts);
   Vector3 velocityOf(int end) const;
   Vector3 relative() const { return velocityOf(1) - velocityOf(0); }
   void prepare();
@@ -34,6 +35,8 @@ class RigidContact {
   /// Returns the change in velocity.
   double relax();
 
+  double approach_ = 0;  ///< 0 unless they collide.
+  double restitution_ = 0;
   double normalMobility_ = 0;
   double slidingMobility_ = 0;
   double dragLimit_ = 0;

@@ -19,7 +19,12 @@ std::vector<Facet> inCells(std::vector<Facet> facets, const Space& space) {
 RigidSurface::RigidSurface(const SeededPoints& seededPoints, int body)
     : dimension_(seededPoints.space.layout.dimension),
       facets_(inCells(seededPoints.seeds[body].solid->boundary(), seededPoints.space)),
-      tree_(facets_) {
+      tree_(facets_),
+      ball_(ballOf(seededPoints.seeds[body])) {
+  if (ball_) {
+    ball_ = Ball{seededPoints.space.toCells(ball_->centre),
+                 ball_->radius / seededPoints.space.cellSize};
+  }
   const SeededBody& seeded = seededPoints.bodies[body];
   for (const Vector3& position : seeded.positions) {
     const auto nearest = nearestTo(seededPoints.space.toCells(position),
@@ -47,6 +52,17 @@ Vector3 RigidSurface::farthestFrom(int particle, const Vector3& along) const {
     way = entry->second.dot(along) > way.dot(along) ? entry->second : way;
   }
   return way;
+}
+
+Points RigidSurface::feetOf(const Vector3& place, double range) const {
+  if (ball_) {
+    return {ball_->centre + ball_->radius * (place - ball_->centre).normalized()};
+  }
+  Points feet;
+  for (const int facet : tree_.within(place, range)) {
+    feet.push_back(nearestOn(facets_[facet], place));
+  }
+  return feet;
 }
 
 std::optional<RigidSurface::Nearest> RigidSurface::nearestTo(const Vector3& place,

@@ -5,6 +5,7 @@
 
 #include "Core/MPM/Particles/SeededPoints.h"
 #include "Core/Math/BoxTree.h"
+#include "Core/Seeding/Ball.h"
 
 namespace pm::mpm {
 
@@ -26,11 +27,17 @@ class RigidSurface {
     bool isOverFace;
   };
   std::optional<Nearest> nearestTo(const Vector3& place, double range) const;
+  /// The nearest place on each facet that may lie within range, or on the ball.
+  Points feetOf(const Vector3& place, double range) const;
+
+  /// The sphere or circle that its facets stand for, if they do.
+  const std::optional<Ball>& ball() const { return ball_; }
 
  private:
   int dimension_;
   std::vector<Facet> facets_;
   BoxTree tree_;
+  std::optional<Ball> ball_;
   std::vector<Eigen::Vector3f> ways_;
   std::multimap<int, Vector3> waysToCorners_;
 };

@@ -12,6 +12,28 @@ bool projectsOnto(const WallFacet& facet, const Vector3& point, int dimension) {
                      [&](const Plane& edge) { return heightOver(edge, point) > -facetOverlap; });
 }
 
+Vector3 footOn(const WallFacet& facet, const Vector3& point, int dimension) {
+  const Vector3 foot = point - heightOver(facet.plane, point) * normalOf(facet.plane);
+  if (projectsOnto(facet, point, dimension)) {
+    return foot;
+  }
+  Vector3 nearest = Vector3::Constant(HUGE_VAL);
+  for (int edge = 0; edge < dimension; ++edge) {
+    const Vector3 inward = normalOf(facet.edges[edge]);
+    Vector3 own = foot - heightOver(facet.edges[edge], foot) * inward;
+    // The other two edges of a triangle end this one.
+    const Vector3 along = inward.cross(normalOf(facet.plane));
+    for (int i = 1; i < 3 && dimension == 3; ++i) {
+      const Plane& end = facet.edges[(edge + i) % 3];
+      if (const double rise = normalOf(end).dot(along); rise != 0) {
+        own -= std::min(heightOver(end, own), 0.0) / rise * along;
+      }
+    }
+    nearest = (own - point).norm() < (nearest - point).norm() ? own : nearest;
+  }
+  return nearest;
+}
+
 WallBins::WallBins(const MovingWalls& walls, const Space& space) : walls_(walls), space_(space) {
   for (const MovingWall& moving : walls) {
     const Wall& wall = moving.given();

@@ -16,6 +16,7 @@ inline double heightOver(const Plane& plane, const Vector3& point) {
 }
 
 bool projectsOnto(const WallFacet& facet, const Vector3& point, int dimension);
+Vector3 footOn(const WallFacet& facet, const Vector3& point, int dimension);
 
 /// For each block of the grid, the wall facets near it.
 class WallBins {
