@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "Core/MPM/FollowerPressure.h"
 #include "Core/MPM/Grid/Footprint.h"
+#include "Core/MPM/Grid/HeldLines.h"
 #include "Core/Model/Error.h"
-#include "Core/Stepping/Start.h"
 
 namespace pm::mpm {
 
@@ -12,17 +13,10 @@ Constraints::Constraints(const Model& model, const Selector& selector,
                          const SeededPoints& seededPoints)
     : space_(seededPoints.space), ranks_(seededPoints.globalIds.ranks()) {
   for (const Support& support : model.supports) {
-    about(text("Support ", fixedNodes_.size()), [&] {
-      fixedNodes_.push_back(fixedNodesOf(selector.select(support.targets), seededPoints));
+    about(text("Support ", lines_.size()), [&] {
+      lines_.push_back(heldLinesOf(fixedNodesOf(selector.select(support.targets), seededPoints),
+                                   support, model, seededPoints));
     });
-    if (model.start) {
-      for (FixedNode& fixedNode : fixedNodes_.back()) {
-        const Vector3 moved =
-            model.start->valuesOf("Displacement", fixedNode.particle, 1) / space_.cellSize;
-        fixedNode.node += moved.array().round().cast<int>().matrix();
-        fixedNode.particleStart += moved;
-      }
-    }
   }
   for (const Load& load : model.loads) {
     std::vector<ParticleForce> own;
@@ -40,6 +34,7 @@ Constraints::Constraints(const Model& model, const Selector& selector,
     std::sort(all.begin(), all.end(), [](auto& a, auto& b) { return a.particle < b.particle; });
   }
   peakAcceleration_ = ranks_.largest(peakAcceleration_);
+  pressed_ = pressedFacesOf(model, selector, seededPoints);
 }
 
 Eigen::Array<bool, 3, 1> Constraints::fixedAxesOf(const Support& support) const {
@@ -48,35 +43,38 @@ Eigen::Array<bool, 3, 1> Constraints::fixedAxesOf(const Support& support) const 
 }
 
 std::vector<int> Constraints::watchedIds(const Model& model) const {
-  std::vector<int> ids;
+  std::vector<int> ids(pressed_.particles.size());
+  std::transform(pressed_.particles.begin(), pressed_.particles.end(), ids.begin(),
+                 [](const PressedParticle& pressed) { return pressed.particle; });
   for (const std::vector<ParticleForce>& shares : forces_) {
     for (const ParticleForce& share : shares) {
       ids.push_back(share.particle);
     }
   }
-  for (std::size_t support = 0; support < fixedNodes_.size(); ++support) {
+  for (std::size_t support = 0; support < lines_.size(); ++support) {
     for (std::size_t i = 0;
-         i < fixedNodes_[support].size() && !fixedAxesOf(model.supports[support]).all(); ++i) {
-      ids.push_back(fixedNodes_[support][i].particle);
+         i < lines_[support].size() && !fixedAxesOf(model.supports[support]).all(); ++i) {
+      ids.push_back(lines_[support][i].particle);
     }
   }
   return ids;
 }
 
-Points Constraints::displacementsOf(const std::vector<FixedNode>& fixedNodes,
+template <class Item>
+Points Constraints::displacementsOf(const std::vector<Item>& items,
                                     const ParticleStore& store) const {
-  Points displacements(fixedNodes.size());
-  std::transform(fixedNodes.begin(), fixedNodes.end(), displacements.begin(),
-                 [&](const FixedNode& fixedNode) {
-                   const int slot = store.slotOf(fixedNode.particle);
-                   return slot < 0 ? Vector3::Zero().eval()
-                                   : store.displacementAt(slot, fixedNode.particleStart);
-                 });
+  Points displacements(items.size());
+  std::transform(items.begin(), items.end(), displacements.begin(), [&](const Item& item) {
+    const int slot = store.slotOf(item.particle);
+    return slot < 0 ? Vector3::Zero().eval()
+                    : store.displacementAt(slot, Vector3(item.particleStart.at));
+  });
   return ranks_.sums(std::move(displacements));
 }
 
 std::vector<bool> Constraints::besideGrips(const Model& model, const Selector& selector,
-                                           const Particles& particles) const {
+                                           const SeededPoints& seededPoints) const {
+  const Particles& particles = seededPoints.particles;
   std::vector<bool> isBeside(particles.count());
   const auto mark = [&](const Points& grips, const std::vector<int>& inside) {
     const BoxTree tree(grips);
@@ -86,12 +84,13 @@ std::vector<bool> Constraints::besideGrips(const Model& model, const Selector& s
                            !tree.within(space_.toCells(particles.restPositions[id]), 2).empty());
     }
   };
-  for (std::size_t support = 0; support < fixedNodes_.size(); ++support) {
+  for (const Support& support : model.supports) {
+    const Selection selection = selector.select(support.targets);
     Points nodes;
-    for (const FixedNode& fixedNode : fixedNodes_[support]) {
+    for (const FixedNode& fixedNode : fixedNodesOf(selection, seededPoints)) {
       nodes.emplace_back(fixedNode.node.cast<double>());
     }
-    mark(nodes, selector.select(model.supports[support].targets).inside);
+    mark(nodes, selection.inside);
   }
   for (const Load& load : model.loads) {
     Points places;
@@ -104,70 +103,150 @@ std::vector<bool> Constraints::besideGrips(const Model& model, const Selector& s
   return isBeside;
 }
 
-void Constraints::push(const Model& model, const ParticleStore& store, double time, double step,
+void Constraints::give(int id, const Vector3& impulse, const ParticleStore& store,
                        Grid& grid) const {
+  const int slot = store.slotOf(id);
+  if (slot < 0) {
+    return;
+  }
   const int edge = space_.layout.tileEdge();
   const Eigen::Vector3i strides = 4 * Eigen::Vector3i(1, edge, edge * edge);
   const double lead = space_.spline.lead();
+  float* tile = grid.tile(store.tileOfSlot(slot), Motion);
+  const Vector3 position = store.positionInTile(slot).cwiseMax(lead).cwiseMin(edge - 1.001 - lead);
+  Footprint(space_.spline, space_.layout.dimension, position)
+      .forEach([&](const Eigen::Vector3i& node, double weight) {
+        Eigen::Vector3f::Map(tile + strides.dot(node)) += (weight * impulse).cast<float>();
+      });
+}
+
+void Constraints::push(const Model& model, const ParticleStore& store, double time, double step,
+                       Grid& grid) const {
+  std::vector<double> scales(forces_.size());
   for (std::size_t load = 0; load < forces_.size(); ++load) {
-    const double scale = model.loads[load].schedule.factor(time) * step / space_.momentumUnit();
+    scales[load] = model.loads[load].schedule.factor(time) * step / space_.momentumUnit();
     for (const ParticleForce& share : forces_[load]) {
-      const int slot = store.slotOf(share.particle);
-      if (slot < 0) {
-        continue;
-      }
-      float* tile = grid.tile(store.tileOfSlot(slot), Motion);
-      const Vector3 position =
-          store.positionInTile(slot).cwiseMax(lead).cwiseMin(edge - 1.001 - lead);
-      Footprint(space_.spline, space_.layout.dimension, position)
-          .forEach([&](const Eigen::Vector3i& node, double weight) {
-            Eigen::Vector3f::Map(tile + strides.dot(node)) +=
-                (weight * scale * share.force).cast<float>();
-          });
+      give(share.particle, scales[load] * share.force, store, grid);
     }
   }
+  if (!pressed_.faces.empty()) {
+    const Points gains = pressureGains(pressed_, displacementsOf(pressed_.particles, store), scales,
+                                       space_.layout.dimension);
+    for (std::size_t i = 0; i < gains.size(); ++i) {
+      give(pressed_.particles[i].particle, gains[i], store, grid);
+    }
+  }
+}
+
+struct Constraints::HeldNode {
+  std::size_t line;
+  int number;  // Counts on through the blocks.
+  float* motion;
+  double distance;
+  Grid::Place place;
+};
+
+// Those with mass that this rank uses, line by line.
+std::vector<Constraints::HeldNode> Constraints::nodesHeldBy(std::size_t support,
+                                                            const Step& step) const {
+  const Eigen::Array<bool, 3, 1> fixed = fixedAxesOf(step.model.supports[support]);
+  const Vector3 shift = step.model.supports[support].displacementAt(step.time) / space_.cellSize;
+  const Points free = fixed.all() ? Points() : displacementsOf(lines_[support], step.store);
+  std::vector<HeldNode> nodes;
+  nodes.reserve(lines_[support].size());
+  for (std::size_t index = 0; index < lines_[support].size(); ++index) {
+    const HeldLine& line = lines_[support][index];
+    const Vector3 moved = fixed.all() ? shift : fixed.select(shift, free[index]);
+    line.forNodes(
+        {{moved.x(), moved.y(), moved.z()}}, [&](const Vec<int, 3>& node, double distance) {
+          const auto [place, number] = step.grid.find(Eigen::Vector3i(node.at));
+          for (int block = place.first; block < place.end && place.duty >= Duty::Used; ++block) {
+            float* motion = step.grid.block(block, Motion) + 4L * number;
+            if (step.groups[block] != line.group || !(motion[3] > 0)) {
+              continue;
+            }
+            const int part = partOf(step.grid.blocks()[block].label);
+            const std::optional<JoinedNodes>& joined = step.joinedNodes[step.grid.placeOf(block)];
+            if (part == commonPart || (line.parts & setOfPart(part)) != 0 ||
+                (joined && (joined->partsAt(block, number) & line.parts) != 0)) {
+              nodes.push_back(
+                  {index, block * space_.layout.blockNodes() + number, motion, distance, place});
+            }
+          }
+        });
+  }
+  return nodes;
 }
 
 double Constraints::hold(const Step& step, std::vector<Vector3>& impulses,
                          std::vector<Tie>* ties) const {
   // In masses of the heaviest particle.
   constexpr float ballast = 1e4F;
-  const auto& [model, store, time, size, grid, groups, beforeContact] = step;
-  const Layout layout = space_.layout;
   double fastest = 0;
-  for (std::size_t index = 0; index < fixedNodes_.size(); ++index) {
-    const Support& support = model.supports[index];
+  for (std::size_t index = 0; index < lines_.size(); ++index) {
+    const Support& support = step.model.supports[index];
     const Eigen::Array<bool, 3, 1> fixed = fixedAxesOf(support);
-    const Vector3 shift = support.displacementAt(time) / space_.cellSize;
-    const Vector3 velocity = (support.displacementAt(time + size) / space_.cellSize - shift) / size;
+    const Vector3 velocity = (support.displacementAt(step.time + step.size) / space_.cellSize -
+                              support.displacementAt(step.time) / space_.cellSize) /
+                             step.size;
     fastest = std::max(fastest, velocity.cwiseAbs().maxCoeff());
-    const Points free = fixed.all() ? Points() : displacementsOf(fixedNodes_[index], store);
-    for (const FixedNode& fixedNode : fixedNodes_[index]) {
-      const Vector3 moved =
-          fixed.all() ? shift : fixed.select(shift, free[&fixedNode - fixedNodes_[index].data()]);
-      const auto [place, number] =
-          grid.find(fixedNode.node + moved.array().round().cast<int>().matrix());
-      const double counted = place.duty == Duty::Counted ? 1 : 0;
-      for (int block = place.first; block < place.end && place.duty >= Duty::Used; ++block) {
-        float* node = grid.block(block, Motion) + 4L * number;
-        for (int axis = 0; groups[block] == fixedNode.group && axis < layout.dimension; ++axis) {
-          if (!fixed[axis]) {
-            continue;
-          }
-          impulses[index][axis] += counted * node[3] * (node[axis] - velocity[axis]);
-          node[axis] = static_cast<float>(velocity[axis]);
-          if (ties != nullptr && node[3] > 0) {
-            ties->push_back({block * layout.blockNodes() + number, -1, Eigen::Vector3f::Unit(axis),
-                             impulses[index].data()});
-          }
-        }
-        if (beforeContact && groups[block] == fixedNode.group && fixed.all() && place.isShared()) {
-          node[3] = std::max(node[3], node[3] > 0 ? ballast : 0);
+    const std::vector<HeldNode> nodes = nodesHeldBy(index, step);
+    const auto velocityOf = [](const HeldNode& node) -> Vector3 {
+      return Eigen::Vector3f(node.motion).cast<double>();
+    };
+
+    // Each line takes the slope that is nearest to its nodes' velocities, by their masses.
+    const auto isSloped = [](const HeldLine& line) { return line.count > 1; };
+    Eigen::Matrix4Xd moments = Eigen::Matrix4Xd::Zero(
+        4, std::partition_point(lines_[index].begin(), lines_[index].end(), isSloped) -
+               lines_[index].begin());
+    for (const HeldNode& node : nodes) {
+      if (node.distance != 0 && node.place.duty == Duty::Counted) {
+        moments.col(static_cast<Eigen::Index>(node.line)) +=
+            node.motion[3] * node.distance *
+            (Eigen::Vector4d() << velocityOf(node) - velocity, node.distance).finished();
+      }
+    }
+    if (moments.size() > 0) {
+      ranks_.add(moments.data(), moments.size());
+    }
+
+    for (const HeldNode& node : nodes) {
+      Vector3 wanted = velocity;
+      if (node.distance != 0) {
+        wanted += node.distance * moments.col(static_cast<Eigen::Index>(node.line)).hnormalized();
+      }
+      for (int axis = 0; axis < space_.layout.dimension; ++axis) {
+        if (fixed[axis]) {
+          impulses[index][axis] += (node.place.duty == Duty::Counted ? node.motion[3] : 0) *
+                                   (node.motion[axis] - wanted[axis]);
+          node.motion[axis] = static_cast<float>(wanted[axis]);
         }
       }
+      if (step.beforeContact && node.distance == 0 && fixed.all() && node.place.isShared()) {
+        node.motion[3] = std::max(node.motion[3], ballast);
+      }
+    }
+    if (ties != nullptr) {
+      tie(nodes, fixed, impulses[index], *ties);
     }
   }
   return fastest;
+}
+
+void Constraints::tie(const std::vector<HeldNode>& nodes, const Eigen::Array<bool, 3, 1>& fixed,
+                      Vector3& impulse, std::vector<Tie>& ties) const {
+  for (auto node = nodes.begin(); node != nodes.end();) {
+    Tie tie{{}, Eigen::Vector3f::Zero(), impulse.data()};
+    for (const std::size_t line = node->line; node != nodes.end() && node->line == line; ++node) {
+      tie.nodes.push_back({node->number, static_cast<float>(node->distance)});
+    }
+    for (int axis = 0; axis < space_.layout.dimension; ++axis) {
+      if (fixed[axis]) {
+        ties.emplace_back(tie).direction = Eigen::Vector3f::Unit(axis);
+      }
+    }
+  }
 }
 
 }  // namespace pm::mpm

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "Core/MPM/Grid/FixedNodes.h"
-#include "Core/MPM/Grid/Grid.h"
+#include "Core/MPM/Grid/JoinedNodes.h"
 #include "Core/MPM/Grid/Tie.h"
 #include "Core/MPM/Particles/ParticleStore.h"
+#include "Core/MPM/PressedFaces.h"
 
 namespace pm::mpm {
 
@@ -16,15 +17,17 @@ class Constraints {
   /// The largest acceleration that a load gives to a particle on its own.
   double peakAcceleration() const { return peakAcceleration_; }
 
-  const std::vector<std::vector<FixedNode>>& fixedNodes() const { return fixedNodes_; }
+  const std::vector<std::vector<HeldLine>>& heldLines() const { return lines_; }
   const std::vector<std::vector<ParticleForce>>& forces() const { return forces_; }
+
+  const PressedFaces& pressedFaces() const { return pressed_; }
 
   /// The ids of the particles that loads act on, and that supports follow.
   std::vector<int> watchedIds(const Model& model) const;
 
   /// By index: whether a particle is free and within two cells of a support or a loaded face.
   std::vector<bool> besideGrips(const Model& model, const Selector& selector,
-                                const Particles& particles) const;
+                                const SeededPoints& seededPoints) const;
 
   /// Adds the loads' impulse over a step to the tiles.
   void push(const Model& model, const ParticleStore& store, double time, double step,
@@ -36,7 +39,8 @@ class Constraints {
     double time;
     double size;
     Grid& grid;
-    const std::vector<int>& groups;  ///< By block.
+    const std::vector<int>& groups;                              ///< By block.
+    const std::vector<std::optional<JoinedNodes>>& joinedNodes;  ///< By place.
     bool beforeContact;  ///< If so, held nodes that another piece may push are made too heavy for
                          ///< it.
   };
@@ -46,14 +50,22 @@ class Constraints {
   double hold(const Step& step, std::vector<Vector3>& impulses, std::vector<Tie>* ties) const;
 
  private:
+  struct HeldNode;
+
   Eigen::Array<bool, 3, 1> fixedAxesOf(const Support& support) const;
-  Points displacementsOf(const std::vector<FixedNode>& fixedNodes,
-                         const ParticleStore& store) const;
+  /// Of the particles that these items name, on whichever ranks they are.
+  template <class Item>
+  Points displacementsOf(const std::vector<Item>& items, const ParticleStore& store) const;
+  void give(int id, const Vector3& impulse, const ParticleStore& store, Grid& grid) const;
+  std::vector<HeldNode> nodesHeldBy(std::size_t support, const Step& step) const;
+  void tie(const std::vector<HeldNode>& nodes, const Eigen::Array<bool, 3, 1>& fixed,
+           Vector3& impulse, std::vector<Tie>& ties) const;
 
   Space space_{};
   Ranks ranks_;
-  std::vector<std::vector<FixedNode>> fixedNodes_;  ///< By support.
-  std::vector<std::vector<ParticleForce>> forces_;  ///< By load.
+  std::vector<std::vector<HeldLine>> lines_;        ///< By support.
+  std::vector<std::vector<ParticleForce>> forces_;  ///< By load, at rest.
+  PressedFaces pressed_;
   double peakAcceleration_ = 0;
 };
 

@@ -58,11 +58,11 @@ void DeviceSteps::requireOneField() const {
   }
   const std::vector<Run>& runs = scene_.store.runs();
   if (scene_.canBreak() || std::any_of(runs.begin(), runs.end(), [&](const Run& run) {
-        return pieceOf(run.tile.field) != pieceOf(field_);
+        return pieceOf(run.tile.field) != pieceOf(field_) || partOf(run.tile.label) != commonPart;
       })) {
     throw Error(
-        "Device CUDA has no contact between solids or their fragments. Set Device to CPU, or ",
-        "Contact to Shared Grid, on which they stick.");
+        "Device CUDA has no contact between solids or their fragments, or across a slit. Set ",
+        "Device to CPU, or Contact to Shared Grid, on which they stick.");
   }
 }
 
@@ -104,11 +104,14 @@ device::PointPlan DeviceSteps::planFor(const Settings& settings) const {
       plan.loads.push_back({placeOf(particle), load, {force.x(), force.y(), force.z()}});
     }
   }
-  for (const std::vector<FixedNode>& fixedNodes : scene_.constraints.fixedNodes()) {
-    std::vector<device::PointFixedNode>& plain = plan.fixedNodes.emplace_back();
-    for (const auto& [node, group, particle, start] : fixedNodes) {
-      plain.push_back(
-          {{node.x(), node.y(), node.z()}, placeOf(particle), {start.x(), start.y(), start.z()}});
+  plan.pressed = scene_.constraints.pressedFaces();
+  for (PressedParticle& pressed : plan.pressed.particles) {
+    pressed.particle = placeOf(pressed.particle);
+  }
+  plan.heldLines = scene_.constraints.heldLines();
+  for (std::vector<HeldLine>& lines : plan.heldLines) {
+    for (HeldLine& line : lines) {
+      line.particle = placeOf(line.particle);
     }
   }
   return plan;

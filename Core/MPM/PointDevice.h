@@ -5,6 +5,8 @@
 
 #include "Core/MPM/Contact/WallPlacing.h"
 #include "Core/MPM/Grid/BlockKey.h"
+#include "Core/MPM/Grid/HeldLine.h"
+#include "Core/MPM/PressedFaces.h"
 
 // What MPM's steps on a device see: plain data, in the kernels' units.
 namespace pm::device {
@@ -21,15 +23,11 @@ struct PointKind {
 
 /// A surface load's force on one particle. Particles count among PointPlan::watched.
 struct PointLoad {
+  static constexpr int isScaled = -1;  ///< In place of a load, if the force has its scale already.
+
   int particle;
   int load;
   double force[3];
-};
-
-struct PointFixedNode {
-  int node[3];
-  int particle;  ///< −1 if all axes are fixed.
-  double particleStart[3];
 };
 
 struct PointPlan {
@@ -42,8 +40,10 @@ struct PointPlan {
   std::vector<mpm::Constant> constants;
   std::vector<int> watched;  ///< Ids, in rising order.
   std::vector<PointLoad> loads;
-  std::vector<std::vector<PointFixedNode>> fixedNodes;  ///< By support.
-  mpm::WallPlacing walls;                               ///< The device points it to its own arrays.
+  mpm::PressedFaces pressed;  ///< Its particles count among `watched` too.
+  /// By support. Their particles count among `watched`, and are −1 if all axes are fixed.
+  std::vector<std::vector<mpm::HeldLine>> heldLines;
+  mpm::WallPlacing walls;  ///< The device points it to its own arrays.
   const mpm::WallShapes* wallShapes;
 };
 

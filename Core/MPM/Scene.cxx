@@ -58,6 +58,7 @@ Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Setting
     : space(seededPoints.space),
       globalIds(seededPoints.globalIds),
       particles(seededPoints.particles),
+      partLinks(seededPoints.parts.links),
       warnings(seededPoints.warnings),
       isAffine_(!settings.flip) {
   const Selector selector(seededPoints.seeds, seededPoints.bodies, globalIds);
@@ -65,8 +66,7 @@ Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Setting
   const bool hasBrittle = std::any_of(seededPoints.laws.begin(), seededPoints.laws.end(),
                                       [](const MaterialLaw* law) { return mpm::canBreak(*law); });
   const std::vector<bool> isBesideGrip =
-      hasBrittle ? constraints.besideGrips(model, selector, seededPoints.particles)
-                 : std::vector<bool>();
+      hasBrittle ? constraints.besideGrips(model, selector, seededPoints) : std::vector<bool>();
 
   const int bodyCount = static_cast<int>(model.bodies.size());
   varying_.resize(bodyCount);
@@ -107,9 +107,10 @@ Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Setting
                    [](double own) { return own >= 1; });
   }
   const std::vector<int> kindOf = assignKinds(model, seededPoints, selector);
-  store = ParticleStore(
-      space.layout, space.layout.lawRow() + lawRows, globalIds, starts, moved, kindOf,
-      splitPieces(pieces, seededPoints.linkage, isBroken, globalIds, model.dimension));
+  store =
+      ParticleStore(space.layout, space.layout.lawRow() + lawRows, globalIds, starts, moved, kindOf,
+                    splitPieces(pieces, seededPoints.linkage, isBroken, globalIds, model.dimension),
+                    seededPoints.parts);
   store.watch(constraints.watchedIds(model));
   for (int body = 0; body < bodyCount; ++body) {
     const int firstSlot = globalIds.firstIndex(body);

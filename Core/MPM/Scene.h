@@ -58,6 +58,7 @@ struct Scene {
   Constraints constraints;
   RigidBodies rigidBodies;
   ParticleStore store;
+  PartLinks partLinks;
   std::vector<std::string> warnings;
 
  private:

@@ -10,6 +10,7 @@ namespace {
 struct StoredRun {
   Eigen::Vector3i block;
   int field;
+  int label;
   int kind;
   int count;
 
@@ -17,6 +18,7 @@ struct StoredRun {
   void forColumns(Visit& visit) {
     visit("Block", block);
     visit("Field", field);
+    visit("PartLabel", label, labelOf(commonPart, false));
     visit("Kind", kind);
     visit("Count", count);
   }
@@ -55,12 +57,13 @@ void Scene::readRuns(const Archive& archive) {
   const std::vector<int> ids = archive.rows("Points").read<int>("Id");
   std::vector<Run> runs;
   std::size_t next = 0;
-  for (const auto& [block, field, kind, count] : archive.rows("Runs").read<StoredRun>()) {
+  for (const auto& [block, field, label, kind, count] : archive.rows("Runs").read<StoredRun>()) {
     requireFit(block.cast<double>().cwiseAbs().maxCoeff() <= farthestBlock);
     requireWithin(field, fieldOf(pieceLedBy(globalIds.total()), 0));
+    requireWithin(label, labelOf(globalIds.total() + 1, false));
     requireWithin(kind, kinds.size());
     requireWithin(count, ids.size() - next + 1, 1);
-    runs.push_back({{keyOf(block), field}, kind, 0, count});
+    runs.push_back({{keyOf(block), field, label}, kind, 0, count});
     const int body = kinds[kind].body;
     for (const std::size_t end = next + count; next < end; ++next) {
       requireWithin(ids[next], globalIds.firstId(body + 1), globalIds.firstId(body));
@@ -108,8 +111,8 @@ void Scene::transferState(const Archive& archive, int threads) {
   const std::vector<int> slots = slotsOf(nullptr);
   if (!archive.isReading()) {
     archive.rows("Runs").write("", runs.size(), [&](int run) {
-      return StoredRun{blockOf(runs[run].tile.key), runs[run].tile.field, runs[run].kind,
-                       runs[run].count};
+      return StoredRun{blockOf(runs[run].tile.key), runs[run].tile.field, runs[run].tile.label,
+                       runs[run].kind, runs[run].count};
     });
     archive.rows("Points").write("Id", slots.size(), [&](int i) { return store.idOf(slots[i]); });
   }

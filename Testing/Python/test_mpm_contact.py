@@ -44,8 +44,10 @@ def test_a_body_slides_on_another_by_coulombs_law(top, base):
         ]
         held = simple.ParticleSupport(Input=solids[1])
         in_region(held, "Plane", Origin=[0, -0.1, 0], Normal=[0, 1, 0])
-        solver = mpm([solids[0], held], 0.6, frames=3, CellSize=0.02, Gravity=gravity)
-        x = [mean_of(arrays(solver, time), "Displacement", 0)[0] for time in (0.2, 0.4, 0.6)]
+        # A block that sticks first slips for as long as it bounces from being let go.
+        times = np.array([0.2, 0.4, 0.6]) + (0.2 if friction > np.tan(slope) else 0)
+        solver = mpm([solids[0], held], 0.8, frames=4, CellSize=0.02, Gravity=gravity)
+        x = [mean_of(arrays(solver, time), "Displacement", 0)[0] for time in times]
         expected = max(gravity[0] + friction * gravity[1], 0)
         assert np.diff(x, 2)[0] / 0.2**2 == pytest.approx(expected, rel=0.01, abs=0.035), friction
 
@@ -65,8 +67,6 @@ def test_bars_that_collide_come_apart_with_their_speeds_exchanged(
         known_to_fail("On a shared grid, bars that start two cells apart rebound and do not stick.")
     assert (gap > 0.1) == parts
     if parts:
-        if apart:
-            known_to_fail("Bars that start two cells apart exchange under 95% of their speed.")
         assert speeds == pytest.approx([0, 0.5], abs=0.025)
 
 

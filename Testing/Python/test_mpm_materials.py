@@ -104,10 +104,8 @@ def test_a_crack_starts_at_the_typed_energy():
 
 
 @pytest.mark.parametrize("spacing", [0.0005, pytest.param(0.00033, marks=pytest.mark.long)])
-def test_kalthoff_winkler_cracks_leave_at_the_measured_angle(spacing, known_to_fail):
+def test_kalthoff_winkler_cracks_leave_at_the_measured_angle(spacing):
     angles = cases.kalthoff_winkler(spacing).values()
-    if spacing == 0.0005:
-        known_to_fail("The notches are 1.5 cells wide, so the grid bridges them.")
     assert all(60 < angle < 75 for angle in angles)
 
 

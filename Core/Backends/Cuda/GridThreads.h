@@ -17,6 +17,7 @@ struct LoadThread {
     constexpr int edge = mpm::Layout{D}.tileEdge();
     const device::PointLoad& load = loads[index];
     const int slot = view.watchedSlots[load.particle];
+    const double scale = load.load == device::PointLoad::isScaled ? 1 : scales[load.load];
     const auto position = makeVec<Floats, D>([&](int a) { return view.inTile(slot, a); });
     forStencil(
         view.spline, position, [&](int inTile, Floats weight, const Vec<Floats, D>& /*way*/) {
@@ -26,7 +27,7 @@ struct LoadThread {
           }
           float* momentum = view.sums[mpm::Motion] + view.find(node);
           for (int a = 0; a < D; ++a) {
-            addAtomically(momentum + a, (weight * (scales[load.load] * load.force[a])).raw);
+            addAtomically(momentum + a, (weight * (scale * load.force[a])).raw);
           }
         });
   }
@@ -91,29 +92,41 @@ struct NodeThread {
   }
 };
 
-struct FixedNodeThread {
+struct HeldLineThread {
   PointView view;
-  const device::PointFixedNode* fixedNodes;
+  const mpm::HeldLine* lines;
   device::PointHold hold;
   double* impulse;
 
   PM_PORTABLE void operator()(int index) const {
-    const device::PointFixedNode& fixedNode = fixedNodes[index];
-    int node[3] = {};
+    const mpm::HeldLine& line = lines[index];
+    Vec<double, 3> moved{};
     for (int a = 0; a < view.layout.dimension; ++a) {
-      const int slot = hold.fixed[a] ? 0 : view.watchedSlots[fixedNode.particle];
-      const double moved = hold.fixed[a] ? hold.shift[a]
-                                         : view.cornerAlong(view.tiles[slot], a) +
-                                               view.inTile(slot, a) - fixedNode.particleStart[a];
-      node[a] = fixedNode.node[a] + static_cast<int>(std::round(moved));
+      moved[a] = hold.fixed[a] ? hold.shift[a]
+                               : view.placeOfWatched(line.particle, a) - line.particleStart[a];
     }
-    const std::ptrdiff_t place = view.find(node);
-    for (int a = 0; a < view.layout.dimension && place >= 0; ++a) {
-      if (hold.fixed[a]) {
-        float* motion = view.means[mpm::Motion] + place;
-        const double before = exchangeAtomically(motion + a, static_cast<float>(hold.velocity[a]));
-        addAtomically(impulse + a, motion[3] * (before - hold.velocity[a]));
+    const auto forMotions = [&](const auto& visit) {
+      line.forNodes(moved, [&](const Vec<int, 3>& node, double distance) {
+        if (const std::ptrdiff_t place = view.find(node.at); place >= 0) {
+          visit(view.means[mpm::Motion] + place, distance);
+        }
+      });
+    };
+    for (int a = 0; a < view.layout.dimension; ++a) {
+      if (!hold.fixed[a]) {
+        continue;
       }
+      double momentum = 0;
+      double inertia = 0;
+      forMotions([&](const float* motion, double distance) {
+        momentum += motion[3] * distance * (motion[a] - hold.velocity[a]);
+        inertia += motion[3] * distance * distance;
+      });
+      forMotions([&](float* motion, double distance) {
+        const double wanted = hold.velocity[a] + (inertia > 0 ? distance * momentum / inertia : 0);
+        const double before = exchangeAtomically(motion + a, static_cast<float>(wanted));
+        addAtomically(impulse + a, motion[3] * (before - wanted));
+      });
     }
   }
 };

@@ -57,6 +57,11 @@ struct PointView {
     return rows[layout.anchorRow() + axis][slot] + rows[layout.travelRow() + axis][slot];
   }
 
+  PM_PORTABLE double placeOfWatched(int particle, int axis) const {
+    const int slot = watchedSlots[particle];
+    return cornerAlong(tiles[slot], axis) + inTile(slot, axis);
+  }
+
   /// Where a layer holds a node of the grid; −1 if no block does.
   PM_PORTABLE std::ptrdiff_t find(const int* node) const {
     const int edge = layout.blockEdge();

@@ -4,6 +4,7 @@
 
 #include "Core/Backends/Cuda/BinnedWalls.h"
 #include "Core/Backends/Cuda/GridThreads.h"
+#include "Core/Backends/Cuda/PressureThreads.h"
 #include "Core/Backends/Cuda/SortedPoints.h"
 #include "Core/Backends/Cuda/TileTeam.h"
 #include "Core/Materials/Registry.h"
@@ -14,12 +15,16 @@ template <int D>
 class Points final : public device::PointDevice {
  public:
   explicit Points(const device::PointPlan& plan)
-      : plan_(plan), particles_(plan), walls_(plan), fixedNodes_(plan.fixedNodes.size()) {
+      : plan_(plan),
+        particles_(plan),
+        walls_(plan),
+        pressures_(plan.pressed),
+        heldLines_(plan.heldLines.size()) {
     kinds_.load(plan.kinds);
     constants_.load(plan.constants);
     loads_.load(plan.loads);
-    for (std::size_t support = 0; support < fixedNodes_.size(); ++support) {
-      fixedNodes_[support].load(plan.fixedNodes[support]);
+    for (std::size_t support = 0; support < heldLines_.size(); ++support) {
+      heldLines_[support].load(plan.heldLines[support]);
     }
     for (const device::PointKind& kind : plan.kinds) {
       laws_.insert(kind.law);
@@ -83,17 +88,20 @@ class Points final : public device::PointDevice {
 
   std::vector<double> updateGrid(const GridStep& step) override {
     const PointView all = view();
-    totals_.assign(1 + 3 * fixedNodes_.size(), 0.0);
+    totals_.assign(1 + 3 * heldLines_.size(), 0.0);
     loadScales_.load(step.loadScales);
-    launchThreads(static_cast<int>(loads_.size()),
-                  LoadThread<D>{all, loads_.raw(), loadScales_.raw()});
+    for (DeviceArray<device::PointLoad>* loads :
+         {&loads_, &pressures_.find(all, loadScales_.raw())}) {
+      launchThreads(static_cast<int>(loads->size()),
+                    LoadThread<D>{all, loads->raw(), loadScales_.raw()});
+    }
     launchThreads(
         all.blockCount * mpm::Layout{D}.blockNodes(),
         NodeThread<D>{all, {step.fall[0], step.fall[1], step.fall[2]}, step.size, totals_.raw()});
-    for (std::size_t support = 0; support < fixedNodes_.size(); ++support) {
-      launchThreads(static_cast<int>(fixedNodes_[support].size()),
-                    FixedNodeThread{all, fixedNodes_[support].raw(), step.holds[support],
-                                    totals_.raw() + 1 + 3 * support});
+    for (std::size_t support = 0; support < heldLines_.size(); ++support) {
+      launchThreads(static_cast<int>(heldLines_[support].size()),
+                    HeldLineThread{all, heldLines_[support].raw(), step.holds[support],
+                                   totals_.raw() + 1 + 3 * support});
     }
     return totals_.onHost();
   }
@@ -133,6 +141,7 @@ class Points final : public device::PointDevice {
   int mostLoads_ = 0;
   SortedPoints particles_;
   BinnedWalls walls_;
+  PressureGains pressures_;
   DeviceArray<float> sums_[mpm::layerCount];
   DeviceArray<float> means_[mpm::layerCount];
   DeviceArray<device::PointKind> kinds_;
@@ -140,7 +149,7 @@ class Points final : public device::PointDevice {
   DeviceArray<device::PointField> fields_;
   DeviceArray<device::PointLoad> loads_;
   DeviceArray<double> loadScales_;
-  std::vector<DeviceArray<device::PointFixedNode>> fixedNodes_;
+  std::vector<DeviceArray<mpm::HeldLine>> heldLines_;
   DeviceArray<double> totals_;
 };
 

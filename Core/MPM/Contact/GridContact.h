@@ -27,7 +27,7 @@ struct NodeContact {
 /// et al. 2000).
 class GridContact {
  public:
-  /// It first joins the two fields of a piece at each node where no wall parts them.
+  /// The fields of each piece must have been joined.
   GridContact(Grid& grid, Grid::Place place, const Space& space, const WallBins& walls,
               const std::vector<Surface>& surfaces);
 
@@ -41,8 +41,11 @@ class GridContact {
  private:
   using Quad = Eigen::Map<Eigen::Vector4f>;
 
-  /// For each of two pieces, the sum of its outward directions, and under it that of their lengths.
-  using Slopes = Eigen::Matrix<double, 4, 2>;
+  /// The normal, from the first field to the second, is guided by the surface of either, or by the
+  /// way between their centres.
+  static constexpr int between = 2;
+  /// For each guide, the sum of its directions, and under it that of their lengths.
+  using Slopes = Eigen::Matrix<double, 4, 3>;
   struct Interface {
     std::array<int, 2> blocks;
     std::bitset<Layout{3}.blockNodes()> nodes{};
@@ -52,14 +55,14 @@ class GridContact {
   Quad at(int block, Layer layer, int node) const {
     return Quad(grid_.block(block, layer) + 4L * node);
   }
-  Vector3 outward(int block, int node) const {
-    return at(block, Shape, node).head<3>().cast<double>();
-  }
-  bool areNear(int first, int second, int node) const;
-  void join(int first, int second);
+  Vector3 directionBy(int guide, const Interface& interface, int node) const;
+
   void survey(int first, int second);
-  Slopes slopesAround(const Interface& own, const Everywhere& all) const;
-  std::vector<NodeContact> contactsAt(const Interface& interface, const Slopes& slopes,
+  /// Those of the same two fields in 3 × 3 × 3 places, or null.
+  using Around = std::array<const Interface*, 27>;
+  Around interfacesAround(const Interface& own, const Everywhere& all) const;
+  bool touchesAt(const Around& around, int node, const Vector3& normal) const;
+  std::vector<NodeContact> contactsAt(const Interface& interface, const Around& around,
                                       double step) const;
   std::optional<Vector3> trueNormal(int rigid, int other, int node) const;
   void addViscosity(NodeContact& nodeContact, double step) const;
@@ -69,7 +72,7 @@ class GridContact {
   const Space& space_;
   const WallBins& walls_;
   const std::vector<Surface>& surfaces_;
-  std::vector<std::array<int, 3>> joins_;  ///< Two blocks and a node.
+
   std::vector<Interface> interfaces_;
 };
 

@@ -67,14 +67,11 @@ std::optional<std::vector<int>> fieldsBesideWalls(const ParticleStore& store, co
   }
   ghosts.refresh(ofTiles);
 
-  // Tiles see each other through their blocks. The first of a piece's two stands for both.
+  // Tiles see each other through their blocks. The last of a piece's stands for all.
   std::vector<Backs> ofBlocks(grid.blockCount());
   const auto forBlocks = [&](int tile, const auto& visit) {
     for (int part = 0; part < layout.blocksInTile(); ++part) {
-      const int block = grid.blockOfTile(tile, part);
-      const Site& site = grid.blocks()[block];
-      const Site twin{site.key, fieldOf(pieceOf(site.field), 0)};
-      visit(ofBlocks[block > 0 && grid.blocks()[block - 1] == twin ? block - 1 : block]);
+      visit(ofBlocks[grid.endOfPiece(grid.blockOfTile(tile, part)) - 1]);
     }
   };
   for (int tile = 0; tile < static_cast<int>(ofTiles.size()); ++tile) {

@@ -1,5 +1,6 @@
 #include "Core/MPM/Grid/FixedNodes.h"
 
+#include <algorithm>
 #include <map>
 
 #include "Core/MPM/Grid/Footprint.h"
@@ -17,15 +18,22 @@ std::vector<FixedNode> fixedNodesOf(const Selection& selection, const SeededPoin
     return place.array().round().cast<int>();
   };
   const auto keyFor = [&](const Eigen::Vector3i& node, int id) {
-    return std::array{seededPoints.groups[particles.bodies[id]], node.z(), node.y(), node.x()};
+    return keyOfNode(seededPoints.groups[particles.bodies[id]], node);
   };
-  std::map<std::array<int, 4>, FixedNode> fixedNodes;
+  std::map<NodeKey, FixedNode> fixedNodes;
   const auto fix = [&](const Eigen::Vector3i& node, int id) {
     const int body = particles.bodies[id];
     if (seededPoints.laws[body]->contactKind != ContactKind::Rigid) {
-      fixedNodes.try_emplace(
-          keyFor(node, id),
-          FixedNode{node, seededPoints.groups[body], seededPoints.globalIds.idOf(id), startOf(id)});
+      const FixedNode own{node, seededPoints.groups[body], 0, seededPoints.globalIds.idOf(id),
+                          startOf(id)};
+      FixedNode& fixedNode = fixedNodes.try_emplace(keyFor(node, id), own).first->second;
+      const PartSet parts = fixedNode.parts | setOfPart(partOf(seededPoints.parts.labelAt(id)));
+      // The particle that it follows is the nearest.
+      if ((startOf(id) - node.cast<double>()).norm() <
+          (fixedNode.particleStart - node.cast<double>()).norm()) {
+        fixedNode = own;
+      }
+      fixedNode.parts = parts;
     }
   };
 
@@ -41,7 +49,10 @@ std::vector<FixedNode> fixedNodesOf(const Selection& selection, const SeededPoin
   }
   for (int id = 0; id < particles.count() && !fixedNodes.empty(); ++id) {
     if (!isHeld[id] && reached.exteriorDistance(startOf(id)) < 1) {
-      fixedNodes.erase(keyFor(nearest(startOf(id)), id));
+      if (const auto found = fixedNodes.find(keyFor(nearest(startOf(id)), id));
+          found != fixedNodes.end()) {
+        found->second.parts &= ~setOfPart(partOf(seededPoints.parts.labelAt(id)));
+      }
     }
   }
   for (const int id : selection.inside) {
@@ -66,12 +77,15 @@ std::vector<FixedNode> fixedNodesOf(const Selection& selection, const SeededPoin
 
   std::vector<FixedNode> result;
   for (const auto& [key, own] : fixedNodes) {
-    if (seededPoints.seeds.front().subdomain.owns(space.origin +
-                                                  space.cellSize * own.node.cast<double>())) {
+    if (own.parts != 0 && seededPoints.seeds.front().subdomain.owns(
+                              space.origin + space.cellSize * own.node.cast<double>())) {
       result.push_back(own);
     }
   }
-  return seededPoints.globalIds.ranks().gather(std::move(result));
+  result = seededPoints.globalIds.ranks().gather(std::move(result));
+  std::sort(result.begin(), result.end(),
+            [](const FixedNode& a, const FixedNode& b) { return a.key() < b.key(); });
+  return result;
 }
 
 }  // namespace pm::mpm

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include <climits>
+#include <numeric>
 #include "Core/Model/Error.h"
 
 namespace pm::mpm {
@@ -34,7 +35,7 @@ void resizeTightly(AlignedVector<float>& floats, std::size_t size) {
 
 void Grid::cover(const std::vector<Site>& tiles) {
   const auto moved = [](const Site& site, const Eigen::Vector3i& step) {
-    return Site{site.key + keyStep(step), site.field};
+    return Site{site.key + keyStep(step), site.field, site.label};
   };
   blocks_ = tiles;
   for (int axis = 0; axis < layout_.dimension; ++axis) {
@@ -98,6 +99,15 @@ int Grid::numberOfBlock(const Site& site) const {
   return found != blocks_.end() && *found == site ? static_cast<int>(found - blocks_.begin()) : -1;
 }
 
+int Grid::endOfPiece(int block) const {
+  int end = block + 1;
+  while (end < places_[blockPlaces_[block]].end &&
+         pieceOf(blocks_[end].field) == pieceOf(blocks_[block].field)) {
+    ++end;
+  }
+  return end;
+}
+
 void Grid::provide(std::vector<Layers> wanted, double memory,
                    const std::function<void(std::vector<Layers>&)>& amend) {
   std::vector<Layers> held(blocks_.size());
@@ -110,6 +120,12 @@ void Grid::provide(std::vector<Layers> wanted, double memory,
     for (int block = place.first; place.isShared() && block < place.end; ++block) {
       held[block][Shape] = true;
     }
+  }
+  // The fields of a piece are joined, and any may stand for the others.
+  for (int first = 0, end = 0; first < blockCount(); first = end) {
+    end = endOfPiece(first);
+    std::fill(held.begin() + first, held.begin() + end,
+              std::accumulate(held.begin() + first, held.begin() + end, Layers(), std::bit_or<>()));
   }
   for (std::size_t tile = 0; tile < wanted.size(); ++tile) {
     for (int part = 0; part < layout_.blocksInTile(); ++part) {

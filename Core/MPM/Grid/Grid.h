@@ -53,7 +53,10 @@ class Grid {
   /// −1 if no tile covers it.
   int numberOfPlace(BlockKey key) const;
   int numberOfBlock(const Site& site) const;
-  Duty dutyAt(int block) const { return places_[blockPlaces_[block]].duty; }
+  /// One past the last block that has the same place and piece.
+  int endOfPiece(int block) const;
+  int placeOf(int block) const { return blockPlaces_[block]; }
+  Duty dutyAt(int block) const { return places_[placeOf(block)].duty; }
 
   /// Null for a layer that is missing there.
   float* tile(int tile, int layer);

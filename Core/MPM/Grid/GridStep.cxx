@@ -31,6 +31,7 @@ void GridStep::learnFields() {
   const std::size_t places = grid_.places().size();
   rigidContacts_.assign(places, {});
   gridContacts_ = GridContact::Everywhere(places);
+  joinedNodes_ = std::vector<std::optional<JoinedNodes>>(places);
   ties_.assign(places + 1, {});
   speeds_.setZero(static_cast<Eigen::Index>(places) + 1);
   hasContact_ = scene_.globalIds.ranks().any(static_cast<int>(places) < grid_.blockCount());
@@ -54,18 +55,22 @@ GridStep::Outcome GridStep::take(double time, double step, int threads,
   };
   const auto hold = [&](bool beforeContact) {
     return scene_.constraints.hold(
-        {model_, scene_.store, time, step, grid_, groups_, beforeContact}, impulses,
+        {model_, scene_.store, time, step, grid_, groups_, joinedNodes_, beforeContact}, impulses,
         beforeContact ? nullptr : tiesOf(placeCount));
   };
   const auto finish = [&](int place) {
     stopAtWalls(place, step);
     noteFill(places[place]);
+    if (joinedNodes_[place]) {
+      joinedNodes_[place]->split(tiesOf(place));
+    }
   };
   // Contact looks at the neighbouring places, so it needs a pass of its own.
   if (hasContact_) {
     forPlaces(Duty::Surveyed, [&](int place) {
       addUp(places[place], step);
       if (places[place].isShared()) {
+        joinedNodes_[place].emplace(grid_, places[place], scene_.space, walls_, scene_.partLinks);
         gridContacts_[place].emplace(grid_, places[place], scene_.space, walls_, surfaces_);
       }
     });
@@ -140,7 +145,7 @@ void GridStep::stopAtWalls(int place, double step) {
   const auto tie = [](void* context, int node, WallFacet& facet, bool sticks) {
     const Listening& to = *static_cast<Listening*>(context);
     addTies(to.ties,
-            {to.firstNode + node, -1, Eigen::Vector3f::Map(facet.plane.normal), facet.impulse},
+            {{{to.firstNode + node, 0}}, Eigen::Vector3f::Map(facet.plane.normal), facet.impulse},
             sticks, to.dimension);
   };
   const Layout layout = scene_.space.layout;

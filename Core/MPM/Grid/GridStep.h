@@ -42,6 +42,7 @@ class GridStep {
   std::vector<Surface> surfaces_;  ///< These two by block.
   std::vector<int> groups_;
   std::vector<std::vector<NodeContact>> rigidContacts_;  ///< These by place.
+  std::vector<std::optional<JoinedNodes>> joinedNodes_;
   GridContact::Everywhere gridContacts_;
   std::vector<std::vector<Tie>> ties_;
   Eigen::VectorXf speeds_;

@@ -15,21 +15,26 @@ constexpr double tolerance = 1e-2;
 void obey(const std::vector<Tie>& ties, const Eigen::Array4Xf& inverseMasses,
           Eigen::Array4Xf& velocities, bool passesImpulses) {
   const auto obeyOne = [&](const Tie& tie) {
-    const auto velocity = [&](int node) { return velocities.col(node).head<3>().matrix(); };
-    const bool isPair = tie.other >= 0;
-    const float own = inverseMasses(0, tie.node);
-    const float others = isPair ? inverseMasses(0, tie.other) : 0;
-    if (own + others == 0) {
-      return;
+    const auto speedOf = [&](int node) {
+      return tie.direction.dot(velocities.col(node).head<3>().matrix());
+    };
+    const auto massOf = [&](int node) {
+      return inverseMasses(0, node) > 0 ? 1 / inverseMasses(0, node) : 0;
+    };
+    float momentum = 0;
+    float inertia = 0;
+    for (const Tie::Node& node : tie.nodes) {
+      momentum += massOf(node.number) * node.weight * speedOf(node.number);
+      inertia += massOf(node.number) * node.weight * node.weight;
     }
-    const Eigen::Vector3f change =
-        tie.direction * (tie.direction.dot(velocity(tie.node)) -
-                         (isPair ? tie.direction.dot(velocity(tie.other)) : 0));
-    velocity(tie.node) -= own / (own + others) * change;
-    if (isPair) {
-      velocity(tie.other) += others / (own + others) * change;
-    } else if (passesImpulses) {
-      Vector3::Map(tie.impulse) += (change / own).cast<double>();
+    for (const Tie::Node& node : tie.nodes) {
+      const Eigen::Vector3f lost =
+          tie.direction *
+          (speedOf(node.number) - (inertia > 0 ? node.weight * momentum / inertia : 0));
+      velocities.col(node.number).head<3>() -= lost.array();
+      if (passesImpulses && tie.impulse != nullptr) {
+        Vector3::Map(tie.impulse) += (massOf(node.number) * lost).cast<double>();
+      }
     }
   };
   std::for_each(ties.begin(), ties.end(), obeyOne);

@@ -27,19 +27,22 @@ inline Eigen::Vector3i partOffset(int part) { return {part & 1, (part >> 1) & 1,
 constexpr int fieldOf(int piece, int side) { return 2 * piece + side; }
 constexpr int pieceOf(int field) { return field / 2; }
 
-/// A block or a tile of one field.
+/// A block or a tile of one field. A solid with gaps has a field for each label (see Parts.h).
 struct Site {
   BlockKey key;
   int field;
+  int label = 0;
 
   bool operator<(const Site& other) const {
-    return std::tie(key, field) < std::tie(other.key, other.field);
+    return std::tie(key, field, label) < std::tie(other.key, other.field, other.label);
   }
-  bool operator==(const Site& other) const { return key == other.key && field == other.field; }
+  bool operator==(const Site& other) const {
+    return key == other.key && field == other.field && label == other.label;
+  }
   bool operator!=(const Site& other) const { return !(*this == other); }
 };
 
-/// The kernels' units and origin. Nodes lie at whole multiples of the cell size.
+/// The kernels' units and origin. Nodes lie at whole multiples of a typed cell size.
 struct Space {
   Layout layout;
   Spline spline;

@@ -34,7 +34,8 @@ struct ParticleStore::Parcel {
 
 ParticleStore::ParticleStore(Layout layout, int rowCount, const GlobalIds& globalIds,
                              const Points& positions, const Eigen::Matrix3Xd& moved,
-                             const std::vector<int>& kinds, const std::vector<int>& pieces)
+                             const std::vector<int>& kinds, const std::vector<int>& pieces,
+                             const Parts& parts)
     : layout_(layout),
       rows_(rowCount, AlignedVector<float>(positions.size())),
       ids_(positions.size()),
@@ -54,7 +55,7 @@ ParticleStore::ParticleStore(Layout layout, int rowCount, const GlobalIds& globa
           static_cast<float>(anchor - block[axis] * layout.blockEdge());
     }
     requireInGrid(block, layout);
-    const Site tile{keyOf(block.cast<int>()), fieldOf(pieces[id], 0)};
+    const Site tile{keyOf(block.cast<int>()), fieldOf(pieces[id], 0), parts.labelAt(id)};
     if (runs_.empty() || runs_.back().tile != tile || runs_.back().kind != kinds[id] ||
         !globalIds.owns(id - 1) || ids_[id - 1] + 1 != ids_[id]) {
       runs_.push_back({tile, kinds[id], id, 0});
@@ -123,8 +124,8 @@ std::vector<ParticleStore::Parcel> ParticleStore::splitRuns(const std::vector<in
         shift[axis] = rehome(layout_, at(layout_.anchorRow() + axis, slot),
                              at(layout_.travelRow() + axis, slot));
       }
-      const Site tile{run.tile.key + keyStep(shift),
-                      fields.empty() ? run.tile.field : fields[slot]};
+      const Site tile{run.tile.key + keyStep(shift), fields.empty() ? run.tile.field : fields[slot],
+                      run.tile.label};
       auto parcel = std::find_if(parcels.begin(), parcels.end(),
                                  [&](const Parcel& other) { return other.to.tile == tile; });
       if (parcel == parcels.end()) {

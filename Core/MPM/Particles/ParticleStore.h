@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Core/MPM/Grid/Space.h"
+#include "Core/MPM/Particles/Parts.h"
 #include "Core/Parallel/GlobalIds.h"
 #include "Core/Parallel/Partition.h"
 #include "Core/Platform/AlignedVector.h"
@@ -25,7 +26,7 @@ class ParticleStore {
   /// and then this rank's margin is dropped. They have `moved` from there, unless that is empty.
   ParticleStore(Layout layout, int rowCount, const GlobalIds& globalIds, const Points& positions,
                 const Eigen::Matrix3Xd& moved, const std::vector<int>& kinds,
-                const std::vector<int>& pieces);
+                const std::vector<int>& pieces, const Parts& parts);
 
   /// With the same rows, and no particles.
   ParticleStore emptied() const;

@@ -8,13 +8,11 @@ std::vector<int> splitPieces(const std::vector<int>& pieces, const Linkage& link
                              const std::vector<char>& isBroken, const GlobalIds& globalIds,
                              int dimension) {
   const auto forLinks = [&](const auto& visit) {
-    for (const Links& some : linkage.links) {
-      for (int a = some.first, b = some.other; a < some.first + some.count; ++a, ++b) {
-        if (pieces[a] == pieces[b] && pieces[a] != commonPiece) {
-          visit(a, b);
-        }
+    linkage.forLinks([&](int a, int b) {
+      if (pieces[a] == pieces[b] && pieces[a] != commonPiece) {
+        visit(a, b);
       }
-    }
+    });
   };
   const int count = static_cast<int>(pieces.size());
   DisjointSets parts(count);

@@ -1,12 +1,15 @@
 #include "Core/MPM/Particles/SeededPoints.h"
 
 #include <cmath>
+#include <numeric>
 #include <unordered_map>
 
 #include "Core/MPM/Grid/Footprint.h"
+#include "Core/MPM/Particles/GapFaces.h"
 #include "Core/MPM/Particles/Pieces.h"
 #include "Core/Math/DisjointSets.h"
 #include "Core/Model/Error.h"
+#include "Core/Seeding/CellPieces.h"
 #include "Core/Seeding/Division.h"
 #include "Core/Seeding/Resolution.h"
 #include "Core/Seeding/ThinParts.h"
@@ -16,40 +19,65 @@
 namespace pm::mpm {
 namespace {
 
-// A tiling stretched to fit the solid's bounds.
-Tiling fittedTiling(const Solid& solid, double spacing) {
-  Tiling tiling{solid.bounds().min(), Vector3::Ones()};
-  for (int axis = 0; axis < solid.dimension(); ++axis) {
-    const double length = solid.bounds().sizes()[axis];
-    tiling.step[axis] = length / std::max(std::round(length / spacing), 1.0);
+// Rows of particles are numbered along x, so a tile's later pieces stand in rows of their own.
+std::vector<RowKey> rowKeysOf(const std::vector<CutCell>& cells) {
+  constexpr int mostPieces = 64;
+  std::vector<RowKey> keys(cells.size());
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    keys[i] = i > 0 && cells[i].index == cells[i - 1].index
+                  ? RowKey(keys[i - 1] + RowKey::UnitY())
+                  : RowKey(cells[i].index.cwiseProduct(RowKey(1, mostPieces, 1)));
   }
-  return tiling;
+  return keys;
 }
 
-SeededBody atCentroids(const Seed& seed, const Tiling& tiling, const std::vector<CutCell>& cells) {
+// Also sets the particle of each cell.
+SeededBody atCentroids(const Seed& seed, const Tiling& tiling, const std::vector<CutCell>& cells,
+                       std::vector<int>& particles) {
   const int dimension = seed.solid->dimension();
+  const std::vector<RowKey> keys = rowKeysOf(cells);
+  std::vector<int> order(cells.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (!std::is_sorted(keys.begin(), keys.end(), isInRowOrder)) {
+    std::stable_sort(order.begin(), order.end(),
+                     [&](int a, int b) { return isInRowOrder(keys[a], keys[b]); });
+  }
+  particles.resize(cells.size());
   SeededBody body;
   body.volumes.resize(static_cast<Eigen::Index>(cells.size()));
-  for (const CutCell& cell : cells) {
+  for (const int number : order) {
+    const CutCell& cell = cells[number];
+    particles[number] = body.count();
     body.volumes[body.count()] = cell.share * tiling.step.prod();
     Vector3 centre = tiling.site(cell.index) + tiling.step / 2;
     centre.z() *= dimension - 2;
     body.positions.push_back(cell.share == 1 ? centre : cell.centroid);
   }
   body.ownership =
-      seed.subdomain.assignOwners(body.positions, [&](int i) { return cells[i].index; });
+      seed.subdomain.assignOwners(body.positions, [&](int i) { return keys[order[i]]; });
   body.hasSlivers = true;
   body.radii = body.volumes.pow(1.0 / dimension) / 2;
   body.volumes *= seed.depth;
   return body;
 }
 
-double particlesAlongCell(int perCell, int dimension) {
-  if (perCell < 0 || perCell > 1000) {
-    throw Error("ParticlesPerCell is ", perCell,
-                ". It must be from 1 to 1000, or 0 for 4 in 2D and 8 in 3D.");
+// A wall of n particles bends too easily by 1/n² to 2/n², as the grid lies along it or aslant. So
+// slender solids ask for more of them, which this puts in terms of the thinnest body of any kind.
+double wantedAcrossThinnest(const std::vector<Seed>& seeds, int dimension) {
+  double thinnest = HUGE_VAL;
+  double thinnestBending = HUGE_VAL;
+  for (const Seed& seed : seeds) {
+    if (!seed.solid) {
+      continue;
+    }
+    const double thickness = 2 * seed.solid->roughVolume() / seed.solid->surfaceArea();
+    thinnest = std::min(thinnest, thickness);
+    if (seed.type().contactKind == ContactKind::Solid &&
+        seed.solid->bounds().diagonal().norm() > 10 * thickness) {
+      thinnestBending = std::min(thinnestBending, thickness);
+    }
   }
-  return perCell == 0 ? 2 : std::pow(perCell, 1.0 / dimension);
+  return thinnestBending == HUGE_VAL ? 0 : (dimension == 2 ? 12 : 8) * thinnest / thinnestBending;
 }
 
 bool canBeGlued(const MaterialType& type) {
@@ -81,15 +109,21 @@ SeededPoints::SeededPoints(const Model& model, const Settings& settings, double 
     laws.push_back(
         about(text("Body ", laws.size()), [&] { return &lawOf(body.material, model.dimension); }));
   }
-  if (settings.seededModel == nullptr || !settings.seededModel->isReading()) {
-    seed(model, settings, bytesPerParticle, threads);
-  }
-  if (settings.seededModel != nullptr) {
+  const bool isStored = settings.seededModel != nullptr && settings.seededModel->isReading();
+  if (isStored) {
     transferSeeding(*settings.seededModel);
+  } else {
+    seed(model, settings, bytesPerParticle, threads);
   }
   linkage.halo = globalIds.halo([](int /*index*/) { return true; });
   for (int body = 0; body < static_cast<int>(bodies.size()); ++body) {
     particles.append(bodies[body], body);
+  }
+  if (!isStored && !settings.equilibrium && model.seedingRules == SeedingRules::Current) {
+    parts = partsOf(*this, threads);
+  }
+  if (!isStored && settings.seededModel != nullptr) {
+    transferSeeding(*settings.seededModel);
   }
   if (model.start) {
     model.start->requireFit(particles, globalIds);
@@ -101,11 +135,24 @@ void SeededPoints::seed(const Model& model, const Settings& settings, double byt
                         int threads) {
   const int dimension = model.dimension;
   const double alongCell = particlesAlongCell(settings.particlesPerCell, dimension);
-  const double cellSize = chooseSize(settings.cellSize, seeds,
-                                     {"CellSize", dimension, alongCell, dimension == 2 ? 1e4 : 4e4,
-                                      bytesPerParticle, settings.memory, settings.ranks.count()});
+  const bool isCurrent = model.seedingRules == SeedingRules::Current;
+  ResolutionRule rule{"CellSize",
+                      dimension,
+                      alongCell,
+                      dimension == 2 ? 1e4 : 4e4,
+                      bytesPerParticle,
+                      settings.memory,
+                      settings.ranks.count()};
+  if (isCurrent) {
+    rule.wantedAcross = std::max(rule.wantedAcross, wantedAcrossThinnest(seeds, dimension));
+  }
+  const double cellSize = chooseSize(settings.cellSize, seeds, rule);
   space.cellSize = cellSize;
-  space.origin = (boundsOfBodies(model).center() / cellSize).array().round() * cellSize;
+  // An automatic grid is centred on the bodies, so it falls alike on them wherever they are.
+  space.origin = boundsOfBodies(model).center();
+  if (settings.cellSize != 0 || !isCurrent) {
+    space.origin = (space.origin / cellSize).array().round() * cellSize;
+  }
 
   divideSeeds(settings.ranks, cellSize / alongCell, threads);
   for (const Seed& seed : seeds) {
@@ -157,12 +204,14 @@ void SeededPoints::fill(const Seed& seed, double spacing, int threads) {
   const bool isSolid = law.contactKind == ContactKind::Solid;
   SeededBody body;
   if (seed.solid) {
-    const Tiling tiling = fittedTiling(*seed.solid, spacing);
-    const std::vector<CutCell> cells = seed.cut(tiling, threads);
-    body = atCentroids(seed, tiling, cells);
+    const Tiling tiling = fittedTiling(seed.solid->bounds(), spacing, dimension);
+    const std::vector<CutCell> cells =
+        seed.cut(tiling, threads, isSolid ? AtGaps::Split : AtGaps::Join);
+    std::vector<int> numbers;
+    body = atCentroids(seed, tiling, cells, numbers);
     body.spacing = spacing;
     if (isSolid) {
-      linkCells(cells);
+      linkCells(*seed.solid, cells, numbers);
     }
   } else {
     body = seed.barePoints(spacing, dimension);
@@ -195,17 +244,19 @@ void SeededPoints::link(int first, int other) {
   }
 }
 
-void SeededPoints::linkCells(const std::vector<CutCell>& cells) {
-  const auto order = [](const Eigen::Vector3i& at) { return std::array{at.z(), at.y(), at.x()}; };
+void SeededPoints::linkCells(const Solid& solid, const std::vector<CutCell>& cells,
+                             const std::vector<int>& numbers) {
   const int count = static_cast<int>(cells.size());
   for (int axis = 0; axis < space.layout.dimension; ++axis) {
     for (int cell = 0, next = 0; cell < count; ++cell) {
       const Eigen::Vector3i wanted = cells[cell].index + Eigen::Vector3i::Unit(axis);
-      while (next + 1 < count && order(cells[next].index) < order(wanted)) {
+      while (next < count && isInRowOrder(cells[next].index, wanted)) {
         ++next;
       }
-      if (cells[next].index == wanted) {
-        link(globalIds.count() + cell, globalIds.count() + next);
+      for (int other = next; other < count && cells[other].index == wanted; ++other) {
+        if (areJoined(solid, cells[cell], cells[other])) {
+          link(globalIds.count() + numbers[cell], globalIds.count() + numbers[other]);
+        }
       }
     }
   }
@@ -264,12 +315,18 @@ bool SeededPoints::glue(int body, int other) {
     return false;
   }
   const BoxTree tree(bodies[body].positions);
+  const GluedSolids solids({&seeds[body], &seeds[other]},
+                           std::min(bodies[body].spacing, bodies[other].spacing));
   bool touches = false;
   for (int i = 0; i < bodies[other].count(); ++i) {
     // The two tilings need not line up, so a neighbour may lie aslant.
     for (const int near : tree.within(bodies[other].positions[i], 1.1 * reach)) {
-      link(globalIds.firstIndex(other) + i, globalIds.firstIndex(body) + near);
-      touches = true;
+      const Vector3& from = bodies[body].positions[near];
+      if (seeds[body].rules != SeedingRules::Current ||
+          !solids.gapOn(from, bodies[other].positions[i] - from, HUGE_VAL)) {
+        link(globalIds.firstIndex(other) + i, globalIds.firstIndex(body) + near);
+        touches = true;
+      }
     }
   }
   return touches;

@@ -2,6 +2,7 @@
 
 #include "Core/MPM/Grid/Space.h"
 #include "Core/MPM/Materials.h"
+#include "Core/MPM/Particles/Parts.h"
 #include "Core/MPM/Solver.h"
 #include "Core/Parallel/GlobalIds.h"
 
@@ -23,9 +24,19 @@ struct Links {
 
 /// What holds the particles of solids together.
 struct Linkage {
-  std::vector<Links> links;      ///< Between neighbours in a solid, and across glued seams.
+  std::vector<Links> links;      ///< Between neighbours that no gap parts, and across glued seams.
   std::vector<int> wholeBodies;  ///< Bare points that are one piece, however they lie.
   Halo halo;
+
+  /// Calls visit(index, other index).
+  template <class Visit>
+  void forLinks(const Visit& visit) const {
+    for (const Links& some : links) {
+      for (int i = 0; i < some.count; ++i) {
+        visit(some.first + i, some.other + i);
+      }
+    }
+  }
 };
 
 inline bool isOn(Choice choice, const Seed& seed) {
@@ -51,6 +62,7 @@ struct SeededPoints {
 
   /// By body: the piece that it starts in, before any is found to be in several.
   std::vector<int> groups;
+  Parts parts;  ///< Not found for an equilibrium.
   std::vector<std::string> warnings;
 
  private:
@@ -61,7 +73,8 @@ struct SeededPoints {
   void fill(const Seed& seed, double spacing, int threads);
   void clearWalls(const Model& model, int threads);
   void link(int first, int other);
-  void linkCells(const std::vector<CutCell>& cells);
+  void linkCells(const Solid& solid, const std::vector<CutCell>& cells,
+                 const std::vector<int>& numbers);
   void linkPoints(const SeededBody& points, bool canBreak);
   void group(Choice contact);
   bool glue(int body, int other);

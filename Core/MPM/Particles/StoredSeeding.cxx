@@ -57,6 +57,15 @@ void SeededPoints::transferSeeding(const Archive& archive) {
   archive.shared("Warnings")("Text", warnings);
 
   const int count = globalIds.count();
+  archive.shared("Parts")("Count", parts.count, 0);
+  if (parts.count > 0) {
+    parts.labels.resize(count);
+    archive.rows("PointParts").fixed("Label", parts.labels);
+    archive.shared("PartLinks")("Parts", parts.links.pairs);
+    requireWithin(parts.count, globalIds.total() + 1);
+    requireAllWithin(parts.labels, labelOf(parts.count + 1, false));
+  }
+
   requireFit(space.cellSize > 0 && space.massUnit > 0 && globalIds.total() > 0 &&
              (shifts.empty() || static_cast<int>(shifts.size()) == count));
   requireAllWithin(groups, pieceLedBy(globalIds.total()));
