@@ -84,10 +84,9 @@ class Placer {
 
   std::vector<Push> pushesOf(const Load& load) const {
     Shares shares;
-    if (load.actsOnSurface()) {
-      for (const Target& target : load.targets) {
-        addSurface(target, shares);
-      }
+    for (const SurfacePoint& point : surfaceUnder(load)) {
+      spread(Element<D>(mesh_, point.face.cell), point.place,
+             {point.area.norm(), -point.pressure * point.area}, shares);
     }
     if (load.type == LoadType::Pressure && shares.empty()) {
       throw Error(
@@ -117,20 +116,59 @@ class Placer {
     for (const auto& [node, share] : shares) {
       pushes.push_back({node,
                         load.type == LoadType::Pressure
-                            ? Vector3(-load.pressure * share.area)
+                            ? share.pressureForce
                             : Vector3(share.amount / total * load.force),
                         share.amount});
     }
     return pushes;
   }
 
+  // Each point of the quadrature becomes a small facet around it, whose pressure is raised so that
+  // it bears that point's force. So the nodes get the same shares as they do at rest.
+  void addFollowers(int loadIndex, PressedSurface& pressed) const {
+    constexpr double reach = 0.01;
+    for (const auto& [face, place, area, pressure] : surfaceUnder(scene_.model.loads[loadIndex])) {
+      if (pressure == 0) {
+        continue;
+      }
+      const Element<D> element(mesh_, face.cell);
+      const Place middle = (Place::Ones() - Place::Unit(face.opposite)) / D;
+      const int first = static_cast<int>(pressed.corners.size());
+      for (int i = 0; i < D; ++i) {
+        const Place at = place + reach * (Place::Unit((face.opposite + 1 + i) % (D + 1)) - middle);
+        const auto shape = Element<D>::shapeAt(at);
+        pressed.corners.push_back(element.positionAt(at));
+        auto& shares = pressed.shares.emplace_back();
+        for (int node = 0; node < Element<D>::nodeCount; ++node) {
+          if (shape[node] != 0) {
+            shares.push_back({element.node(node), shape[node]});
+          }
+        }
+      }
+      const int last = first + D - 1;
+      const Vector3 own = areaVector(
+          {pressed.corners[first], pressed.corners[first + 1], pressed.corners[last]}, D);
+      // A facet that faces inwards takes the pressure with the other sign.
+      pressed.faces.push_back(
+          {{first, first + 1, last}, pressure * area.dot(own) / own.squaredNorm(), loadIndex});
+    }
+  }
+
  private:
   using Place = typename Element<D>::Place;
 
-  // A node's part of the area, volume or mass, and of the outward area vector.
+  // A node's part of the area, volume or mass, and of the force of a pressure.
   struct Share {
     double amount = 0;
-    Vector3 area = Vector3::Zero();
+    Vector3 pressureForce = Vector3::Zero();
+  };
+
+  // Of the quadrature over a loaded face.
+  struct SurfacePoint {
+    Face face;
+    Place place;
+    Vector3 area;  // Outward.
+    double pressure;
   };
   using Shares = std::map<int, Share>;
 
@@ -144,12 +182,35 @@ class Placer {
     for (int i = 0; i < Element<D>::nodeCount; ++i) {
       if (shape[i] != 0) {
         shares[element.node(i)].amount += shape[i] * share.amount;
-        shares[element.node(i)].area += shape[i] * share.area;
+        shares[element.node(i)].pressureForce += shape[i] * share.pressureForce;
       }
     }
   }
 
-  void addSurface(const Target& target, Shares& shares) const {
+  std::vector<SurfacePoint> surfaceUnder(const Load& load) const {
+    std::vector<SurfacePoint> all;
+    for (const Target& target : load.actsOnSurface() ? load.targets : std::vector<Target>()) {
+      const std::vector<SurfacePoint> points = surfaceOf(target);
+      const Body& body = scene_.model.bodies[target.body];
+      const auto count = static_cast<Eigen::Index>(points.size());
+      Eigen::RowVectorXd pressures = Eigen::RowVectorXd::Constant(count, load.pressure);
+      if (load.type == LoadType::Pressure && body.fields.count("Pressure") != 0 && count > 0) {
+        Points places(points.size());
+        std::transform(points.begin(), points.end(), places.begin(),
+                       [&](const SurfacePoint& point) {
+                         return Element<D>(mesh_, point.face.cell).positionAt(point.place);
+                       });
+        pressures = sampleField(body, "Pressure", places, 1);
+      }
+      for (Eigen::Index i = 0; i < count; ++i) {
+        all.emplace_back(points[i]).pressure = pressures[i];
+      }
+    }
+    return all;
+  }
+
+  std::vector<SurfacePoint> surfaceOf(const Target& target) const {
+    std::vector<SurfacePoint> points;
     const Rule exact = exactRule(D);
     const Rule fine = fineRule(D);
     for (const Face& face : faces_) {
@@ -178,10 +239,11 @@ class Placer {
           Vector3 area = Vector3::Zero();
           area.head<D>() =
               point.w() * scene_.depthOf(face.cell) * element.at(place).faces.col(face.opposite);
-          spread(element, place, {area.norm(), area}, shares);
+          points.push_back({face, place, area, 0});
         }
       }
     }
+    return points;
   }
 
   void addVolume(const Target& target, bool byMass, Shares& shares) const {
@@ -203,17 +265,25 @@ class Placer {
 };
 
 template <int D>
-NodalConstraints place(const Scene& scene) {
+NodalConstraints place(const Scene& scene, bool pressureFollows) {
   const Placer<D> placer(scene);
-  return {scene.model, scene.ties,
-          [&](const Support& support) { return placer.nodesIn(support.targets); },
-          [&](const Load& load) { return placer.pushesOf(load); }};
+  NodalConstraints constraints(
+      scene.model, scene.ties,
+      [&](const Support& support) { return placer.nodesIn(support.targets); },
+      [&](const Load& load) { return placer.pushesOf(load); });
+  for (int load = 0; pressureFollows && load < static_cast<int>(scene.model.loads.size()); ++load) {
+    if (scene.model.loads[load].type == LoadType::Pressure) {
+      placer.addFollowers(load, constraints.pressed);
+    }
+  }
+  return constraints;
 }
 
 }  // namespace
 
-NodalConstraints constraintsOf(const Scene& scene) {
-  return scene.model.dimension == 2 ? place<2>(scene) : place<3>(scene);
+NodalConstraints constraintsOf(const Scene& scene, bool pressureFollows) {
+  return scene.model.dimension == 2 ? place<2>(scene, pressureFollows)
+                                    : place<3>(scene, pressureFollows);
 }
 
 }  // namespace pm::fea

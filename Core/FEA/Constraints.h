@@ -5,6 +5,7 @@
 namespace pm::fea {
 
 /// The model's supports and loads on the mesh. Loads are integrated with the shape functions.
-NodalConstraints constraintsOf(const Scene& scene);
+/// Unless `pressureFollows`, a pressure keeps the force that it has at rest.
+NodalConstraints constraintsOf(const Scene& scene, bool pressureFollows);
 
 }  // namespace pm::fea

@@ -4,6 +4,7 @@
 
 #include "Core/FEA/Elements/Element.h"
 #include "Core/FEA/Mesh/Mesher.h"
+#include "Core/FEA/Mesh/Slits.h"
 #include "Core/FEA/Mesh/Topology.h"
 #include "Core/Model/Error.h"
 #include "Core/Seeding/Bonding.h"
@@ -95,6 +96,7 @@ void append(const LabelledMesh& source, int body, Ties& copies, Scene& scene) {
       if (copies[node].empty() || copies[node].back() < firstNode) {
         copies[node].push_back(static_cast<int>(mesh.nodes.size()));
         mesh.nodes.push_back(source.mesh.nodes[node]);
+        scene.sizes.push_back(source.sizes.empty() ? NodeSizes() : source.sizes[node]);
       }
       mesh.cells(i, next) = copies[node].back();
       centre += (i < corners ? 1.0 / corners : 0) * source.mesh.nodes[node];
@@ -118,7 +120,7 @@ void append(const LabelledMesh& source, int body, Ties& copies, Scene& scene) {
 }  // namespace
 
 Scene::Scene(const Model& problem, const Settings& settings, int threads)
-    : model(problem), seeds(seedsOf(model)) {
+    : model(problem), seeds(seedsOf(model)), keepsOwnMeshes_(settings.elementSize == 0) {
   if (!model.walls.empty()) {
     throw Error(
         "FEA Solver has no contact, so it cannot use a Particle Wall. Remove the wall from Input.");
@@ -127,12 +129,17 @@ Scene::Scene(const Model& problem, const Settings& settings, int threads)
   for (std::size_t body = 0; body < seeds.size(); ++body) {
     about(text("Body ", body), [&] { requireElasticSolid(seeds[body]); });
   }
-  if (settings.seededModel == nullptr || !settings.seededModel->isReading()) {
-    meshBodies(settings, threads);
-  }
-  if (settings.seededModel != nullptr) {
+  if (settings.seededModel != nullptr && settings.seededModel->isReading()) {
     transferSeeding(*settings.seededModel);
+    return;
   }
+  const int dimension = model.dimension;
+  mostCorners = std::min(settings.memory / bytesPerCorner(dimension), 5e6);
+  elementSize = chooseSize(
+      settings.elementSize, seeds,
+      {"ElementSize", dimension, 1, dimension == 2 ? 2500.0 : 800.0, 2 * bytesPerCorner(dimension),
+       settings.memory, 1, "corner nodes", dimension == 2 ? 4.0 : 1.0});
+  remesh({}, threads);
 }
 
 void Scene::transferSeeding(const Archive& archive) {
@@ -161,37 +168,53 @@ void Scene::transferSeeding(const Archive& archive) {
   }
 }
 
-void Scene::meshBodies(const Settings& settings, int threads) {
+LabelledMesh Scene::meshOfGroup(const std::vector<int>& group, const SizeField& refinement,
+                                int threads) {
+  const int first = group.front();
   const int dimension = model.dimension;
-  const double mostCorners = std::min(settings.memory / bytesPerCorner(dimension), 5e6);
-  elementSize = chooseSize(
-      settings.elementSize, seeds,
-      {"ElementSize", dimension, 1, dimension == 2 ? 2500.0 : 800.0, 2 * bytesPerCorner(dimension),
-       settings.memory, 1, "corner nodes", dimension == 2 ? 4.0 : 1.0});
-
-  for (const std::vector<int>& group :
-       bondedGroups(seeds.size(), seamsOf(seeds, elementSize, warnings))) {
-    const int first = group.front();
-    const Shape& shape = model.bodies[first].shape;
-    SimplexMesh given =
-        group.size() == 1 && settings.elementSize == 0 && shape.mesh ? shape.mesh() : SimplexMesh();
-    const bool keepsMesh = given.cells.size() > 0 && !hasCracks(given, dimension);
-    const LabelledMesh source = about(text("Body ", first), [&] {
-      return keepsMesh ? ownMesh(std::move(given), first, dimension, mostCorners)
-                       : meshOf(Domain(model, seeds, group, elementSize), mostCorners, threads);
-    });
-    if (keepsMesh && source.mesh.cells.cols() < fewElements) {
+  const Shape& shape = model.bodies[first].shape;
+  SimplexMesh given =
+      group.size() == 1 && keepsOwnMeshes_ && shape.mesh ? shape.mesh() : SimplexMesh();
+  if (given.cells.size() > 0 && !hasCracks(given, dimension)) {
+    LabelledMesh own = ownMesh(std::move(given), first, dimension, mostCorners);
+    if (own.mesh.cells.cols() < fewElements) {
       warnings.push_back(text("Body ", first, " is solved on its own mesh of only ",
-                              source.mesh.cells.cols(),
+                              own.mesh.cells.cols(),
                               " elements. Set ElementSize to mesh it anew."));
     }
-    if (source.flaws > 0) {
-      warnings.push_back(text("The mesh of body ", first, " cuts across fine detail in ",
-                              source.flaws, " places. Look at it, and lower ElementSize from ",
-                              elementSize, " if they matter."));
+    if (model.seedingRules == SeedingRules::Current) {
+      openSlits(own, shape.cracks, seeds, dimension);
     }
+    return own;
+  }
+  const Domain domain(model, seeds, group, elementSize, refinement);
+  LabelledMesh made = meshOf(domain, mostCorners, threads);
+  if (made.flaws > 0) {
+    warnings.push_back(text("The mesh of body ", first, " cuts across fine detail in ", made.flaws,
+                            " places. Look at it, and lower ElementSize from ", elementSize,
+                            " if they matter."));
+  }
+  openSlits(made, domain.slits(), seeds, dimension);
+  return made;
+}
+
+void Scene::remesh(const SizeField& refinement, int threads) {
+  mesh = {};
+  nodeBodies.clear();
+  ties.clear();
+  bodies.clear();
+  moduli.clear();
+  densities.clear();
+  warnings.clear();
+  sizes.clear();
+  groups.resize(seeds.size());
+  for (const std::vector<int>& group :
+       bondedGroups(seeds.size(), seamsOf(seeds, elementSize, warnings))) {
+    const LabelledMesh source = about(text("Body ", group.front()),
+                                      [&] { return meshOfGroup(group, refinement, threads); });
     Ties copies(source.mesh.nodes.size());
     for (const int body : group) {
+      groups[body] = group.front();
       about(text("Body ", body), [&] { append(source, body, copies, *this); });
     }
     std::copy_if(copies.begin(), copies.end(), std::back_inserter(ties),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/FEA/Mesh/Mesher.h"
 #include "Core/FEA/Solver.h"
 #include "Core/Seeding/Seed.h"
 #include "Core/Stepping/NodalConstraints.h"
@@ -8,8 +9,14 @@ namespace pm::fea {
 
 /// All bodies as one quadratic mesh. Each has nodes of its own, so that stress may jump at a seam.
 struct Scene {
-  /// It refers to `problem`. Throws an Error for a model or settings that FEA cannot run.
+  /// It refers to `problem`, and reads the seeded model of `settings` if that is being read. Throws
+  /// an Error for a model or settings that FEA cannot run.
   Scene(const Model& problem, const Settings& settings, int threads);
+
+  /// Meshes the bodies anew, but for those that keep their own mesh.
+  void remesh(const SizeField& refinement, int threads);
+
+  void transferSeeding(const Archive& archive);
 
   const Model& model;
   std::vector<Seed> seeds;
@@ -27,9 +34,15 @@ struct Scene {
 
   std::vector<std::string> warnings;
 
+  // For refinement; a mesh that was read has none of these.
+  double mostCorners = 0;        ///< That fit in memory.
+  std::vector<NodeSizes> sizes;  ///< For each node; 0 in a user's own mesh.
+  std::vector<int> groups;       ///< For each body, the first of those that it is bonded to.
+
  private:
-  void meshBodies(const Settings& settings, int threads);
-  void transferSeeding(const Archive& archive);
+  LabelledMesh meshOfGroup(const std::vector<int>& group, const SizeField& refinement, int threads);
+
+  bool keepsOwnMeshes_;
 };
 
 }  // namespace pm::fea

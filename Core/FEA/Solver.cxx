@@ -4,19 +4,27 @@
 
 #include "Core/FEA/Constraints.h"
 #include "Core/FEA/Elements/Element.h"
+#include "Core/FEA/LinearTrial.h"
+#include "Core/FEA/Refinement.h"
 #include "Core/Implicit/Equilibrium.h"
 #include "Core/Materials/StVenantKirchhoff.h"
 
 namespace pm::fea {
 namespace {
 
+// Ten load steps with large deflection then take about a minute on one core.
+constexpr double affordableNodes = 70000;
+constexpr int mostRounds = 4;
+
 template <int D>
 class MeshStructure final : public statics::Structure {
  public:
-  MeshStructure(const Model& model, const Settings& settings, int threads)
-      : scene_(model, settings, threads),
-        constraints_(constraintsOf(scene_)),
-        isLinear_(!settings.largeDeflection) {
+  MeshStructure(std::shared_ptr<const Scene> scene, bool isLinear)
+      : owner_(std::move(scene)),
+        scene_(*owner_),
+        constraints_(
+            constraintsOf(scene_, !isLinear && scene_.model.seedingRules == SeedingRules::Current)),
+        isLinear_(isLinear) {
     warnings = scene_.warnings;
     nodes_.restPositions = scene_.mesh.nodes;
     nodes_.bodies = scene_.nodeBodies;
@@ -106,9 +114,7 @@ class MeshStructure final : public statics::Structure {
       for (int i = 0; i < nodeCount; ++i) {
         const int node = scene_.mesh.cells(i, cell);
         const double share = 1.0 / cellsAt[node];
-        const typename Element<D>::Place trend =
-            (Element<D>::placeOf(i).array() - Element<D>::gaussFar) /
-            (Element<D>::gaussNear - Element<D>::gaussFar);
+        const typename Element<D>::Place trend = Element<D>::trendAt(i);
         for (int point = 0; point <= D; ++point) {
           states[node].stress += share * trend[point] * atPoints[point].stress;
           states[node].strain += share * trend[point] * atPoints[point].strain;
@@ -128,24 +134,57 @@ class MeshStructure final : public statics::Structure {
     return frame;
   }
 
-  Scene scene_;
+  std::shared_ptr<const Scene> owner_;
+  const Scene& scene_;
   NodalConstraints constraints_;
   bool isLinear_;
   Particles nodes_;
   std::vector<double> weighedMasses_;
 };
 
+std::unique_ptr<statics::Structure> structureOf(const std::shared_ptr<const Scene>& scene,
+                                                bool isLinear) {
+  if (scene->model.dimension == 2) {
+    return std::make_unique<MeshStructure<2>>(scene, isLinear);
+  }
+  return std::make_unique<MeshStructure<3>>(scene, isLinear);
+}
+
+// Each round solves the linear problem, which shows where the stress is whatever the load steps.
+void refine(const std::shared_ptr<Scene>& scene, int threads) {
+  const bool isFlat = scene->model.dimension == 2;
+  const double mostNodes = std::min(affordableNodes, (isFlat ? 2 : 4) * scene->mostCorners);
+  const bool hasMadeMesh = std::any_of(scene->sizes.begin(), scene->sizes.end(),
+                                       [](const NodeSizes& at) { return at.given > 0; });
+  for (int round = 0; hasMadeMesh && round < mostRounds &&
+                      static_cast<double>(scene->mesh.nodes.size()) < mostNodes;
+       ++round) {
+    const std::unique_ptr<const statics::Structure> trial = structureOf(scene, true);
+    const std::optional<Points> moved = solveLinearTrial(*trial, scene->model, threads);
+    const std::optional<Refinement> next =
+        moved ? refinementFor(*scene, trial->constraints(), *moved, mostNodes) : std::nullopt;
+    if (next) {
+      scene->remesh(next->sizes, threads);
+    }
+    if (!next || next->isLast) {
+      return;
+    }
+  }
+}
+
 }  // namespace
 
 std::unique_ptr<Simulation> simulate(Model model, const Settings& settings) {
-  return statics::settle(
-      std::move(model), settings,
-      [&](const Model& checked, int threads) -> std::unique_ptr<statics::Structure> {
-        if (checked.dimension == 2) {
-          return std::make_unique<MeshStructure<2>>(checked, settings, threads);
-        }
-        return std::make_unique<MeshStructure<3>>(checked, settings, threads);
-      });
+  return statics::settle(std::move(model), settings, [&](const Model& checked, int threads) {
+    const auto scene = std::make_shared<Scene>(checked, settings, threads);
+    if (settings.elementSize == 0 && checked.seedingRules == SeedingRules::Current) {
+      refine(scene, threads);
+    }
+    if (settings.seededModel != nullptr && !settings.seededModel->isReading()) {
+      scene->transferSeeding(*settings.seededModel);
+    }
+    return structureOf(scene, !settings.largeDeflection);
+  });
 }
 
 }  // namespace pm::fea

@@ -7,7 +7,8 @@
 namespace pm::fea {
 
 struct Settings : RunSettings {
-  /// The elements' edge; smaller at tight bends. 0 is automatic, and keeps a body's own mesh.
+  /// The elements' edge; smaller at tight bends. 0 keeps a body's own mesh, and refines any
+  /// other where the error asks.
   double elementSize = 0;
   /// Balances the deformed shape, of a St Venant-Kirchhoff material. Otherwise it is linear.
   bool largeDeflection = true;

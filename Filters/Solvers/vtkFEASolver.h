@@ -11,7 +11,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkFEASolver : public vtkParticleSolver {
   vtkFEASolver(const vtkFEASolver&) = delete;
   void operator=(const vtkFEASolver&) = delete;
 
-  /// The elements' edge. The default, 0, is automatic, and keeps a body's own volume mesh.
+  /// The elements' edge. The default, 0, keeps a body's own volume mesh, and refines any other.
   vtkSetMacro(ElementSize, double);
   vtkGetMacro(ElementSize, double);
 

@@ -19,8 +19,8 @@
       <DoubleVectorProperty name="ElementSize" command="SetElementSize"
           number_of_elements="1" default_values="0">
         <Documentation>
-          The elements' edge (m); they are smaller at tight bends. 0 is automatic, and solves
-          a volume mesh as it is.
+          The elements' edge (m); they are smaller at tight bends. 0 solves a volume mesh as it is,
+          and refines any other mesh where an estimate of the error asks.
         </Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="LargeDeflection" command="SetLargeDeflection"
@@ -28,7 +28,7 @@
         <BooleanDomain name="bool"/>
         <Documentation>
           Whether to balance the deformed shape. Off, the analysis is linear, which holds only
-          for small turns.
+          for small turns, and a pressure does not follow the surface.
         </Documentation>
       </IntVectorProperty>
       <PropertyGroup label="Mesh and load steps">

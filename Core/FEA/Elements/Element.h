@@ -35,6 +35,11 @@ class Element {
     return (Place::Unit(from) + Place::Unit(to)) / 2;
   }
 
+  /// The weights of the Gauss points in their linear trend at a node.
+  static Place trendAt(int node) {
+    return (placeOf(node).array() - gaussFar) / (gaussNear - gaussFar);
+  }
+
   static Eigen::Matrix<double, nodeCount, 1> shapeAt(const Place& place) {
     Eigen::Matrix<double, nodeCount, 1> shape;
     shape.template head<D + 1>() = place.array() * (2 * place.array() - 1);

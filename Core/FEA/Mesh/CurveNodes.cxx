@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "Core/Seeding/Bonding.h"
-
 namespace pm::fea {
 namespace {
 
@@ -106,7 +104,7 @@ CurveNodes::CurveNodes(const Domain& domain, const Features& features) {
       addBorders(curve, region, domain.size(), corners);
     }
   }
-  const double gap = (domain.solids().size() > 1 ? widestSeam : 0.004) * domain.size();
+  const double gap = domain.leastGap();
   nodes = corners = distinct(corners, gap);
   const BoxTree tree(corners);
 

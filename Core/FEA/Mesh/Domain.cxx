@@ -2,30 +2,19 @@
 
 #include <algorithm>
 
+#include "Core/FEA/Mesh/Topology.h"
 #include "Core/Seeding/Bonding.h"
 
 namespace pm::fea {
-namespace {
-
-std::vector<Facet> facetsOf(const std::vector<Seed>& seeds, const std::vector<int>& bodies) {
-  std::vector<Facet> facets;
-  for (const int body : bodies) {
-    const std::vector<Facet>& own = seeds[body].solid->boundary();
-    facets.insert(facets.end(), own.begin(), own.end());
-  }
-  return facets;
-}
-
-}  // namespace
 
 Domain::Domain(const Model& model, const std::vector<Seed>& seeds, std::vector<int> bodies,
-               double size)
+               double size, const SizeField& refinement)
     : seeds_(seeds),
       bodies_(std::move(bodies)),
       dimension_(model.dimension),
       size_(size),
-      facets_(facetsOf(seeds, bodies_)),
-      tree_(facets_) {
+      refinement_(refinement),
+      tree_(gatherFacets()) {
   for (const Solid* solid : solids()) {
     bounds_.extend(solid->bounds());
   }
@@ -44,6 +33,39 @@ Domain::Domain(const Model& model, const std::vector<Seed>& seeds, std::vector<i
   for (const Load& load : model.loads) {
     follow(load.targets);
   }
+}
+
+const std::vector<Facet>& Domain::gatherFacets() {
+  for (const int body : bodies_) {
+    const Solid& solid = *seeds_[body].solid;
+    const auto liesWithin = [&](const Facet& facet) {
+      const Vector3 centre = centreOf(facet, dimension_);
+      const Vector3 step = leastGap() * areaVector(facet, dimension_).normalized();
+      return seeds_[body].rules == SeedingRules::Current && !step.isZero(0) &&
+             solid.contains(centre + step) && solid.contains(centre - step);
+    };
+    for (const Facet& facet : solid.boundary()) {
+      facets_.push_back(facet);
+      isSlit_.push_back(liesWithin(facet));
+    }
+    std::copy_if(solid.cracks().begin(), solid.cracks().end(), std::back_inserter(cracks_),
+                 liesWithin);
+  }
+  facets_.insert(facets_.end(), cracks_.begin(), cracks_.end());
+  isSlit_.resize(facets_.size(), true);
+  return facets_;
+}
+
+double Domain::leastGap() const { return (bodies_.size() > 1 ? widestSeam : 0.004) * size_; }
+
+std::vector<Facet> Domain::slits() const {
+  std::vector<Facet> slits;
+  for (std::size_t facet = 0; facet < facets_.size(); ++facet) {
+    if (isSlit_[facet]) {
+      slits.push_back(facets_[facet]);
+    }
+  }
+  return slits;
 }
 
 std::vector<const Solid*> Domain::solids() const {
@@ -72,6 +94,9 @@ int Domain::bodyAt(const Vector3& point) const {
 }
 
 Vector3 Domain::outwardNormal(int facet) const {
+  if (isSlit_[facet]) {
+    return Vector3::Zero();
+  }
   const Vector3 normal = areaVector(facets_[facet], dimension_).normalized();
   const Vector3 centre = centreOf(facets_[facet], dimension_);
   const Vector3 step = (bodies_.size() > 1 ? widestSeam : 1e-4) * size_ * normal;
@@ -92,10 +117,7 @@ Domain::Foot Domain::nearestOnSurface(const Vector3& place) const {
 }
 
 bool Domain::isNearSurface(const Vector3& place, double distance) const {
-  const std::vector<int> near = tree_.within(place, distance);
-  return std::any_of(near.begin(), near.end(), [&](int facet) {
-    return (nearestOn(facets_[facet], place) - place).norm() <= distance;
-  });
+  return isWithin(facets_, tree_, place, distance);
 }
 
 }  // namespace pm::fea

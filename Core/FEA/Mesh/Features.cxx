@@ -10,9 +10,9 @@ namespace {
 
 constexpr double degree = M_PI / 180;
 
-// How fast the size may grow with distance, and the angle through which one element may bend.
-constexpr double growth(int dimension) { return dimension == 2 ? 0.25 : 0.5; }
+// The angle through which one element may bend, and the least that refinement takes it to.
 constexpr double bendInElement(int dimension) { return (dimension == 2 ? 10 : 30) * degree; }
+constexpr double finestBend(int dimension) { return (dimension == 2 ? 3 : 8) * degree; }
 
 // By how much two ways from one place fall short of being opposite.
 double bendBetween(const Vector3& a, const Vector3& b) {
@@ -36,50 +36,39 @@ Vector3 Curve::at(double distance) const {
   return points[end - 1] + share * (points[end] - points[end - 1]);
 }
 
-Features::Features(const Domain& domain) : dimension_(domain.dimension()), size_(domain.size()) {
+Features::Features(const Domain& domain)
+    : domain_(domain), dimension_(domain.dimension()), size_(domain.size()) {
   for (const Shape* shape : domain.shapes()) {
-    std::map<std::array<double, 3>, int> numbers;
-    Points points;
-    std::vector<std::array<int, 3>> facets;
-    std::vector<Edge> outline;
-    for (const Facet& facet : shape->boundary) {
-      std::array<int, 3>& corners = facets.emplace_back();
-      for (int corner = 0; corner < 3; ++corner) {
-        const Vector3& point = facet[corner];
-        const auto [entry, isNew] =
-            numbers.try_emplace({point.x(), point.y(), point.z()}, points.size());
-        if (isNew) {
-          points.push_back(point);
-        }
-        corners[corner] = entry->second;
-      }
-      outline.push_back({corners[0], corners[1]});
-    }
-    addCurves(dimension_ == 2 ? outline : sharpEdges(facets, points, shape->uncutFacets), points);
+    addCurvesOf(shape->boundary, shape->uncutFacets);
   }
-  if (!finePlaces_.empty()) {
-    keepFinest();
-    fineTree_.emplace(finePlaces_);
+  const std::size_t outerCurves = curves_.size();
+  addCurvesOf(domain.cracks(), {});
+  for (std::size_t curve = outerCurves; curve < curves_.size(); ++curve) {
+    noteFront(curves_[curve]);
   }
+  requests_.finish();
+  bends_.finish();
 }
 
-// A finely divided curve asks for the same size many times over.
-void Features::keepFinest() {
-  const Points places = std::exchange(finePlaces_, {});
-  const std::vector<double> sizes = std::exchange(fineSizes_, {});
-  std::vector<int> order(places.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return sizes[a] < sizes[b]; });
-  const BoxTree tree(places);
-  std::vector<bool> isCovered(places.size());
-  for (const int i : order) {
-    if (!isCovered[i]) {
-      askSize(places[i], sizes[i]);
-      for (const int other : tree.within(places[i], sizes[i] / 2)) {
-        isCovered[other] = true;
+void Features::addCurvesOf(const std::vector<Facet>& surface, const std::vector<Facet>& uncut) {
+  std::map<std::array<double, 3>, int> numbers;
+  Points points;
+  std::vector<std::array<int, 3>> facets;
+  std::vector<Edge> outline;
+  for (const Facet& facet : surface) {
+    std::array<int, 3>& corners = facets.emplace_back();
+    for (int corner = 0; corner < 3; ++corner) {
+      const Vector3& point = facet[corner];
+      const auto [entry, isNew] =
+          numbers.try_emplace({point.x(), point.y(), point.z()}, points.size());
+      if (isNew) {
+        points.push_back(point);
       }
+      corners[corner] = entry->second;
     }
+    outline.push_back({corners[0], corners[1]});
   }
+  addCurves(dimension_ == 2 ? outline : sharpEdges(facets, points, uncut), points);
 }
 
 // A slight bend between large facets is meant; between small ones it stands for a curve.
@@ -89,8 +78,27 @@ bool Features::isSharp(double bend, double shorterSide) const {
 
 void Features::askSize(const Vector3& place, double size) {
   if (size < size_) {
-    finePlaces_.push_back(place);
-    fineSizes_.push_back(std::max(size, size_ / (dimension_ == 2 ? 32 : 4)));
+    requests_.add(place, std::max(size, size_ / (dimension_ == 2 ? 32 : 4)));
+  }
+}
+
+// How far a crack opens depends on the cells at its front, however short it is.
+void Features::noteFront(const Curve& rim) {
+  const double size =
+      std::max(std::min(size_ / 6, rim.length() / (dimension_ == 2 ? 128 : 16)), finestSize());
+  const int count = dimension_ == 2 ? 1 : static_cast<int>(rim.length() / size) + 1;
+  for (int i = 0; i <= count; ++i) {
+    bends_.add(rim.at(rim.length() * i / count), size);
+  }
+}
+
+// Cells much smaller than the facets, which are `width` wide, would show the kinks between those.
+void Features::noteBend(const Facet& ridge, double bend, double width) {
+  const double size = std::max({finestBend(dimension_) * width / bend, width, finestSize()});
+  const Vector3 way = ridge[1] - ridge[0];
+  const int count = size < size_ ? static_cast<int>(way.norm() / size) + 1 : 0;
+  for (int i = 0; i < count; ++i) {
+    bends_.add(ridge[0] + (i + 0.5) / count * way, size);
   }
 }
 
@@ -119,9 +127,12 @@ std::vector<Features::Edge> Features::sharpEdges(const std::vector<std::array<in
     const double bend = sides.size() == 2 ? bendBetween(sides[0], sides[1]) : M_PI;
     if (isSharp(bend, std::min(sides.front().norm(), sides.back().norm()))) {
       sharp.push_back(edge);
-    } else if (const double size =
-                   bendInElement(3) * (sides[0].norm() + sides[1].norm()) / 2 / bend;
-               size < size_) {
+      continue;
+    }
+    noteBend(segment(points[edge[0]], points[edge[1]]), bend,
+             std::min(sides[0].norm(), sides[1].norm()));
+    if (const double size = bendInElement(3) * (sides[0].norm() + sides[1].norm()) / 2 / bend;
+        size < size_) {
       const Vector3 way = points[edge[1]] - points[edge[0]];
       const int count = static_cast<int>(std::ceil(2 * way.norm() / size_));
       for (int i = 0; i < count; ++i) {
@@ -153,6 +164,7 @@ void Features::addCurves(const std::vector<Edge>& edges, const Points& points) {
           (bend > 2 * degree && std::max(back.norm(), ahead.norm()) > std::max(size_, 4 * shorter));
       if (!isSharp(bend, shorter)) {
         askSize(points[i], bendInElement(dimension_) * (back.norm() + ahead.norm()) / 2 / bend);
+        noteBend(segment(points[i], points[i]), bend, shorter);
       }
     }
   }
@@ -179,13 +191,7 @@ void Features::addCurves(const std::vector<Edge>& edges, const Points& points) {
 }
 
 double Features::sizeAt(const Vector3& place) const {
-  double size = size_;
-  if (fineTree_) {
-    for (const auto& [distance, item] : fineTree_->nearest(place, 3)) {
-      size = std::min(size, fineSizes_[item] + growth(dimension_) * distance);
-    }
-  }
-  return size;
+  return std::min({size_, domain_.refinedSizeAt(place), requests_.at(place, dimension_)});
 }
 
 }  // namespace pm::fea

@@ -16,29 +16,37 @@ struct Curve {
 /// What a mesh must keep of a shape, and how fine it must be to do so.
 class Features {
  public:
+  /// It refers to `domain`.
   explicit Features(const Domain& domain);
 
   const std::vector<Curve>& curves() const { return curves_; }
 
-  /// The domain's element size, or less near tight bends and short edges.
+  /// The domain's element size, or less where it is refined, and near tight bends and short edges.
   double sizeAt(const Vector3& place) const;
+
+  /// The least size that could tell more about the stress at a bend or crack nearby; infinite
+  /// without one.
+  double finestAt(const Vector3& place) const { return bends_.at(place, dimension_); }
 
  private:
   using Edge = std::array<int, 2>;
 
+  void addCurvesOf(const std::vector<Facet>& surface, const std::vector<Facet>& uncut);
   std::vector<Edge> sharpEdges(const std::vector<std::array<int, 3>>& facets, const Points& points,
                                const std::vector<Facet>& uncut);
   void addCurves(const std::vector<Edge>& edges, const Points& points);
   bool isSharp(double bend, double shorterSide) const;
   void askSize(const Vector3& place, double size);
-  void keepFinest();
+  void noteFront(const Curve& rim);
+  double finestSize() const { return size_ / (dimension_ == 2 ? 256 : 32); }
+  void noteBend(const Facet& ridge, double bend, double width);
 
+  const Domain& domain_;
   int dimension_;
   double size_;
   std::vector<Curve> curves_;
-  Points finePlaces_;
-  std::vector<double> fineSizes_;
-  std::optional<BoxTree> fineTree_;
+  SizeRequests requests_;
+  SizeRequests bends_;
 };
 
 }  // namespace pm::fea

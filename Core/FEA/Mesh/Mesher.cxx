@@ -45,7 +45,11 @@ class Mesher {
     }
     keepCells([&](int cell) { return qualityOf(mesh_, cell, dimension_) > flatQuality; });
     curve();
-    return {std::move(mesh_), std::move(bodies_), flaws_};
+    std::vector<NodeSizes> sizes(mesh_.nodes.size());
+    parallelForEach(static_cast<int>(sizes.size()), threads_, [&](int node) {
+      sizes[node] = {features_.sizeAt(mesh_.nodes[node]), features_.finestAt(mesh_.nodes[node])};
+    });
+    return {std::move(mesh_), std::move(bodies_), flaws_, std::move(sizes)};
   }
 
  private:
@@ -55,6 +59,11 @@ class Mesher {
                   " corner nodes, and there is no room for more. ",
                   "Raise ElementSize, or smooth or decimate the surface.");
     }
+  }
+
+  // Detail far under this is not followed. Bends alone take the size to a quarter of it.
+  double scaleAt(const Vector3& place) const {
+    return std::min(domain_.size(), 4 * domain_.refinedSizeAt(place));
   }
 
   void add(const Sample& sample) {
@@ -142,7 +151,7 @@ class Mesher {
       const Segment whole = segments_[i];
       const Edge edge = std::minmax(whole.nodes[0], whole.nodes[1]);
       if (std::binary_search(edges.begin(), edges.end(), edge) ||
-          whole.end - whole.start < domain_.size() / 64) {
+          whole.end - whole.start < scaleAt(whole.middle()) / 64) {
         continue;
       }
       ++flaws_;
@@ -182,7 +191,7 @@ class Mesher {
     }
     corners = longestEdgeFirst(corners);
     const double size = (corners[1] - corners[0]).norm();
-    if (size < domain_.size() / 8 || domain_.isNearSurface(centreOf(corners, 3), 0.1 * size)) {
+    if (domain_.isNearSurface(centreOf(corners, 3), 0.1 * size) || size < scaleAt(corners[0]) / 8) {
       return std::nullopt;
     }
     const Domain::Foot foot = domain_.nearestOnSurface(centreOf(corners, 3));
@@ -193,9 +202,13 @@ class Mesher {
   std::optional<Sample> mendFor(const Edge& edge) const {
     const Vector3& from = mesh_.nodes[edge.first];
     const Vector3 way = mesh_.nodes[edge.second] - from;
-    const double slack = (domain_.solids().size() > 1 ? 0.03 : 1e-3) * domain_.size() / way.norm();
+
     for (const int index :
          domain_.facetTree().overlapping(Box(from).extend(mesh_.nodes[edge.second]))) {
+      const double slack =
+          (domain_.solids().size() > 1 || domain_.isSlit(index) ? 1.5 * domain_.leastGap()
+                                                                : 1e-3 * domain_.size()) /
+          way.norm();
       const Facet& facet = domain_.facets()[index];
       const Vector3 normal = areaVector(facet, 3).normalized();
       const double share = normal.dot(facet[0] - from) / normal.dot(way);

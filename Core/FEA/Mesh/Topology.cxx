@@ -18,10 +18,8 @@ double evenness(const Element<D>& element) {
   return least / std::abs(element.at(Element<D>::Place::Constant(1.0 / (D + 1))).volume);
 }
 
-}  // namespace
-
-std::vector<Face> boundaryFaces(const Eigen::MatrixXi& cells, const std::vector<int>& labels,
-                                int dimension) {
+// Each after a key, which is the same for those that cells of one label share.
+auto sortedFaces(const Eigen::MatrixXi& cells, const std::vector<int>& labels, int dimension) {
   std::vector<std::pair<std::array<int, 4>, Face>> all;
   for (int cell = 0; cell < cells.cols(); ++cell) {
     for (int opposite = 0; opposite <= dimension; ++opposite) {
@@ -34,6 +32,14 @@ std::vector<Face> boundaryFaces(const Eigen::MatrixXi& cells, const std::vector<
     }
   }
   std::sort(all.begin(), all.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+  return all;
+}
+
+}  // namespace
+
+std::vector<Face> boundaryFaces(const Eigen::MatrixXi& cells, const std::vector<int>& labels,
+                                int dimension) {
+  const auto all = sortedFaces(cells, labels, dimension);
   std::vector<Face> faces;
   for (std::size_t i = 0; i < all.size(); ++i) {
     if ((i == 0 || all[i - 1].first != all[i].first) &&
@@ -42,6 +48,25 @@ std::vector<Face> boundaryFaces(const Eigen::MatrixXi& cells, const std::vector<
     }
   }
   return faces;
+}
+
+std::vector<std::array<Face, 2>> innerFaces(const Eigen::MatrixXi& cells, int dimension) {
+  const auto all = sortedFaces(cells, std::vector<int>(cells.cols()), dimension);
+  std::vector<std::array<Face, 2>> pairs;
+  for (std::size_t i = 1; i < all.size(); ++i) {
+    if (all[i - 1].first == all[i].first) {
+      pairs.push_back({all[i - 1].second, all[i].second});
+    }
+  }
+  return pairs;
+}
+
+bool isWithin(const std::vector<Facet>& facets, const BoxTree& tree, const Vector3& place,
+              double distance) {
+  const std::vector<int> near = tree.within(place, distance);
+  return std::any_of(near.begin(), near.end(), [&](int facet) {
+    return (nearestOn(facets[facet], place) - place).norm() <= distance;
+  });
 }
 
 bool hasCracks(const SimplexMesh& mesh, int dimension) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Math/BoxTree.h"
 #include "Core/Model/Model.h"
 
 namespace pm::fea {
@@ -13,6 +14,13 @@ struct Face {
 /// The faces with no cell behind them, or one of another label.
 std::vector<Face> boundaryFaces(const Eigen::MatrixXi& cells, const std::vector<int>& labels,
                                 int dimension);
+
+/// The faces that two cells share, as each of them has it.
+std::vector<std::array<Face, 2>> innerFaces(const Eigen::MatrixXi& cells, int dimension);
+
+/// Whether a place is within `distance` of one of the facets, whose tree is given.
+bool isWithin(const std::vector<Facet>& facets, const BoxTree& tree, const Vector3& place,
+              double distance);
 
 /// Whether two free faces lie on each other, as where meshes meet whose nodes do not match.
 bool hasCracks(const SimplexMesh& mesh, int dimension);
