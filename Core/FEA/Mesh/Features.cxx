@@ -92,11 +92,19 @@ void Features::noteFront(const Curve& rim) {
   }
 }
 
-// Cells much smaller than the facets, which are `width` wide, would show the kinks between those.
-void Features::noteBend(const Facet& ridge, double bend, double width) {
-  const double size = std::max({finestBend(dimension_) * width / bend, width, finestSize()});
+// Stress gathers only where the surface is concave. Cells much smaller than the facets, which
+// reach `back` and `ahead` of the ridge, would show the kinks between those.
+void Features::noteBend(const Facet& ridge, const Vector3& back, const Vector3& ahead) {
+  const double width = std::min(back.norm(), ahead.norm());
+  const double bend = bendBetween(back, ahead);
+  const double size =
+      bend > 0 ? std::max({finestBend(dimension_) * width / bend, width, finestSize()}) : size_;
+  const Vector3 hollow = (back.normalized() + ahead.normalized()).normalized();
+  if (size >= size_ || domain_.bodyAt(centreOf(ridge, 2) + 0.1 * width * hollow) >= 0) {
+    return;
+  }
   const Vector3 way = ridge[1] - ridge[0];
-  const int count = size < size_ ? static_cast<int>(way.norm() / size) + 1 : 0;
+  const int count = static_cast<int>(way.norm() / size) + 1;
   for (int i = 0; i < count; ++i) {
     bends_.add(ridge[0] + (i + 0.5) / count * way, size);
   }
@@ -129,8 +137,7 @@ std::vector<Features::Edge> Features::sharpEdges(const std::vector<std::array<in
       sharp.push_back(edge);
       continue;
     }
-    noteBend(segment(points[edge[0]], points[edge[1]]), bend,
-             std::min(sides[0].norm(), sides[1].norm()));
+    noteBend(segment(points[edge[0]], points[edge[1]]), sides[0], sides[1]);
     if (const double size = bendInElement(3) * (sides[0].norm() + sides[1].norm()) / 2 / bend;
         size < size_) {
       const Vector3 way = points[edge[1]] - points[edge[0]];
@@ -164,7 +171,9 @@ void Features::addCurves(const std::vector<Edge>& edges, const Points& points) {
           (bend > 2 * degree && std::max(back.norm(), ahead.norm()) > std::max(size_, 4 * shorter));
       if (!isSharp(bend, shorter)) {
         askSize(points[i], bendInElement(dimension_) * (back.norm() + ahead.norm()) / 2 / bend);
-        noteBend(segment(points[i], points[i]), bend, shorter);
+        if (dimension_ == 2) {
+          noteBend(segment(points[i], points[i]), back, ahead);
+        }
       }
     }
   }

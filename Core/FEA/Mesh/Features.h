@@ -24,7 +24,7 @@ class Features {
   /// The domain's element size, or less where it is refined, and near tight bends and short edges.
   double sizeAt(const Vector3& place) const;
 
-  /// The least size that could tell more about the stress at a bend or crack nearby; infinite
+  /// The least size that could tell more about the stress at a hollow or crack nearby; infinite
   /// without one.
   double finestAt(const Vector3& place) const { return bends_.at(place, dimension_); }
 
@@ -39,7 +39,7 @@ class Features {
   void askSize(const Vector3& place, double size);
   void noteFront(const Curve& rim);
   double finestSize() const { return size_ / (dimension_ == 2 ? 256 : 32); }
-  void noteBend(const Facet& ridge, double bend, double width);
+  void noteBend(const Facet& ridge, const Vector3& back, const Vector3& ahead);
 
   const Domain& domain_;
   int dimension_;
