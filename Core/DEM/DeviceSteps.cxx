@@ -41,7 +41,8 @@ class DeviceSteps final : public Steps {
       uploadSites();
       uploadSpheres();
     }
-    device::LatticeDevice::Step step{lattices_.stepData(stride), {}, {}, hasContacts};
+    device::LatticeDevice::Step step{
+        lattices_.stepData(stride), {}, {}, hasContacts, stride.lastSize};
     for (const Load& load : model_.loads) {
       step.loads.push_back(siteLoadOf(load, stride));
     }
@@ -101,7 +102,7 @@ class DeviceSteps final : public Steps {
   void discard() override { newest_ = Newest::OnHost; }
 
   double bytesNeeded() const {
-    constexpr double bytesForSite = 260;
+    constexpr double bytesForSite = 400;
     constexpr double bytesForSphere = sizeof(device::Ball) + 400;  // With some pairs, and a sort.
     // Bonds that can break have three coefficients of their own, and room for their damage.
     const std::size_t bytesForSlot =
@@ -149,7 +150,33 @@ class DeviceSteps final : public Steps {
       plan.tied.insert(plan.tied.end(), tie.begin(), tie.end());
       plan.firstTied.push_back(static_cast<int>(plan.tied.size()));
     }
+    plan.cells = network_.cells.data();
+    plan.cellCount = network_.cells.size();
+    addPressedSurface(plan);
     return plan;
+  }
+
+  void addPressedSurface(device::LatticePlan& plan) const {
+    const PressedSurface& surface = scene_.constraints.pressed;
+    std::vector<int> firsts = {0};
+    for (const std::vector<Share>& shares : surface.shares) {
+      for (const auto& [site, weight] : shares) {
+        plan.pressedShares.push_back({site, weight});
+      }
+      firsts.push_back(static_cast<int>(plan.pressedShares.size()));
+    }
+    for (const auto& [corners, pressure, load] : surface.faces) {
+      device::PressedFace& face =
+          plan.pressedFaces.emplace_back(device::PressedFace{{}, {}, {}, pressure, load});
+      for (int i = 0; i < 3; ++i) {
+        face.firstShares[i] = firsts[corners[i]];
+        face.endShares[i] = firsts[corners[i] + 1];
+      }
+      for (int i = 0; i < 2; ++i) {
+        Vector3::Map(face.edges[i].at) =
+            surface.corners[corners[i + 1]] - surface.corners[corners[0]];
+      }
+    }
   }
 
   device::SiteLoad siteLoadOf(const Load& load, const Stride& stride) const {
@@ -205,6 +232,8 @@ class DeviceSteps final : public Steps {
       Vector3::Map(ball.position.at) = sphere.position;
       Vector3::Map(ball.velocity.at) = sphere.velocity;
       Vector3::Map(ball.anchor.at) = contacts_.anchors_[slot];
+      Vector3::Map(ball.offset.at) =
+          lattices_.hasCarriers() ? lattices_.sphereOffsets_[sphere.id] : Vector3::Zero();
       const SphereLoad& load = spheres.loads[slot];
       Vector3::Map(ball.load.force.at) = load.force;
       Eigen::Vector3f::Map(ball.load.lossy.at) = load.lossy;
@@ -224,6 +253,9 @@ class DeviceSteps final : public Steps {
       spheres.all[slot].position = Vector3::Map(ball.position.at);
       spheres.all[slot].velocity = Vector3::Map(ball.velocity.at);
       contacts_.anchors_[slot] = Vector3::Map(ball.anchor.at);
+      if (lattices_.hasCarriers()) {
+        lattices_.sphereOffsets_[ball.id] = Vector3::Map(ball.offset.at);
+      }
       const auto& [force, lossy, stiffness, damping, contacts] = ball.load;
       spheres.loads[slot] = {Vector3::Map(force.at),
                              Vector3::Zero(),

@@ -60,6 +60,11 @@ ParticleSet::ParticleSet(const Model& model, const MovingWalls& walls, Scene& sc
     throughput_.energy += energyOfSites();
     lattices->refreshMargin();
     lattices->agree();
+    for (int id = 0; id < scene.network.siteEnd() && !scene.network.carriers.empty(); ++id) {
+      if (contactSystem.slotOf(id) >= 0 && scene.partOf(id).role == Role::Site) {
+        lattices->moveSphere(contactSystem.sphereToPlace(id));
+      }
+    }
   }
 }
 
@@ -123,6 +128,7 @@ void ParticleSet::start(int body, int copy, const Placement& placement, double l
     }
     if (part.role == Role::Site) {
       lattices->start(id, sphere.velocity);
+      sphere.position += Vector3(scene_.network.graph().restOffset(id).at);
     }
     if (sphere.surface >= 0) {
       contactSystem.add(sphere);

@@ -61,8 +61,7 @@ class ParticleSet {
   /// Moves a sphere through a step: on its own, or to where its body has gone.
   void move(Sphere& sphere, const SphereLoad& load, const Stride& stride) const {
     if (sphere.role == Role::Site) {
-      sphere.position = lattices->position(sphere.id);
-      sphere.velocity = lattices->velocity(sphere.id);
+      lattices->moveSphere(sphere);
     } else if (sphere.role == Role::Member) {
       clumps.carry(sphere);
     } else {

@@ -2,9 +2,12 @@
 
 #include "Core/DEM/Constraints.h"
 #include "Core/DEM/Grains/LooseBody.h"
+#include "Core/DEM/Lattice/SurfaceSites.h"
+#include "Core/DEM/Lattice/SurfaceStress.h"
 #include "Core/Model/Error.h"
 #include "Core/Seeding/Bonding.h"
 #include "Core/Seeding/Division.h"
+#include "Core/Seeding/OwnAxes.h"
 #include "Core/Seeding/Resolution.h"
 #include "Core/Seeding/ThinParts.h"
 #include "Core/Seeding/WallClearance.h"
@@ -54,23 +57,25 @@ double spacingFor(const std::vector<Seed>& seeds, int dimension, const Settings&
   const double bytes = needsMatrix ? (flat ? 4000 : 11000) : (flat ? 1100 : 2000);
   std::vector<Seed> filled;
   std::copy_if(seeds.begin(), seeds.end(), std::back_inserter(filled), takesSpacing);
-  return filled.empty() && settings.spacing == 0
-             ? 0
-             : chooseSize(settings.spacing, filled,
-                          {"Spacing", dimension, 1, flat ? 4000.0 : 10000.0, bytes, settings.memory,
-                           needsMatrix ? 1 : settings.ranks.count()});
-}
-
-void shareLattices(std::vector<Seed>& seeds, const std::vector<Seam>& seams) {
-  for (const std::vector<int>& group : bondedGroups(seeds.size(), seams)) {
-    Box bounds;
-    for (const int body : group) {
-      bounds.extend(seeds[body].latticeBounds);
-    }
-    for (const int body : group) {
-      seeds[body].latticeBounds = bounds;
-    }
+  if (filled.empty() && settings.spacing == 0) {
+    return 0;
   }
+  ResolutionRule rule{"Spacing",
+                      dimension,
+                      1,
+                      flat ? 4000.0 : 10000.0,
+                      bytes,
+                      settings.memory,
+                      needsMatrix ? 1 : settings.ranks.count()};
+  if (seeds.front().rules == SeedingRules::Current) {
+    // An even number of rows of triangles is its own mirror image.
+    rule.fittingUnit =
+        flat && std::any_of(seeds.begin(), seeds.end(), isBondedSolid) ? std::sqrt(3.0) : 1;
+    rule.affordableParticles = !settings.equilibrium ? 0 : flat ? 3e5 : 2.4e5;
+    rule.wantedInRadius = flat ? 14 : 6;
+    rule.wantedInWall = flat ? 16 : 8;
+  }
+  return chooseSize(settings.spacing, filled, rule);
 }
 
 // Rigid bodies with a shape, and copies, are seeded whole and dealt out to the ranks.
@@ -109,9 +114,13 @@ class SceneBuilder {
       part.isInserted = seed.body.insertion.copies > 0;
       compact = compact || part.role != Role::Site || part.isInserted || isBrittle(seed);
     }
+    const Model* const settled = settings_.equilibrium ? &model_ : nullptr;
+    alignGroups(seeds_, {}, settled);
     spacing_ = spacingFor(seeds_, model_.dimension, settings_);
     const std::vector<Seam> seams = seamsOf(seeds_, spacing_, scene_.warnings);
-    shareLattices(seeds_, seams);
+    if (!seams.empty()) {
+      alignGroups(seeds_, seams, settled);
+    }
     divideSeeds();
     for (int index = 0; index < static_cast<int>(seeds_.size()); ++index) {
       about(text("Body ", index), [&] { addBody(index, compact); });
@@ -122,7 +131,13 @@ class SceneBuilder {
       }
     }
     scene_.network.link();
+    scene_.network.pressureIsNodal = model_.seedingRules == SeedingRules::Current;
+    addCarriers();
     addConstraints(scene_, model_, seeds_, bodies_, seams);
+    if (settings_.equilibrium && model_.seedingRules == SeedingRules::Current) {
+      scene_.surfaceSamples = surfaceSamplesOf(model_, seeds_, seams, bodies_, scene_.network,
+                                               scene_.constraints.holds, threads_);
+    }
   }
 
  private:
@@ -200,8 +215,14 @@ class SceneBuilder {
                                       {seed.body.insertion.seed, index, Random::Strengths})
                         : std::vector<Strength>();
     if (!settings_.equilibrium) {
-      part.surfaces = scene_.surfaces.ofLattice(seed, body, dimension);
+      part.dimension = dimension;
+      // A lone body without gaps seldom touches anything.
+      part.meetsAtSurface = isBondedSolid(seed) && seed.rules == SeedingRules::Current &&
+                            (compact || seeds_.size() > 1 || body.hasGaps);
+      part.surfaces = scene_.surfaces.ofLattice(seed, body, dimension, part.meetsAtSurface);
     }
+    const Points& offsets = sphereOffsets_[index] =
+        part.meetsAtSurface ? placeSpheres(index, body) : Points();
     for (int copy = 0; copy < part.copies; ++copy) {
       if (!strengths.empty()) {
         scene_.strengths.resize(scene_.network.particles.count());
@@ -218,10 +239,48 @@ class SceneBuilder {
       scene_.inward.resize(part.firstId + particles.count(), Vector3::Zero());
       for (int i = 0; i < particles.count(); ++i) {
         scene_.inward[part.firstId + i] = particles.places()[i] - particles.positions[i] +
-                                          (ways.empty() ? Vector3::Zero() : ways[i]);
+                                          (ways.empty() ? Vector3::Zero() : ways[i]) -
+                                          (offsets.empty() ? Vector3::Zero() : offsets[i]);
       }
     }
     return std::move(body.particles);
+  }
+
+  Points placeSpheres(int index, const LatticeBody& body) {
+    Part& part = scene_.parts[index];
+    const SeededBody& sites = body.particles;
+    part.spacing = sites.spacing;
+    const std::vector<bool> collides = collidingSites(seeds_[index], body, model_.dimension);
+    const Eigen::ArrayXd radii = Eigen::ArrayXd::NullaryExpr(sites.count(), [&](Eigen::Index site) {
+      return collides[site] ? part.contactRadius(sites.radii[site]) : 0;
+    });
+    Points offsets = inscribeSpheres(*seeds_[index].solid, body, radii, threads_);
+    if (body.hasGaps) {
+      const auto pairs = pairsAcrossGaps(seeds_[index], sites, offsets, radii);
+      for (int copy = 0; copy < part.copies; ++copy) {
+        const int first = part.firstId + copy * sites.count();
+        for (const auto& [one, other] : pairs) {
+          scene_.network.facingPairs.push_back({first + one, first + other});
+        }
+      }
+    }
+    return offsets;
+  }
+
+  void addCarriers() {
+    Network& network = scene_.network;
+    for (const auto& [body, offsets] : sphereOffsets_) {
+      const Part& part = scene_.parts[body];
+      for (int id = part.firstId; id < part.endId() && !offsets.empty(); ++id) {
+        if (const Vector3& offset = offsets[(id - part.firstId) % part.size]; !offset.isZero(0)) {
+          forWeightsAt(network, id, part.spacing, model_.dimension, offset,
+                       [&](int other, double weight) {
+                         network.carriers.push_back({id, other, weight});
+                       });
+        }
+      }
+    }
+    network.linkCarriers(settings_.ranks);
   }
 
   SeededBody addLoose(int index) {
@@ -280,6 +339,7 @@ class SceneBuilder {
   std::vector<Seed> seeds_;
   double spacing_ = 0;
   std::vector<SeededBody> bodies_;
+  std::map<int, Points> sphereOffsets_;
 };
 
 }  // namespace
@@ -298,6 +358,7 @@ Scene::Scene(const Model& model, const Settings& settings, int threads)
     transferSeeding(*stored, model);
     requireSound(model, !settings.equilibrium);
     network.link();
+    network.linkCarriers(settings.ranks);
   } else {
     SceneBuilder(*this, model, settings, threads).build();
     if (stored != nullptr) {

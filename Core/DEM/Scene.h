@@ -7,6 +7,7 @@
 #include "Core/DEM/Solver.h"
 #include "Core/DEM/Surfaces.h"
 #include "Core/Parallel/GlobalIds.h"
+#include "Core/Stepping/FreeSurface.h"
 #include "Core/Stepping/NodalConstraints.h"
 
 namespace pm::dem {
@@ -21,6 +22,9 @@ struct Part {
   bool isInserted = false;
   bool isFree = true;  ///< No support or load could bring it back from a fall.
   double spacing = 0;
+  /// Of a lattice: its spheres are inscribed in the true surface, and walls stop them there.
+  bool meetsAtSurface = false;
+  int dimension = 0;
 
   /// Of the body as it was given.
   Vector3 centre = Vector3::Zero();
@@ -35,6 +39,10 @@ struct Part {
 
   /// With which a particle of that radius collides.
   double contactRadius(double radius) const {
+    if (meetsAtSurface) {
+      // Those of a face touch each other, and those at an edge round it off less.
+      radius = spacing * std::pow(2 * radius / spacing, dimension);
+    }
     return role == Role::Site ? std::clamp(radius, spacing / 4, spacing / 2) : radius;
   }
   int endId() const { return firstId + size * copies; }
@@ -50,6 +58,8 @@ struct Part {
     visit("IsInserted", isInserted);
     visit("IsFree", isFree);
     visit("Spacing", spacing);
+    visit("MeetsAtSurface", meetsAtSurface, 0);
+    visit("Dimension", dimension, 0);
     visit("Centre", centre);
     visit("Inertia", inertia);
   }
@@ -95,6 +105,7 @@ struct Scene {
   std::vector<Strength> strengths;  ///< By id, up to the last brittle site.
   Points inward;                    ///< See WallTouches.
   double finestSpacing = std::numeric_limits<double>::infinity();  ///< Of the lattices.
+  std::vector<SurfaceSample> surfaceSamples;                       ///< In an equilibrium.
   std::vector<std::string> warnings;
 
  private:

@@ -69,11 +69,13 @@ class DynamicSimulation final : public Integrator {
 
   Frame describe(std::vector<Vector3>& reactions) override {
     system_.steps->fetch();
+    Work work = system_.work;
     if (particles_.lattices) {
       particles_.lattices->refreshMargin();
+      work.external += particles_.lattices->uncountedWork(time(), lastStep());
     }
-    Frame frame = report(model(), *scene_, particles_, system_.work,
-                         {time(), lastStep(), threads()}, reactions);
+    Frame frame =
+        report(model(), *scene_, particles_, work, {time(), lastStep(), threads()}, reactions);
     const StepLimit governing = stepsTaken() > 0 ? control_->lastLimit() : control_->limit();
     frame.history.push_back({"GoverningBody", single(governing.body)});
     frame.history.push_back({"GoverningLimit", single(static_cast<double>(governing.kind))});

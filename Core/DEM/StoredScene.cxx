@@ -19,7 +19,22 @@ void transferNetwork(const Archive& archive, Network& network) {
   archive.rows("SitesWithStandIns")("Site", sites);
   archive.rows("StandIns").nested("Site", standIns);
 
+  if (!archive.lacks("LatticeCells")) {
+    archive.rows("LatticeCells")("", network.cells);
+    archive.rows("Carriers")("", network.carriers);
+    archive.rows("FacingPairs")("Sites", network.facingPairs);
+  }
+  archive.shared("Lattices")("PressureIsNodal", network.pressureIsNodal, 0);
+
   const int siteEnd = network.siteEnd();
+  for (const LatticeCell& cell : network.cells) {
+    requireAllWithin({cell.corners.begin(), cell.corners.end()}, siteEnd);
+  }
+  int lastSite = 0;
+  for (const Carrier& carrier : network.carriers) {
+    requireWithin(carrier.site, siteEnd, std::exchange(lastSite, carrier.site));
+    requireWithin(carrier.other, siteEnd);
+  }
   network.particles.forLists([&](const char* /*name*/, const auto& list) {
     requireFit(list.size() == network.particles.bodies.size() &&
                list.size() >= network.moduli.size());
@@ -56,6 +71,9 @@ void Scene::transferSeeding(const Archive& archive, const Model& model) {
   constraints.transferSeeding(archive, model, network.particles.count());
   surfaces.transferSeeding(archive);
   archive.rows("Strengths")("", strengths);
+  if (!archive.lacks("SurfaceSamples")) {
+    archive.rows("SurfaceSamples")("", surfaceSamples);
+  }
   archive.rows("WaysInward")("Way", inward);
   archive.shared("Lattices")("CanBreak", canBreak);
   archive.shared("Lattices")("FinestSpacing", finestSpacing);

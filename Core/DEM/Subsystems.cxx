@@ -80,10 +80,14 @@ void SphereMotion::addLoads(const std::vector<Push>& pushes, const Stride& strid
       const Sphere& sphere = contacts_.spheres()[slot];
       const Load& load = system_.model.loads[push.load];
       const Vector3 midway = sphere.position - stride.size / 2 * sphere.velocity;
-      contacts_.loadOf(push.particle).force +=
-          load.schedule.factor(now) * push.forceAt(load, sphere.position);
+      const bool turns = load.type == LoadType::Pressure && sphere.role == Role::Member;
+      const auto forceAt = [&](const Vector3& place) -> Vector3 {
+        return turns ? particles_.clumps.of(push.particle).turn * push.force
+                     : push.forceAt(load, place);
+      };
+      contacts_.loadOf(push.particle).force += load.schedule.factor(now) * forceAt(sphere.position);
       system_.work.external += load.schedule.factor(now - stride.size / 2) *
-                               push.forceAt(load, midway).dot(stride.size * sphere.velocity);
+                               forceAt(midway).dot(stride.size * sphere.velocity);
     }
   }
 }

@@ -8,16 +8,16 @@ constexpr double usualFriction = materials::friction.defaultValue;
 constexpr double usualRestitution = materials::restitution.defaultValue;
 
 constexpr double dropDampingRatio = 0.2;
-constexpr double leastCollidingShare = 0.04;
 
 // Those that lack a bond, and their neighbours.
-std::vector<bool> outerSites(const LatticeBody& body) {
+std::vector<bool> outerSites(const LatticeBody& body, int wholeDegree) {
   Eigen::ArrayXd degrees = Eigen::ArrayXd::Zero(body.particles.count());
   for (const Bond& bond : body.bonds) {
     ++degrees[bond.first];
     ++degrees[bond.second];
   }
-  const double most = body.particles.ownership.largest(degrees);
+  // A site at the tip of a crack has more than its share.
+  const double most = body.hasGaps ? wholeDegree : body.particles.ownership.largest(degrees);
   const bool hasInside = body.particles.ownership.least(degrees) < most && most >= 6;
   std::vector<bool> isOuter(degrees.size(), !hasInside);
   for (const Bond& bond : body.bonds) {
@@ -35,11 +35,22 @@ double modulusFor(double stiffness, double radius, double depth) {
 
 }  // namespace
 
+std::vector<bool> collidingSites(const Seed& seed, const LatticeBody& body, int dimension) {
+  const SeededBody& sites = body.particles;
+  const bool breaks = seed.type().has(materials::Breaks);
+  const double leastRadius = sites.spacing / 2 * std::pow(leastCollidingShare, 1.0 / dimension);
+  std::vector<bool> collides = outerSites(body, dimension == 2 ? 6 : 18);
+  for (int i = 0; i < sites.count(); ++i) {
+    collides[i] = breaks || (collides[i] && sites.radii[i] >= leastRadius);
+  }
+  return collides;
+}
+
 int Surfaces::indexOf(const Surface& surface) {
   const auto [entry, isNew] = indices_.try_emplace(
       {surface.compliance, surface.shearCompliance, surface.friction, surface.dampingRatio,
        surface.rollingFriction, surface.cohesion, surface.depth, surface.bulkModulus,
-       surface.viscosity, surface.linear ? 1.0 : 0.0},
+       surface.viscosity, (surface.linear ? 1.0 : 0.0) + (surface.isStoppedByWalls ? 2.0 : 0.0)},
       static_cast<int>(all_.size()));
   if (isNew) {
     all_.push_back(surface);
@@ -124,12 +135,14 @@ std::vector<int> Surfaces::ofLoose(const Seed& seed, const SeededBody& body, int
   return takeOver(own, std::move(indices), body.ownership);
 }
 
-std::vector<int> Surfaces::ofLattice(const Seed& seed, const LatticeBody& body, int dimension) {
+std::vector<int> Surfaces::ofLattice(const Seed& seed, const LatticeBody& body, int dimension,
+                                     bool isStoppedByWalls) {
   const SeededBody& sites = body.particles;
   const Points& places = sites.places();
   Surface surface;
   surface.depth = dimension == 2 ? seed.depth : 0;
   surface.linear = true;  // A site stands for a patch of surface, not for a ball.
+  surface.isStoppedByWalls = isStoppedByWalls;
   const Eigen::ArrayXd youngs =
       body.moduli.empty() ? Eigen::ArrayXd(parameterAt(seed.body, "Stiffness", places) *
                                            modulusFor(1, sites.spacing / 2, surface.depth))
@@ -138,13 +151,11 @@ std::vector<int> Surfaces::ofLattice(const Seed& seed, const LatticeBody& body, 
   const Eigen::ArrayXd friction = parameterAt(seed.body, "Friction", places, usualFriction);
   const Eigen::ArrayXd restitution =
       parameterAt(seed.body, "Restitution", places, usualRestitution);
-  const bool breaks = seed.type().has(materials::Breaks);
-  const std::vector<bool> isOuter = outerSites(body);
-  const double leastRadius = sites.spacing / 2 * std::pow(leastCollidingShare, 1.0 / dimension);
+  const std::vector<bool> collides = collidingSites(seed, body, dimension);
   Surfaces own;
   std::vector<int> indices(sites.count(), -1);
   for (int i = 0; i < sites.count(); ++i) {
-    if (sites.ownership.owns(i) && (breaks || (isOuter[i] && sites.radii[i] >= leastRadius))) {
+    if (sites.ownership.owns(i) && collides[i]) {
       surface.setModuli(youngs[i], poissons[i]);
       surface.friction = friction[i];
       surface.dampingRatio = dampingFor(restitution[i]);

@@ -7,14 +7,18 @@
 
 namespace pm::dem {
 
+/// All but the sites that nothing can reach, and those that have next to no material.
+std::vector<bool> collidingSites(const Seed& seed, const LatticeBody& body, int dimension);
+
 /// Turns materials into the surfaces that contact sees, and keeps each distinct one once.
 class Surfaces {
  public:
   /// Each gives the index of every particle's surface.
   std::vector<int> ofLoose(const Seed& seed, const SeededBody& body, int dimension, bool linear);
 
-  /// −1 for a site that nothing can reach, that has next to no material, or that is another rank's.
-  std::vector<int> ofLattice(const Seed& seed, const LatticeBody& body, int dimension);
+  /// −1 for a site that does not collide, or is another rank's.
+  std::vector<int> ofLattice(const Seed& seed, const LatticeBody& body, int dimension,
+                             bool isStoppedByWalls);
 
   const std::vector<Surface>& all() const { return all_; }
 

@@ -53,14 +53,16 @@ class RowCutter {
 
  private:
   void markTilesAt(const Gaps& gaps) {
-    const Vector3 slack = 0.01 * tiling_.step;
+    // Beyond its mouth, where one side runs on, the two sides still share tiles.
+    const Vector3 slack = 1.01 * tiling_.step;
     Box row(tiling_.site({0, j_, k_}) - slack, tiling_.site({0, j_ + 1, k_ + 1}) + slack);
     row.min().x() = solid_.bounds().min().x();
     row.max().x() = solid_.bounds().max().x();
     for (const Box& face : gaps.facesIn(row)) {
       const int last =
-          static_cast<int>(scaledX(face.max().x()) + (tiling_.triangular ? 1.01 : 0.01));
-      for (int i = static_cast<int>(scaledX(face.min().x()) - 0.01); i <= last; ++i) {
+          static_cast<int>(scaledX(face.max().x()) + (tiling_.triangular ? 3.01 : 1.01));
+      for (int i = static_cast<int>(scaledX(face.min().x()) - (tiling_.triangular ? 2.01 : 1.01));
+           i <= last; ++i) {
         chords_[i];
       }
     }
@@ -116,6 +118,12 @@ class RowCutter {
     }
   }
 
+  bool hasSurface(int i) const {
+    const Vector3 slack = 0.01 * tiling_.step;
+    return solid_.hasSurfaceIn({tiling_.site({tiling_.triangular ? i - 1 : i, j_, k_}) - slack,
+                                tiling_.site({i + 1, j_ + 1, k_ + 1}) + slack});
+  }
+
   std::vector<CutCell> collect() const {
     std::vector<CutCell> cells;
     const auto keep = [&](CutCell cell) {
@@ -125,7 +133,7 @@ class RowCutter {
       }
     };
     for (int i = 0; i < static_cast<int>(moments_.size()); ++i) {
-      if (const auto tile = chords_.find(i); tile != chords_.end()) {
+      if (const auto tile = chords_.find(i); tile != chords_.end() && hasSurface(i)) {
         for (CutCell& piece : piecesOf(solid_, {i, j_, k_}, tile->second)) {
           keep(std::move(piece));
         }

@@ -40,9 +40,10 @@ std::optional<Vector3> flatDirection(const Points& areas, double total) {
   return best;
 }
 
-// The same, or else the principal axis of the normals that stands out from the others. The normals
-// lie in the space of the columns of `basis`.
-std::optional<Vector3> leadingDirection(const Points& areas, const Eigen::Matrix3Xd& basis) {
+// The same, or else the principal axis of the normals that stands out from the others, or else the
+// first hint that is not too short. The normals lie in the space of the columns of `basis`.
+std::optional<Vector3> leadingDirection(const Points& areas, const Eigen::Matrix3Xd& basis,
+                                        const std::function<Points()>& findHints) {
   double total = 0;
   Matrix3 spread = Matrix3::Zero();
   for (const Vector3& area : areas) {
@@ -59,7 +60,11 @@ std::optional<Vector3> leadingDirection(const Points& areas, const Eigen::Matrix
   const Vector3& values = solver.eigenvalues();
   const double lowGap = basis.cols() == 3 ? values[1] - values[0] : 0;
   if (!(std::max(lowGap, values[2] - values[1]) > 0.02)) {
-    return std::nullopt;
+    const Points hints = findHints();
+    const auto hint = std::find_if(hints.begin(), hints.end(), [&](const Vector3& way) {
+      return (within * way).norm() > 0.02;
+    });
+    return hint != hints.end() ? std::optional((within * *hint).normalized()) : std::nullopt;
   }
   return solver.eigenvectors().col(lowGap > values[2] - values[1] ? 0 : 2);
 }
@@ -69,8 +74,40 @@ Vector3 snapped(const Vector3& direction) {
   return (direction - axis).norm() < 1e-5 ? axis : direction;
 }
 
-Matrix3 axesOf(Points areas, int dimension) {
-  const auto leading = leadingDirection(areas, Matrix3::Identity().leftCols(dimension));
+// From the middle of the surface to that of each part that is held or loaded, over the size.
+Points waysToConstraints(const Model& model, const std::vector<Seed*>& seeds) {
+  Points ways;
+  const Solid& first = *seeds.front()->solid;
+  const double size = std::pow(first.surfaceArea(), 1.0 / (first.dimension() - 1));
+  const auto middleOf = [&](const Seed& seed, const Region& region) -> std::optional<Vector3> {
+    Eigen::Vector4d moments = Eigen::Vector4d::Zero();
+    for (const SurfacePatch& patch :
+         surfaceIn(*seed.solid, region, seed.body.shape.rounding, size / 8)) {
+      moments += (patch.area + 1e-30) * patch.centre.homogeneous();
+    }
+    return moments.w() > 0 ? std::optional(moments.hnormalized().eval()) : std::nullopt;
+  };
+  const auto addFor = [&](const auto& actions) {
+    for (const auto& action : actions) {
+      for (const Target& target : action.targets) {
+        for (const Seed* seed : seeds) {
+          const auto middle = &seed->body == &model.bodies[target.body]
+                                  ? middleOf(*seed, target.region)
+                                  : std::nullopt;
+          if (middle) {
+            ways.emplace_back((*middle - middleOf(*seed, everywhere()).value_or(*middle)) / size);
+          }
+        }
+      }
+    }
+  };
+  addFor(model.supports);
+  addFor(model.loads);
+  return ways;
+}
+
+Matrix3 axesOf(Points areas, int dimension, const std::function<Points()>& hints) {
+  const auto leading = leadingDirection(areas, Matrix3::Identity().leftCols(dimension), hints);
   if (!leading) {
     return Matrix3::Identity();
   }
@@ -86,7 +123,7 @@ Matrix3 axesOf(Points areas, int dimension) {
   }
   Eigen::Matrix3Xd plane(3, 2);
   plane << first.unitOrthogonal(), first.cross(first.unitOrthogonal());
-  Vector3 second = leadingDirection(areas, plane).value_or(plane.col(0));
+  Vector3 second = leadingDirection(areas, plane, hints).value_or(plane.col(0));
   second = snapped((second - second.dot(first) * first).normalized());
   axes << first, second, first.cross(second);
   return (axes.array().round() == axes.array()).all() ? Matrix3::Identity() : axes;
@@ -104,7 +141,7 @@ std::optional<Solid> solidIn(const Matrix3& axes, const Seed& seed) {
   return Solid(turned, seed.solid->dimension());
 }
 
-void alignTogether(const std::vector<Seed*>& seeds) {
+void alignTogether(const std::vector<Seed*>& seeds, const Model* model) {
   const int dimension = seeds.front()->solid->dimension();
   Points areas;
   for (const Seed* seed : seeds) {
@@ -112,9 +149,11 @@ void alignTogether(const std::vector<Seed*>& seeds) {
       areas.push_back(areaVector(facet, dimension));
     }
   }
-  const Matrix3 axes = seeds.front()->rules == SeedingRules::Current
-                           ? axesOf(std::move(areas), dimension)
-                           : Matrix3::Identity();
+  const Matrix3 axes =
+      seeds.front()->rules == SeedingRules::Current
+          ? axesOf(std::move(areas), dimension,
+                   [&] { return model != nullptr ? waysToConstraints(*model, seeds) : Points(); })
+          : Matrix3::Identity();
   bool turns = !axes.isIdentity(0);
   for (Seed* seed : seeds) {
     seed->turned = turns ? solidIn(axes, *seed) : std::nullopt;
@@ -135,13 +174,13 @@ void alignTogether(const std::vector<Seed*>& seeds) {
 
 }  // namespace
 
-void alignGroups(std::vector<Seed>& seeds, const std::vector<Seam>& seams) {
+void alignGroups(std::vector<Seed>& seeds, const std::vector<Seam>& seams, const Model* model) {
   for (const std::vector<int>& group : bondedGroups(seeds.size(), seams)) {
     std::vector<Seed*> members(group.size());
     std::transform(group.begin(), group.end(), members.begin(),
                    [&](int body) { return &seeds[body]; });
     if ((seams.empty() || group.size() > 1) && isBondedSolid(*members.front())) {
-      alignTogether(members);
+      alignTogether(members, model);
     }
   }
 }

@@ -8,7 +8,10 @@ namespace pm {
 /// is laid out along these fits the faces, and turns with the model. In 2D the largest faces lie
 /// along the first axis. If there are seams, it does that again for each group that they join, as
 /// one.
-void alignGroups(std::vector<Seed>& seeds, const std::vector<Seam>& seams);
+/// Given the `model`, a round body takes them from where it is held and loaded. A dynamic run must
+/// not, since one that goes on from it may have other supports.
+void alignGroups(std::vector<Seed>& seeds, const std::vector<Seam>& seams,
+                 const Model* model = nullptr);
 
 /// An Elastic or Brittle body with a shape.
 inline bool isBondedSolid(const Seed& seed) {

@@ -7,6 +7,7 @@
 
 #include "Core/Model/Error.h"
 #include "Core/Seeding/FeatureSize.h"
+#include "Core/Seeding/Gaps.h"
 
 namespace pm {
 namespace {
@@ -37,8 +38,11 @@ double spacingForFeatures(const std::vector<Seed>& seeds, const ResolutionRule& 
   double wanted = spacing;
   for (const Seed& seed : seeds) {
     if (seed.solid) {
+      // The tip of a slit lies only to within a spacing or so.
+      const bool hasSlit = !Gaps(seed.aligned(), spacing).empty();
       wanted =
-          std::min({wanted, smallestConcaveRadius(seed.aligned()) / rule.wantedInRadius,
+          std::min({wanted, hasSlit ? spacing / 2 : spacing,
+                    smallestConcaveRadius(seed.aligned()) / rule.wantedInRadius,
                     wallThickness(seed.aligned(), wanted * rule.wantedInWall) / rule.wantedInWall});
     }
   }

@@ -25,7 +25,10 @@ class SurfaceShares {
     }
     const int count = keepsMoment ? 12 * seed_.solid->dimension() : body_.hasSlivers ? 16 : 1;
     const std::vector<BoxTree::Neighbour> near = nearestJoined(point, inside, count);
-    const double range = keepsMoment ? std::max(2.2 * body_.spacing, 2 * near.front().distance)
+    // The members of a clump may be few and far apart.
+    const double widest =
+        seed_.type().isRigid() ? 1.1 * near.back().distance : 2 * near.front().distance;
+    const double range = keepsMoment ? std::max(2.2 * body_.spacing, widest)
                                      : std::max(1.5 * body_.spacing, 1.1 * near.front().distance);
     std::vector<Share> shares;
     double total = 0;
@@ -76,7 +79,7 @@ class SurfaceShares {
     const Vector3 along = axes.eigenvectors().transpose() * mean;
     const Vector3 slope =
         axes.eigenvectors() *
-        (axes.eigenvalues().array() > 1e-3).select(along.cwiseQuotient(axes.eigenvalues()), 0);
+        (axes.eigenvalues().array() > 1e-5).select(along.cwiseQuotient(axes.eigenvalues()), 0);
     for (Share& share : shares) {
       share.weight *= 1 - slope.dot(wayTo(share) - mean);
     }

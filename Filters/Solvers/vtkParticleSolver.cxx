@@ -38,6 +38,24 @@ vtkParticleSolver::Onlooker onlooker = {
     [](double /*seconds*/, const std::function<bool()>& showProgress) { return showProgress(); },
     [](double /*time*/) {}};
 
+// The frame of a Start does not say by which rules its run was seeded, and fits only those.
+template <class Simulate>
+std::unique_ptr<pm::Simulation> startedByEitherRules(pm::Model& model, const pm::Ranks& ranks,
+                                                     const Simulate& simulate) {
+  std::unique_ptr<pm::Simulation> simulation;
+  try {
+    ranks.together([&] { simulation = simulate(model); });
+  } catch (const pm::Error& first) {
+    model.seedingRules = pm::SeedingRules::Formats1And2;
+    try {
+      ranks.together([&] { simulation = simulate(model); });
+    } catch (const pm::Error&) {
+      throw first;
+    }
+  }
+  return simulation;
+}
+
 }  // namespace
 
 struct vtkParticleSolver::Run {
@@ -310,7 +328,11 @@ void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& want
   gauge = {};
   const auto simulate = [&](const pm::Archive* seededModel) {
     settings.seededModel = seededModel;
-    return this->Simulate(std::move(read.model), settings);
+    if (!read.model.start) {
+      return this->Simulate(std::move(read.model), settings);
+    }
+    return startedByEitherRules(
+        read.model, team, [&](const pm::Model& model) { return this->Simulate(model, settings); });
   };
   std::unique_ptr<pm::Simulation> simulation = folder ? folder->seed(simulate) : simulate(nullptr);
   if (isSameRun && pm::areSameSeeding(simulation->seeding(), current.timeline->seeding())) {

@@ -44,9 +44,18 @@ struct MoveThread {
     device::Ball& ball = balls[slot];
     double power = 0;
     for (int a = 0; a < sites.probe.dimension; ++a) {
-      power += ball.load.lossy[a] * (ball.velocity[a] + sites.velocity[a][ball.id]);
-      ball.position[a] = sites.origin[a] + sites.probe.position[a][ball.id];
-      ball.velocity[a] = sites.velocity[a][ball.id];
+      const double* const position = sites.probe.position[a];
+      double velocity = sites.velocity[a][ball.id];
+      if (sites.probe.isDamaged[ball.id] == 0) {
+        ball.offset[a] = 0;
+        sites.probe.forEachCarrier(ball.id, [&](int other, double weight) {
+          ball.offset[a] += weight * (position[other] - position[ball.id]);
+          velocity += weight * (sites.velocity[a][other] - sites.velocity[a][ball.id]);
+        });
+      }
+      power += ball.load.lossy[a] * (ball.velocity[a] + velocity);
+      ball.position[a] = sites.origin[a] + position[ball.id] + ball.offset[a];
+      ball.velocity[a] = velocity;
     }
     device::MoveTally& tally = tallies[slot % tallyCopies];
     include(tally.shifts, minus(ball.position, ball.anchor));

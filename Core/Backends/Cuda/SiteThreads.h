@@ -15,6 +15,8 @@ struct SiteTally {
   double lostPower;
   double external;
   double dissipated;
+  double squeeze;
+  double barrierStiffening;
 };
 
 template <int D, bool Nonlinear>
@@ -34,6 +36,9 @@ struct SiteConstraints {
   const double* displacements;
   double* heldVelocities;
   double drag;
+  const double* sharedForces;  ///< These two may be null.
+  const double* followerForces;
+  double lastStep;
 };
 
 template <int D, bool WithPressure, bool Damped, bool Nonlinear>
@@ -62,6 +67,11 @@ struct SiteThread {
     for (int a = 0; a < D && on.contactForces != nullptr; ++a) {
       apply(id, a, on.contactForces[3L * id + a]);
     }
+    for (const double* forces : {on.sharedForces, on.followerForces}) {
+      for (int a = 0; a < D && forces != nullptr; ++a) {
+        apply(id, a, forces[3L * id + a]);
+      }
+    }
     Vec<double, D> midway{};
     for (int i = on.firstPushes[id]; i < on.firstPushes[id + 1]; ++i) {
       const Vec<double, D> force = forceOf(on.pushes[i], id);
@@ -85,6 +95,12 @@ struct SiteThread {
   }
 
   PM_PORTABLE void operator()(int id) const {
+    const auto followerPower = [&](const double* const* velocity) {
+      return on.followerForces == nullptr ? 0 : sumOver<D>([&](int a) {
+        return on.followerForces[3L * id + a] * velocity[a][id];
+      });
+    };
+    const double powerBefore = followerPower(data.velocity);
     SitePeaks peaks;
     advanceSites<D, WithPressure, Damped, Nonlinear>(data, id, peaks);
     const dem::Extremes found = peaks.extremes();
@@ -92,7 +108,11 @@ struct SiteThread {
     raiseAtomically(&tally.squaredSpeed, found.squaredSpeed);
     raiseAtomically(&tally.stiffening, found.stiffening);
     addLanesTo(tally.lostPower, Doubles(found.lostPower));
-    addLanesTo(tally.external, Doubles(constrain(id)));
+    raiseAtomically(&tally.squeeze, found.squeeze);
+    const double work = constrain(id);
+    addLanesTo(tally.external, Doubles(work + (on.lastStep * powerBefore +
+                                               data.drift * followerPower(data.nextVelocity)) /
+                                                  2));
     if (on.drag > 0) {
       const auto velocity = makeVec<double, D>([&](int a) { return data.nextVelocity[a][id]; });
       addAtomically(&tally.dissipated,

@@ -2,6 +2,7 @@
 
 #include "Core/Backends/Cuda/Balls.h"
 #include "Core/Backends/Cuda/Cracks.h"
+#include "Core/Backends/Cuda/SharedForceThreads.h"
 
 namespace pm::PM_THREAD_LANES {
 
@@ -35,6 +36,9 @@ class Sites final : public device::LatticeDevice {
     holds_.load(plan.holds);
     firstTied_.load(plan.firstTied);
     tied_.load(plan.tied);
+    cells_.load(plan.cells, plan.cellCount);
+    pressedFaces_.load(plan.pressedFaces);
+    pressedShares_.load(plan.pressedShares);
   }
 
   device::ContactDevice& contacts() override { return balls_; }
@@ -50,6 +54,12 @@ class Sites final : public device::LatticeDevice {
     incident_.load(bonds.graph.incident, 2 * bonds.count);
     restPositions_.load(bonds.graph.restPositions, 3L * count_);
     isDamaged_.load(bonds.isDamaged, count_);
+    if (bonds.graph.firstCarriers != nullptr) {
+      firstCarriers_.load(bonds.graph.firstCarriers, count_ + 1);
+      carriers_.load(bonds.graph.carriers, bonds.graph.firstCarriers[count_]);
+    }
+    facingPairs_.load(bonds.graph.facingPairs, 2L * bonds.graph.facingCount);
+    isSqueezed_ = true;
     if (!strainLimits_.empty()) {
       cracks_.upload(damages, bonds.count, count_);
     }
@@ -93,13 +103,18 @@ class Sites final : public device::LatticeDevice {
       }
     }
     Outcome outcome{{0, 1, 0}, 0, 0};
+    double barrierStiffening = 1;
     for (const SiteTally& tally : tallies_.onHost()) {
       dem::Extremes& all = outcome.extremes;
       all = {std::max(all.squaredSpeed, tally.squaredSpeed),
-             std::max(all.stiffening, tally.stiffening), all.lostPower + tally.lostPower};
+             std::max(all.stiffening, tally.stiffening), all.lostPower + tally.lostPower,
+             std::max(all.squeeze, tally.squeeze)};
+      barrierStiffening = std::max(barrierStiffening, tally.barrierStiffening);
       outcome.external += tally.external;
       outcome.dissipated += tally.dissipated;
     }
+    outcome.extremes.stiffening += barrierStiffening - 1;
+    isSqueezed_ = outcome.extremes.squeeze > dem::squeezedBondRatio;
     return outcome;
   }
 
@@ -116,8 +131,14 @@ class Sites final : public device::LatticeDevice {
   static double* bySite(DeviceArray<double>& padded) { return padded.raw() + dem::groupSize; }
 
   SiteView view() {
-    const dem::BondGraph graph{bonds_.raw(), firstIncident_.raw(), incident_.raw(),
-                               restPositions_.raw()};
+    const dem::BondGraph graph{bonds_.raw(),
+                               firstIncident_.raw(),
+                               incident_.raw(),
+                               restPositions_.raw(),
+                               firstCarriers_.empty() ? nullptr : firstCarriers_.raw(),
+                               carriers_.raw(),
+                               facingPairs_.raw(),
+                               static_cast<int>(facingPairs_.size() / 2)};
     SiteView sites{
         {graph, law_, D, isDamaged_.raw(), bySite(dilationStiffness_), {}, {}}, {}, origin_};
     for (int a = 0; a < D; ++a) {
@@ -147,12 +168,30 @@ class Sites final : public device::LatticeDevice {
   void launchStep(const Step& step) {
     const dem::StepData data = onDevice(step.scalars);
     launchThreads(withPressure_ ? count_ : 0, PressureThread<D, Nonlinear>{data});
-    const SiteConstraints on{
-        masses_.raw(),         step.hasContacts ? balls_.contactForces() : nullptr,
-        firstPushes_.raw(),    pushes_.raw(),
-        loads_.raw(),          firstHolds_.raw(),
-        holds_.raw(),          displacements_.raw(),
-        heldVelocities_.raw(), drag_};
+    const int carrierCount = step.hasContacts ? static_cast<int>(carriers_.size()) : 0;
+    const int cellCount = isSqueezed_ ? static_cast<int>(cells_.size()) : 0;
+    sharedForces_.assign(carrierCount + cellCount > 0 ? 3L * count_ : 0, 0.0);
+    followerForces_.assign(pressedFaces_.empty() ? 0 : 3L * count_, 0.0);
+    const dem::BondProbe probe = view().probe;
+    launchThreads(carrierCount, CarrierThread{probe, balls_.contactForces(), sharedForces_.raw()});
+    launchThreads(cellCount,
+                  BarrierThread{probe, cells_.raw(), sharedForces_.raw(), tallies_.raw()});
+    launchThreads(static_cast<int>(pressedFaces_.size()),
+                  PressedFaceThread{probe, pressedFaces_.raw(), pressedShares_.raw(), loads_.raw(),
+                                    followerForces_.raw()});
+    const SiteConstraints on{masses_.raw(),
+                             step.hasContacts ? balls_.contactForces() : nullptr,
+                             firstPushes_.raw(),
+                             pushes_.raw(),
+                             loads_.raw(),
+                             firstHolds_.raw(),
+                             holds_.raw(),
+                             displacements_.raw(),
+                             heldVelocities_.raw(),
+                             drag_,
+                             sharedForces_.empty() ? nullptr : sharedForces_.raw(),
+                             followerForces_.empty() ? nullptr : followerForces_.raw(),
+                             step.lastSize};
     launchThreads(count_, SiteThread<D, WithPressure, Damped, Nonlinear>{data, on, tallies_.raw()});
   }
 
@@ -184,6 +223,14 @@ class Sites final : public device::LatticeDevice {
   DeviceArray<device::SiteLoad> loads_;
   DeviceArray<double> displacements_, heldVelocities_;
   DeviceArray<SiteTally> tallies_;
+
+  bool isSqueezed_ = true;  // In the last step; a cell is then still far from its barrier.
+  DeviceArray<int> firstCarriers_, facingPairs_;
+  DeviceArray<dem::Carrier> carriers_;
+  DeviceArray<dem::LatticeCell> cells_;
+  DeviceArray<device::PressedFace> pressedFaces_;
+  DeviceArray<device::SiteShare> pressedShares_;
+  DeviceArray<double> sharedForces_, followerForces_;
 };
 
 }  // namespace pm::PM_THREAD_LANES

@@ -22,6 +22,7 @@ struct Ball {
   Vec<double, 3> position;
   Vec<double, 3> velocity;
   Vec<double, 3> anchor;
+  Vec<double, 3> offset;  ///< From its site.
   struct Load {
     Vec<double, 3> force;
     Vec<float, 3> lossy;

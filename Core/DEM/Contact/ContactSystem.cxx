@@ -234,8 +234,14 @@ void ContactSystem::addForcesIn(int chunk, double step, const std::vector<float>
   for (WallTouch& touch : touches_.of(chunk)) {
     const Sphere& sphere = spheres_[touch.sphere];
     const ShownContact contact = wallForces_.contactAt(touch, step, spheres_, liquid_);
-    spheres_.loads[touch.sphere].add(sphere, contact.force, contact.normal, contact.firstLever);
-    tally.wallLoads[touch.wall].add(wallForces_.loadOf(contact, touch, sphere));
+    WallLoad load = wallForces_.loadOf(contact, touch, sphere);
+    if (spheres_.surfaces[sphere.surface].isStoppedByWalls) {
+      // Its constraint has acted already, and has counted its work.
+      load.power = load.lossyPower = 0;
+    } else {
+      spheres_.loads[touch.sphere].add(sphere, contact.force, contact.normal, contact.firstLever);
+    }
+    tally.wallLoads[touch.wall].add(load);
   }
   CriticalRate criticalRate;
   for (int slot = spheres_.chunks.first(chunk); slot < spheres_.chunks.end(chunk); ++slot) {

@@ -76,6 +76,8 @@ class ContactSystem {
   void reserve(std::size_t count) { spheres_.all.reserve(count); }
   void add(const Sphere& sphere);
   void drop(int id);
+  /// Before the first findContacts(), a sphere may still be put elsewhere.
+  Sphere& sphereToPlace(int id) { return spheres_.all[slots_[id]]; }
   void forgetPairs() { state_.isStale = true; }
   void setInward(Points inward) { touches_.inward = std::move(inward); }
 
@@ -110,6 +112,19 @@ class ContactSystem {
   const CriticalRate& criticalRate() const { return state_.criticalRate; }
   const std::vector<WallLoad>& wallLoads() const { return wallLoads_; }
 
+  /// Calls visit(touch, sphere) for those that walls stop by constraints, in order of slot.
+  template <class Visit>
+  void forEachStoppedTouch(const Visit& visit) {
+    forStoppedTouchesOf(*this, visit);
+  }
+  template <class Visit>
+  void forEachStoppedTouch(const Visit& visit) const {
+    forStoppedTouchesOf(*this, visit);
+  }
+  /// Since the touches were found.
+  Vector3 travelOfWall(int wall, const Vector3& place) const {
+    return touches_.travelOf(wall, place);
+  }
   /// The ids of the spheres that touch an outlet.
   const std::vector<int>& leaving() const { return leaving_; }
 
@@ -195,6 +210,18 @@ class ContactSystem {
     bool hasPairs = false;
     bool hasLiquid = false;
   };
+
+  template <class Self, class Visit>
+  static void forStoppedTouchesOf(Self& self, const Visit& visit) {
+    for (int chunk = 0; chunk < self.spheres_.chunks.count(); ++chunk) {
+      for (auto& touch : self.touches_.of(chunk)) {
+        const Sphere& sphere = self.spheres_[touch.sphere];
+        if (sphere.id >= 0 && self.spheres_.surfaces[sphere.surface].isStoppedByWalls) {
+          visit(touch, sphere);
+        }
+      }
+    }
+  }
 
   int team(int threads) const { return spheres_.count() < 400 ? 1 : threads; }
   double reachOf(const Sphere& sphere) const;

@@ -19,6 +19,7 @@ struct Surface {
   bool sticky = false;
   /// If not, cohesion draws a pair together once it touches, as in runs stored with that law.
   bool bondsAtTouch = false;
+  bool isStoppedByWalls = false;  ///< By WallConstraints, in place of a spring.
 
   void setModuli(double youngsModulus, double poissonsRatio);
 
@@ -36,11 +37,13 @@ struct Surface {
     visit("IsLinear", linear);
     visit("IsSticky", sticky);
     visit("BondsAtTouch", bondsAtTouch, 0);
+    visit("IsStoppedByWalls", isStoppedByWalls, 0);
   }
 };
 
 /// The share of critical damping at which a contact that never pulls has this restitution.
 double dampingRatioFor(double restitution);
+double restitutionFor(double dampingRatio);
 
 /// The moduli of two surfaces act in series. Of friction, rolling friction, restitution and
 /// cohesion the lower counts. The law is linear if either's is.

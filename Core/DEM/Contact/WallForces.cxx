@@ -39,12 +39,15 @@ ShownContact WallForces::contactAt(WallTouch& touch, double step, const Spheres&
                                    const Liquid& liquid) const {
   const Sphere& sphere = spheres[touch.sphere];
   const Surface& own = spheres.surfaces[sphere.surface];
+  if (own.isStoppedByWalls) {
+    return {touch.sphere, -1, touch.normal, sphere.radius, 0, 0, {Vector3(touch.memory.shear.at)}};
+  }
   const Surface pair = mix(own, surfaces_[touch.wall]);
   const law::Encounter<double> encounter{vecOf(touch.normal), vecOf(slipAt(touch, sphere)),
                                          vecOf(sphere.spin - motions_[touch.wall].spin),
                                          sphere.radius - touch.gap, 1 / sphere.inverseMass};
   law::Reaction<double> reaction{};
-  if (encounter.overlap > 0 || pair.sticky) {
+  if (encounter.overlap > 0 || (pair.sticky && touch.memory.forgiven >= 0)) {
     reaction = law::respond(jointOf(pair, sphere.radius, sphere.radius, sphere.softness),
                             pair.sticky, pair.rollingFriction > 0, encounter, step, touch.memory);
   } else {

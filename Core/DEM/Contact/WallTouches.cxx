@@ -13,7 +13,11 @@ constexpr double mostTravelInStep = 0.5;
 constexpr double planeTolerance = 1e-3;
 
 double wallReachOf(const Sphere& sphere) {
-  return sphere.role == Role::Drop ? wallReachInRadii * sphere.radius : sphere.radius;
+  // A constraint must know of a wall before the step in which it is met.
+  constexpr double siteReach = 1 + mostTravelInStep;
+  return sphere.radius * (sphere.role == Role::Drop   ? wallReachInRadii
+                          : sphere.role == Role::Site ? siteReach
+                                                      : 1);
 }
 
 // Moves `range` on to the touches of `slot`.

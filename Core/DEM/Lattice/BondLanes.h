@@ -98,9 +98,11 @@ struct SitePeaks {
   Doubles speedSum = 0.0;
   Doubles stiffest = 1.0;
   Doubles lostPower = 0.0;
+  Doubles squeeze = 0.0;
 
   PM_PORTABLE dem::Extremes extremes() const {
-    return {fastest.largest() + 0 * speedSum.sum(), stiffest.largest(), lostPower.sum() / 2};
+    return {fastest.largest() + 0 * speedSum.sum(), stiffest.largest(), lostPower.sum() / 2,
+            squeeze.largest()};
   }
 };
 
@@ -133,11 +135,12 @@ PM_PORTABLE void advanceSites(const StepData& data, int id, SitePeaks& peaks) {
         drag[a] += resistance * span.way[a];
       }
     }
+    Doubles squeeze = bond.coefficient(bond.slot.restLength) * span.inverseLength;
+    peaks.squeeze = max(peaks.squeeze, squeeze);
     Doubles overLength = tension * span.inverseLength;
     if constexpr (!WithPressure && !Nonlinear) {
       // The same, in a shorter chain.
-      overLength = bond.coefficient(bond.slot.stiffness) *
-                   (1.0 - bond.coefficient(bond.slot.restLength) * span.inverseLength);
+      overLength = bond.coefficient(bond.slot.stiffness) * (1.0 - squeeze);
     }
     for (int a = 0; a < D; ++a) {
       force[a] += overLength * span.way[a];

@@ -18,6 +18,8 @@ struct BondProbe : BondGraph {
   /// What largestPrincipalStrain gives for a site whose bonds span too few directions.
   static constexpr double noFit = -2;
 
+  PM_PORTABLE Vec<double, 3> way(int from, int to) const { return wayIn(position, from, to); }
+
   /// In the last step.
   PM_PORTABLE double growthOf(const Bond& bond) const {
     return norm(wayIn(position, bond.first, bond.second)) -

@@ -1,82 +1,56 @@
 #include <algorithm>
-#include <bitset>
+
 #include <cmath>
 #include <memory>
+#include <numeric>
 
+#include "Core/DEM/Lattice/CellBonds.h"
 #include "Core/DEM/Lattice/Lattice.h"
 #include "Core/DEM/Lattice/LatticeSites.h"
 #include "Core/Model/Error.h"
 #include "Core/Platform/HugePages.h"
+#include "Core/Seeding/Moduli.h"
 
 namespace pm::dem {
 namespace {
 
-std::vector<Lame> moduliAt(const Body& body, const Points& places, int dimension) {
-  const Eigen::ArrayXd youngs = parameterAt(body, "YoungsModulus", places);
-  const Eigen::ArrayXd poissons = parameterAt(body, "PoissonsRatio", places);
-  if ((poissons < 0).any()) {
+std::vector<Lame> latticeModuliAt(const Body& body, const Points& places, int dimension) {
+  if (const Eigen::ArrayXd poissons = parameterAt(body, "PoissonsRatio", places);
+      (poissons < 0).any()) {
     throw Error("PoissonsRatio is ", poissons.minCoeff(),
                 ", and DEM Solver needs 0 or more. Raise it, or use MPM Solver.");
   }
-  std::vector<Lame> moduli(places.size());
-  for (Eigen::Index i = 0; i < youngs.size(); ++i) {
-    moduli[i] = lameOf(youngs[i], poissons[i], dimension, body.planeState);
-  }
-  return moduli;
+  return moduliAt(body, places, dimension);
 }
 
-// What one cell gives to the bond between two of its corners, as parts of μV/L² and of V/L.
-struct CellBond {
-  int from;
-  int to;
-  double stiffness;
-  double area;
-};
-
-// Only edges give the true θ at a surface. But below ν = 0.2 the two lattices that the diagonals
-// form would then gain energy without bound by flying apart. The least share b of θ in diagonals
-// that bars this has 3(1 − b)² + ¾b² = μ/(μ − λ), by Cauchy and Schwarz.
-double diagonalShareFor(const std::vector<Lame>& moduli, const BodyOwnership& ownership) {
-  double softening = 1.0 / 3;
+double softeningOf(const std::vector<Lame>& moduli, const BodyOwnership& ownership) {
+  double softening = 0;
   for (int site = 0; site < static_cast<int>(moduli.size()); ++site) {
     softening =
         std::max(softening, ownership.owns(site) ? 1 - moduli[site].lambda / moduli[site].mu : 0);
   }
-  softening = ownership.ranks.largest(softening);
-  const double share = (6 - std::sqrt(15 / softening - 9)) / 7.5;
-  return share > 1e-9 ? share : 0;
-}
-
-// A triangle gives 2μt/√3 to each edge; a cube μh/4 to each edge and μh/2 to each face diagonal.
-// Both are then isotropic with λ = μ. The areas make θ the trace of a uniform strain.
-std::vector<CellBond> cellBonds(int dimension, double diagonalShare) {
-  if (dimension == 2) {
-    return {{0, 1, 8.0 / 3, 1.0 / 3}, {1, 2, 8.0 / 3, 1.0 / 3}, {0, 2, 8.0 / 3, 1.0 / 3}};
-  }
-  std::vector<CellBond> bonds;
-  for (int from = 0; from < 8; ++from) {
-    for (int to = from + 1; to < 8; ++to) {
-      const std::size_t axes = std::bitset<3>(from ^ to).count();
-      if (axes < 3) {
-        bonds.push_back({from, to, axes == 1 ? 0.25 : 1,
-                         0.125 * (axes == 1 ? 1 - diagonalShare : diagonalShare)});
-      }
-    }
-  }
-  return bonds;
+  return ownership.ranks.largest(softening);
 }
 
 // Sums the cells' contributions to each bond.
 class BondSums {
  public:
-  BondSums(const Points& positions, int mostForward)
-      : positions_(positions),
-        row_(mostForward),
-        bonds_(largeVector<Bond>(positions.size() * mostForward)) {}
+  // Each site has room for `mostForward` bonds to later ones, and more if it is beside a gap.
+  BondSums(const LatticeSites& sites, const Points& positions, int mostForward)
+      : positions_(positions), starts_(positions.size() + 1, mostForward) {
+    for (std::size_t i = 0; i < sites.cells().size() && sites.hasGaps(); ++i) {
+      const std::array<int, 8> corners = sites.cornersOf(sites.cells()[i]);
+      for (int corner = 0; corner < sites.cornerCount(); ++corner) {
+        starts_[corners[corner]] += sites.isBesideGap(sites.cells()[i]) ? mostForward : 0;
+      }
+    }
+    std::exclusive_scan(starts_.begin(), starts_.end(), starts_.begin(), std::size_t{0});
+    bonds_ = largeVector<Bond>(starts_.back());
+  }
 
   Bond& between(int a, int b) {
     const auto [first, second] = std::minmax(a, b);
-    Bond* bond = &bonds_[first * row_];
+    Bond* bond = &bonds_[starts_[first]];
     while (bond->restLength != 0 && bond->second != second) {
       ++bond;
     }
@@ -94,7 +68,7 @@ class BondSums {
 
  private:
   const Points& positions_;
-  std::size_t row_;
+  std::vector<std::size_t> starts_;
   std::vector<Bond> bonds_;
 };
 
@@ -113,7 +87,7 @@ Braces bracesOf(const CutCell& cell, const LatticeSites& sites) {
   const std::array<Eigen::Vector3i, 3> ways = {{{1, 0, 0}, {0, side, 0}, {-1, 0, 0}}};
   Braces braces{{}, bracedShare * cell.share};
   for (int corner = 0; corner < 3; ++corner) {
-    const CutCell* other = sites.cellAt(cell.index + ways[corner]);
+    const CutCell* other = sites.neighbourOf(cell, ways[corner]);
     if (other == nullptr) {
       return {};
     }
@@ -127,25 +101,35 @@ LatticeBody fillSolid(const Seed& seed, double spacing, bool compact, int dimens
   const auto sites = std::make_shared<LatticeSites>(seed, spacing, threads, compact);
   LatticeBody body{sites->particles(threads), {}, {}};
   SeededBody& particles = body.particles;
-  particles.cornersAt = [sites](const Vector3& point, const Vector3& outward) {
-    return sites->cornersAt(point, outward);
+  particles.cornersAt = [sites](const Vector3& point, const Vector3& inside) {
+    return sites->cornersAt(point, inside);
   };
   particles.masses = particles.volumes * parameterAt(seed.body, "Density", particles.places());
-  body.moduli = moduliAt(seed.body, particles.places(), dimension);
+  body.moduli = latticeModuliAt(seed.body, particles.places(), dimension);
 
-  const std::vector<CellBond> pattern =
-      cellBonds(dimension, diagonalShareFor(body.moduli, particles.ownership));
+  const double softening = softeningOf(body.moduli, particles.ownership);
+  const std::vector<CellBond> pattern = cellBonds(sites->tiling(), softening);
+  // A brittle bond breaks by its strain, long before its cell could fold.
+  const bool isElastic = seed.rules == SeedingRules::Current && !seed.type().has(materials::Breaks);
+  body.cells.resize(isElastic ? sites->cells().size() : 0);
+  body.hasGaps = sites->hasGaps();
   const bool isBraced = dimension == 2 && seed.type().has(materials::Breaks);
-  BondSums sums(particles.positions, dimension == 3 ? 9 : isBraced ? 6 : 3);
+  BondSums sums(*sites, particles.positions, dimension == 3 ? 9 : isBraced ? 6 : 3);
   sites->forEachCell(threads, [&](const CutCell& cell) {
     const auto corners = sites->cornersOf(cell);
     double mu = 0;
     for (int corner = 0; corner < sites->cornerCount(); ++corner) {
       mu += body.moduli[corners[corner]].mu / sites->cornerCount();
     }
+    if (isElastic) {
+      body.cells[&cell - sites->cells().data()] = {corners, mu * cell.share * sites->cellVolume()};
+    }
+    const bool isUneven = isElastic && dimension == 3 && cell.share != 1;
+    const Vector3 centroid = sites->tiling().inSteps(cell.centroid) - cell.index.cast<double>();
     const auto add = [&](Bond& bond, const CellBond& part, double share) {
       const double volume = share * sites->cellVolume();
-      bond.stiffness += part.stiffness * mu * volume / (bond.restLength * bond.restLength);
+      bond.stiffness += (isUneven ? sideFactor(part, centroid, softening) : 1) * part.stiffness *
+                        mu * volume / (bond.restLength * bond.restLength);
       bond.area += part.area * volume / bond.restLength;
     };
     const auto [beyond, braced] = isBraced ? bracesOf(cell, *sites) : Braces();
@@ -165,7 +149,7 @@ LatticeBody bondPoints(const Seed& seed, double spacing, int dimension, int thre
   LatticeBody body{seed.barePoints(spacing, dimension), {}, {}};
   SeededBody& particles = body.particles;
   particles.masses = massesAt(seed.body, particles.positions, particles.volumes);
-  body.moduli = moduliAt(seed.body, particles.positions, dimension);
+  body.moduli = latticeModuliAt(seed.body, particles.positions, dimension);
   body.bonds = bondsWithin(particles.positions, automaticCutoff * particles.spacing, threads);
 
   std::vector<int> degrees(particles.count());

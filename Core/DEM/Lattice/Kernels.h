@@ -70,6 +70,7 @@ struct Extremes {
   double squaredSpeed;  ///< NaN if there is a speed that is not finite.
   double stiffening;    ///< A bond's stiffness over its linear one; at least 1.
   double lostPower = 0;
+  double squeeze = 0;  ///< A bond's rest length over its length.
 };
 
 using StepKernel = Extremes (*)(const StepData&, int firstGroup, int endGroup);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Core/DEM/Lattice/BondGraph.h"
+#include "Core/DEM/Lattice/CellBarrier.h"
 #include "Core/Seeding/Seed.h"
 
 namespace pm::dem {
@@ -14,8 +15,13 @@ namespace pm::dem {
 struct LatticeBody {
   SeededBody particles;
   std::vector<Bond> bonds;
-  std::vector<Lame> moduli;  ///< For each particle; empty for raw springs.
+  std::vector<Lame> moduli;             ///< For each particle; empty for raw springs.
+  std::vector<LatticeCell> cells = {};  ///< Those that must not fold.
+  bool hasGaps = false;                 ///< On any rank.
 };
+
+/// A site with less than this share of a whole one's volume does not collide.
+constexpr double leastCollidingShare = 0.04;
 
 /// `Elastic` and `Brittle`: a triangular or cubic lattice with the typed moduli. A `compact` one
 /// has no cells that lie mostly outside the solid, and so suits collisions.

@@ -4,6 +4,7 @@
 
 #include "Core/DEM/Contact/ContactDevice.h"
 #include "Core/DEM/Fracture/FractureRule.h"
+#include "Core/DEM/Lattice/CellBarrier.h"
 #include "Core/DEM/Lattice/Kernels.h"
 
 // What a lattice's steps on a device see. Arrays by site have a spare group at each end, as the
@@ -14,6 +15,20 @@ struct SitePush {
   double force[3];
   double mass;
   int load;
+};
+
+/// As in PressedSurface.
+struct PressedFace {
+  Vec<double, 3> edges[2];  ///< At rest.
+  int firstShares[3];       ///< For each corner.
+  int endShares[3];
+  double pressure;
+  int load;
+};
+
+struct SiteShare {
+  int site;
+  double weight;
 };
 
 struct SiteHold {
@@ -44,6 +59,10 @@ struct LatticePlan {
   std::vector<SiteHold> holds;
   std::vector<int> firstTied;  ///< By tie, and one past the last.
   std::vector<int> tied;
+  const dem::LatticeCell* cells = nullptr;
+  std::size_t cellCount = 0;
+  std::vector<PressedFace> pressedFaces = {};
+  std::vector<SiteShare> pressedShares = {};
 };
 
 /// A load in one step. On mass it accelerates by uniform + strength·d/(softening + |d|).
@@ -88,6 +107,7 @@ class LatticeDevice {
     std::vector<SiteLoad> loads;
     std::vector<double> displacements;  ///< Three for each support.
     bool hasContacts;
+    double lastSize;
   };
   struct Outcome {
     dem::Extremes extremes;

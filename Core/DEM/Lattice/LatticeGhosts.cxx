@@ -62,7 +62,7 @@ void Lattices::agree() {
 }
 
 void Lattices::exchangeMotion() {
-  refresh(nearMargin_, isDamped());
+  refresh(nearMargin_, isDamped() || hasCarriers());
   agree();
 }
 

@@ -1,6 +1,7 @@
 #include "Core/DEM/Lattice/LatticeStructure.h"
 
 #include "Core/DEM/Lattice/Measure.h"
+#include "Core/DEM/Lattice/SurfaceStress.h"
 
 namespace pm::dem {
 namespace {
@@ -32,7 +33,10 @@ class LatticeStructure final : public statics::Structure {
   const Particles& nodes() const override { return network_.particles; }
   const NodalConstraints& constraints() const override { return scene_->constraints; }
   int bondCount() const { return static_cast<int>(network_.bonds.size()); }
-  int elementCount() const override { return bondCount() + static_cast<int>(dilating_.size()); }
+  int firstSimplex() const { return bondCount() + static_cast<int>(dilating_.size()); }
+  int elementCount() const override {
+    return firstSimplex() + simplicesInCell(D) * static_cast<int>(network_.cells.size());
+  }
 
   template <class Visit>
   void forEachSwellingBond(int particle, const Visit& visit) const {
@@ -46,6 +50,12 @@ class LatticeStructure final : public statics::Structure {
   void listNodes(int element, std::vector<int>& list) const override {
     if (element < bondCount()) {
       list = {network_.bonds[element].first, network_.bonds[element].second};
+    } else if (element >= firstSimplex()) {
+      const auto [cell, number] = std::div(element - firstSimplex(), simplicesInCell(D));
+      list.clear();
+      for (int corner = 0; corner <= D; ++corner) {
+        list.push_back(network_.cells[cell].corners[number ^ (1 << corner) / 2]);
+      }
     } else {
       list = {dilating_[element - bondCount()]};
       forEachSwellingBond(list.front(), [&](const Bond&, int other) { list.push_back(other); });
@@ -76,8 +86,49 @@ class LatticeStructure final : public statics::Structure {
     tangent.block<D, D>(D * far, 0) -= block;
   }
 
+  void resistFolding(int element, const Points& displacements, statics::Response& response) const {
+    const auto [cell, number] = std::div(element, simplicesInCell(D));
+    const auto restWay = [&](int from, int to) { return network_.graph().restWay(from, to); };
+    const Simplex simplex(network_.cells[cell], number, D, restWay, [&](int from, int to) {
+      return makeVec<double, 3>([&](int a) {
+        return restWay(from, to)[a] + displacements[to][a] - displacements[from][a];
+      });
+    });
+    response.isIdle = simplex.shortfall() <= 0;
+    if (response.isIdle) {
+      return;
+    }
+    // By the edges first, and then by the sites at their ends.
+    Eigen::Matrix<double, D * D, 1> slope;
+    Eigen::Matrix<double, D * D, D* D> bend = decltype(bend)::Zero();
+    Eigen::Matrix<double, D * D, D* D + D> edges = decltype(edges)::Zero();
+    for (int i = 0; i < D; ++i) {
+      slope.template segment<D>(D * i) = Vector::Map(simplex.gradient(i).at);
+      edges.template block<D, D>(D * i, 0) = -Block::Identity();
+      edges.template block<D, D>(D * i, D * i + D) = Block::Identity();
+      if (const int j = (i + 1) % 3; j < D) {
+        const Vector3 third = Vector3(simplex.edges[(i + 2) % 3].at) / simplex.restVolume;
+        const Block turn =
+            Matrix3(Matrix3::Identity().colwise().cross(third)).topLeftCorner<D, D>();
+        bend.template block<D, D>(D * i, D * j) = turn;
+        bend.template block<D, D>(D * j, D * i) = turn.transpose();
+      }
+    }
+    response.energy = simplex.energy();
+    response.gradient = -simplex.pressure() * edges.transpose().lazyProduct(slope);
+    if (response.tangent.size() > 0) {
+      bend = 2 * simplex.stiffness * simplex.shortfall() * slope * slope.transpose() -
+             simplex.pressure() * bend;
+      response.tangent = edges.transpose().lazyProduct(bend.lazyProduct(edges).eval());
+    }
+  }
+
   void respond(int element, const Points& displacements,
                statics::Response& response) const override {
+    if (element >= firstSimplex()) {
+      resistFolding(element - firstSimplex(), displacements, response);
+      return;
+    }
     // Either energy is ½ stiffness·s², with s a weighted sum of extensions.
     double sum = 0;
     Eigen::Index far = 0;
@@ -111,8 +162,16 @@ class LatticeStructure final : public statics::Structure {
 
   Frame describe(const Points& displacements, const Vector3& gravity, int threads) const override {
     Measure measure(network_, displacements, {}, D, threads);
-    Frame frame = describeParticles(network_.particles, gravity, threads,
-                                    [&](int id) { return measure.stateOf(id); });
+    Frame frame = describeParticles(network_.particles, gravity, threads, [&](int id) {
+      ParticleState state = measure.stateOf(id);
+      // A bond law of the user's has no modulus at which the surface could be relieved.
+      if (network_.law.isLinear()) {
+        forParticles(scene_->surfaceSamples, id, id + 1, [&](const SurfaceSample& sample) {
+          recoverAt(sample, network_, measure, displacements, scene_->partOf(id).spacing, D, state);
+        });
+      }
+      return state;
+    });
     measure.describeBonds(frame);
     return frame;
   }

@@ -27,7 +27,16 @@ Lattices::Lattices(const Model& model, Scene& scene, const Kernels& kernels, dou
       stableStep_(network_.stableStep(globalIds_, threads)),
       shortestBond_(scene.finestSpacing),
       drag_(drag),
-      heldVelocities_(constraints_.holds.size()) {
+      isPressed_(globalIds_.ranks().any(!constraints_.pressed.empty())),
+      heldVelocities_(constraints_.holds.size()),
+      heldAxes_(network_.siteEnd()),
+      sphereOffsets_(hasCarriers() ? network_.siteEnd() : 0, Vector3::Zero()),
+      sharedForces_(network_.siteEnd()),
+      followerForces_(network_.siteEnd()) {
+  if (!model.walls.empty() && std::any_of(scene.parts.begin(), scene.parts.end(),
+                                          [](const Part& part) { return part.meetsAtSurface; })) {
+    walls_.emplace(*this, scene);
+  }
   const int groups = (network_.siteEnd() + groupSize - 1) / groupSize;
   for (PaddedVectors* vectors : {&position_, &velocity_, &nextPosition_, &nextVelocity_}) {
     for (PaddedArray& component : *vectors) {
@@ -73,9 +82,10 @@ Lattices::Lattices(const Model& model, Scene& scene, const Kernels& kernels, dou
   const int rings = withPressure_ || scene.canBreak ? 2 : 1;
   planTasks(scene, distances);
   margin_ = globalIds_.halo([](int /*id*/) { return true; });
-  nearMargin_ = globalIds_.halo([&](int id) { return distances[id] <= rings; });
+  nearMargin_ = globalIds_.halo([&](int id) { return distances[id] <= rings || isPressed_; });
   for (const Hold& hold : constraints_.holds) {
     heldPlaces_.push_back(restCoordinate(hold.particle, hold.axis));
+    heldAxes_[hold.particle] = static_cast<char>(heldAxes_[hold.particle] | 1 << hold.axis);
   }
 }
 
@@ -117,6 +127,9 @@ void Lattices::start(int id, const Vector3& velocity, const Vector3& displacemen
   for (int axis = 0; axis < model_.dimension; ++axis) {
     position_[axis][id] += displacement[axis];
     velocity_[axis][id] = velocity[axis];
+  }
+  if (hasCarriers()) {
+    sphereOffsets_[id] = Vector3(network_.graph().restOffset(id).at);
   }
   inverseMass_[id] = 1 / network_.particles.masses[id];
   extremes_.squaredSpeed = std::max(extremes_.squaredSpeed, velocity.squaredNorm());
@@ -166,13 +179,25 @@ StepData Lattices::stepData(const Stride& stride) {
   return data;
 }
 
-void Lattices::advance(const Stride& stride, const ContactSystem* contacts, Work& work) {
+void Lattices::advance(const Stride& stride, ContactSystem* contacts, Work& work) {
   const bool linear = network_.law.isLinear();
   const bool damped = isDamped();
   const StepData data = stepData(stride);
 
   const int flatOrSolid = model_.dimension - 2;
   const int taskCount = static_cast<int>(tasks_.size());
+  sharedForces_.clear();
+  followerForces_.clear();
+  if (contacts != nullptr && hasCarriers()) {
+    addCarriedForces(*contacts, sharedForces_);
+  }
+  if (isPressed_) {
+    addFollowerForces(stride.start, followerForces_);
+  }
+  const double powerBefore = powerOf(followerForces_);
+  if (walls_) {
+    walls_->prepare(*contacts, stride);
+  }
   if (withPressure_) {
     parallelFor(taskCount, team(stride.threads), [&](int index) {
       kernels_.pressure[flatOrSolid][linear ? 0 : 1](data, tasks_[index].firstGroup,
@@ -188,22 +213,33 @@ void Lattices::advance(const Stride& stride, const ContactSystem* contacts, Work
     task.work = constrain(data, stride, contacts, task.firstGroup * groupSize,
                           std::min(task.endGroup * groupSize, network_.siteEnd()));
   });
-  std::swap(position_, nextPosition_);
-  if (damped) {
-    std::swap(velocity_, nextVelocity_);
-  }
-  joinTies(position_);
-  joinTies(velocity_);
-
   extremes_ = {0, 1};
   for (const Task& task : tasks_) {
     const Extremes& found = task.extremes;
     extremes_.squaredSpeed =
         std::max(extremes_.squaredSpeed, found.squaredSpeed) + 0 * found.squaredSpeed;
     extremes_.stiffening = std::max(extremes_.stiffening, found.stiffening);
+    extremes_.squeeze = std::max(extremes_.squeeze, found.squeeze);
     work.external += task.work.external;
     work.dissipated += task.work.dissipated + found.lostPower * stride.kick();
   }
+  // Only the kernels tell whether the cells need looking at.
+  sharedForces_.clear();
+  if (extremes_.squeeze > squeezedBondRatio) {
+    extremes_.stiffening += addBarrierForces(stride.threads, sharedForces_) - 1;
+  }
+
+  std::swap(position_, nextPosition_);
+  if (damped) {
+    std::swap(velocity_, nextVelocity_);
+  }
+  applyLate(sharedForces_, data.kick, stride, work);
+  if (walls_) {
+    walls_->enforce(stride, data.kick, work);
+  }
+  joinTies(position_);
+  joinTies(velocity_);
+  work.external += (stride.lastSize * powerBefore + stride.size * powerOf(followerForces_)) / 2;
 }
 
 // Adds contacts, loads and supports to what the kernel wrote for these sites.
@@ -225,6 +261,9 @@ Work Lattices::constrain(const StepData& data, const Stride& stride, const Conta
     if (contacts->slotOf(id) >= 0) {
       apply(id, contacts->loadOf(id).force);
     }
+  }
+  for (const SiteForces* forces : {&sharedForces_, &followerForces_}) {
+    forces->forSites(first, end, apply);
   }
   forParticles(constraints_.pushes, first, end,
                [&](const Push& push) { apply(push.particle, forceBy(push, stride.start)); });
@@ -344,6 +383,7 @@ Lattices::View::View(const Lattices& lattices, const ContactSystem& contacts, do
       contacts_(contacts),
       time_(time),
       lastStep_(lastStep),
+      sharedForces_(lattices.network_.siteEnd()),
       displacements_(largeVector<Vector3>(lattices.network_.siteEnd())),
       velocities_(largeVector<Vector3>(displacements_.size())) {
   const Network& network = lattices.network_;
@@ -353,6 +393,16 @@ Lattices::View::View(const Lattices& lattices, const ContactSystem& contacts, do
     velocities_[id] = lattices.velocity(id);
   });
   measure_.emplace(network, displacements_, velocities_, lattices.model_.dimension, threads);
+  if (lattices.hasCarriers()) {
+    lattices.addCarriedForces(contacts, sharedForces_);
+  }
+  lattices.addFollowerForces(time, sharedForces_);
+  if (measure_->isSqueezed()) {
+    lattices.addBarrierForces(threads, sharedForces_);
+  }
+  if (lattices.walls_) {
+    lattices.walls_->addForces(contacts, sharedForces_);
+  }
   for (const std::vector<int>& tie : lattices.constraints_.ties) {
     const Vector3 mean = lattices.meanOver(tie, [&](int id) { return accelerationOf(id); });
     for (const int id : tie) {
@@ -363,6 +413,7 @@ Lattices::View::View(const Lattices& lattices, const ContactSystem& contacts, do
 
 // Adds all else to the `force` of its bonds.
 Vector3 Lattices::View::accelerationBy(Vector3 force, int id) const {
+  force += sharedForces_.on(id);
   if (contacts_.slotOf(id) >= 0) {
     force += contacts_.loadOf(id).force;
   }

@@ -5,6 +5,7 @@
 #include "Core/DEM/Contact/ContactSystem.h"
 #include "Core/DEM/Lattice/BondTable.h"
 #include "Core/DEM/Lattice/Measure.h"
+#include "Core/DEM/Lattice/WallConstraints.h"
 #include "Core/DEM/Scene.h"
 #include "Core/Stepping/Subsystem.h"
 
@@ -44,7 +45,7 @@ class Lattices {
   void agree();
 
   /// `contacts` is null if there are none.
-  void advance(const Stride& stride, const ContactSystem* contacts, Work& work);
+  void advance(const Stride& stride, ContactSystem* contacts, Work& work);
 
   void exchangeMotion();
 
@@ -56,6 +57,10 @@ class Lattices {
 
   Vector3 position(int id) const { return origin_ + at(position_, id); }
   Vector3 velocity(int id) const { return at(velocity_, id); }
+  /// Takes a site's sphere to where the lattice has gone. Threads may move different ones at once.
+  void moveSphere(Sphere& sphere);
+  /// Pressure works by its mean over a step. This is the part that the next step would count.
+  double uncountedWork(double time, double lastStep) const;
   BondProbe probe() const;
   const Fracture& fracture() const { return fracture_; }
 
@@ -82,6 +87,7 @@ class Lattices {
     const ContactSystem& contacts_;
     double time_;
     double lastStep_;
+    SiteForces sharedForces_;
     Points displacements_;
     Points velocities_;
     std::optional<Measure> measure_;
@@ -93,6 +99,7 @@ class Lattices {
 
  private:
   friend class DeviceSteps;
+  friend class WallConstraints;
 
   // A value for each site, with a spare group at each end for the kernels' shifted loads.
   class PaddedArray {
@@ -138,6 +145,16 @@ class Lattices {
   Work constrain(const StepData& data, const Stride& stride, const ContactSystem* contacts,
                  int first, int end);
   Vector3 forceBy(const Push& push, double time) const;
+  bool hasCarriers() const { return !network_.firstCarriers.empty(); }
+  void addCarriedForces(const ContactSystem& contacts, SiteForces& forces) const;
+  void addFollowerForces(double time, SiteForces& forces) const;
+  /// Returns by how much the cells have stiffened.
+  double addBarrierForces(int threads, SiteForces& forces) const;
+  double powerOf(const SiteForces& forces) const;
+  /// Changes the velocity that a site has had in this step, along the axes that are free, and with
+  /// it the work of its loads and drag.
+  void deflect(int id, Vector3 change, const Stride& stride, Work& work);
+  void applyLate(const SiteForces& forces, double kick, const Stride& stride, Work& work);
   template <class Value>
   Vector3 meanOver(const std::vector<int>& tie, const Value& valueOf) const;
   void joinTies(PaddedVectors& vectors) const;
@@ -153,6 +170,7 @@ class Lattices {
   double shortestBond_;
   double drag_;
   bool withPressure_ = false;
+  bool isPressed_;  ///< On any rank.
   Vector3 origin_;
   std::vector<Task> tasks_;
   Halo margin_;
@@ -172,6 +190,11 @@ class Lattices {
   PaddedArray pressure_;
   std::vector<double> heldVelocities_;  ///< For each hold, before the step.
   std::vector<double> heldPlaces_;      ///< At time 0.
+  std::vector<char> heldAxes_;          ///< By site, a bit for each.
+  Points sphereOffsets_;                ///< By site, if there are carriers.
+  SiteForces sharedForces_;
+  SiteForces followerForces_;
+  std::optional<WallConstraints> walls_;
 };
 
 }  // namespace pm::dem

@@ -6,6 +6,13 @@
 
 namespace pm::dem {
 
+namespace {
+
+// Above ν = ⅓ a cut cell sets off pressures that alternate from site to site, and bear no load.
+bool hasPressureModes(const Lame& moduli) { return moduli.lambda > 2.01 * moduli.mu; }
+
+}  // namespace
+
 // Over a particle's bonds. The last two are weighted by stiffness.
 template <int D>
 struct Measure::Sums {
@@ -46,6 +53,77 @@ Measure::Measure(const Network& network, const Points& displacements, const Poin
                                       .dot(way(bond.first, bond.second).normalized());
     }
   });
+  if (std::any_of(network.moduli.begin(), network.moduli.end(), hasPressureModes)) {
+    smoothSwellings();
+  }
+  if (!network.cells.empty() && bondCount > 0 &&
+      (1 + strains_.minCoeff()) * squeezedBondRatio < 1) {
+    findBarriers();
+  }
+}
+
+// Twice to the cells and back, which leaves nothing of a pressure that alternates between sites.
+void Measure::smoothSwellings() {
+  const std::vector<double>& volumes = network_.particles.volumes;
+  const int corners = dimension_ == 2 ? 3 : 8;
+  smoothed_.resize(swellings_.size());
+  for (int site = 0; site < network_.siteEnd(); ++site) {
+    smoothed_[site] = network_.law.isLinear() ? swellings_[site] : swellingOf(site, {});
+  }
+  for (int round = 0; round < 2; ++round) {
+    std::vector<Eigen::Vector2d> sums(smoothed_.size(), Eigen::Vector2d::Zero());
+    for (const LatticeCell& cell : network_.cells) {
+      double dilation = 0;
+      for (int i = 0; i < corners; ++i) {
+        dilation += smoothed_[cell.corners[i]] / volumes[cell.corners[i]] / corners;
+      }
+      for (int i = 0; i < corners; ++i) {
+        sums[cell.corners[i]] += cell.modulus * Eigen::Vector2d(dilation, 1);
+      }
+    }
+    for (int site = 0; site < network_.siteEnd(); ++site) {
+      if (sums[site][1] > 0 && hasPressureModes(network_.moduli[site])) {
+        smoothed_[site] = volumes[site] * sums[site][0] / sums[site][1];
+      }
+    }
+  }
+}
+
+void Measure::findBarriers() {
+  barriers_.assign(network_.siteEnd(), Eigen::Vector2d::Zero());
+  const auto wayNow = [&](int from, int to) {
+    return makeVec<double, 3>([now = way(from, to)](int a) { return now[a]; });
+  };
+  for (const LatticeCell& cell : network_.cells) {
+    for (int number = 0; number < simplicesInCell(dimension_); ++number) {
+      const Simplex simplex(
+          cell, number, dimension_,
+          [&](int from, int to) { return network_.graph().restWay(from, to); }, wayNow);
+      for (int i = 0; i <= dimension_ && simplex.shortfall() > 0; ++i) {
+        barriers_[simplex.sites[i]] +=
+            Eigen::Vector2d(simplex.energy(), simplex.volumeRatio * simplex.pressure()) /
+            (dimension_ + 1);
+      }
+    }
+  }
+}
+
+// That which the site's pressure follows, for linear bonds.
+double Measure::dilationOf(int particle) const {
+  double swelling = 0;
+  double volume = 0;
+  const auto include = [&](int site) {
+    swelling += !smoothed_.empty()        ? smoothed_[site]
+                : network_.law.isLinear() ? swellings_[site]
+                                          : swellingOf(site, {});
+    volume += network_.particles.volumes[site];
+  };
+  if (const auto found = network_.standIns.find(particle); found != network_.standIns.end()) {
+    std::for_each(found->second.begin(), found->second.end(), include);
+  } else {
+    include(particle);
+  }
+  return swelling / volume;
 }
 
 double Measure::swellingOf(int particle, const BondCurve& law) const {
@@ -137,6 +215,13 @@ void Measure::fitStrain(int particle, const Sums<D>& sums, ParticleState& state)
     return;
   }
   const Matrix gradient = 1 / scale * change * shape.inverse();
+  Matrix3 whole = Matrix3::Zero();
+  whole.topLeftCorner<D, D>() = gradient;
+  setStrain<D>(particle, whole, state);
+}
+
+template <int D>
+void Measure::setStrain(int particle, const Matrix3& gradient, ParticleState& state) const {
   const auto stretch =
       stretchOf(deformed(scaledIdentity<double, D>(0),
                          makeMat<double, D>([&](int i, int j) { return gradient(i, j); })));
@@ -159,6 +244,47 @@ bool Measure::followsHooke(int particle) const {
   return network_.moduli[particle].mu > 0 && network_.isDamaged[particle] == 0;
 }
 
+template <int D>
+void Measure::applyHooke(int particle, bool takesOwnDilation, ParticleState& state) const {
+  const Lame& moduli = network_.moduli[particle];
+  // As ν nears ½ only the lattice's own dilation is held small, and not the trace of the fit.
+  const double trace = state.strain.diagonal().head<D>().sum();
+  const bool isNodal =
+      takesOwnDilation && network_.pressureIsNodal && network_.dilationStiffness(particle) != 0;
+  const double dilation = isNodal ? dilationOf(particle) : trace;
+  const double tension = moduli.mu * trace + (moduli.lambda - moduli.mu) * dilation;
+  state.stress = (2 * moduli.mu * state.strain + tension * Matrix3::Identity()) *
+                 (Matrix3::Identity() + state.strain);
+  if (D == 2) {
+    state.stress(2, 2) = moduli.thicknessStress * dilation;
+  }
+  if (!network_.law.isLinear()) {
+    // Hooke's law has given the stress of linear bonds; this is what the law adds to theirs.
+    const double both = 2 * network_.dilationStiffness(particle);
+    const double linear = swellingOf(particle, {});
+    state.stress += virialOf(particle, [&](int bond) {
+      return elasticTension(bond, law_, both * swellings_[particle]) -
+             elasticTension(bond, {}, both * linear);
+    });
+  }
+  if (isSqueezed()) {
+    state.stress.diagonal().head<D>().array() -=
+        barriers_[particle][1] / network_.particles.volumes[particle];
+  }
+  state.stress *= 1 / state.volumeRatio;
+}
+
+void Measure::strainBy(int particle, const Matrix3& gradient, bool takesOwnDilation,
+                       ParticleState& state) const {
+  if (dimension_ == 2) {
+    setStrain<2>(particle, gradient, state);
+    applyHooke<2>(particle, takesOwnDilation, state);
+  } else {
+    setStrain<3>(particle, gradient, state);
+    applyHooke<3>(particle, takesOwnDilation, state);
+  }
+}
+
 ParticleState Measure::stateOf(int particle, Vector3* force) const {
   return dimension_ == 2 ? stateIn<2>(particle, force) : stateIn<3>(particle, force);
 }
@@ -174,29 +300,15 @@ ParticleState Measure::stateIn(int particle, Vector3* force) const {
   state.elasticEnergy = sums.energy;
   fitStrain(particle, sums, state);
 
-  const Lame& moduli = network_.moduli[particle];
   if (followsHooke(particle)) {
-    const double dilation = state.strain.diagonal().head<D>().sum();
-    state.stress = (2 * moduli.mu * state.strain + moduli.lambda * dilation * Matrix3::Identity()) *
-                   (Matrix3::Identity() + state.strain);
-    if (D == 2) {
-      state.stress(2, 2) = moduli.thicknessStress * dilation;
-    }
-    if (!network_.law.isLinear()) {
-      // Hooke's law has given the stress of linear bonds; this is what the law adds to theirs.
-      const double both = 2 * network_.dilationStiffness(particle);
-      const double linear = swellingOf(particle, {});
-      state.stress += virialOf(particle, [&](int bond) {
-        return elasticTension(bond, law_, both * swellings_[particle]) -
-               elasticTension(bond, {}, both * linear);
-      });
-    }
+    applyHooke<D>(particle, true, state);
   } else {
     state.stress = embed(sums.virial, 0) / network_.particles.volumes[particle];
     // The few bonds that are left in a crack can fold flat.
-    state.volumeRatio = moduli.mu > 0 ? 1 : state.volumeRatio;
+    state.volumeRatio = network_.moduli[particle].mu > 0 ? 1 : state.volumeRatio;
+    state.stress *= 1 / state.volumeRatio;
   }
-  state.stress *= 1 / state.volumeRatio;
+  state.elasticEnergy += isSqueezed() ? barriers_[particle][0] : 0;
   return state;
 }
 

@@ -48,6 +48,13 @@ void Network::append(const LatticeBody& body, std::vector<Bond> ownBonds, int bo
   moduli.resize(firstId);
   moduli.insert(moduli.end(), body.moduli.begin(), body.moduli.end());
   moduli.resize(particles.count());
+  cells.reserve(cells.size() + (cells.empty() ? body.cells.size() : 0));
+  for (LatticeCell cell : body.cells) {
+    for (int& corner : cell.corners) {
+      corner += firstId;
+    }
+    cells.push_back(cell);
+  }
   if (firstId == 0) {
     bonds = std::move(ownBonds);
     return;
@@ -73,6 +80,14 @@ void Network::link() {
     incident[next[bonds[i].first]++] = i;
     incident[next[bonds[i].second]++] = i;
   }
+}
+
+void Network::linkCarriers(const Ranks& ranks) {
+  firstCarriers.assign(ranks.any(!carriers.empty()) ? siteEnd() + 1 : 0, 0);
+  for (const Carrier& carrier : carriers) {
+    ++firstCarriers[carrier.site + 1];
+  }
+  std::partial_sum(firstCarriers.begin(), firstCarriers.end(), firstCarriers.begin());
 }
 
 Network::StableStep Network::stableStep(const GlobalIds& globalIds, int threads) const {

@@ -26,6 +26,14 @@ struct Network {
   /// For some particles at the surface: those nearby whose bonds give their strain instead.
   std::map<int, std::vector<int>> standIns;
 
+  std::vector<LatticeCell> cells;
+  std::vector<Carrier> carriers;   ///< In order of site.
+  std::vector<int> firstCarriers;  ///< As firstIncident; empty if no rank has any.
+  /// Sites of one piece that start close, but on two sides of a gap; in rising order.
+  std::vector<std::array<int, 2>> facingPairs;
+  /// If not, as in runs that were stored before, the trace of the fitted strain gives it.
+  bool pressureIsNodal = false;
+
   /// Adds one copy of a body, with `ownBonds` in place of the body's.
   void append(const LatticeBody& body, std::vector<Bond> ownBonds, int bodyIndex);
 
@@ -34,10 +42,18 @@ struct Network {
 
   /// Call once, after the last append.
   void link();
+  /// Call once, after the last carrier has been added.
+  void linkCarriers(const Ranks& ranks);
 
   BondGraph graph() const {
-    return {bonds.data(), firstIncident.data(), incident.data(),
-            reinterpret_cast<const double*>(particles.restPositions.data())};
+    return {bonds.data(),
+            firstIncident.data(),
+            incident.data(),
+            reinterpret_cast<const double*>(particles.restPositions.data()),
+            firstCarriers.empty() ? nullptr : firstCarriers.data(),
+            carriers.data(),
+            reinterpret_cast<const int*>(facingPairs.data()),
+            static_cast<int>(facingPairs.size())};
   }
   template <class Visit>
   void forEachBond(int particle, const Visit& visit) const {

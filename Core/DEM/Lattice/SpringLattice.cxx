@@ -2,6 +2,7 @@
 #include "Core/DEM/Lattice/LatticeSites.h"
 #include "Core/Model/Error.h"
 #include "Core/Platform/Threads.h"
+#include "Core/Seeding/Gaps.h"
 
 namespace pm::dem {
 namespace {
@@ -9,7 +10,8 @@ namespace {
 constexpr std::size_t mostNeighbours = 128;
 
 // The lattice sites in the solid or on its surface, sharing its volume alike.
-SeededBody sitesInside(const Seed& seed, double spacing, int threads) {
+// `clearPlaces` are theirs, moved just off the surface.
+SeededBody sitesInside(const Seed& seed, double spacing, int threads, Points& clearPlaces) {
   const LatticeSites sites(seed, spacing, threads);
   const SeededBody covering = sites.particles(threads);
   std::vector<int> inside;
@@ -17,8 +19,16 @@ SeededBody sitesInside(const Seed& seed, double spacing, int threads) {
   for (int site = 0; site < covering.count(); ++site) {
     const Vector3& position = covering.positions[site];
     const Vector3 inward = covering.insidePlaces[site] - position;
-    if (inward.isZero(0) || seed.solid->contains(position + 1e-3 * spacing * inward.normalized())) {
+    const Vector3 probe = position + 1e-3 * spacing * inward.normalized();
+    // Beside a gap, the site of one side may lie in the other.
+    if (inward.isZero(0) ||
+        (seed.solid->contains(probe) &&
+         !(sites.hasGaps() && seed.solid->separates(probe, position + inward)))) {
       body.positions.push_back(position);
+      clearPlaces.push_back(
+          position + 1e-3 * inward +
+          1e-5 * spacing *
+              Vector3(0.6, 0.7, 0.4).cwiseProduct(Vector3(1, 1, seed.solid->dimension() - 2)));
       inside.push_back(site);
     }
   }
@@ -71,15 +81,25 @@ std::vector<Bond> bondsWithin(const Points& points, double cutoff, int threads) 
 LatticeBody springLattice(const Seed& seed, double spacing, int dimension, int threads) {
   LatticeBody body;
   SeededBody& particles = body.particles;
-  particles =
-      seed.solid ? sitesInside(seed, spacing, threads) : seed.barePoints(spacing, dimension);
+  Points clearPlaces;
+  particles = seed.solid ? sitesInside(seed, spacing, threads, clearPlaces)
+                         : seed.barePoints(spacing, dimension);
   const Eigen::ArrayXd typedMass = parameterAt(seed.body, "ParticleMass", particles.positions);
   particles.masses =
       (typedMass > (seed.body.fields.count("Mass") == 0 ? 0 : HUGE_VAL))
           .select(typedMass, massesAt(seed.body, particles.positions, particles.volumes));
-  const double cutoff = seed.body.material.parameter("BondCutoff");
-  body.bonds = bondsWithin(particles.positions,
-                           cutoff > 0 ? cutoff : automaticCutoff * particles.spacing, threads);
+  const double typed = seed.body.material.parameter("BondCutoff");
+  const double cutoff = typed > 0 ? typed : automaticCutoff * particles.spacing;
+  body.bonds = bondsWithin(particles.positions, cutoff, threads);
+  if (seed.solid && seed.rules == SeedingRules::Current) {
+    const Gaps gaps(*seed.solid, cutoff, seed.subdomain.window);
+    const auto spansGap = [&](const Bond& bond) {
+      return gaps.areWithin(clearPlaces[bond.first], cutoff) &&
+             seed.solid->separates(clearPlaces[bond.first], clearPlaces[bond.second]);
+    };
+    body.bonds.erase(std::remove_if(body.bonds.begin(), body.bonds.end(), spansGap),
+                     body.bonds.end());
+  }
   const Eigen::ArrayXd stiffness = parameterAt(seed.body, "Stiffness", particles.positions);
   for (Bond& bond : body.bonds) {
     const double first = stiffness[bond.first];

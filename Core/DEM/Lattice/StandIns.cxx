@@ -9,6 +9,8 @@ namespace {
 constexpr double sliverShare = 0.05;
 constexpr int mostRings = 2;
 
+}  // namespace
+
 std::vector<int> withNeighbours(const Network& network, const std::vector<int>& particles) {
   std::vector<int> wider = particles;
   for (const int particle : particles) {
@@ -18,8 +20,6 @@ std::vector<int> withNeighbours(const Network& network, const std::vector<int>& 
   wider.erase(std::unique(wider.begin(), wider.end()), wider.end());
   return wider;
 }
-
-}  // namespace
 
 std::map<int, std::vector<int>> findStandIns(const Network& network,
                                              const std::vector<int>& heldOutside) {

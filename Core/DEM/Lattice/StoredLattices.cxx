@@ -11,12 +11,14 @@ struct StoredSite {
   int id;
   Vector3 position;  // From the origin.
   Vector3 velocity;
+  Vector3 sphereOffset;
 
   template <class Visit>
   void forColumns(Visit& visit) {
     visit("Id", id);
     visit("Position", position);
     visit("Velocity", velocity);
+    visit("SphereOffset", sphereOffset, 0);
   }
 };
 
@@ -42,7 +44,8 @@ void Lattices::save(const Archive& archive) {
   archive.shared("Lattices")("Origin", origin_);
   archive.rows("Sites").write("", moving.size(), [&](int row) {
     const int id = moving[row];
-    return StoredSite{globalIds_.idOf(id), at(position_, id), velocity(id)};
+    return StoredSite{globalIds_.idOf(id), at(position_, id), velocity(id),
+                      hasCarriers() ? sphereOffsets_[id] : Vector3::Zero()};
   });
   const std::vector<BondDamage>& damages = fracture_.damages();
   archive.rows("DamagedBonds").write("", damages.size(), [&](int row) {
@@ -62,6 +65,9 @@ void Lattices::restore(const StoredRows& stored) {
     const int id = stored.indexOf(site.id);
     requireWithin(id, network_.siteEnd());
     start(id, site.velocity);
+    if (hasCarriers()) {
+      sphereOffsets_[id] = site.sphereOffset;
+    }
     for (int axis = 0; axis < model_.dimension; ++axis) {
       position_[axis][id] = site.position[axis] + (origin[axis] - origin_[axis]);
     }

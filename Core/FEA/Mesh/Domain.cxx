@@ -58,28 +58,10 @@ const std::vector<Facet>& Domain::gatherFacets() {
 
 double Domain::leastGap() const { return (bodies_.size() > 1 ? widestSeam : 0.004) * size_; }
 
-// Tetrahedra may reach across a gap that is under a tenth of their size.
-bool Domain::looksAcrossGap(int facet) const {
-  const Vector3 centre = centreOf(facets_[facet], dimension_);
-  const Vector3 normal = areaVector(facets_[facet], dimension_).normalized();
-  const Vector3 step = 0.1 * std::min(size_, refinedSizeAt(centre)) * normal;
-  const std::vector<int> near =
-      tree_.overlapping(Box(Vector3(centre - step)).extend(centre + step));
-  const auto isOpposite = [&](int other) {
-    const Vector3 way = nearestOn(facets_[other], centre) - centre;
-    return other != facet &&
-           std::abs(areaVector(facets_[other], dimension_).normalized().dot(normal)) > 0.95 &&
-           std::abs(way.normalized().dot(normal)) > 0.95 && way.norm() < step.norm() &&
-           bodyAt(centre + way / 2) < 0;
-  };
-  return seeds_[bodies_.front()].rules == SeedingRules::Current &&
-         std::any_of(near.begin(), near.end(), isOpposite);
-}
-
 std::vector<Facet> Domain::slits() const {
   std::vector<Facet> slits;
   for (std::size_t facet = 0; facet < facets_.size(); ++facet) {
-    if (isSlit_[facet] || (dimension_ == 3 && looksAcrossGap(static_cast<int>(facet)))) {
+    if (isSlit_[facet]) {
       slits.push_back(facets_[facet]);
     }
   }

@@ -27,8 +27,6 @@ class Domain {
 
   /// Whether a facet has its own solid on both sides, or beyond a gap under leastGap().
   bool isSlit(int facet) const { return isSlit_[facet]; }
-
-  /// Those facets, and the ones of any other gap that cells could reach across.
   std::vector<Facet> slits() const;
 
   std::vector<const Solid*> solids() const;
@@ -52,7 +50,6 @@ class Domain {
 
  private:
   const std::vector<Facet>& gatherFacets();
-  bool looksAcrossGap(int facet) const;
 
   const std::vector<Seed>& seeds_;
   std::vector<int> bodies_;

@@ -35,38 +35,28 @@ void openSlits(LabelledMesh& source, const std::vector<Facet>& slits,
   }
   SimplexMesh& mesh = source.mesh;
   const BoxTree tree(slits);
-  std::vector<bool> isNear(mesh.cells.cols());
-  std::vector<bool> isOnSlit(mesh.nodes.size());
-  for (int cell = 0; cell < mesh.cells.cols(); ++cell) {
-    const Vector3 centre = meanOfCorners(mesh, cell, dimension);
-    double reach = 0;
-    for (const int node : mesh.cells.col(cell)) {
-      reach = std::max(reach, (mesh.nodes[node] - centre).norm());
-    }
-    isNear[cell] = isWithin(slits, tree, centre, reach);
-    for (const int node : mesh.cells.col(cell)) {
-      isOnSlit[node] = isOnSlit[node] || isNear[cell];
-    }
-  }
   const auto isCut = [&](const Face& a, const Face& b) {
     const Vector3 from = meanOfCorners(mesh, a.cell, dimension);
     const Vector3 to = meanOfCorners(mesh, b.cell, dimension);
     const Vector3 face = meanOfCorners(mesh, a.cell, dimension, a.opposite);
     const int body = source.bodies[a.cell];
-    return body == source.bodies[b.cell] && (isNear[a.cell] || isNear[b.cell]) &&
+    return body == source.bodies[b.cell] &&
+           isWithin(slits, tree, face, std::max((from - face).norm(), (to - face).norm())) &&
            areApart(*seeds[body].solid, from, face, to);
   };
 
   // The sets are of places in the list of all cells' nodes.
   const int width = static_cast<int>(mesh.cells.rows());
   DisjointSets joined(mesh.cells.size());
+  std::vector<bool> isOnSlit(mesh.nodes.size());
   for (const auto& [a, b] : innerFaces(mesh.cells, dimension)) {
-    if (isCut(a, b)) {
-      continue;
-    }
+    const bool parts = isCut(a, b);
     for (int i = 0; i < width * width; ++i) {
-      if (mesh.cells(i / width, a.cell) == mesh.cells(i % width, b.cell)) {
-        joined.join(a.cell * width + i / width, b.cell * width + i % width);
+      if (const int node = mesh.cells(i / width, a.cell); node == mesh.cells(i % width, b.cell)) {
+        isOnSlit[node] = isOnSlit[node] || parts;
+        if (!parts) {
+          joined.join(a.cell * width + i / width, b.cell * width + i % width);
+        }
       }
     }
   }
