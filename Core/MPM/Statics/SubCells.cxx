@@ -1,0 +1,162 @@
+#include "Core/MPM/Statics/SubCells.h"
+
+#include "Core/Seeding/CellPieces.h"
+
+namespace pm::mpm {
+namespace {
+
+constexpr int samplesAlongBox = 3;
+
+}  // namespace
+
+SubCells::SubCells(const Model& model, int body, const Seed& seed, const Tiling& grid, int threads)
+    : seed_(seed), alongCell_(model.dimension == 2 ? 4 : 3), tiling_(grid) {
+  tiling_.step.head(model.dimension) /= alongCell_;
+  boxes_ = seed.cut(tiling_, threads, AtGaps::Split);
+  for (int index = 0; index < static_cast<int>(model.supports.size()); ++index) {
+    const Support& support = model.supports[index];
+    const auto fixed = support.fixedAxes.begin();
+    for (const Target& target : support.targets) {
+      if (target.body == body) {
+        grips_.push_back(
+            {index, &target.region, std::count(fixed, fixed + model.dimension, false) == 0});
+      }
+    }
+  }
+  const double reach = tiling_.step.head(model.dimension).norm();
+  for (int number = 0; number < count(); ++number) {
+    const Vector3 centroid = seed.axes * boxes_[number].centroid;
+    if (std::any_of(grips_.begin(), grips_.end(),
+                    [&](const Grip& grip) { return (*grip.region)(centroid) < reach; })) {
+      findHeldIn(number);
+    }
+  }
+}
+
+// Points that are spread evenly over its material.
+Points SubCells::samplesOf(const CutCell& box) const {
+  const int dimension = seed_.solid->dimension();
+  const Solid& solid = seed_.aligned();
+  Points samples;
+  for (int sample = 0; sample < std::pow(samplesAlongBox, dimension); ++sample) {
+    Vector3 offset = Vector3::Zero();
+    for (int axis = 0, rest = sample; axis < dimension; ++axis, rest /= samplesAlongBox) {
+      offset[axis] = (rest % samplesAlongBox + 0.5) / samplesAlongBox;
+    }
+    const Vector3 point = tiling_.site(box.index) + offset.cwiseProduct(tiling_.step);
+    if (box.share == 1 ||
+        (solid.contains(point) && (!box.chords || isJoinedTo(solid, box, point)))) {
+      samples.emplace_back(seed_.axes * point);
+    }
+  }
+  return samples.empty() ? Points{seed_.axes * box.centroid} : samples;
+}
+
+// From a place just outside the region.
+Vector3 SubCells::borderNear(const Region& region, Vector3 place) const {
+  const double distance = region(place);
+  Vector3 slope = Vector3::Zero();
+  for (int axis = 0; axis < seed_.solid->dimension(); ++axis) {
+    const Vector3 step = distance / 2 * Vector3::Unit(axis);
+    slope[axis] = (region(place + step) - region(place - step)) / distance;
+  }
+  // Just past it, so as to tell whether there is material to hold.
+  return place - (distance + 1e-3 * tiling_.step.x()) / std::max(slope.squaredNorm(), 0.1) * slope;
+}
+
+void SubCells::findHeldIn(int number) {
+  const CutCell& box = boxes_[number];
+  const Points samples = samplesOf(box);
+  const double each = box.share * volume() / static_cast<double>(samples.size());
+  const double layer = tiling_.step.head(seed_.solid->dimension()).maxCoeff() / samplesAlongBox;
+  const double rounding = seed_.body.shape.rounding;
+  Eigen::Vector4d free = Eigen::Vector4d::Zero();
+  std::map<int, Eigen::Vector4d> inside;
+  for (const Vector3& sample : samples) {
+    const auto addTo = [&](int support) {
+      inside.try_emplace(support, Eigen::Vector4d::Zero()).first->second += sample.homogeneous();
+    };
+    if (const int holder = holderAt(sample); holder >= 0) {
+      addTo(holder);
+      continue;
+    }
+    free += sample.homogeneous();
+    for (const Grip& grip : grips_) {
+      const double distance = (*grip.region)(sample);
+      if (distance <= rounding) {
+        addTo(grip.support);
+      } else if (distance <= 1.01 * layer) {
+        const Vector3 border = borderNear(*grip.region, sample);
+        if ((*grip.region)(border) < 0.1 * layer && seed_.solid->contains(border) &&
+            !seed_.solid->separates(sample, border)) {
+          held_.push_back({grip.support, number, border, each / layer, true});
+        }
+      }
+    }
+  }
+  for (const auto& [support, moments] : inside) {
+    held_.push_back({support, number, moments.hnormalized(), each * moments.w(), false});
+  }
+  if (free.w() < static_cast<double>(samples.size())) {
+    partlyHeld_[number] << free.head<3>() / std::max(free.w(), 1.0), each * free.w() / volume();
+  }
+}
+
+int SubCells::holderAt(const Vector3& place) const {
+  const auto last = std::find_if(grips_.rbegin(), grips_.rend(), [&](const Grip& grip) {
+    return grip.holdsAllAxes && (*grip.region)(place) <= seed_.body.shape.rounding;
+  });
+  return last != grips_.rend() ? last->support : -1;
+}
+
+double SubCells::freeShare(int number) const {
+  const auto found = partlyHeld_.find(number);
+  return found != partlyHeld_.end() ? found->second.w() : boxes_[number].share;
+}
+
+Vector3 SubCells::freeCentroid(int number) const {
+  const auto found = partlyHeld_.find(number);
+  return found != partlyHeld_.end() ? Vector3(found->second.head<3>())
+                                    : Vector3(seed_.axes * boxes_[number].centroid);
+}
+
+int SubCells::at(const Vector3& place) const {
+  const CutCell* box =
+      cellHolding(seed_.aligned(), tiling_, boxes_, seed_.axes.transpose() * place);
+  return box != nullptr ? static_cast<int>(box - boxes_.data()) : -1;
+}
+
+void SubCells::forEachJoin(const std::function<void(int, int)>& visit) const {
+  const int dimension = seed_.solid->dimension();
+  std::vector<char> hasWholeNeighbour(count());
+  const auto join = [&](int one, int other) {
+    if (areJoined(seed_.aligned(), boxes_[one], boxes_[other])) {
+      hasWholeNeighbour[one] = hasWholeNeighbour[one] != 0 || boxes_[other].share > 0.5 ? 1 : 0;
+      hasWholeNeighbour[other] = hasWholeNeighbour[other] != 0 || boxes_[one].share > 0.5 ? 1 : 0;
+      visit(one, other);
+    }
+  };
+  for (int axis = 0; axis < dimension; ++axis) {
+    for (int one = 0, next = 0; one < count(); ++one) {
+      const Eigen::Vector3i wanted = boxes_[one].index + Eigen::Vector3i::Unit(axis);
+      while (next < count() && isInRowOrder(boxes_[next].index, wanted)) {
+        ++next;
+      }
+      for (int other = next; other < count() && boxes_[other].index == wanted; ++other) {
+        join(one, other);
+      }
+    }
+  }
+  // A sliver may have lost the boxes at its sides, which held less still.
+  for (int one = 0; one < count(); ++one) {
+    if (hasWholeNeighbour[one] == 0) {
+      forCellsAround(boxes_, boxes_[one].index, {1, 1, dimension - 2}, [&](const CutCell& other) {
+        if (other.index != boxes_[one].index) {
+          join(one, static_cast<int>(&other - boxes_.data()));
+        }
+      });
+    }
+  }
+}
+
+}  // namespace pm::mpm
