@@ -6,7 +6,7 @@ import numpy as np
 from paraview import simple
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkPoints
-from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkPolyData
+from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkDataObject, vtkPolyData
 
 ROOT = Path(__file__).resolve().parents[2]
 GRAVITY = 9.81
@@ -161,6 +161,20 @@ def floor(half=1, height=0, cells=1):
 
 def polyline(*corners, closed=False):
     return simple.PolyLineSource(Points=[c for x, y in corners for c in (x, y, 0)], Closed=closed)
+
+
+def placed(shape, shift=(0, 0, 0), degrees=0):
+    result = simple.Transform(Input=shape)
+    result.Transform.Translate, result.Transform.Rotate = list(shift), [0, 0, degrees]
+    return result
+
+
+def polygon(corners):
+    source = points([(x, y, 0) for x, y in corners])
+    cells = vtkCellArray()
+    cells.InsertNextCell(len(corners), range(len(corners)))
+    source.GetClientSideObject().GetOutputDataObject(0).SetPolys(cells)
+    return source
 
 
 def circle(radius, sides=60):

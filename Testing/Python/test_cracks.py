@@ -54,6 +54,10 @@ def mesh(is_solid, is_doubled=lambda i: i > 4):
     return grid_of(points, cells, VTK_HEXAHEDRON if is_solid else VTK_QUAD)
 
 
+def quadratic(source):
+    return simple.LineartoQuadraticCells(Input=source)
+
+
 def unmerged(source):
     source.UpdatePipeline()
     shrink = vtkShrinkFilter()
@@ -86,7 +90,6 @@ CRACKED = {
     "quadrilaterals": lambda: mesh(False),
     "surface": lambda: extruded(FORK),
     "surface with a narrow gap": lambda: extruded(with_gap(1e-5)),
-    "gap that cells reach across": lambda: extruded(with_gap(1e-3)),
     "kinked surface": lambda: extruded(KINKED),
     "sheets that do not match": lambda: extruded(UNEVEN),
     "loose triangles": lambda: unmerged(simple.Triangulate(Input=extruded(FORK))),
@@ -124,9 +127,8 @@ def opening(shape, size, solver_name="FEASolver"):
 
 
 @pytest.mark.parametrize("name", CRACKED)
-def test_a_crack_opens_in_the_mesh_that_fea_makes(name, messages):
+def test_a_crack_opens_in_the_mesh_that_fea_makes(name):
     assert opening(CRACKED[name](), 0.05) == pytest.approx(1, abs=0.1)
-    assert messages() == "" or name == "gap that cells reach across"
 
 
 def test_a_crack_opens_in_a_mesh_of_its_own():

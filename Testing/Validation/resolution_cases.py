@@ -9,12 +9,17 @@ from scenes import (
     body,
     box,
     cantilever,
+    circle,
     floor,
     held_up_to,
     in_region,
     loaded_from,
     mpm,
+    placed,
+    polygon,
+    polyline,
     settled,
+    starts,
     summary,
     wall,
 )
@@ -23,10 +28,83 @@ from solid_cases import on_axis
 SETTLING = {"Gravity": NO_GRAVITY, "LoadSteps": 1}
 
 
-def placed(shape, shift=(0, 0, 0), degrees=0):
-    result = simple.Transform(Input=shape)
-    result.Transform.Translate, result.Transform.Rotate = list(shift), [0, 0, degrees]
-    return result
+def equilibrium(name, model, size=0):
+    shared = {"Input": [model], **SETTLING}
+    if name == "FEA":
+        return simple.FEASolver(ElementSize=size, **shared)
+    if name == "DEM":
+        return simple.DEMSolver(Analysis="Equilibrium", Spacing=size, **shared)
+    return simple.MPMSolver(Analysis="Equilibrium", CellSize=size, **shared)
+
+
+def fork(width, degrees=0, filled=False):
+    """0.6 by 0.12 m, with a slit from x = 0.1 to its far end."""
+    mouth = 0.06 - 0.5 * np.tan(np.radians(degrees)) / 2
+    root = 0.12 - mouth
+    slit = [(0.6, mouth), (0.1, root), (0.1, root + width), (0.6, mouth + width)]
+    corners = [(0, 0), (0.6, 0), *slit[: 2 if width == 0 else 3], slit[3], (0.6, 0.12), (0, 0.12)]
+    return polygon(corners) if filled else polyline(*corners, closed=True)
+
+
+def plate_with_hole():
+    """0.1 m wide with a hole of 0.02 m, pulled by 1 MPa."""
+    outline = polyline((-0.13, -0.05), (0.15, -0.05), (0.15, 0.05), (-0.13, 0.05), closed=True)
+    plate = body(simple.AppendGeometry(Input=[outline, circle(0.01)]), YoungsModulus=2e11)
+    return loaded_from(held_up_to(plate, -0.13), 0.15, Force=[1e5, 0, 0])
+
+
+def bracket_outline():
+    angles = np.linspace(0, np.pi / 2, 9)
+    fillet = np.column_stack([0.1 - 0.04 * np.cos(angles), 0.1 + 0.04 * np.sin(angles)])
+    corners = [(0, 0), (0.06, 0), *fillet, (0.25, 0.15), (0.25, 0.2), (0, 0.2)]
+    return polyline(*corners, closed=True)
+
+
+def moved_copies(shape):
+    """A model, shifted, turned and mirrored. Each comes with its matrix and its shift."""
+    for degrees, mirror, shift in [(0, 1, 0), (0, 1, 0.0123), (33, 1, 0), (90, -1, 0.4)]:
+        sine, cosine = np.sin(np.radians(degrees)), np.cos(np.radians(degrees))
+        turn = np.array([[cosine, -sine, 0], [sine, cosine, 0], [0, 0, 1]]) * [mirror, 1, 1]
+        offset = np.array([shift, 0.7 * shift, 0])
+        if shape == "ring":
+            source = simple.Disk(InnerRadius=0.12, OuterRadius=0.2, CircumferentialResolution=128)
+            ends = [([-0.18, 0, 0], [1, 0, 0]), ([0.18, 0, 0], [-1, 0, 0])]
+        else:
+            source, ends = bracket_outline(), [([0, 0, 0], [0, 1, 0]), ([0.25, 0, 0], [-1, 0, 0])]
+        source = placed(source, offset, degrees)
+        source.Transform.Scale = [mirror, 1, 1]
+        model = simple.ParticleSupport(Input=body(source, YoungsModulus=210e9))
+        model = [model, simple.ParticleLoad(Input=model, Force=list(turn @ [0, -1000, 0]))]
+        for setup, (origin, normal) in zip(model, ends, strict=True):
+            in_region(setup, "Plane", Origin=list(turn @ origin + offset), Normal=list(turn @ normal))
+        yield model[1], turn, offset
+
+
+def spread_of_placements(name, copies):
+    """How far the deflection, and von Mises's stress in the L2 norm, stray from the first copy's."""
+    results = []
+    for model, turn, offset in copies:
+        particles = arrays(equilibrium(name, model), 1)
+        deflection = np.linalg.norm(particles["Displacement"], axis=1).max()
+        results.append((deflection, (starts(particles) - offset) @ turn, particles))
+    (first, places, reference), *others = results
+    sample = np.random.default_rng(1).choice(len(places), 1000, replace=False)
+    weights, expected = reference["Volume"][sample], reference["VonMisesStress"][sample]
+    misfits = []
+    for _, there, particles in others:
+        found = [fitted_at(place, there, particles["VonMisesStress"]) for place in places[sample]]
+        misfits.append(np.sqrt(weights @ (found - expected) ** 2 / (weights @ expected**2)))
+    return max(abs(other[0] / first - 1) for other in others), max(misfits)
+
+
+def fitted_at(place, places, values):
+    """From a plane through the values of the nearest points, by their nearness."""
+    ways = (places - place)[:, :2]
+    distances = np.einsum("ij,ij->i", ways, ways)
+    near = np.argpartition(distances, 6)[:6]
+    weights = 1 / (distances[near] + 1e-3 * distances[near].max()) ** 0.5
+    terms = np.column_stack([np.ones(6), ways[near]]) * weights[:, None]
+    return np.linalg.lstsq(terms, values[near] * weights, rcond=None)[0][0]
 
 
 def errors_against(solver, reference):
