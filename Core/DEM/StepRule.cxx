@@ -1,5 +1,7 @@
 #include "Core/DEM/StepRule.h"
 
+#include <Eigen/Eigenvalues>
+
 namespace pm::dem {
 namespace {
 
@@ -8,6 +10,11 @@ constexpr double shareOfStableStep = 0.7;
 constexpr double mostTravelInBonds = 0.1;
 constexpr double mostTravelInRadii = 0.3;
 constexpr double stepsInImpact = 25;
+// A hardened contact makes or loses up to 1% of its energy with this many. Where its damping is
+// above this ratio, that takes more than fewer steps could make.
+constexpr double stepsInHardImpact = 12;
+constexpr double nearlyElastic = 0.03;
+constexpr double coplanarInRadii = 0.1;
 
 // A drop's pressure sets in abruptly, and a blow loses a share of its energy that grows with the
 // step squared. It is about 1% with this many steps while sound crosses a drop. Blows at a small
@@ -17,6 +24,24 @@ constexpr double calmShareOfSpeed = 0.25;
 
 // The step must not follow the speed through a collision, or it would add energy.
 constexpr double stepsToForgetSpeed = 1000;
+
+// How many members of a clump touch a plane at once, across its thinnest direction.
+int membersOnFlatSide(const Particles& particles, const Part& part, int dimension) {
+  const auto places =
+      Eigen::Matrix3Xd::Map(particles.restPositions[part.firstId].data(), 3, part.size);
+  const auto radii = Eigen::ArrayXd::Map(&particles.radii[part.firstId], part.size);
+  const Eigen::Matrix3Xd arms = places.colwise() - places.rowwise().mean();
+  Eigen::SelfAdjointEigenSolver<Matrix3> axes;
+  axes.computeDirect(arms * arms.transpose());
+  const Eigen::ArrayXd heights = arms.transpose() * axes.eigenvectors().col(3 - dimension);
+  int most = 0;
+  for (const double side : {-1, 1}) {
+    const Eigen::ArrayXd reaches = side * heights + radii;
+    most = std::max(
+        most, static_cast<int>((reaches + coplanarInRadii * radii > reaches.maxCoeff()).count()));
+  }
+  return most;
+}
 
 }  // namespace
 
@@ -79,13 +104,27 @@ StepRule::Impact StepRule::impactOf(int body, double dampingRatio) const {
   const Part& part = scene_.parts[body];
   const double steps = stepsInImpact * std::max(1 + dampingRatio, 2 * dampingRatio);
   Impact impact{body, HUGE_VAL, HUGE_VAL};
+  // A blow at its tip meets about a quarter of a clump's mass. One on its flat side is shared by
+  // many members, and gets at least half the steps.
+  const double parts =
+      part.role == Role::Member && part.copies > 0
+          ? std::max(4.0, membersOnFlatSide(particles, part, model_.dimension) / 4.0)
+          : 4;
   for (int first = part.firstId; first < part.endId(); first += part.size) {
     const double clumpMass = Eigen::VectorXd::Map(&particles.masses[first], part.size).sum();
     for (int i = 0; i < part.size; ++i) {
       const Surface& surface = scene_.surfaces.all()[part.surfaces[i]];
-      // A blow at its tip meets about a quarter of a clump's mass.
-      const double mass = part.role == Role::Member ? clumpMass / 4 : particles.masses[first + i];
+      const double mass =
+          part.role == Role::Member ? clumpMass / parts : particles.masses[first + i];
       const double radius = particles.radii[first + i];
+      if (surface.dampingRatio < nearlyElastic) {
+        const law::Joint<double> joint = jointOf(surface, radius, radius, 1);
+        const law::Spring<double> spring = law::normalSpring(joint, law::hardeningOnset(joint));
+        impact.hardeningSpeed =
+            std::min(impact.hardeningSpeed, std::sqrt(2 * spring.energy / mass));
+        impact.hardeningStep = std::min(
+            impact.hardeningStep, M_PI * std::sqrt(mass / spring.stiffness) / stepsInHardImpact);
+      }
       if (surface.linear) {
         const double stiffness = linearStiffness(1 / surface.compliance, radius, surface.depth);
         impact.linear = std::min(impact.linear, M_PI * std::sqrt(mass / stiffness) / steps);
@@ -93,11 +132,20 @@ StepRule::Impact StepRule::impactOf(int body, double dampingRatio) const {
         const double duration =
             2.868 * std::pow(mass * surface.compliance / std::sqrt(radius), 0.4);
         impact.hertz = std::min(impact.hertz, duration / steps);
+        // Cohesion keeps the spring pressed, and so stiff, however slowly the two meet.
+        if (surface.cohesion > 0) {
+          const law::Joint<double> joint = jointOf(surface, radius, radius, 1);
+          const double stiffness = joint[law::Hertz] * std::sqrt(joint[law::PullOffGap]);
+          impact.linear = std::min(impact.linear, M_PI * std::sqrt(mass / stiffness) / steps);
+        }
       }
     }
   }
-  return {body, scene_.globalIds.ranks().least(impact.linear),
-          scene_.globalIds.ranks().least(impact.hertz)};
+  for (double* least :
+       {&impact.linear, &impact.hertz, &impact.hardeningSpeed, &impact.hardeningStep}) {
+    *least = scene_.globalIds.ranks().least(*least);
+  }
+  return impact;
 }
 
 void StepRule::observe(double relativeSpeed, CriticalRate criticalRate) {
@@ -136,6 +184,12 @@ StepLimit StepRule::limit(bool canTouch) const {
   for (const Impact& impact : impacts_) {
     limit.include(std::min(impact.linear, impact.hertz / std::pow(speed, 0.2)), Limit::Impact,
                   impact.body);
+    if (const double excess = std::pow(speed / impact.hardeningSpeed, 2) - 1; excess > 0) {
+      // The energy that is left at the onset goes into a spring that is quadratic from there.
+      const double stiffening =
+          1 + 2 * law::hardeningRate * std::cbrt(1.5 * excess / law::hardeningRate);
+      limit.include(impact.hardeningStep / std::sqrt(stiffening), Limit::Impact, impact.body);
+    }
   }
   if (state_.recentSpeed > calmShareOfSpeed * state_.peakSpeed) {
     limit.include(splash_.step, splash_.kind, splash_.body);

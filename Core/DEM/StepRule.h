@@ -52,6 +52,10 @@ class StepRule {
     int body;
     double linear;
     double hertz;
+    // From this speed on, an elastic contact is pressed so far that it hardens; and the step for
+    // it.
+    double hardeningSpeed = HUGE_VAL;
+    double hardeningStep = HUGE_VAL;
   };
 
   struct State {

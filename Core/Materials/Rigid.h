@@ -22,9 +22,9 @@ struct Rigid : Law {
                        "The share of its speed that a particle keeps in a head-on bounce. Of two "
                        "that touch, the lower counts."),
       rollingFriction,
-      Parameter{
-          "Cohesion", "Pa", 0, notNegative,
-          "The pull between two particles that touch, over the cross-section of the smaller."},
+      Parameter{"Cohesion", "Pa", 0, notNegative,
+                "The pull that parts two particles once they have touched, over the cross-section "
+                "of the smaller."},
       Parameter{"Radius", "m", 0, anyFinite,
                 "Of the spheres at bare points. 0 is half the points' spacing."},
       sizeRatio};

@@ -177,8 +177,8 @@ PM_PORTABLE void resistRolling(const Joint<T>& joint, const Encounter<T>& encoun
   result.damping += T(0.5) * mobility * damper;
 }
 
-/// Cohesion is a pull against a spring that is already pressed to balance it when the two touch. So
-/// the force sets in from 0, and only ever resists parting. A pull that set in whole would draw
+/// Cohesion is a pull against a spring that is already pressed to balance it when the bond forms.
+/// So the force sets in from 0, and only ever resists parting. A pull that set in whole would draw
 /// them together between two steps, and the error of that outweighs the energy of a slow pair.
 template <class T>
 PM_PORTABLE void addCohesion(const Joint<T>& joint, const Encounter<T>& encounter, T depth, T acts,
@@ -195,9 +195,10 @@ PM_PORTABLE void addCohesion(const Joint<T>& joint, const Encounter<T>& encounte
   result.spring = (T(1.0) - stretched) * (result.spring - pull);
   result.energy = (T(1.0) - stretched) * energy;
   result.shearEnergy += stretched * energy;
-  // One that breaks while the two still overlap forms anew where they are.
+  // A bond that has broken, or has yet to form, leaves nothing to remember.
   memory.forgiven =
-      select(min(gap, -depth - gap) > T(0.0), max(encounter.overlap, T(0.0)), memory.forgiven);
+      select(min(min(gap, T(1.0) - acts), memory.forgiven * T(-0x1p-20) - depth) > T(0.0), T(-1.0),
+             memory.forgiven);
 }
 
 /// A time `step` after `memory` was last brought up to date. Sliding meets Mindlin's no-slip
@@ -206,14 +207,16 @@ template <class T>
 PM_PORTABLE Reaction<T> respond(const Joint<T>& joint, bool sticks, bool rolls,
                                 const Encounter<T>& encounter, T step, Memory<T>& memory) {
   const Vec<T, 3>& normal = encounter.normal;
+  const T reach = select(memory.forgiven < T(0.0), T(0.0), joint[PullOffGap]);
+  // Two that meet in the run form their bond where it will hold for just as long as they touch.
+  const T sunk = select(step > T(0.0), joint[PullOffGap], T(0.0));
+  const T beyond = encounter.overlap - sunk;
   // An overlap that motion cannot explain was there from the start, or held by a bond. The margin
   // covers its rounding to a float.
-  const auto isOld = encounter.overlap * abs(encounter.overlap) >
-                     T(4.0) * step * step * dot(encounter.velocity, encounter.velocity);
-  const T reach = select(memory.forgiven < T(0.0), T(0.0), joint[PullOffGap]);
-  memory.forgiven =
-      select(memory.forgiven < T(0.0), select(isOld, encounter.overlap * T(1 + 0x1p-21), T(0.0)),
-             memory.forgiven);
+  const auto isOld =
+      beyond * abs(beyond) > T(4.0) * step * step * dot(encounter.velocity, encounter.velocity);
+  const T first = select(isOld, encounter.overlap * T(1 + 0x1p-21), sunk);
+  memory.forgiven = select(memory.forgiven < T(0.0), first, memory.forgiven);
   const T depth = encounter.overlap - memory.forgiven;
   const T acts = sticks ? T(1.0) : select(depth + reach > T(0.0), T(1.0), T(0.0));
   const T overlap = acts * (depth + joint[PullOffGap]);
