@@ -1,8 +1,32 @@
 #include "Core/Seeding/Ball.h"
 
 #include <Eigen/QR>
+#include <map>
 
 namespace pm {
+
+namespace {
+
+// Whether a circle has a side, or a sphere a face of five or more corners, that is larger than a
+// side of a polygon with fewestSidesOfCircle. A mesh of a sphere has triangles and quadrilaterals.
+bool hasFlat(const Solid& solid, const Ball& ball) {
+  const int dimension = solid.dimension();
+  const double nearest = ball.radius * std::cos(M_PI / (fewestSidesOfCircle - 0.5));
+  std::map<std::array<long, 3>, int> facetsInPlane;
+  for (const Facet& facet : solid.boundary()) {
+    const Vector3 normal = areaVector(facet, dimension).normalized();
+    const double distance = normal.dot(facet[0] - ball.centre);
+    const Vector3 key = std::copysign(300.0, distance) * normal;
+    if (!normal.isZero(0) && std::abs(distance) < nearest &&
+        ++facetsInPlane[{std::lround(key.x()), std::lround(key.y()), std::lround(key.z())}] >=
+            (dimension == 2 ? 1 : 3)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
 
 std::optional<Ball> ballOf(const Seed& seed) {
   const Solid& solid = *seed.solid;
@@ -30,7 +54,10 @@ std::optional<Ball> ballOf(const Seed& seed) {
       }
     }
   }
-  // ParaView's coarse default sphere passes, as does an octagon; a cube or hexagon does not.
+  if (seed.rules == SeedingRules::Current && hasFlat(solid, ball)) {
+    return std::nullopt;
+  }
+  // ParaView's coarse default sphere passes; no Platonic solid does.
   const double filled = solid.roughVolume() / ballVolume(ball.radius, dimension);
   return filled >= (dimension == 2 ? 0.89 : 0.8) ? std::optional(ball) : std::nullopt;
 }

@@ -13,6 +13,9 @@ inline double ballVolume(double radius, int dimension) {
   return M_PI * radius * radius * (dimension == 2 ? 1 : 4 * radius / 3);
 }
 
+/// A regular polygon with fewer sides is meant as a polygon.
+constexpr int fewestSidesOfCircle = 24;
+
 /// The sphere or circle that a solid's facets stand for, if they do.
 std::optional<Ball> ballOf(const Seed& seed);
 

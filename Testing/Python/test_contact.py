@@ -67,6 +67,107 @@ def test_rolling_friction_brakes_by_its_torque():
     assert np.abs(arrays(solver, 4)["Velocity"]).max() < 1e-3
 
 
+def test_rolling_friction_leaves_a_spin_about_the_normal():
+    spheres = [ball(0.05, (0, y, 0), RollingFriction=0.2) for y in (0.05, 0.15)]
+    spheres[0].InitialAngularVelocity, spheres[1].InitialAngularVelocity = [0, 7, 0], [0, -30, 0]
+    spins = arrays(dem([*spheres, wall(floor())], 0.2), 0.2)["AngularVelocity"]
+    assert spins == pytest.approx(np.array([[0, 7, 0], [0, -30, 0]]), abs=1e-4)
+
+
+def cohesive_pair(speed, law, dimension):
+    """Two of radius 1 cm that meet head-on."""
+    centres = [[side * (0.01 + 3e-4 * speed), 0, 0] for side in (-1, 1)]
+    shapes = [simple.Sphere(Radius=0.01) if dimension == 3 else circle(0.01) for _ in centres]
+    pair = []
+    for shape, centre, side in zip(shapes, centres, (1, -1), strict=True):
+        placed = simple.Calculator(Input=shape, CoordinateResults=1, ResultArrayType="Double")
+        placed.Function = f"coords + {centre[0]:.12f} * iHat"
+        pair.append(body(placed, "Rigid", Restitution=1, Cohesion=2e4))
+        pair[-1].InitialVelocity = [side * speed, 0, 0]
+    return dem(pair, 0.02 + 6e-4 / speed, frames=40, Gravity=NO_GRAVITY, ContactLaw=law)
+
+
+@pytest.mark.parametrize(("law", "dimension"), [("Hertz", 3), ("Linear", 3), ("Linear", 2)])
+@pytest.mark.parametrize("speed", [1e-3, 0.05, 3])
+def test_a_cohesive_pair_never_moves_faster_than_it_met(speed, law, dimension):
+    totals = history(cohesive_pair(speed, law, dimension), 1)
+    assert totals["KineticEnergy"].min() < 0.999 * totals["KineticEnergy"][0]
+    assert totals["KineticEnergy"].max() < 1.02 * totals["KineticEnergy"][0]
+    assert totals["Contacts"][-1] == (speed < 1)
+
+
+def test_a_cohesive_pair_that_parts_has_done_the_work_of_breaking_its_bond():
+    totals = history(cohesive_pair(0.6, "Linear", 3), 1)
+    pull, stiffness = 2e4 * np.pi * 0.01**2, 1e7 / (2 * 0.91) * 0.005
+    work = pull**2 / (2 * stiffness)
+    lost = totals["KineticEnergy"][0] - totals["KineticEnergy"][-1]
+    # It breaks between two steps.
+    assert lost == pytest.approx(work, abs=pull * 0.6 * totals["TimeStep"][-1])
+    assert totals["DissipatedEnergy"][-1] == pytest.approx(lost, rel=0.02)
+
+
+@pytest.mark.parametrize("gap", [0.001, 0.00137, 0.00171])
+def test_a_flat_clump_that_lands_on_all_its_members_makes_no_energy(gap):
+    bar = body(box((0, gap), (0.4, gap + 0.01)), "Rigid", Restitution=1)
+    bar.InitialVelocity = [0, -0.3, 0]
+    totals = history(dem([bar, wall(floor())], 0.01, Gravity=NO_GRAVITY), 0.01)
+    assert totals["Momentum"][-1, 1] > 0
+    assert totals["KineticEnergy"][-1] == pytest.approx(totals["KineticEnergy"][0], rel=0.015)
+
+
+@pytest.mark.parametrize("law", ["Hertz", "Linear"])
+@pytest.mark.parametrize("speed", [20, 60, 100, 250])
+def test_a_blow_that_hardens_the_contact_makes_no_energy(speed, law):
+    shot = ball(0.01, (0, 0.0101, 0), (speed / 10, -speed, 0), Restitution=1)
+    totals = history(dem([shot, wall(floor())], 0.002, Gravity=NO_GRAVITY, ContactLaw=law), 0.002)
+    assert 0.97 < totals["KineticEnergy"][-1] / totals["KineticEnergy"][0] < 1.01
+
+
+def prism(sides, dimension):
+    """A regular one of radius 0.1, with a side on the plane y = 0."""
+    if dimension == 2:
+        shape = circle(0.1, sides)
+    else:
+        shape = simple.Transform(Input=simple.Cylinder(Radius=0.1, Height=0.15, Resolution=sides))
+        shape.Transform.Rotate = [90, 0, 0]
+    placed = simple.Transform(Input=shape)
+    placed.Transform.Rotate = [0, 0, 180 / sides - 90]
+    placed.Transform.Translate = [0, 0.1 * np.cos(np.pi / sides), 0]
+    return placed
+
+
+@pytest.mark.parametrize(("sides", "dimension"), [(7, 2), (8, 2), (12, 2), (20, 2), (8, 3)])
+@pytest.mark.parametrize("share", [0.7, 1.2])
+def test_a_regular_polygon_tips_on_a_slope_of_half_its_exterior_angle(sides, dimension, share):
+    slope = share * np.pi / sides
+    inputs = [body(prism(sides, dimension), "Rigid", YoungsModulus=1e8, Friction=1)]
+    inputs.append(wall(floor(3), Friction=1))
+    solver = dem(inputs, 0.4, Gravity=[G * np.sin(slope), -G * np.cos(slope), 0])
+    state = arrays(solver, 0.4)
+    travel = np.average(state["Displacement"][:, 0], weights=state["Mass"])
+    assert travel < 1e-3 if share < 1 else travel > 0.02
+
+
+@pytest.mark.parametrize("sides", [(0.1, 0.1, 0.1), (0.2, 0.05, 0.1), (0.1, 0.3, 0.1)])
+def test_a_clump_has_no_bumps_that_stand_out_of_its_faces(sides):
+    state = arrays(dem([body(box((0, 0, 0), sides), "Rigid")], 1))
+    radii = state["Radius"][:, None]
+    assert (state["Points"] - radii).min(axis=0) == pytest.approx([0, 0, 0], abs=1e-4)
+    assert (state["Points"] + radii).max(axis=0) == pytest.approx(sides, abs=1e-4)
+
+
+def test_what_is_meant_as_round_is_one_particle():
+    def count(shape):
+        return len(arrays(dem([body(shape, "Rigid")], 1))["Mass"])
+
+    assert count(simple.Sphere()) == count(circle(1, 24)) == 1
+    assert count(circle(1, 23)) > 1
+    # With its last ring of facets flattened, a sphere can stand.
+    flat = simple.Calculator(Input=simple.Sphere(Radius=1, ThetaResolution=16), CoordinateResults=1)
+    flat.Function = "if(coordsZ > 0.99, 0.433884 * iHat + 0.900969 * kHat, coords)"
+    assert count(flat) > 1
+
+
 @pytest.mark.parametrize(("share", "holds"), [(0.9, True), (1.1, False)])
 def test_cohesion_holds_up_to_its_stress_times_the_section(share, holds):
     pair = body(points([[-0.0101, 0, 0], [0.0101, 0, 0]], Velocity=[[0.01, 0, 0], [-0.01, 0, 0]]))

@@ -13,6 +13,8 @@ constexpr double mostSurfaceSamples = 20000;
 
 // In gaps between samples: how far the surface may lie outside the spheres.
 constexpr double clumpTolerance = 0.4;
+// The same for a sharp corner, from where the smallest sphere would reach.
+constexpr double cornerTolerance = 0.05;
 
 // About one for each cell of size `gap` and each way that the surface faces in it.
 std::vector<SurfacePatch> surfaceSamples(const Solid& solid, double gap) {
@@ -106,6 +108,97 @@ std::vector<Ball> coveringBalls(const Solid& solid, double gap, int threads) {
   return chosen;
 }
 
+// The samples let a ball stand out of a face, and the body would rock on it.
+void keepInside(const Solid& solid, double gap, std::vector<Ball>& balls) {
+  const auto wayFromSurface = [&](const Vector3& centre, double radius) {
+    Vector3 shortest = radius * Vector3::UnitX();
+    for (const int facet : solid.tree().within(centre, radius)) {
+      const Vector3 way = centre - nearestOn(solid.boundary()[facet], centre);
+      shortest = way.squaredNorm() < shortest.squaredNorm() ? way : shortest;
+    }
+    return shortest;
+  };
+  for (Ball& ball : balls) {
+    if (ball.radius > gap) {
+      const double room = wayFromSurface(ball.centre, ball.radius).norm();
+      // A facet that is deeper in it lies between two blocks of the body.
+      ball.radius = room > ball.radius - 2 * gap ? std::max(room, gap) : ball.radius;
+    }
+    if (ball.radius > gap) {
+      continue;
+    }
+    // One of the smallest moves in, unless the part is too thin for it.
+    // A centre on the surface would have no way to go.
+    Vector3 centre = ball.centre + gap / 100 * Vector3(1, 2, 4 * (solid.dimension() - 2));
+    for (int round = 0; round < 20; ++round) {
+      const Vector3 way = wayFromSurface(centre, gap);
+      centre += (solid.contains(centre) ? gap : -gap) * way.normalized() - way;
+    }
+    ball.centre = solid.holdsBall(centre, (1 - cornerTolerance) * gap) ? centre : ball.centre;
+  }
+}
+
+// The outward normals of the facets around each corner that is sharp, and has an edge longer than
+// `gap`.
+std::vector<std::pair<Vector3, Points>> sharpCorners(const Solid& solid, double gap) {
+  const int dimension = solid.dimension();
+  std::map<std::array<double, 3>, std::vector<const Facet*>> around;
+  for (const Facet& facet : solid.boundary()) {
+    for (int corner = 0; corner < dimension && boundsOf(facet).diagonal().norm() > gap; ++corner) {
+      around[{facet[corner].x(), facet[corner].y(), facet[corner].z()}].push_back(&facet);
+    }
+  }
+  std::vector<std::pair<Vector3, Points>> corners;
+  for (const auto& [place, facets] : around) {
+    Points normals;
+    double leastCosine = 1;
+    for (const Facet* facet : facets) {
+      const Vector3 normal = areaVector(*facet, dimension).normalized();
+      const Vector3 centre = centreOf(*facet, dimension);
+      if (const bool isBehind = solid.contains(centre - 1e-3 * gap * normal);
+          isBehind != solid.contains(centre + 1e-3 * gap * normal)) {
+        normals.emplace_back(isBehind ? normal : Vector3(-normal));
+        for (const Vector3& other : normals) {
+          leastCosine = std::min(leastCosine, other.dot(normals.back()));
+        }
+      }
+    }
+    if (leastCosine < std::cos(2 * M_PI / (fewestSidesOfCircle - 0.5))) {
+      corners.emplace_back(Vector3(place.data()), std::move(normals));
+    }
+  }
+  return corners;
+}
+
+// A body stands on its corners and tips over them. One large ball covers those that are blunt, and
+// would roll; so each gets a small ball that touches its faces.
+void addCornerBalls(const Solid& solid, double gap, std::vector<Ball>& balls) {
+  const std::size_t firstAdded = balls.size();
+  for (const auto& [corner, normals] : sharpCorners(solid, gap)) {
+    // The shortest way to a place that is `gap` behind every face, by Hildreth's method.
+    Vector3 way = Vector3::Zero();
+    std::vector<double> pushes(normals.size());
+    for (int sweep = 0; sweep < 200; ++sweep) {
+      for (std::size_t i = 0; i < normals.size(); ++i) {
+        const double more = std::max(normals[i].dot(way) + gap, -pushes[i]);
+        pushes[i] += more;
+        way -= more * normals[i];
+      }
+    }
+    const Vector3 centre = corner + way;
+    const auto standsFor = [&](const Ball& ball) {
+      const double distance = (ball.centre - centre).norm();
+      return &ball >= balls.data() + firstAdded
+                 ? distance < gap
+                 : distance + (1 - cornerTolerance) * gap < ball.radius;
+    };
+    if (std::none_of(balls.begin(), balls.end(), standsFor) &&
+        solid.holdsBall(centre, (1 - cornerTolerance) * gap)) {
+      balls.push_back({centre, gap});
+    }
+  }
+}
+
 // Shifts mass among the members, as far as their places allow, until it has the true centre.
 void balance(SeededBody& members, const Vector3& centre) {
   const double mass = members.masses.sum();
@@ -134,7 +227,11 @@ LooseBody clumpOf(const Seed& seed, int threads) {
                std::pow(solid.surfaceArea() / mostSurfaceSamples, 1.0 / (dimension - 1)));
   LooseBody body;
   SeededBody& members = body.particles;
-  const std::vector<Ball> balls = coveringBalls(solid, gap, threads);
+  std::vector<Ball> balls = coveringBalls(solid, gap, threads);
+  if (seed.rules == SeedingRules::Current) {
+    keepInside(solid, gap, balls);
+    addCornerBalls(solid, gap, balls);
+  }
   members.radii.resize(static_cast<Eigen::Index>(balls.size()));
   for (const Ball& ball : balls) {
     members.radii[members.count()] = ball.radius;
