@@ -7,6 +7,7 @@ from restart_scenes import SCENES
 from scenes import (
     NO_GRAVITY,
     arrays,
+    ball,
     body,
     box,
     cantilever,
@@ -47,12 +48,13 @@ def test_a_lattice_keeps_its_stress_and_its_softened_bonds():
     second = going_on(first, simple.OutputPort(first, 3), 0.02)
     after = arrays(second, 0)
     assert_close(after, before, ["Points", "Velocity", "Damage"], 1e-9)
-    # The faces of a closed crack press on each other, and contact starts afresh.
+    # The faces of a closed crack press on each other, and their dashpots start afresh.
     contacts = first.GetClientSideObject().GetOutputDataObject(4).GetLines()
     apart = np.full(len(before["Points"]), True)
     apart[vtk_to_numpy(contacts.GetConnectivityArray())] = False
     assert apart.mean() > 0.5
     assert after["Stress"][apart] == pytest.approx(before["Stress"][apart], abs=1e-6)
+    assert_close(after, before, ["Stress"], 0.02)
     assert_close(arrays(second, 0, port=3), bonds, ["BondForce", "BondDamage"], 1e-9)
     assert_close(arrays(second, 0.01), arrays(first, 0.03), ["Displacement"], 0.02)
     assert energy_error(history(second, 0.05)) < 0.001
@@ -88,6 +90,54 @@ def test_a_poured_bed_is_taken_up_under_other_gravity():
     assert_close(arrays(second, 0), before, ["ParticleId", "Points", "Velocity"], 1e-9)
     assert list(history(second, 0.35)["Inserted"][[0, -1]]) == [34, 36]
     assert arrays(second, 0.35)["Points"][:, 1].mean() > 0.3
+
+
+def bed(kind):
+    """Still settling at its end, so that a lost force would show."""
+    dimension = 3 if kind == "sand" else 2
+    shape = box([0] * dimension, (0.1, 0.2, 0.1)[:dimension])
+    made = {
+        "sand": lambda: body(shape, "Sand", YoungsModulus=1e6),
+        "cohesive sand": lambda: body(shape, "Sand", YoungsModulus=1e5, Cohesion=500),
+        "liquid": lambda: body(shape, "Liquid", BulkModulus=1e5, Viscosity=5),
+        "clumps": lambda: poured(body(box((0, 0), (0.03, 0.02)), "Rigid"), 8, (0, 0), (0.1, 0.12)),
+    }[kind]()
+    tank = wall(box((0, 0, 0 if dimension == 3 else -1), (0.1, 1, 0.1)))
+    return dem([made, tank], 0.2, 20, Spacing=0.02)
+
+
+@pytest.mark.parametrize("kind", ["sand", "cohesive sand", "liquid", "clumps"])
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_a_bed_goes_on_with_its_contacts_and_pressures(kind, is_saved, tmp_path):
+    first = bed(kind)
+    later = arrays(first, 0.2)
+    start = simple.ParticleStart(Input=first, Time=0.19)
+    if is_saved:
+        simple.SaveData(str(tmp_path / "bed.vtp"), start)
+        start = simple.OpenDataFile(str(tmp_path / "bed.vtp"))
+    second = going_on(first, Input=[*first.Input, start])
+    assert_close(arrays(second, 0.01), later, ["Displacement"], 0.002)
+    assert_close(arrays(second, 0.01), later, ["Stress"], 0.05)
+    # What slides has its friction cut to the new run's first normal force, dashpot included.
+    stored = history(first, 0.19)["ElasticEnergy"][-1]
+    assert history(second, 0)["ElasticEnergy"][0] == pytest.approx(stored, rel=0.05)
+
+
+def test_a_bed_that_goes_on_stiffer_and_on_a_higher_floor_is_not_thrown():
+    first = bed("sand")
+    sand = body(first.Input[0].Input, "Sand", YoungsModulus=2e7)
+    tank = wall(box((0, 0.002, 0), (0.1, 1, 0.1)))
+    second = going_on(first, Input=[sand, tank, simple.ParticleStart(Input=first)])
+    totals = history(second, 0.02)
+    assert -totals["Wall0Force"][-1, 1] == pytest.approx(totals["Mass"][0] * 9.81, rel=0.3)
+    assert totals["KineticEnergy"].max() < history(first, 0.2)["ElasticEnergy"][-1]
+
+
+def test_what_hangs_from_a_sticky_wall_stays_there():
+    first = dem([ball(0.05, (0, -0.05, 0), (0, 0.1, 0)), wall(floor(), Sticky=1)], 0.3)
+    height = arrays(first, 0.3)["Points"][0, 1]
+    assert height < -0.05
+    assert arrays(going_on(first), 0.3)["Points"][0, 1] == pytest.approx(height, abs=1e-7)
 
 
 @pytest.mark.parametrize("suffix", ["vtp", "pvd"])
