@@ -15,8 +15,8 @@ struct Sand : Law {
       density.with(1600, "Mass of a unit volume of the shape, pores included."),
       youngsModulus.with(
           1e7,
-          "Of the soil, or in DEM Solver of the contacts. A stiffer material needs a shorter step; "
-          "LargestOverlap in DEM's History tells whether it is stiff enough."),
+          "Of the soil, or in DEM Solver of the contacts. Left at its default, DEM Solver raises "
+          "it as far as a deep bed needs to stand. A stiffer material needs a shorter step."),
       poissonsRatio,
       Parameter{"FrictionAngle", "degrees", 30,
                 Range{0, 90, "0 or more, and below 90", Range::BelowHigh},
@@ -24,13 +24,15 @@ struct Sand : Law {
                 "slope of a heap also depends on Rolling Friction."},
       restitution.with(0.3),
       rollingFriction.with(0.2),
-      Parameter{"Cohesion", "Pa", 0, notNegative,
-                "In MPM Solver, the shear strength under no pressure. In DEM Solver, the pull "
-                "between two grains that touch, over the cross-section of the smaller."},
+      Parameter{
+          "Cohesion", "Pa", 0, notNegative,
+          "In MPM Solver, the shear strength under no pressure. In DEM Solver, the pull "
+          "that parts two grains once they have touched, over the cross-section of the smaller."},
       Parameter{"GrainSize", "m", 0, notNegative,
                 "The diameter of the largest grains. 0 is the solver's Spacing."},
       sizeRatio.with(1.25,
-                     "The largest diameter over the smallest. Equal grains stay in a crystal.")};
+                     "The largest diameter over the smallest. Equal grains tend to form a crystal, "
+                     "most of all in 2D.")};
   static constexpr Traits traits = {ContactKind::Flowing, DemForm::Grains, HasStrength};
 
   static constexpr std::array columns = {output("PlasticStrain"), StateColumn{"Gap"},

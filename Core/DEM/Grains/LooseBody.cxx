@@ -1,11 +1,15 @@
 #include "Core/DEM/Grains/LooseBody.h"
 
+#include "Core/DEM/Grains/RandomPacking.h"
 #include "Core/Model/Error.h"
 #include "Core/Platform/Threads.h"
 #include "Core/Seeding/Resolution.h"
 
 namespace pm::dem {
 namespace {
+
+// It closes the gaps that a random packing leaves between grains that should touch.
+constexpr double cohesiveSwelling = 1.004;
 
 void weighSpheres(const Seed& seed, int dimension, SeededBody& body) {
   body.volumes = body.radii.unaryExpr(
@@ -38,18 +42,11 @@ SeededBody spheresAtPoints(const Seed& seed, const LooseResolution& resolution, 
   return body;
 }
 
-// A closest packing of the largest grains. Smaller ones lie anywhere in their place, so that the
-// order is lost as they settle.
-SeededBody fillWithSand(const Seed& seed, const LooseResolution& resolution, Random& random) {
-  const int dimension = resolution.dimension;
+// A closest packing of the largest grains, with smaller ones anywhere in their place. It slumps,
+// and serves where a shape is too small for a random packing and in runs stored with it.
+SeededBody stackedGrains(const Seed& seed, double size, int threads, Random& random) {
   const Solid& solid = *seed.solid;
-  const double typed = seed.body.material.parameter("GrainSize");
-  const double size =
-      typed == 0
-          ? resolution.spacing
-          : chooseSize(typed, {seed},
-                       {"GrainSize", dimension, dimension == 2 ? 1.075 : 1.123, 0,
-                        bytesPerLooseParticle, resolution.memory, seed.subdomain.ranks.count()});
+  const int dimension = solid.dimension();
   const Vector3 step = size * (dimension == 2 ? Vector3(0.5, std::sqrt(0.75), 1)
                                               : Vector3::Constant(std::sqrt(0.5)).eval());
   const Vector3 inset = size / 2 * Vector3(1, 1, dimension - 2);
@@ -62,7 +59,7 @@ SeededBody fillWithSand(const Seed& seed, const LooseResolution& resolution, Ran
     return solid.bounds().min() + inset + site.cwiseProduct(step);
   };
   std::vector<std::vector<RowKey>> rows(static_cast<std::size_t>(counts.y()) * counts.z());
-  parallelFor(static_cast<int>(rows.size()), resolution.threads, [&](int row) {
+  parallelFor(static_cast<int>(rows.size()), threads, [&](int row) {
     const RowKey first(0, row % counts.y(), row / counts.y());
     const Box line(centreOf(first), centreOf(first + RowKey(counts.x(), 0, 0)));
     const int length = line.intersects(seed.subdomain.window)
@@ -96,6 +93,28 @@ SeededBody fillWithSand(const Seed& seed, const LooseResolution& resolution, Ran
       body.positions[i] += shift;
     }
   });
+  return body;
+}
+
+SeededBody fillWithSand(const Seed& seed, const LooseResolution& resolution, Random& random) {
+  const int dimension = resolution.dimension;
+  const Solid& solid = *seed.solid;
+  const bool isRandom = seed.rules == SeedingRules::Current;
+  const double typed = seed.body.material.parameter("GrainSize");
+  const double sizeRatio = isRandom ? seed.body.material.parameter("SizeRatio") : 1;
+  const double size =
+      chooseSize(typed == 0 ? resolution.spacing : typed, {seed},
+                 {typed == 0 ? "Spacing" : "GrainSize", dimension,
+                  std::pow(roomOfGrain(sizeRatio, dimension), -1.0 / dimension), 0,
+                  bytesPerLooseParticle, resolution.memory, seed.subdomain.ranks.count()});
+  SeededBody body = isRandom ? randomPacking(seed, size, resolution.threads, random) : SeededBody();
+  if (body.total() == 0) {
+    body = stackedGrains(seed, size, resolution.threads, random);
+  } else if (seed.body.material.parameter("Cohesion") > 0 ||
+             seed.body.fields.count("Cohesion") != 0) {
+    // Neighbours that overlap at the start are bonded from the start.
+    body.radii = (cohesiveSwelling * body.radii).min(size / 2);
+  }
   weighSpheres(seed, dimension, body);
   // Grains stand for the pores too, so that density and stress are those of the bulk.
   const double bulk =

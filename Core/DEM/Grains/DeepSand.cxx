@@ -1,0 +1,70 @@
+#include "Core/DEM/Grains/LooseBody.h"
+
+namespace pm::dem {
+namespace {
+
+// The share of its height that a bed may lose to the give of its contacts.
+constexpr double allowedSettlement = 0.015;
+
+bool isFilledWithSand(const Body& body) {
+  return !body.shape.isBarePoints() && typeOf(body.material).hasGrains();
+}
+
+// At the foot of all the sand, as if its bodies lay on each other.
+double pressureUnderSand(const Model& model) {
+  using Span = Eigen::AlignedBox1d;
+  Span all;
+  double sum = 0;
+  double highestDensity = 0;
+  for (const Body& body : model.bodies) {
+    if (!isFilledWithSand(body)) {
+      continue;
+    }
+    Span potentials;
+    for (const Facet& facet : body.shape.boundary) {
+      for (const Vector3& corner : facet) {
+        potentials.extend(Span::VectorType(model.gravity.dot(corner)));
+      }
+    }
+    all.extend(potentials);
+    sum += body.material.parameter("Density") * potentials.volume();
+    highestDensity = std::max(highestDensity, body.material.parameter("Density"));
+  }
+  return std::min(sum, highestDensity * all.volume());
+}
+
+// The E/(1 − ν²) at which a confined bed settles as allowed, if all its grains follow the mean
+// strain. The stress is then a sum over contacts in all directions, which goes with the share of
+// space that the grains fill times the contacts of each.
+double modulusToCarry(double pressure, int dimension, bool isLinear) {
+  const double contacts = dimension == 2 ? 0.8 * 3.5 : 0.6 * 5;
+  if (dimension == 2 || isLinear) {
+    const double strainAtFoot = allowedSettlement * 3 / 2;
+    return pressure / (contacts * (dimension == 2 ? 3.0 / 32 : 3 / (40 * M_PI)) * strainAtFoot);
+  }
+  const double strainAtFoot = allowedSettlement * 4 / 3;
+  return pressure / (contacts / (6 * M_PI) * std::pow(strainAtFoot, 1.5));
+}
+
+}  // namespace
+
+void stiffenDeepSand(Model& model, bool linearContact) {
+  std::optional<double> modulus;
+  for (Body& body : model.bodies) {
+    if (model.seedingRules != SeedingRules::Current || !isFilledWithSand(body)) {
+      continue;
+    }
+    const double given = body.material.parameter("YoungsModulus");
+    if (given != typeOf(body.material).find("YoungsModulus")->defaultValue) {
+      continue;
+    }
+    modulus = modulus ? *modulus
+                      : modulusToCarry(pressureUnderSand(model), model.dimension, linearContact);
+    const double needed = *modulus * (1 - std::pow(body.material.parameter("PoissonsRatio"), 2));
+    if (needed > given) {
+      body.material.parameters["YoungsModulus"] = std::min(needed, positive.high);
+    }
+  }
+}
+
+}  // namespace pm::dem
