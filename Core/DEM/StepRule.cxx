@@ -1,6 +1,6 @@
 #include "Core/DEM/StepRule.h"
 
-#include <Eigen/Eigenvalues>
+#include "Core/DEM/Grains/Clumps.h"
 
 namespace pm::dem {
 namespace {
@@ -14,7 +14,6 @@ constexpr double stepsInImpact = 25;
 // above this ratio, that takes more than fewer steps could make.
 constexpr double stepsInHardImpact = 12;
 constexpr double nearlyElastic = 0.03;
-constexpr double coplanarInRadii = 0.1;
 
 // A drop's pressure sets in abruptly, and a blow loses a share of its energy that grows with the
 // step squared. It is about 1% with this many steps while sound crosses a drop. Blows at a small
@@ -24,24 +23,6 @@ constexpr double calmShareOfSpeed = 0.25;
 
 // The step must not follow the speed through a collision, or it would add energy.
 constexpr double stepsToForgetSpeed = 1000;
-
-// How many members of a clump touch a plane at once, across its thinnest direction.
-int membersOnFlatSide(const Particles& particles, const Part& part, int dimension) {
-  const auto places =
-      Eigen::Matrix3Xd::Map(particles.restPositions[part.firstId].data(), 3, part.size);
-  const auto radii = Eigen::ArrayXd::Map(&particles.radii[part.firstId], part.size);
-  const Eigen::Matrix3Xd arms = places.colwise() - places.rowwise().mean();
-  Eigen::SelfAdjointEigenSolver<Matrix3> axes;
-  axes.computeDirect(arms * arms.transpose());
-  const Eigen::ArrayXd heights = arms.transpose() * axes.eigenvectors().col(3 - dimension);
-  int most = 0;
-  for (const double side : {-1, 1}) {
-    const Eigen::ArrayXd reaches = side * heights + radii;
-    most = std::max(
-        most, static_cast<int>((reaches + coplanarInRadii * radii > reaches.maxCoeff()).count()));
-  }
-  return most;
-}
 
 }  // namespace
 
@@ -106,10 +87,7 @@ StepRule::Impact StepRule::impactOf(int body, double dampingRatio) const {
   Impact impact{body, HUGE_VAL, HUGE_VAL};
   // A blow at its tip meets about a quarter of a clump's mass. One on its flat side is shared by
   // many members, and gets at least half the steps.
-  const double parts =
-      part.role == Role::Member && part.copies > 0
-          ? std::max(4.0, membersOnFlatSide(particles, part, model_.dimension) / 4.0)
-          : 4;
+  const double parts = std::max(4.0, membersOnFlatSide(scene_, part) / 4.0);
   for (int first = part.firstId; first < part.endId(); first += part.size) {
     const double clumpMass = Eigen::VectorXd::Map(&particles.masses[first], part.size).sum();
     for (int i = 0; i < part.size; ++i) {

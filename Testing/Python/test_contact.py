@@ -115,6 +115,17 @@ def test_a_flat_clump_that_lands_on_all_its_members_makes_no_energy(gap):
     assert totals["KineticEnergy"][-1] == pytest.approx(totals["KineticEnergy"][0], rel=0.015)
 
 
+@pytest.mark.parametrize("sides", [(0.4, 0.004), (0.1, 0.01, 0.1)])
+@pytest.mark.parametrize("typed", [0.2, 0.5])
+def test_a_flat_clump_that_lands_on_all_its_members_has_its_restitution(sides, typed):
+    low = np.array([0, 0.0003, 0][: len(sides)])
+    plate = body(box(low, low + sides), "Rigid", Restitution=typed)
+    plate.InitialVelocity = [0, -0.3, 0]
+    totals = history(dem([plate, wall(floor())], 0.005, Gravity=NO_GRAVITY), 0.005)
+    rebound = -totals["Momentum"][-1, 1] / totals["Momentum"][0, 1]
+    assert rebound == pytest.approx(typed, abs=0.1)
+
+
 @pytest.mark.parametrize("law", ["Hertz", "Linear"])
 @pytest.mark.parametrize("speed", [20, 60, 100, 250])
 def test_a_blow_that_hardens_the_contact_makes_no_energy(speed, law):
@@ -242,7 +253,7 @@ def test_a_thin_rod_comes_to_rest_on_a_floor_in_long_steps():
 
 
 def test_equal_elastic_bars_trade_their_velocities():
-    bars = [body(box((x, 0), (x + 1, 0.1)), PoissonsRatio=0, Restitution=1) for x in (0, 1.05)]
+    bars = [body(box((x, 0), (x + 1, 0.1)), PoissonsRatio=0, GrainRestitution=1) for x in (0, 1.05)]
     bars[0].InitialVelocity = [0.5, 0, 0]
     solver = dem(bars, 0.3, frames=10, Gravity=NO_GRAVITY, Spacing=0.0125)
     state = arrays(solver, 0.3)

@@ -65,7 +65,12 @@ def test_a_liquid_levels_out_with_hydrostatic_pressure(dimension):
 
 @LONG_IN_3D
 def test_a_piston_finds_the_bulk_modulus(dimension):
-    liquid = body(box((0, 0, 0)[:dimension], (0.1, 0.1, 0.1)[:dimension]), "Liquid", Viscosity=50)
+    liquid = body(
+        box((0, 0, 0)[:dimension], (0.1, 0.1, 0.1)[:dimension]),
+        "Liquid",
+        Viscosity=50,
+        BulkModulus=1e6,
+    )
     tank = wall(box((0, 0, 0 if dimension == 3 else -1), (0.1, 0.2, 0.1)), Friction=0)
     piston = wall(floor(height=0.1), Velocity=[0, -0.01, 0], Friction=0)
     solver = dem([liquid, tank, piston], 0.3, frames=6, Spacing=0.00625, Gravity=NO_GRAVITY)

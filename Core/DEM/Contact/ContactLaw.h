@@ -168,7 +168,11 @@ PM_PORTABLE void resistRolling(const Joint<T>& joint, const Encounter<T>& encoun
   const T spring = T(2.25) * arm * arm * stiffness;
   // Rocking dies away about as fast as bouncing does.
   const T damper = T(1.5) * arm * joint[Radius] * dashpot;
-  memory.rolling = across(memory.rolling, encounter.normal);
+  // The spring turns with the contact, in steps only: a stored state shows as it was stored.
+  const T twist = select(step > T(0.0), dot(memory.rolling, encounter.normal), T(0.0));
+  for (int a = 0; a < 3; ++a) {
+    memory.rolling[a] -= twist * encounter.normal[a];
+  }
   result.torque = resist(memory.rolling, kept, across(encounter.spin, encounter.normal),
                          spring * step, damper, arm * load);
   result.shearEnergy += ratioOrZero(dot(memory.rolling, memory.rolling), T(2.0) * spring);

@@ -13,8 +13,10 @@ constexpr double mostSurfaceSamples = 20000;
 
 // In gaps between samples: how far the surface may lie outside the spheres.
 constexpr double clumpTolerance = 0.4;
-// The same for a sharp corner, from where the smallest sphere would reach.
+// The same for a corner, from where the smallest sphere would reach.
 constexpr double cornerTolerance = 0.05;
+// Between two faces. Edges that are about square or sharper get small spheres anyway.
+constexpr double leastBluntCosine = 0.1;
 
 // About one for each cell of size `gap` and each way that the surface faces in it.
 std::vector<SurfacePatch> surfaceSamples(const Solid& solid, double gap) {
@@ -138,10 +140,11 @@ void keepInside(const Solid& solid, double gap, std::vector<Ball>& balls) {
   }
 }
 
-// The outward normals of the facets around each corner that is sharp, and has an edge longer than
-// `gap`.
-std::vector<std::pair<Vector3, Points>> sharpCorners(const Solid& solid, double gap) {
+// The outward normals of the facets around each corner that has a blunt edge, and facets longer
+// than `gap`.
+std::vector<std::pair<Vector3, Points>> bluntCorners(const Solid& solid, double gap) {
   const int dimension = solid.dimension();
+  const double smoothCosine = std::cos(2 * M_PI / (fewestSidesOfCircle - 0.5));
   std::map<std::array<double, 3>, std::vector<const Facet*>> around;
   for (const Facet& facet : solid.boundary()) {
     for (int corner = 0; corner < dimension && boundsOf(facet).diagonal().norm() > gap; ++corner) {
@@ -151,7 +154,7 @@ std::vector<std::pair<Vector3, Points>> sharpCorners(const Solid& solid, double 
   std::vector<std::pair<Vector3, Points>> corners;
   for (const auto& [place, facets] : around) {
     Points normals;
-    double leastCosine = 1;
+    bool isBlunt = false;
     for (const Facet* facet : facets) {
       const Vector3 normal = areaVector(*facet, dimension).normalized();
       const Vector3 centre = centreOf(*facet, dimension);
@@ -159,11 +162,12 @@ std::vector<std::pair<Vector3, Points>> sharpCorners(const Solid& solid, double 
           isBehind != solid.contains(centre + 1e-3 * gap * normal)) {
         normals.emplace_back(isBehind ? normal : Vector3(-normal));
         for (const Vector3& other : normals) {
-          leastCosine = std::min(leastCosine, other.dot(normals.back()));
+          const double cosine = other.dot(normals.back());
+          isBlunt = isBlunt || (cosine > leastBluntCosine && cosine < smoothCosine);
         }
       }
     }
-    if (leastCosine < std::cos(2 * M_PI / (fewestSidesOfCircle - 0.5))) {
+    if (isBlunt) {
       corners.emplace_back(Vector3(place.data()), std::move(normals));
     }
   }
@@ -174,7 +178,7 @@ std::vector<std::pair<Vector3, Points>> sharpCorners(const Solid& solid, double 
 // would roll; so each gets a small ball that touches its faces.
 void addCornerBalls(const Solid& solid, double gap, std::vector<Ball>& balls) {
   const std::size_t firstAdded = balls.size();
-  for (const auto& [corner, normals] : sharpCorners(solid, gap)) {
+  for (const auto& [corner, normals] : bluntCorners(solid, gap)) {
     // The shortest way to a place that is `gap` behind every face, by Hildreth's method.
     Vector3 way = Vector3::Zero();
     std::vector<double> pushes(normals.size());

@@ -1,7 +1,13 @@
 #include "Core/DEM/Grains/Clumps.h"
 
+#include <Eigen/Eigenvalues>
+
 namespace pm::dem {
 namespace {
+
+constexpr double coplanarInRadii = 0.1;
+// Dashpots that are sized for this share of the contacts that they meet are still stable.
+constexpr int flatMembersForContact = 8;
 
 // A member's acceleration under a unit force on its surface, as a mean over the directions across
 // its arm. A rod turns easily about its axis, but no force on its tip has a lever for that.
@@ -14,8 +20,33 @@ double mobilityOf(const Clump& clump, const Vector3& arm, double radius) {
 
 }  // namespace
 
+int membersOnFlatSide(const Scene& scene, const Part& part) {
+  const Particles& particles = scene.network.particles;
+  Eigen::Index most = 0;
+  if (part.role == Role::Member && part.copies > 0) {
+    const auto places =
+        Eigen::Matrix3Xd::Map(particles.restPositions[part.firstId].data(), 3, part.size);
+    const auto radii = Eigen::ArrayXd::Map(&particles.radii[part.firstId], part.size);
+    const Eigen::Matrix3Xd arms = places.colwise() - places.rowwise().mean();
+    Eigen::SelfAdjointEigenSolver<Matrix3> principal;
+    principal.computeDirect(arms * arms.transpose());
+    Eigen::Matrix<double, 3, 12> ways;
+    ways << principal.eigenvectors(), -principal.eigenvectors(), Matrix3::Identity(),
+        -Matrix3::Identity();
+    const bool isFlat = places.row(2).isZero(0);
+    for (const auto& way : ways.colwise()) {
+      if (!isFlat || std::abs(way.z()) < 0.5) {
+        const Eigen::ArrayXd reaches = (arms.transpose() * way).array() + radii;
+        most = std::max(most, (reaches + coplanarInRadii * radii > reaches.maxCoeff()).count());
+      }
+    }
+  }
+  return static_cast<int>(scene.globalIds.ranks().largest(static_cast<double>(most)));
+}
+
 Clumps::Clumps(const Scene& scene, Vector3 gravity) : scene_(scene), gravity_(std::move(gravity)) {
   for (const Part& part : scene.parts) {
+    landingContacts_.push_back(membersOnFlatSide(scene, part) / flatMembersForContact);
     firstIndices_.push_back(static_cast<int>(clumps_.size()));
     clumps_.resize(clumps_.size() + (part.role == Role::Member ? part.copies : 0));
   }
@@ -62,7 +93,7 @@ void Clumps::start(int firstId, const Vector3& centre, const Matrix3& turn, cons
                                part.size,
                                Vector3::Zero(),
                                Vector3::Zero(),
-                               0,
+                               landingContacts_[scene_.network.particles.bodies[firstId]],
                                {}};
 }
 
@@ -90,7 +121,7 @@ void Clumps::forEachClump(int threads, const Visit& visit) {
 void Clumps::gatherLoads(const ContactSystem& contactSystem, int threads) {
   forEachClump(threads, [&](Clump& clump) {
     clump.force = clump.torque = Vector3::Zero();
-    clump.contacts = 0;
+    int contacts = 0;
     double stiffness = 0;
     double damping = 0;
     for (int id = clump.firstId; id < clump.firstId + clump.size; ++id) {
@@ -102,13 +133,18 @@ void Clumps::gatherLoads(const ContactSystem& contactSystem, int threads) {
       const Vector3 arm = member.position - clump.centre;
       clump.force += load.force;
       clump.torque += load.torque + arm.cross(load.force);
-      clump.contacts += load.contacts;
+      contacts += load.contacts;
       if (load.contacts > 0) {
         const double mobility = mobilityOf(clump, arm, member.radius) / member.inverseMass;
         stiffness += load.stiffness * mobility;
         damping += load.damping * mobility;
       }
     }
+    // It may land flat, on many members within a few steps. Dashpots that each stopped all its
+    // mass would throw it back faster than it came.
+    clump.contacts = contacts > 0
+                         ? std::max(contacts, clump.contacts / 2)
+                         : landingContacts_[scene_.network.particles.bodies[clump.firstId]];
     clump.criticalRate = {};
     clump.criticalRate.include(stiffness, damping, clump.firstId);
   });

@@ -11,7 +11,7 @@ struct Clump : RigidBody {
   int size = 0;  ///< 0 while it is not in the run.
   Vector3 force;
   Vector3 torque;
-  int contacts = 0;
+  int contacts = 0;  ///< How many are expected to share its mass in the next step.
   CriticalRate criticalRate;
 
   template <class Visit>
@@ -23,6 +23,10 @@ struct Clump : RigidBody {
     visit("Contacts", contacts);
   }
 };
+
+/// How many members of a clump can touch a plane at once, across one of its own axes or the
+/// model's; 0 for another body. All ranks call it together.
+int membersOnFlatSide(const Scene& scene, const Part& part);
 
 /// The motion of all clumps.
 class Clumps {
@@ -62,8 +66,9 @@ class Clumps {
 
   const Scene& scene_;
   Vector3 gravity_;
-  std::vector<int> firstIndices_;    ///< By body, and last their count.
-  std::vector<int> migrantIndices_;  ///< For each id after the seeded ones.
+  std::vector<int> firstIndices_;     ///< By body, and last their count.
+  std::vector<int> landingContacts_;  ///< By body.
+  std::vector<int> migrantIndices_;   ///< For each id after the seeded ones.
   std::vector<Clump> clumps_;
 };
 
