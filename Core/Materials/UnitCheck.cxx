@@ -93,7 +93,8 @@ std::vector<std::string> doubtsAboutUnits(const Model& model) {
   bool isInMillimetres = false;
   for (std::size_t i = 0; i < model.bodies.size(); ++i) {
     const Typed typed(model.bodies[i]);
-    isInMillimetres |= typed.isTyped("Density") && typed["Density"] < dividingDensity;
+    isInMillimetres =
+        isInMillimetres || (typed.isTyped("Density") && typed["Density"] < dividingDensity);
     if (const auto names = mismatchIn(model.bodies[i], model.gravity)) {
       const auto& [left, other] = *names;
       doubts.push_back(text("Body ", i, ": ", left, " is at its default of ", typed[left],

@@ -64,9 +64,9 @@ void openSlits(LabelledMesh& source, const std::vector<Facet>& slits,
     const int node = mesh.cells(place);
     if (isOnSlit[node] && joined.find(place) == place) {
       mesh.cells(place) = static_cast<int>(mesh.nodes.size());
-      mesh.nodes.emplace_back(Vector3(mesh.nodes[node]));
+      mesh.nodes.push_back(mesh.nodes[node]);
       if (!source.sizes.empty()) {
-        source.sizes.push_back(NodeSizes(source.sizes[node]));
+        source.sizes.push_back(source.sizes[node]);
       }
     } else if (isOnSlit[node]) {
       mesh.cells(place) = mesh.cells(joined.find(place));
