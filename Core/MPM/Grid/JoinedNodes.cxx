@@ -59,10 +59,24 @@ void JoinedNodes::joinAt(int node, const std::vector<int>& blocks, const WallBin
   const auto meet = [&](int i, int j) {
     return meetAt(node, {blocks[i], blocks[j]}, grid_, space_, walls);
   };
+  const auto link = [&](int i, int j) {
+    return links.link(partOf(labelAt(i)), partOf(labelAt(j)));
+  };
+  // Parts that are linked elsewhere may see each other here through a thin third, across its gap.
+  const auto haveGapBetween = [&](int i, int j) {
+    const auto centreOf = [&](int k) { return centreFrom(at(blocks[k], Shape, node)); };
+    for (int k = 0; k < count && partOf(labelAt(i)) != partOf(labelAt(j)); ++k) {
+      if (link(k, i) != link(k, j) &&
+          (centreOf(k) - centreOf(i)).dot(centreOf(j) - centreOf(k)) > 0) {
+        return true;
+      }
+    }
+    return false;
+  };
   DisjointSets joined(count);
   for (int j = 1; j < count; ++j) {
     for (int i = 0; i < j; ++i) {
-      if (links.link(partOf(labelAt(i)), partOf(labelAt(j))) && meet(i, j)) {
+      if (link(i, j) && meet(i, j) && !haveGapBetween(i, j)) {
         joined.join(i, j);
         // A crumb that no link reaches must not bridge a gap.
         if (partOf(labelAt(j)) == commonPart) {

@@ -45,15 +45,15 @@ std::vector<PatchStart> patchStartsOf(const std::vector<GapFace>& faces,
   return starts;
 }
 
-// The one that looks back at a face, or −1.
+// The one that looks back at a face from `aside` of straight across, or −1.
 int faceOpposite(const GapFace& face, const std::vector<GapFace>& faces, const BoxTree& exits,
-                 double range) {
+                 const Vector3& aside, double range) {
   int opposite = -1;
   double least = HUGE_VAL;
-  for (const int index : exits.within(face.gap.entry, range)) {
+  for (const int index : exits.within(face.gap.entry + aside, range)) {
     const GapFace& other = faces[index];
-    const double misfit =
-        (other.gap.exit - face.gap.entry).norm() + (other.gap.entry - face.gap.exit).norm();
+    const double misfit = (other.gap.exit - face.gap.entry - aside).norm() +
+                          (other.gap.entry - face.gap.exit - aside).norm();
     if (misfit < least && other.group == face.group &&
         lookAtEachOther(startOf(face), startOf(other))) {
       least = misfit;
@@ -61,6 +61,19 @@ int faceOpposite(const GapFace& face, const std::vector<GapFace>& faces, const B
     }
   }
   return opposite;
+}
+
+// A face shares nodes with more than what lies straight across, and may slide.
+Points waysAside(const GapFace& face, const Space& space) {
+  const double reach = 2 * space.spline.width * space.cellSize;
+  const Vector3& normal = face.gap.exitNormal;
+  const Vector3 first =
+      space.layout.dimension == 2 ? normal.cross(Vector3::UnitZ()) : normal.unitOrthogonal();
+  Points ways = {Vector3::Zero(), reach * first, -reach * first};
+  if (space.layout.dimension == 3) {
+    ways.insert(ways.end(), {reach * normal.cross(first), -reach * normal.cross(first)});
+  }
+  return ways;
 }
 
 // For each particle, those that it is linked to.
@@ -261,9 +274,12 @@ Parts partsOf(const SeededPoints& seededPoints, int threads) {
   for (std::size_t face = 0; face < faces.size(); ++face) {
     const double spacing =
         seededPoints.bodies[seededPoints.globalIds.bodyOf(faces[face].particle)].spacing;
-    if (const int other = faceOpposite(faces[face], faces, exits, 2 * spacing); other >= 0) {
-      graph.relate(patchOfFace[face], patchOfFace[other], PatchGraph::Relation::Apart);
-      hasPairs = true;
+    for (const Vector3& aside : waysAside(faces[face], seededPoints.space)) {
+      const double range = 2 * spacing + aside.norm() / 4;
+      if (const int other = faceOpposite(faces[face], faces, exits, aside, range); other >= 0) {
+        graph.relate(patchOfFace[face], patchOfFace[other], PatchGraph::Relation::Apart);
+        hasPairs = true;
+      }
     }
   }
   if (!hasPairs) {

@@ -246,6 +246,18 @@ void SeededPoints::link(int first, int other) {
 
 void SeededPoints::linkCells(const Solid& solid, const std::vector<CutCell>& cells,
                              const std::vector<int>& numbers) {
+  const Seed& seed = seeds[bodies.size()];
+  const GluedSolids own({&seed}, space.cellSize);
+  // Just beyond a gap's mouth, two tiles can hold its two sides and touch neither face. A way that
+  // only grazes a curved wall is no such gap.
+  const auto faceEachOther = [&](const CutCell& a, const CutCell& b) {
+    if (seed.rules != SeedingRules::Current || a.chords || b.chords ||
+        std::max(a.share, b.share) == 1) {
+      return false;
+    }
+    const std::optional<Gap> gap = own.gapOn(a.centroid, b.centroid - a.centroid, HUGE_VAL);
+    return gap && gap->exitNormal.dot(gap->entryNormal) < 0.5;
+  };
   const int count = static_cast<int>(cells.size());
   for (int axis = 0; axis < space.layout.dimension; ++axis) {
     for (int cell = 0, next = 0; cell < count; ++cell) {
@@ -254,7 +266,8 @@ void SeededPoints::linkCells(const Solid& solid, const std::vector<CutCell>& cel
         ++next;
       }
       for (int other = next; other < count && cells[other].index == wanted; ++other) {
-        if (areJoined(solid, cells[cell], cells[other])) {
+        if (areJoined(solid, cells[cell], cells[other]) &&
+            !faceEachOther(cells[cell], cells[other])) {
           link(globalIds.count() + numbers[cell], globalIds.count() + numbers[other]);
         }
       }

@@ -223,8 +223,44 @@ TEST(Gaps, AShellFallsPastTheHeldOneBesideIt) {
   model.supports.emplace_back().targets = upTo(0.204);
   model.gravity.y() = -10;
   const Frame frame = frameAt(*mpm::simulate(model, mpmSettings(0.02)), 0.1);
-  EXPECT_NEAR(values(frame, "Displacement")(1, particleFrom(frame, {0.215, 0.1, 0})), -0.05, 5e-4);
+  // Their corners brush as they pass.
+  EXPECT_NEAR(values(frame, "Displacement")(1, particleFrom(frame, {0.215, 0.1, 0})), -0.05,
+              0.0025);
   EXPECT_NEAR(values(frame, "Displacement")(1, particleFrom(frame, {0.19, 0.1, 0})), 0, 1e-6);
+}
+
+// One strip faces itself, and its outer end lies beside the turn before.
+TEST(Gaps, NoLinkedPartsFaceEachOtherInASpiral) {
+  std::mt19937 random(2);
+  for (int trial = 0; trial < 6; ++trial) {
+    const double sweep = std::uniform_real_distribution<double>(1.2, 3)(random) * 2 * M_PI;
+    constexpr double pitch = 0.034;
+    const auto innerAt = [](double angle) { return 0.05 + pitch * angle / (2 * M_PI); };
+    Points outline;
+    for (int i = 0; i < 400; ++i) {
+      const double angle = sweep * std::min(i, 399 - i) / 199;
+      outline.emplace_back((innerAt(angle) + (i < 200 ? 0 : 0.032)) *
+                           Vector3(std::cos(angle), std::sin(angle), 0));
+    }
+    const Model model = modelOf(2, {solidBody(polygonFacets(outline), elastic(1e6, 0, 1000))});
+    const mpm::SeededPoints seeded(model, mpmSettings(0.008), 500, 1);
+    const Points& places = seeded.particles.restPositions;
+    const auto turnsAt = [&](int index) {
+      const double angle = std::atan2(places[index].y(), places[index].x());
+      return angle / (2 * M_PI) +
+             std::floor((places[index].norm() - innerAt(angle)) / pitch + 0.03);
+    };
+    const BoxTree tree(places);
+    for (int a = 0; a < static_cast<int>(places.size()); ++a) {
+      for (const int b : tree.within(places[a], 0.01)) {
+        const std::array labels = {seeded.parts.labelAt(a), seeded.parts.labelAt(b)};
+        ASSERT_TRUE(std::abs(turnsAt(a) - turnsAt(b)) < 0.5 ||
+                    !(mpm::isRim(labels[0]) ||
+                      seeded.parts.links.link(mpm::partOf(labels[0]), mpm::partOf(labels[1]))))
+            << trial << ": " << places[a].transpose();
+      }
+    }
+  }
 }
 
 TEST(OnRanks, AForkUnderPressureIsTheSerialOne) {
