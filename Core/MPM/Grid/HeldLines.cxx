@@ -129,8 +129,17 @@ class BorderLines {
 void moveWithParticle(HeldLine& line, const Start& start, double cellSize) {
   const Vector3 moved = start.valuesOf("Displacement", line.particle, 1) / cellSize;
   const Vector3 shift = moved.array().round();
-  Eigen::Vector3i::Map(line.first.at) += shift.cast<int>();
-  line.distance += Vector3::Map(line.gradient.at).dot(shift - moved);
+  const Vector3 normal(line.gradient.at);
+  auto first = Eigen::Vector3i::Map(line.first.at);
+  // The material between the border and the particle has stretched as well.
+  const Eigen::VectorXd strain = start.valuesOf("Strain", line.particle, 1);
+  const Vector3 shears(normal.x() * normal.y(), normal.y() * normal.z(), normal.x() * normal.z());
+  const double stretch =
+      strain.head<3>().dot(normal.cwiseAbs2()) + 2 * strain.tail<3>().dot(shears);
+  const double depth =
+      line.distance + normal.dot(Vector3(line.particleStart.at) - first.cast<double>());
+  first += shift.cast<int>();
+  line.distance += normal.dot(shift - moved) + stretch * depth;
   Vector3::Map(line.particleStart.at) += moved;
 }
 
