@@ -121,6 +121,9 @@ void keepInside(const Solid& solid, double gap, std::vector<Ball>& balls) {
     return shortest;
   };
   for (Ball& ball : balls) {
+    if (!solid.hasFacetWithin(ball.centre, ball.radius - gap / 1000)) {
+      continue;
+    }
     if (ball.radius > gap) {
       const double room = wayFromSurface(ball.centre, ball.radius).norm();
       // A facet that is deeper in it lies between two blocks of the body.
