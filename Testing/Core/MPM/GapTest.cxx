@@ -267,7 +267,7 @@ TEST(OnRanks, AForkUnderPressureIsTheSerialOne) {
   for (const int dimension : {2, 3}) {
     Model model = priedFork(dimension, 0.003, 25);
     Load& load = model.loads.emplace_back();
-    load.targets = {{0}};
+    load.targets = from(0.5);
     load.type = LoadType::Pressure;
     load.pressure = 3e3;
     const auto energyOn = [&](const Ranks& ranks) {
