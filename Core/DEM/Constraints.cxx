@@ -4,7 +4,7 @@
 #include "Core/DEM/Lattice/SupportBorders.h"
 #include "Core/Math/DisjointSets.h"
 #include "Core/Model/Error.h"
-#include "Core/Seeding/OwnAxes.h"
+
 #include "Core/Seeding/Selector.h"
 
 namespace pm::dem {
@@ -39,44 +39,6 @@ Ties tiesOf(const std::vector<Seam>& seams, const std::vector<SeededBody>& bodie
 
 bool standsOut(const Vector3& site, const SurfacePatch& patch, double spacing) {
   return patch.normal.dot(site - patch.centre) > faceHoldDepth * spacing / 4;
-}
-
-// Adds the sites around the border of a support, where that runs through a body or along a face.
-// Those just beyond the former join the held ones, so that no bond has next to no free part.
-void findBorder(const Support& support, const Selection& selection, const Scene& scene,
-                const std::function<bool(int)>& isOfBody, std::vector<int>& held,
-                std::map<int, BorderDistance>& distances) {
-  const Particles& particles = scene.network.particles;
-  for (const SurfaceGrip& grip : selection.surface) {
-    for (const Share& share : grip.shares) {
-      const Vector3& site = particles.restPositions[share.particle];
-      const double depth = grip.patch.normal.dot(grip.patch.centre - site);
-      if (grip.patch.area > 0 && isOfBody(particles.bodies[share.particle])) {
-        BorderDistance& known =
-            distances.try_emplace(share.particle, BorderDistance{depth, true}).first->second;
-        known.distance = std::min(known.distance, depth);
-      }
-    }
-  }
-  const auto distanceOf = [&](int site) {
-    double distance = HUGE_VAL;
-    for (const Target& target : support.targets) {
-      if (target.body == particles.bodies[site]) {
-        distance = std::min(distance, target.region(particles.restPositions[site]));
-      }
-    }
-    return distance;
-  };
-  for (const int site :
-       withNeighbours(scene.network, withNeighbours(scene.network, selection.inside))) {
-    if (isOfBody(particles.bodies[site])) {
-      const double distance = distanceOf(site);
-      distances[site] = {distance, false};
-      if (distance <= faceHoldDepth * scene.partOf(site).spacing) {
-        held.push_back(site);
-      }
-    }
-  }
 }
 
 // The particles in the region, and of each cell on a held face the corners nearest to that face,
@@ -189,14 +151,7 @@ void addConstraints(Scene& scene, const Model& model, const std::vector<Seed>& s
     }
   };
   std::vector<int> heldOutside;
-  std::vector<char> isHeld(particles.count());
-  std::map<int, BorderDistance> borderDistances;
-  // A brittle bond breaks by its strain, which a changed stiffness would falsify.
-  const auto hasTrueBorder = [&](int body) {
-    const Seed& seed = seeds[body];
-    return seed.rules == SeedingRules::Current && isBondedSolid(seed) &&
-           !seed.type().has(materials::Breaks);
-  };
+  SupportBorders borders(scene, seeds);
   scene.constraints = NodalConstraints(
       model, tiesOf(seams, bodies, particles),
       [&](const Support& support) {
@@ -205,13 +160,7 @@ void addConstraints(Scene& scene, const Model& model, const std::vector<Seed>& s
         const Selection selection = selector.select(support.targets);
         std::vector<int> held =
             heldParticles(support, selection, selector, particles, bodies, heldOutside);
-        if (std::count(support.fixedAxes.begin(), support.fixedAxes.begin() + model.dimension,
-                       false) == 0) {
-          findBorder(support, selection, scene, hasTrueBorder, held, borderDistances);
-          for (const int site : held) {
-            isHeld[site] = 1;
-          }
-        }
+        borders.add(support, selection, held);
         return held;
       },
       [&](const Load& load) {
@@ -223,8 +172,9 @@ void addConstraints(Scene& scene, const Model& model, const std::vector<Seed>& s
       });
   scene.constraints.pressed = selector.pressedSurface(
       model, [&](int body) { return scene.parts[body].role == Role::Site; });
+  scene.misplacedSites = borders.misplacedSites();
   std::vector<int> unsure = heldOutside;
-  stiffenToBorders(scene.network, isHeld, borderDistances, unsure);
+  unsure.insert(unsure.end(), scene.misplacedSites.begin(), scene.misplacedSites.end());
   scene.network.standIns = findStandIns(scene.network, unsure);
   // A face under pressure keeps its strength: that of a vessel is where it bursts.
   std::vector<int> gripped = heldOutside;

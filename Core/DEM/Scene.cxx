@@ -135,8 +135,7 @@ class SceneBuilder {
     addCarriers();
     addConstraints(scene_, model_, seeds_, bodies_, seams);
     if (settings_.equilibrium && model_.seedingRules == SeedingRules::Current) {
-      scene_.surfaceSamples = surfaceSamplesOf(model_, seeds_, seams, bodies_, scene_.network,
-                                               scene_.constraints.holds, threads_);
+      scene_.surfaceSamples = surfaceSamplesOf(model_, seeds_, seams, bodies_, scene_, threads_);
     }
   }
 

@@ -105,6 +105,7 @@ struct Scene {
   std::vector<Strength> strengths;  ///< By id, up to the last brittle site.
   Points inward;                    ///< See WallTouches.
   double finestSpacing = std::numeric_limits<double>::infinity();  ///< Of the lattices.
+  std::vector<int> misplacedSites;                                 ///< See SupportBorders.
   std::vector<SurfaceSample> surfaceSamples;                       ///< In an equilibrium.
   std::vector<std::string> warnings;
 

@@ -73,6 +73,7 @@ void Scene::transferSeeding(const Archive& archive, const Model& model) {
   archive.rows("Strengths")("", strengths);
   if (!archive.lacks("SurfaceSamples")) {
     archive.rows("SurfaceSamples")("", surfaceSamples);
+    archive.rows("MisplacedSites")("Site", misplacedSites);
   }
   archive.rows("WaysInward")("Way", inward);
   archive.shared("Lattices")("CanBreak", canBreak);

@@ -41,13 +41,24 @@ void keepNormalsIfFree(const Model& model, const std::vector<Seed>& seeds,
   const auto isGlued = [&](const Seam& seam) {
     return seam.body == body && seeds[seam.other].solid->hasFacetWithin(sample.point, spacing / 2);
   };
-  if (std::any_of(model.supports.begin(), model.supports.end(),
-                  [&](const Support& support) { return reaches(support.targets); }) ||
-      std::any_of(
-          model.loads.begin(), model.loads.end(),
-          [&](const Load& load) { return load.actsOnSurface() && reaches(load.targets); }) ||
-      std::any_of(seams.begin(), seams.end(), isGlued)) {
-    sample.normal = sample.otherNormal = Vector3::Zero();
+  const bool isLoaded = std::any_of(model.loads.begin(), model.loads.end(),
+                                    [&](const Load& load) {
+                                      return load.actsOnSurface() && reaches(load.targets);
+                                    }) ||
+                        std::any_of(seams.begin(), seams.end(), isGlued);
+  for (Vector3* normal : {&sample.normal, &sample.otherNormal}) {
+    // A roller leaves a face free that meets its own at right angles, as at a plane of symmetry.
+    const auto holds = [&](const Support& support) {
+      const Vector3 fixed =
+          Vector3::NullaryExpr([&](Eigen::Index a) { return support.fixedAxes[a] ? 1 : 0; });
+      return fixed.dot(normal->cwiseAbs2()) > 0.01 && reaches(support.targets);
+    };
+    if (isLoaded || std::any_of(model.supports.begin(), model.supports.end(), holds)) {
+      normal->setZero();
+    }
+  }
+  if (sample.normal.isZero(0)) {
+    std::swap(sample.normal, sample.otherNormal);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <climits>
 #include <cmath>
 #include <thread>
 #include <utility>
@@ -38,17 +39,18 @@ vtkParticleSolver::Onlooker onlooker = {
     [](double /*seconds*/, const std::function<bool()>& showProgress) { return showProgress(); },
     [](double /*time*/) {}};
 
-// The frame of a Start does not say by which rules its run was seeded, and fits only those.
-template <class Simulate>
-std::unique_ptr<pm::Simulation> startedByEitherRules(pm::Model& model, const pm::Ranks& ranks,
-                                                     const Simulate& simulate) {
+// The frame of a Start, and a seeded model of another count of ranks, fit only the rules by which
+// their run was seeded, and do not say which those were.
+template <class Seed>
+std::unique_ptr<pm::Simulation> seededByEitherRules(pm::Model& model, const pm::Ranks& ranks,
+                                                    const Seed& seed) {
   std::unique_ptr<pm::Simulation> simulation;
   try {
-    ranks.together([&] { simulation = simulate(model); });
+    ranks.together([&] { simulation = seed(model); });
   } catch (const pm::Error& first) {
     model.seedingRules = pm::SeedingRules::Formats1And2;
     try {
-      ranks.together([&] { simulation = simulate(model); });
+      ranks.together([&] { simulation = seed(model); });
     } catch (const pm::Error&) {
       throw first;
     }
@@ -326,15 +328,16 @@ void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& want
     current = {};
   }
   gauge = {};
-  const auto simulate = [&](const pm::Archive* seededModel) {
-    settings.seededModel = seededModel;
-    if (!read.model.start) {
-      return this->Simulate(std::move(read.model), settings);
-    }
-    return startedByEitherRules(
-        read.model, team, [&](const pm::Model& model) { return this->Simulate(model, settings); });
+  const auto seed = [&](pm::Model model) {
+    const auto simulate = [&](const pm::Archive* seededModel) {
+      settings.seededModel = seededModel;
+      return this->Simulate(std::move(model), settings);
+    };
+    return folder ? folder->seed(simulate) : simulate(nullptr);
   };
-  std::unique_ptr<pm::Simulation> simulation = folder ? folder->seed(simulate) : simulate(nullptr);
+  const bool goesOn = read.model.start || (folder && folder->lastUpTo(INT_MAX) >= 0);
+  std::unique_ptr<pm::Simulation> simulation =
+      goesOn ? seededByEitherRules(read.model, team, seed) : seed(std::move(read.model));
   if (isSameRun && pm::areSameSeeding(simulation->seeding(), current.timeline->seeding())) {
     current.timeline->keepIn(std::move(folder));
     current.inputTimes = wanted.inputTimes;

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import shutil
 import sys
 
 import numpy as np
@@ -58,3 +59,8 @@ def edit_identity(heading, edit):
     properties = json.loads(heading["Run/Identity"][1].tobytes())
     edit(properties)
     heading["Run/Identity"][1] = np.frombuffer(json.dumps(properties).encode(), "u1")[:, None]
+
+
+def copy_of_start(folder, target):
+    """With frame 0 alone, so that the run is computed anew from the particles that it had then."""
+    return shutil.copytree(folder, target, ignore=shutil.ignore_patterns("frame-??????[1-9].*"))

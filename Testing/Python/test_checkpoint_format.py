@@ -34,10 +34,11 @@ def steps_in(frame):
 
 
 @pytest.mark.parametrize(("ranks", "name"), STORED)
-def test_a_stored_run_shows_what_it_showed_and_goes_on(stored, ranks, name):
+def test_a_stored_run_shows_what_it_showed_and_goes_on(stored, ranks, name, tmp_path):
     """shown.npz has frame 2 in single precision, as the release that stored it gave it."""
     with np.load(stored / ranks / "shown.npz") as all_scenes:
         shown = {key.split()[1]: all_scenes[key] for key in all_scenes if key.split()[0] == name}
+    begun = checkpoint_files.copy_of_start(stored / ranks / name, tmp_path / name)
     solver = saving(name, stored / ranks / name)
     found = frame_of(solver, 2)
     assert len(shown) > 8
@@ -49,7 +50,7 @@ def test_a_stored_run_shows_what_it_showed_and_goes_on(stored, ranks, name):
     later = frame_of(solver, 3)
     np.testing.assert_array_equal(later["1/Steps"][:3], shown["1/Steps"])
     assert steps_in(later) > steps_in(found)
-    unbroken = frame_of(SCENES[name](), 3)
+    unbroken = frame_of(saving(name, begun), 3)
     moved, expected = (np.abs(frame["0/Displacement"]).mean() for frame in (later, unbroken))
     assert moved == pytest.approx(expected, rel=0.05)
 

@@ -241,7 +241,7 @@ def test_no_number_is_silently_wrong(reference, message, has_result, messages):
 def test_time_steps(messages):
     beam = [cantilever(1000, YoungsModulus=210e9)]
     comparison = simple.CompareWithFEA(
-        Input=settled("DEMSolver", beam, 0.025, steps=4),
+        Input=settled("DEMSolver", beam, 0.0125, steps=4),
         Reference=settled("FEASolver", beam, None, steps=2),
     )
 

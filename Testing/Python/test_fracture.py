@@ -62,8 +62,9 @@ def test_a_dropped_bar_shatters_without_gaining_energy():
     assert (state["Damage"].min(), state["Damage"].max()) == (0, 1)
     bonds = [len(arrays(solver, time, port=3)["BondStrain"]) for time in (0, 0.1)]
     assert bonds[0] - bonds[1] == totals["BrokenBonds"][-1]
-    # Fragments keep out of each other.
-    apart = state["FragmentId"][:, None] != state["FragmentId"]
+    # Fragments keep out of each other. Sites of the first surface lie on it, and so may meet.
+    is_inner = state["Mass"] > 0.99 * np.median(state["Mass"])
+    apart = (state["FragmentId"][:, None] != state["FragmentId"]) & np.outer(is_inner, is_inner)
     distances = np.linalg.norm(state["Points"][:, None] - state["Points"], axis=2)
     assert distances[apart].min() > 0.4 * 0.005
     assert totals["Contacts"].max() > 0

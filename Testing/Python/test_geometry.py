@@ -142,4 +142,4 @@ def test_point_arrays_grade_a_material(solver_name):
     particles = arrays(getattr(simple, solver_name)(Input=[body(dense)], Gravity=NO_GRAVITY))
     assert particles["Mass"].sum() == pytest.approx(300, rel=1e-3)
     density = particles["Mass"] / particles["Volume"]
-    assert density == pytest.approx(100 + 50 * particles["Points"][:, 0], rel=0.01)
+    assert density == pytest.approx(100 + 50 * particles["Points"][:, 0].clip(0, 2), rel=0.01)

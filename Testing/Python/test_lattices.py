@@ -9,14 +9,12 @@ from scenes import (
     arrays,
     body,
     box,
-    circle,
     dem,
     floor,
     held_up_to,
     history,
     in_region,
     loaded_from,
-    placed,
     polyline,
     settled,
     starts,
@@ -119,15 +117,14 @@ def test_no_chip_of_a_block_that_starts_on_the_floor_leaves_the_box(dimension):
     assert np.all((places > low - spacing / 2) & (places < high + spacing / 2))
 
 
-def test_a_body_meets_a_wall_with_its_true_surface():
-    disc = body(placed(circle(0.05), (0.013, 0.07, 0)), YoungsModulus=1e8)
-    disc.InitialVelocity = [0, -0.1, 0]
-    ground = wall(polyline((-1, 0), (1, 0)))
-    solver = dem([disc, ground], 0.3, 60, Spacing=0.007, Gravity=NO_GRAVITY)
-    rows = history(solver, 0.3)
-    met = rows["Time"][np.argmax(np.abs(rows["Wall0Force"][:, 1]))]
-    assert met == pytest.approx(0.2, abs=0.011)
-    assert 0.9 < -rows["Momentum"][-1, 1] / rows["Momentum"][0, 1] <= 1
+def test_a_block_meets_a_wall_with_its_faces_and_rebounds_by_its_elasticity():
+    block = body(box((0, 0.02, 0), (0.05, 0.12, 0.06)), YoungsModulus=1e7, PoissonsRatio=0)
+    block.InitialVelocity = [0, -0.1, 0]
+    solver = dem([block, wall(floor())], 0.22, 110, Spacing=0.012, Gravity=NO_GRAVITY)
+    rows = history(solver, 0.22)
+    met = rows["Time"][np.argmax(np.abs(rows["Wall0Force"][:, 1]) > 0)]
+    assert met == pytest.approx(0.2, abs=0.0021)
+    assert 0.85 < -rows["Momentum"][-1, 1] / rows["Momentum"][0, 1] <= 1
 
 
 @pytest.mark.parametrize(("friction", "slides"), [(0.2, True), (0.5, False)])

@@ -9,6 +9,7 @@ import time
 
 import numpy as np
 import pytest
+from checkpoint_files import copy_of_start
 from paraview import simple
 from restart_scenes import SCENES, STORED
 from scenes import arrays, assert_same, body, box, dem, floor, history, mpm, points, wall
@@ -195,7 +196,8 @@ def test_a_later_format_and_a_bad_folder_are_refused(tmp_path, messages):
 def test_checkpoints_of_format_1_open(name, tmp_path):
     """They come from another build, and perhaps another CPU, so rounding may differ."""
     shutil.unpack_archive(STORED, tmp_path)
-    whole, resumed = SCENES[name](), SCENES[name](CheckpointFolder=str(tmp_path / name))
+    begun = copy_of_start(tmp_path / name, tmp_path / "begun")
+    whole, resumed = (SCENES[name](CheckpointFolder=str(f)) for f in (begun, tmp_path / name))
     arrays(resumed, 0)
     events = count_progress(resumed)
     arrays(resumed, resumed.TimestepValues[2])

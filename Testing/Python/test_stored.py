@@ -6,6 +6,7 @@ import shutil
 import subprocess
 
 import numpy as np
+from checkpoint_files import copy_of_start
 from paraview import simple
 from scenes import ROOT, arrays, assert_same
 from state_scene import pipeline
@@ -36,6 +37,8 @@ def one_frame_further(folder):
 def test_the_checkpoints_of_three_ranks_open_on_one(tmp_path):
     """They come from another build, so rounding may differ."""
     shutil.unpack_archive(ROOT / "Data/checkpoints_2.tar.xz", tmp_path / "stored")
+    for name in ("drops", "snow"):
+        copy_of_start(tmp_path / "stored" / name, tmp_path / name)
     found = one_frame_further(tmp_path / "stored")
     one_frame_further(tmp_path)
     expected = one_frame_further(tmp_path)

@@ -13,8 +13,9 @@ constexpr double mostTravelInStep = 0.5;
 constexpr double planeTolerance = 1e-3;
 
 double wallReachOf(const Sphere& sphere) {
-  // A constraint must know of a wall before the step in which it is met.
-  constexpr double siteReach = 1 + mostTravelInStep;
+  // A constraint must know of a wall before the step in which it is met. The less of a cell a site
+  // has, the further it stands out of its sphere.
+  const double siteReach = std::clamp(1.3 * sphere.softness, 1 + mostTravelInStep, 6.0);
   return sphere.radius * (sphere.role == Role::Drop   ? wallReachInRadii
                           : sphere.role == Role::Site ? siteReach
                                                       : 1);

@@ -167,7 +167,7 @@ class LatticeStructure final : public statics::Structure {
       // A bond law of the user's has no modulus at which the surface could be relieved.
       if (network_.law.isLinear()) {
         forParticles(scene_->surfaceSamples, id, id + 1, [&](const SurfaceSample& sample) {
-          recoverAt(sample, network_, measure, displacements, scene_->partOf(id).spacing, D, state);
+          recoverAt(sample, *scene_, measure, displacements, D, state);
         });
       }
       return state;

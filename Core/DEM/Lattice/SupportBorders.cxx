@@ -1,25 +1,91 @@
 #include "Core/DEM/Lattice/SupportBorders.h"
 
+#include "Core/DEM/Lattice/StandIns.h"
+#include "Core/Seeding/OwnAxes.h"
+
 namespace pm::dem {
 
-void stiffenToBorders(Network& network, const std::vector<char>& isHeld,
-                      const std::map<int, BorderDistance>& distances, std::vector<int>& changed) {
-  for (const auto& [site, held] : distances) {
-    network.forEachBond(site, [&, site = site, held = held](int index, int other) {
-      const auto free = distances.find(other);
-      if (isHeld[site] == 0 || isHeld[other] != 0 || free == distances.end() ||
-          !(free->second.distance > std::max(held.distance, 0.0))) {
-        return;
+bool SupportBorders::takesPart(int site) const {
+  return seedOf(site).rules == SeedingRules::Current && isBondedSolid(seedOf(site));
+}
+
+// Those that it holds along their normal.
+void SupportBorders::addFaces(const Support& support, const Selection& selection,
+                              Distances& distances) const {
+  const Vector3 fixed =
+      Vector3::NullaryExpr([&](Eigen::Index a) { return support.fixedAxes[a] ? 1 : 0; });
+  for (const auto& [patch, shares, number] : selection.surface) {
+    for (const Share& share : shares) {
+      if (patch.area > 0 && fixed.dot(patch.normal.cwiseAbs2()) > 0.8 &&
+          takesPart(share.particle)) {
+        const double depth =
+            patch.normal.dot(patch.centre - scene_.network.particles.restPositions[share.particle]);
+        double& known =
+            distances.try_emplace(share.particle, Distance{depth, true}).first->second.value;
+        known = std::min(known, depth);
       }
-      const double part =
-          std::clamp(free->second.distance / (free->second.distance - held.distance), 0.45, 1.5);
-      if (std::abs(part - 1) > 1e-3) {
-        // A bond across a face has only its part of a cell's stiffness to begin with.
-        const double cut = held.isOfFace ? std::min(part, 1.0) : 1;
-        Bond& bond = network.bonds[index];
-        bond.stiffness /= part * cut;
-        bond.area /= std::max(part, 1.0);
-        changed.push_back(site);
+    }
+  }
+}
+
+void SupportBorders::addInside(const Support& support, const Selection& selection,
+                               Distances& distances, std::vector<int>& held) const {
+  const Network& network = scene_.network;
+  for (const int site : withNeighbours(network, withNeighbours(network, selection.inside))) {
+    if (!takesPart(site)) {
+      continue;
+    }
+    const auto fixed = support.fixedAxes.begin();
+    if (std::count(fixed, fixed + seedOf(site).solid->dimension(), false) > 0) {
+      distances.erase(site);
+      continue;
+    }
+    double distance = HUGE_VAL;
+    for (const Target& target : support.targets) {
+      if (target.body == network.particles.bodies[site]) {
+        distance = std::min(distance, target.region(network.particles.restPositions[site]));
+      }
+    }
+    distances[site] = {distance, false};
+    if (distance <= faceHoldDepth * scene_.partOf(site).spacing &&
+        !seedOf(site).type().has(materials::Breaks)) {
+      held.push_back(site);
+    }
+  }
+}
+
+void SupportBorders::stiffen(int bond, int site, const Distance& held, double free) {
+  // A softer bond strains more than the material, and a brittle one would break for that.
+  const double most = seedOf(site).type().has(materials::Breaks) ? 1 : 1.5;
+  const double part = std::clamp(free / (free - held.value), faceHoldDepth, most);
+  if (std::abs(part - 1) > 1e-3 && changedBonds_.insert(bond).second) {
+    // A bond across a face has only its part of a cell's stiffness to begin with.
+    scene_.network.bonds[bond].stiffness /= part * (held.isOfFace ? std::min(part, 1.0) : 1);
+    scene_.network.bonds[bond].area /= std::max(part, 1.0);
+  }
+}
+
+void SupportBorders::add(const Support& support, const Selection& selection,
+                         std::vector<int>& held) {
+  Distances distances;
+  addFaces(support, selection, distances);
+  addInside(support, selection, distances, held);
+  std::sort(held.begin(), held.end());
+  held.erase(std::unique(held.begin(), held.end()), held.end());
+  for (const int site : held) {
+    const auto own = distances.find(site);
+    // Deep in a held region, a site is where it should be.
+    const double spacing = scene_.partOf(site).spacing;
+    if (own != distances.end() && std::abs(own->second.value) > 1e-3 * spacing &&
+        own->second.value > -spacing) {
+      misplaced_.insert(site);
+    }
+    scene_.network.forEachBond(site, [&](int bond, int other) {
+      const auto free = distances.find(other);
+      if (own != distances.end() && free != distances.end() &&
+          free->second.value > std::max(own->second.value, 0.0) &&
+          !std::binary_search(held.begin(), held.end(), other)) {
+        stiffen(bond, site, own->second, free->second.value);
       }
     });
   }

@@ -1,21 +1,45 @@
 #pragma once
 
-#include <map>
+#include <set>
 
-#include "Core/DEM/Lattice/Network.h"
+#include "Core/DEM/Scene.h"
+#include "Core/Seeding/Selector.h"
 
 namespace pm::dem {
 
-/// How far sites lie from where a support that holds all axes truly ends; below 0 behind that.
-struct BorderDistance {
-  double distance;
-  bool isOfFace;  ///< Behind it there is no material.
-};
+/// Makes supports end where their regions do, and not at the nearest site: each bond from a held
+/// site to a free one gets the stiffness of its part beyond that border (after Shortley and
+/// Weller).
+class SupportBorders {
+ public:
+  /// It refers to its arguments.
+  SupportBorders(Scene& scene, const std::vector<Seed>& seeds) : scene_(scene), seeds_(seeds) {}
 
-/// Makes each bond from a held site to a free one as stiff as its part beyond the support's border
-/// (after Shortley and Weller), so that the support ends there and not at a site. Adds the held
-/// ends of the bonds that it changes to `changed`.
-void stiffenToBorders(Network& network, const std::vector<char>& isHeld,
-                      const std::map<int, BorderDistance>& distances, std::vector<int>& changed);
+  /// It may add to the sites that the support holds, so that no bond has next to no free part.
+  void add(const Support& support, const Selection& selection, std::vector<int>& held);
+
+  /// The held sites that stand for a place beside them, in rising order.
+  std::vector<int> misplacedSites() const { return {misplaced_.begin(), misplaced_.end()}; }
+
+ private:
+  // From the border; below 0 behind it.
+  struct Distance {
+    double value;
+    bool isOfFace;  // Behind it there is no material.
+  };
+  using Distances = std::map<int, Distance>;
+
+  const Seed& seedOf(int site) const { return seeds_[scene_.network.particles.bodies[site]]; }
+  bool takesPart(int site) const;
+  void addFaces(const Support& support, const Selection& selection, Distances& distances) const;
+  void addInside(const Support& support, const Selection& selection, Distances& distances,
+                 std::vector<int>& held) const;
+  void stiffen(int bond, int site, const Distance& held, double free);
+
+  Scene& scene_;
+  const std::vector<Seed>& seeds_;
+  std::set<int> changedBonds_;
+  std::set<int> misplaced_;
+};
 
 }  // namespace pm::dem

@@ -28,13 +28,16 @@ int ringsOfFit(int dimension) { return dimension == 2 ? 3 : 2; }
 std::vector<SurfaceSample> surfaceSamplesOf(const Model& model, const std::vector<Seed>& seeds,
                                             const std::vector<Seam>& seams,
                                             const std::vector<SeededBody>& bodies,
-                                            const Network& network, const std::vector<Hold>& holds,
-                                            int threads) {
-  // Displacement has a kink at a support.
-  std::vector<int> nearHeld(holds.size());
-  std::transform(holds.begin(), holds.end(), nearHeld.begin(),
-                 [](auto& hold) { return hold.particle; });
-  nearHeld = withNeighbours(network, nearHeld);
+                                            const Scene& scene, int threads) {
+  // Stress is unbounded where a clamp ends, and no polynomial follows that.
+  const std::vector<Hold>& holds = scene.constraints.holds;
+  std::vector<int> nearClamp;
+  for (std::size_t i = model.dimension - 1; i < holds.size(); ++i) {
+    if (holds[i + 1 - model.dimension].particle == holds[i].particle) {
+      nearClamp.push_back(holds[i].particle);
+    }
+  }
+  nearClamp = withNeighbours(scene.network, nearClamp);
 
   std::vector<SurfaceSample> samples;
   for (int body = 0, firstId = 0; body < static_cast<int>(bodies.size());
@@ -42,8 +45,9 @@ std::vector<SurfaceSample> surfaceSamplesOf(const Model& model, const std::vecto
     const SeededBody& sites = bodies[body];
     std::vector<SurfaceSample> own;
     for (int site = 0; site < static_cast<int>(sites.insidePlaces.size()); ++site) {
-      if (sites.insidePlaces[site] != sites.positions[site] &&
-          !std::binary_search(nearHeld.begin(), nearHeld.end(), firstId + site)) {
+      if ((sites.insidePlaces[site] != sites.positions[site] ||
+           scene.network.standIns.count(firstId + site) != 0) &&
+          !std::binary_search(nearClamp.begin(), nearClamp.end(), firstId + site)) {
         own.push_back({site});
       }
     }
@@ -59,20 +63,29 @@ std::vector<SurfaceSample> surfaceSamplesOf(const Model& model, const std::vecto
   return samples;
 }
 
-void recoverAt(const SurfaceSample& sample, const Network& network, const Measure& measure,
-               const Points& displacements, double spacing, int dimension, ParticleState& state) {
+void recoverAt(const SurfaceSample& sample, const Scene& scene, const Measure& measure,
+               const Points& displacements, int dimension, ParticleState& state) {
   const int site = sample.particle;
+  const Network& network = scene.network;
+  const double spacing = scene.partOf(site).spacing;
+  const std::vector<int>& misplaced = scene.misplacedSites;
+  const auto isMisplaced = [&](int other) {
+    return std::binary_search(misplaced.begin(), misplaced.end(), other);
+  };
   // Along bonds, and so never across a gap.
-  std::vector<int> around = {site};
-  for (int ring = 0; ring < ringsOfFit(dimension); ++ring) {
+  std::vector<int> around = withNeighbours(network, {site});
+  // Beside a support some sites drop out, and the fit must reach further.
+  const int more = std::any_of(around.begin(), around.end(), isMisplaced) ? 1 : 0;
+  const double reach = reachOfFit(dimension) + more;
+  for (int ring = 1; ring < ringsOfFit(dimension) + more; ++ring) {
     around = withNeighbours(network, around);
   }
   Eigen::Matrix<double, 10, 10> moments = decltype(moments)::Zero();
   Eigen::Matrix<double, 10, 3> sums = decltype(sums)::Zero();
   for (const int other : around) {
     const Vector3 way = (network.particles.restPositions[other] - sample.point) / spacing;
-    if (const double nearness = 1 - way.squaredNorm() / std::pow(reachOfFit(dimension), 2);
-        nearness > 0) {
+    if (const double nearness = 1 - way.squaredNorm() / (reach * reach);
+        nearness > 0 && !isMisplaced(other)) {
       const Terms terms = termsAt(way, dimension);
       const Terms weighted = nearness * nearness * network.particles.volumes[other] * terms;
       moments.noalias() += weighted.lazyProduct(terms.transpose());
@@ -82,6 +95,10 @@ void recoverAt(const SurfaceSample& sample, const Network& network, const Measur
   }
   // Across a thin wall there are too few sites for the higher terms, which then drop out.
   moments.diagonal().tail(9 - dimension).array() += 1e-4 * moments(0, 0);
+  if (more > 0 && dimension == 2) {
+    // A cubic would run wild over that distance.
+    moments.diagonal().tail(4).array() += 1e3 * moments(0, 0);
+  }
   const Eigen::LLT<decltype(moments)> factors(moments);
   if (factors.info() != Eigen::Success ||
       !(factors.matrixLLT().diagonal().head(dimension + 1).minCoeff() >

@@ -12,7 +12,7 @@ namespace {
 // Jacobi sweeps, whose result depends neither on the threads nor on the ranks. Each starts from no
 // force, which is stable: what they leave acts as a very stiff spring and dashpot.
 constexpr int sweeps = 4;
-// In radii: a surface this near to a wall takes part, and sticks to a sticky one.
+// In radii: a surface is stopped this far from a wall, and takes part from twice as far.
 constexpr double touchingGap = 0.02;
 
 }  // namespace
@@ -67,16 +67,18 @@ void WallConstraints::prepare(ContactSystem& contacts, const Stride& stride) {
     const Wall& wall = contacts.walls()[touch.wall].wall;
     const ContactPoint point = contactPointOf(sphere.id, sphere.radius, touch.normal);
     law::Memory<double>& memory = touch.memory;
-    double gap = touch.gap - point.depth;
+    // A site that stands out of the surface does not pass the wall either. That only sets where the
+    // surface is stopped: the load still acts on the material.
+    const double standOut = touch.normal.dot(sphere.position - lattices_.position(sphere.id));
+    double gap = touch.gap - std::max(point.depth, standOut) - touchingGap * sphere.radius;
     // An overlap that was there from the start carries no force, nor does that which comes as a
     // damaged site's sphere turns round again. `closing` notes the damage.
     const double isDamaged = network.isDamaged[sphere.id] != 0 ? 1 : 0;
     const bool hasChanged = std::exchange(memory.closing, isDamaged) != isDamaged;
-    if (memory.forgiven < 0 || stride.number == 0 ? gap < touchingGap * sphere.radius
-                                                  : hasChanged) {
+    if (memory.forgiven < 0 || stride.number == 0 ? gap < 0 : hasChanged) {
       memory.forgiven = std::max(-gap, 0.0);
     }
-    memory.forgiven = std::min(memory.forgiven, std::max(-gap, 0.0));
+
     gap += std::max(memory.forgiven, 0.0);
     memory.shear = {};
 

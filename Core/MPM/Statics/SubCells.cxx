@@ -69,7 +69,7 @@ void SubCells::findHeldIn(int number) {
   const Points samples = samplesOf(box);
   const double each = box.share * volume() / static_cast<double>(samples.size());
   const double layer = tiling_.step.head(seed_.solid->dimension()).maxCoeff() / samplesAlongBox;
-  const double rounding = seed_.body.shape.rounding;
+
   Eigen::Vector4d free = Eigen::Vector4d::Zero();
   std::map<int, Eigen::Vector4d> inside;
   for (const Vector3& sample : samples) {
@@ -83,7 +83,7 @@ void SubCells::findHeldIn(int number) {
     free += sample.homogeneous();
     for (const Grip& grip : grips_) {
       const double distance = (*grip.region)(sample);
-      if (distance <= rounding) {
+      if (distance <= tolerance()) {
         addTo(grip.support);
       } else if (distance <= 1.01 * layer) {
         const Vector3 border = borderNear(*grip.region, sample);
@@ -104,7 +104,7 @@ void SubCells::findHeldIn(int number) {
 
 int SubCells::holderAt(const Vector3& place) const {
   const auto last = std::find_if(grips_.rbegin(), grips_.rend(), [&](const Grip& grip) {
-    return grip.holdsAllAxes && (*grip.region)(place) <= seed_.body.shape.rounding;
+    return grip.holdsAllAxes && (*grip.region)(place) <= tolerance();
   });
   return last != grips_.rend() ? last->support : -1;
 }

@@ -48,6 +48,7 @@ class SubCells {
     bool holdsAllAxes;
   };
 
+  double tolerance() const { return std::min(seed_.body.shape.rounding, 0.01 * tiling_.step.x()); }
   Points samplesOf(const CutCell& box) const;
   void findHeldIn(int number);
   Vector3 borderNear(const Region& region, Vector3 place) const;
