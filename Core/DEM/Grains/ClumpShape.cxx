@@ -121,7 +121,8 @@ void keepInside(const Solid& solid, double gap, std::vector<Ball>& balls) {
     return shortest;
   };
   for (Ball& ball : balls) {
-    if (!solid.hasFacetWithin(ball.centre, ball.radius - gap / 1000)) {
+    // Under its own weight a light body sinks in by far less than any coarser tolerance.
+    if (!solid.hasFacetWithin(ball.centre, ball.radius - 1e-9 * gap)) {
       continue;
     }
     if (ball.radius > gap) {
