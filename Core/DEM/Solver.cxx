@@ -1,5 +1,6 @@
 #include "Core/DEM/Solver.h"
 
+#include "Core/DEM/Grains/LooseBody.h"
 #include "Core/DEM/Lattice/LatticeStructure.h"
 #include "Core/DEM/Report.h"
 #include "Core/DEM/Subsystems.h"
@@ -118,6 +119,7 @@ std::unique_ptr<Simulation> simulate(Model model, const Settings& settings) {
       return structureOf(std::make_shared<Scene>(checked, settings, threads), checked.dimension);
     });
   }
+  stiffenDeepSand(model, settings.linearContact);
   return std::make_unique<DynamicSimulation>(std::move(model), settings);
 }
 

@@ -68,17 +68,66 @@ class Equilibrium final : public Simulation {
     return {std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};
   }
 
+  typename Newton<D>::Outcome iterate(double factor) {
+    return search_->iterate(
+        {[&](const Eigen::VectorXd& displacements) { return loadsAt(factor, displacements); },
+         [&](const Eigen::VectorXd& displacements) {
+           return followers_.stiffnessAt(displacements, factorsAt(factor));
+         }},
+        threads());
+  }
+
+  bool hasProportionalLoads() const {
+    const auto& loads = model().loads;
+    const auto& supports = model().supports;
+    return std::none_of(loads.begin(), loads.end(),
+                        [](auto& load) { return load.schedule.isGiven(); }) &&
+           std::all_of(supports.begin(), supports.end(), [](const Support& support) {
+             return support.displacement.isZero(0) ||
+                    (support.schedule.factor(1) == 1 && support.schedule.steepest() == 1);
+           });
+  }
+
+  // One iteration towards the state under the full load. A structure that is nearly linear and
+  // stable there is so on the way, and one tangent then serves all load steps.
+  void lookAhead() {
+    constexpr int mostIterations = 6;
+    if (!search_) {
+      search_.emplace(assembly_, structure_->isLinear(),
+                      assembly_.evaluate(0 * displacements_, threads()), goalAt(1), tolerance_, 0);
+      iterationsAhead_ = 0;
+    }
+    const auto outcome = iterate(1);
+    looksAhead_ = outcome != Newton<D>::Outcome::Lost && search_->stableTangent() &&
+                  ++iterationsAhead_ <= mostIterations &&
+                  (structure_->isLinear() ||
+                   assembly_.steepness(search_->state().displacements) < nearlyLinear);
+    if (looksAhead_ && outcome == Newton<D>::Outcome::Settled) {
+      fullDisplacements_ = search_->state().displacements;
+      fullTangent_ = search_->stableTangent();
+    }
+    if (!looksAhead_ || fullTangent_) {
+      search_.reset();
+    }
+  }
+
   Step step(double end) override {
+    if (end > 1 || (time() == 0 && end == 1)) {
+      looksAhead_ = false;
+      fullTangent_.reset();
+    }
+    if (looksAhead_ && !fullTangent_) {
+      lookAhead();
+      return {lastStep(), time(), false, false};
+    }
     if (!search_) {
       beginSearch(end);
     }
-    const auto loads = [&](const Eigen::VectorXd& displacements) {
-      return loadsAt(end, displacements);
-    };
-    const auto stiffness = [&](const Eigen::VectorXd& displacements) {
-      return followers_.stiffnessAt(displacements, factorsAt(end));
-    };
-    const auto outcome = search_->iterate({loads, stiffness}, threads());
+    const auto outcome = iterate(end);
+    if (looksAhead_ && search_->stableTangent() != fullTangent_) {
+      looksAhead_ = false;
+      fullTangent_.reset();
+    }
     if (outcome == Newton<D>::Outcome::Lost) {
       throw Error(std::setprecision(3), "No equilibrium was found at load factor ", end,
                   ": the body may be collapsing, or be crushed or torn. Lower the loads, stiffen "
@@ -89,7 +138,7 @@ class Equilibrium final : public Simulation {
     }
     lastChange_ = search_->state().displacements - displacements_;
     displacements_ = search_->state().displacements;
-    reactions_ = search_->state().forces - loads(displacements_);
+    reactions_ = search_->state().forces - loadsAt(end, displacements_);
     residual_ = search_->residual();
     forceScale_ = search_->forceScale();
     structure_->commit(assembly_.displacementsOfNodes(displacements_));
@@ -97,19 +146,32 @@ class Equilibrium final : public Simulation {
     return {end - time(), end, true};
   }
 
-  void beginSearch(double end) {
+  Eigen::VectorXd goalAt(double factor) const {
     Eigen::VectorXd goal = 0 * displacements_;
     for (const Hold& hold : structure_->constraints().holds) {
       goal[assembly_.rowOf(hold.particle) + hold.axis] =
-          model().supports[hold.support].displacementAt(end)[hold.axis];
+          model().supports[hold.support].displacementAt(factor)[hold.axis];
     }
+    return goal;
+  }
+
+  void beginSearch(double end) {
+    const Eigen::VectorXd goal = goalAt(end);
     Eigen::VectorXd guess = displacements_;
-    if (lastStep() > 0 &&
-        (structure_->isLinear() || assembly_.steepness(lastChange_) < nearlyLinear)) {
+    if (looksAhead_) {
+      // The parabola through no load, the last state and the full load.
+      guess = end * fullDisplacements_;
+      if (time() > 0) {
+        guess += end * (1 - end) / (time() * (1 - time())) *
+                 (displacements_ - time() * fullDisplacements_);
+      }
+      guess = (assembly_.free().array() > 0).select(guess, goal);
+    } else if (lastStep() > 0 &&
+               (structure_->isLinear() || assembly_.steepness(lastChange_) < nearlyLinear)) {
       guess += (end - time()) / lastStep() * lastChange_;
     }
     search_.emplace(assembly_, structure_->isLinear(), assembly_.evaluate(guess, threads()), goal,
-                    tolerance_, forceScale_);
+                    tolerance_, forceScale_, looksAhead_ ? fullTangent_ : nullptr);
   }
 
   std::vector<double> factorsAt(double factor) const {
@@ -166,6 +228,10 @@ class Equilibrium final : public Simulation {
     structure_->transferState(archive);
     archive.shared("Newton")("Residual", residual_);
     archive.shared("Newton")("ForceScale", forceScale_);
+    archive.shared("Newton")("LooksAhead", looksAhead_, 0);
+    if (!looksAhead_) {
+      fullTangent_.reset();
+    }
     search_.reset();
   }
 
@@ -181,6 +247,11 @@ class Equilibrium final : public Simulation {
   double forceScale_ = 0;
 
   std::optional<Newton<D>> search_;
+
+  bool looksAhead_ = !structure_->hasHistory() && hasProportionalLoads();
+  int iterationsAhead_ = 0;
+  Eigen::VectorXd fullDisplacements_;
+  std::shared_ptr<Stiffness<D>> fullTangent_;
 };
 
 }  // namespace

@@ -16,7 +16,7 @@ constexpr double fullReach = 0.5;
 
 template <int D>
 Newton<D>::Newton(Assembly<D>& assembly, bool isLinear, State start, Eigen::VectorXd goal,
-                  double tolerance, double forceScale)
+                  double tolerance, double forceScale, std::shared_ptr<Stiffness<D>> known)
     : assembly_(assembly),
       isLinear_(isLinear),
       goal_(std::move(goal)),
@@ -24,6 +24,7 @@ Newton<D>::Newton(Assembly<D>& assembly, bool isLinear, State start, Eigen::Vect
       forceScale_(forceScale),
       current_(std::move(start)),
       lowest_(current_),
+      stiffness_(std::move(known)),
       reach_(isLinear ? std::numeric_limits<double>::infinity() : fullReach) {}
 
 // The force that the last digit of the displacements is worth. No residual can be far below it.
@@ -37,6 +38,9 @@ double Newton<D>::rounding() const {
 // the search is closing in fast.
 template <int D>
 bool Newton<D>::keepsTangent(double unbalanced) const {
+  if (stiffness_ && tangentPlace_.size() == 0) {
+    return unbalanced < 0.2 * lastUnbalanced_;
+  }
   return stiffness_ && shift_ == 0 && unbalanced < 0.01 * lastUnbalanced_ &&
          (current_.displacements - tangentPlace_).norm() < 0.01 * current_.displacements.norm();
 }
@@ -71,7 +75,9 @@ typename Newton<D>::Outcome Newton<D>::iterate(const Loads& applied, int threads
   lastUnbalanced_ = unbalanced.norm();
   if (!direction) {
     tangentPlace_ = current_.displacements;
-    stiffness_.emplace(assembly_, tangentPlace_, gap, threads, applied.stiffnessAt(tangentPlace_));
+    stiffness_.reset();
+    stiffness_ = std::make_shared<Stiffness<D>>(assembly_, tangentPlace_, gap, threads,
+                                                applied.stiffnessAt(tangentPlace_));
     direction =
         solve(unbalanced - free.cwiseProduct(stiffness_->heldForces()), reduction, allowed / 2);
   }

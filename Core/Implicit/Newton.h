@@ -15,9 +15,10 @@ class Newton {
   using State = typename Assembly<D>::State;
 
   /// `goal` holds the displacements of the held axes. The residual is measured against the largest
-  /// of the loads, the reactions and `forceScale`.
+  /// of the loads, the reactions and `forceScale`. A `known` tangent vouches that the state is
+  /// stable, and serves for as long as the search closes in fast.
   Newton(Assembly<D>& assembly, bool isLinear, State start, Eigen::VectorXd goal, double tolerance,
-         double forceScale);
+         double forceScale, std::shared_ptr<Stiffness<D>> known = nullptr);
 
   enum class Outcome { Going, Settled, Lost };
 
@@ -28,6 +29,8 @@ class Newton {
   Outcome iterate(const Loads& applied, int threads);
 
   const State& state() const { return current_; }
+  /// The tangent that it last used, if that was positive definite.
+  std::shared_ptr<Stiffness<D>> stableTangent() const { return shift_ == 0 ? stiffness_ : nullptr; }
   double residual() const { return residual_; }
   double forceScale() const { return forceScale_; }
 
@@ -48,9 +51,9 @@ class Newton {
 
   State current_;
   State lowest_;
-  std::optional<Stiffness<D>> stiffness_;
-  Eigen::VectorXd tangentPlace_;  ///< The displacements at which it was found.
-  double lastUnbalanced_ = 0;
+  std::shared_ptr<Stiffness<D>> stiffness_;
+  Eigen::VectorXd tangentPlace_;  ///< The displacements at which it was found; empty if known.
+  double lastUnbalanced_ = HUGE_VAL;
   double residual_ = 0;
   double reach_;
   double firstUphillReach_ = 0;

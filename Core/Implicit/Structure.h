@@ -43,6 +43,7 @@ class Structure {
   /// These displacements have settled. Elements with a history, such as plastic strain, go on from
   /// there; until then respond() starts from what was last committed.
   virtual void commit(const Points& /*displacements*/) {}
+  virtual bool hasHistory() const { return false; }
   /// That history.
   virtual void transferState(const Archive& /*archive*/) {}
 

@@ -6,7 +6,7 @@
 
 #include "Core/Implicit/Equilibrium.h"
 #include "Core/MPM/MaterialPoints.h"
-#include "Core/MPM/PointStructure.h"
+#include "Core/MPM/Statics/GridStructure.h"
 #include "Core/Model/Error.h"
 
 namespace pm::mpm {

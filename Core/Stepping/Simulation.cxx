@@ -59,7 +59,7 @@ void Simulation::warn(std::string message) {
 bool Simulation::advanceTo(double end, const std::function<bool()>& keepGoing) {
   while (clock_.time < end) {
     const Step taken = step(end);
-    clock_ = {taken.arrival, taken.size, clock_.steps + 1};
+    clock_ = {taken.arrival, taken.size, clock_.steps + (taken.isCounted ? 1 : 0)};
     if (!taken.endsFrame && keepGoing && ranks_.any(!keepGoing())) {
       return false;
     }

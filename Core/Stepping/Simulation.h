@@ -82,6 +82,7 @@ class Simulation {
     double size;
     double arrival;
     bool endsFrame;
+    bool isCounted = true;  ///< Not if a run that was restored may take it again.
   };
 
   struct StepLimits {

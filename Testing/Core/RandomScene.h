@@ -33,6 +33,16 @@ class RandomScene {
     }
   }
 
+  /// Puts the bodies in a closed box that stands still, and returns that.
+  Box enclose() {
+    const Vector3 depth(0, 0, 0.22 * (model.dimension - 2));
+    const Box box(Vector3(-0.22, -0.22, 0) - depth, Vector3(0.95, 0.22, 0) + depth);
+    Wall& wall = model.walls.emplace_back();
+    wall.facets = boxFacets(box.min(), box.max());
+    wall.friction = between(0, 1);
+    return box;
+  }
+
   /// Gives one number of the scene a value that no sound one has.
   void spoil() {
     std::vector<double*> numbers = {&size_,
@@ -92,6 +102,49 @@ class RandomScene {
   bool isMpm_;
   double size_ = 0.025;
   double step_ = 0;
+};
+
+/// A plate of a random outline, clamped on one side and loaded on the other: for MPM if the seed is
+/// odd, and else for DEM. Any pose but 0 moves and turns it at random, and an odd one mirrors it.
+class RandomBracket {
+ public:
+  RandomBracket(int seed, int pose) : isMpm_(seed % 2 == 1) {
+    std::mt19937 random(seed);
+    const auto upTo = [&](double most) { return most * 0x1p-32 * static_cast<double>(random()); };
+    const double length = 0.3 + upTo(0.1);
+    const Points corners = {{0, 0, 0},
+                            {0.1 + upTo(0.1), upTo(0.03), 0},
+                            {length, upTo(0.03), 0},
+                            {length, 0.07 + upTo(0.03), 0},
+                            {0.1 + upTo(0.1), 0.07 + upTo(0.03), 0},
+                            {0, 0.12, 0}};
+    Eigen::Affine3d placement = Eigen::Affine3d::Identity();
+    if (pose > 0) {
+      placement.translate(Vector3{upTo(5), upTo(5), 0})
+          .rotate(Eigen::AngleAxisd(upTo(6), Vector3::UnitZ()))
+          .scale(Vector3(pose % 2 == 1 ? -1 : 1, 1, 1));
+    }
+    const auto beyond = [&](double x, double side) {
+      return std::vector<Target>{{0, halfSpaceRegion(placement * Vector3(x, 0, 0),
+                                                     placement.linear() * Vector3(side, 0, 0))}};
+    };
+    model_ = modelOf(
+        2, {solidBody(transformed(polygonFacets(corners), placement), elastic(1e9, 0.3, 1000))});
+    model_.bodies[0].shape.rounding = 1e-12;
+    model_.supports.push_back({beyond(0.03 * (seed / 2 % 2), 1)});
+    model_.loads.emplace_back().targets = beyond(length, -1);
+    model_.loads[0].force = placement.linear() * Vector3(30, -100, 0);
+  }
+
+  std::unique_ptr<Simulation> settle() const {
+    mpm::Settings grid = mpmSettings(0.015);
+    grid.equilibrium = true;
+    return isMpm_ ? mpm::simulate(model_, grid) : dem::simulate(model_, equilibriumSettings(0.008));
+  }
+
+ private:
+  bool isMpm_;
+  Model model_;
 };
 
 }  // namespace pm::test

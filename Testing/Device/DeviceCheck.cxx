@@ -120,6 +120,29 @@ std::vector<Check> checksIn(int dimension) {
   add("MPM beam, cubic FLIP", starterOf(loadedBeam(dimension, rubber), lively), 0.01, 2e-3,
       reactions);
 
+  Model pressed = modelOf(dimension, {slab(dimension, {0, 0, 0}, {0.2, 0.1, 0}, rubber)});
+  pressed.bodies[0].angularVelocity.z() = 30;
+  pressed.loads.emplace_back().targets = upTo(0.05);
+  pressed.loads[0].type = LoadType::Pressure;
+  pressed.loads[0].pressure = 2e4;
+  add("MPM turning under pressure", starterOf(pressed, mpmSettings(0.025)), 0.03, 2e-3, {});
+
+  add("Lattice turning under pressure", starterOf(pressed, demSettings(0.025)), 0.03, 1e-6,
+      {"ExternalWork"});
+  Model squeezed = modelOf(dimension, {slab(dimension, {0, 0, 0}, {0.1, 0.1, 0}, rubber)});
+  squeezed.supports = {{upTo(0)}, {from(0.1), {true, true, true}, {-2, 0, 0}}};
+  add("Lattice pressed flat", starterOf(squeezed, demSettings(0.025)), 0.02, 1e-6,
+      {"Support0Reaction"});
+  Model split = modelOf(dimension, {slab(dimension, {0, 0, 0}, {0.3, 0.1, 0}, rubber)});
+  split.bodies[0].shape.cracks =
+      dimension == 2
+          ? std::vector{segment({0.1, 0.053, 0}, {0.3, 0.053, 0})}
+          : std::vector<Facet>{{Vector3(0.1, 0.053, 0), {0.9, 0.053, -2}, {0.9, 0.053, 2}}};
+  split.bodies[0].fields["Velocity"] = fieldOf([](const Vector3& at) {
+    return Eigen::VectorXd(Vector3(0, 50 * at.x() * (0.053 - at.y()), 0));
+  });
+  add("Lattice closing a crack", starterOf(split, demSettings(0.025)), 0.01, 1e-5, {"Contacts"});
+
   dem::Settings damped = demSettings(0.025);
   damped.bondDamping = 0.1;
   dem::Settings curved = damped;
@@ -200,6 +223,9 @@ bool refusesWhatItLacks(const device::Backend& backend) {
   };
   expect("Rigid", starterOf(thrownInBox(2, {rigid(1e6, 0)}), mpmSettings(0.02)), backend);
   expect("contact", starterOf(thrownInBox(2, {rubber, snow()}), mpmSettings(0.02)), backend);
+  Model cracked = free;
+  cracked.bodies[0].shape.cracks = {segment({0.2, 0.5, 0}, {0.8, 0.5, 0})};
+  expect("slit", starterOf(cracked, mpmSettings(0.05)), backend);
   expect("Semi-implicit", starterOf(free, implicit), backend);
   expect("both sides", starterOf(cut, mpmSettings(0.02)), backend);
   expect("walls", starterOf(thrownInBox(2, {rubber}), demSettings(0.02)), backend);

@@ -14,15 +14,27 @@ void SupportBorders::addFaces(const Support& support, const Selection& selection
                               Distances& distances) const {
   const Vector3 fixed =
       Vector3::NullaryExpr([&](Eigen::Index a) { return support.fixedAxes[a] ? 1 : 0; });
-  for (const auto& [patch, shares, number] : selection.surface) {
-    for (const Share& share : shares) {
+  const Points& places = scene_.network.particles.restPositions;
+  std::map<int, double> nearest;  // Along the face, to the patch that gave a site its distance.
+  for (const SurfaceGrip& grip : selection.surface) {
+    const SurfacePatch& patch = grip.patch;
+    const auto measure = [&](int site) {
+      const Vector3 way = patch.centre - places[site];
+      const double aside = way.cross(patch.normal).norm();
+      if (double& least = nearest.try_emplace(site, HUGE_VAL).first->second; aside < least) {
+        least = aside;
+        distances[site] = {way.dot(patch.normal), true};
+      }
+      return way.dot(patch.normal) / scene_.partOf(site).spacing;
+    };
+    for (const Share& share : grip.shares) {
       if (patch.area > 0 && fixed.dot(patch.normal.cwiseAbs2()) > 0.8 &&
           takesPart(share.particle)) {
-        const double depth =
-            patch.normal.dot(patch.centre - scene_.network.particles.restPositions[share.particle]);
-        double& known =
-            distances.try_emplace(share.particle, Distance{depth, true}).first->second.value;
-        known = std::min(known, depth);
+        // One just under the face is held, and has bonds beyond this cell.
+        if (const double depth = measure(share.particle); depth > 1e-3 && depth <= faceHoldDepth) {
+          scene_.network.forEachBond(share.particle,
+                                     [&](int /*bond*/, int other) { measure(other); });
+        }
       }
     }
   }
@@ -56,7 +68,7 @@ void SupportBorders::addInside(const Support& support, const Selection& selectio
 
 void SupportBorders::stiffen(int bond, int site, const Distance& held, double free) {
   // A softer bond strains more than the material, and a brittle one would break for that.
-  const double most = seedOf(site).type().has(materials::Breaks) ? 1 : 1.5;
+  const double most = seedOf(site).type().has(materials::Breaks) ? 1 : 2;
   const double part = std::clamp(free / (free - held.value), faceHoldDepth, most);
   if (std::abs(part - 1) > 1e-3 && changedBonds_.insert(bond).second) {
     // A bond across a face has only its part of a cell's stiffness to begin with.

@@ -1,4 +1,4 @@
-#include "Core/MPM/PointStructure.h"
+#include "Core/MPM/Statics/GridStructure.h"
 
 #include <limits>
 #include <numeric>

@@ -43,6 +43,7 @@ class YieldingBar final : public statics::Structure {
     }
   }
 
+  bool hasHistory() const override { return true; }
   void commit(const Points& displacements) override { slip_ = slipAt(displacements); }
   void transferState(const Archive& archive) override { archive.shared("Bar")("Slip", slip_); }
 

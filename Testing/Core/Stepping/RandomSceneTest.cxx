@@ -20,6 +20,64 @@ TEST(RandomScenes, FreeBodiesKeepTheirMassAndGainMomentumOnlyByGravity) {
   }
 }
 
+TEST(RandomScenes, NothingLeavesAClosedBoxOrGainsEnergy) {
+  for (int seed = 200; seed < 216; ++seed) {
+    RandomScene scene(seed);
+    const Box box = scene.enclose();
+    const auto simulation = scene.start();
+    const auto energyOf = [](const Frame& frame) {
+      return total(frame, "KineticEnergy") + total(frame, "ElasticEnergy") +
+             total(frame, "PotentialEnergy");
+    };
+    const Frame first = simulation->frame();
+    const double scale = energyOf(first) + 0.1 * total(first, "Mass") * scene.model.gravity.norm();
+    for (const double time : {0.03, 0.06, 0.09}) {
+      const Frame frame = frameAt(*simulation, time);
+      EXPECT_LT(energyOf(frame), energyOf(first) + 0.01 * scale) << seed;
+      EXPECT_EQ(total(frame, "Mass"), total(first, "Mass")) << seed;
+      const Box filled(frame.positions.rowwise().minCoeff(), frame.positions.rowwise().maxCoeff());
+      EXPECT_TRUE(box.contains(filled)) << seed;
+    }
+  }
+}
+
+TEST(RandomScenes, BodiesThatOverlapHaveTheirMassOnce) {
+  for (int seed = 300; seed < 316; ++seed) {
+    RandomScene scene(seed);
+    scene.model.bodies.resize(1);
+    const double once = total(scene.start()->frame(), "Mass");
+    // The second covers half of the first, so together they fill half as much again.
+    Body other = scene.model.bodies[0];
+    const Facet& side = other.shape.boundary[0];
+    const Vector3 normal = areaVector(side, scene.model.dimension).normalized();
+    double width = 0;
+    for (const Facet& facet : other.shape.boundary) {
+      width = std::max(width, std::abs(normal.dot(facet[0] - side[0])));
+    }
+    other.shape.boundary = transformed(other.shape.boundary,
+                                       Eigen::Affine3d(Eigen::Translation3d(width / 2 * normal)));
+    scene.model.bodies.push_back(other);
+    if (typeOf(other.material).demForm != DemForm::SpringLattice) {
+      EXPECT_NEAR(total(scene.start()->frame(), "Mass") / once, 1.5, 0.02) << seed;
+    }
+  }
+}
+
+TEST(RandomScenes, AnEquilibriumIsTheSameWhenMovedTurnedOrMirrored) {
+  for (int seed = 0; seed < 8; ++seed) {
+    const auto answer = [&](int pose) {
+      const RandomBracket bracket(seed, pose);
+      const Frame frame = frameAt(*bracket.settle(), 1);
+      const auto volumes = values(frame, "Volume").array();
+      return Eigen::Array2d(
+          values(frame, "Displacement").colwise().norm().maxCoeff(),
+          std::sqrt((volumes * values(frame, "VonMisesStress").array().square()).sum()));
+    };
+    const Eigen::Array2d change = (answer(1 + seed / 2) / answer(0) - 1).abs();
+    EXPECT_LT(change.maxCoeff(), 0.01) << seed;
+  }
+}
+
 TEST(RandomScenes, ACheckpointGivesAnotherSimulationTheSameFrames) {
   for (int seed = 100; seed < 124; ++seed) {
     RandomScene scene(seed);
