@@ -13,10 +13,10 @@ struct Sand : Law {
       "reads only Density, the moduli, Friction Angle and Cohesion.";
   static constexpr std::array parameters = {
       density.with(1600, "Mass of a unit volume of the shape, pores included."),
-      youngsModulus.with(
-          1e7,
-          "Of the soil, or in DEM Solver of the contacts. Left at its default, DEM Solver raises "
-          "it as far as a deep bed needs to stand. A stiffer material needs a shorter step."),
+      Parameter{youngsModulus.name, youngsModulus.unit, 0, notNegative,
+                "Of the soil, or in DEM Solver of the contacts. 0 is 1e7, or in DEM Solver as much "
+                "more as a "
+                "deep bed needs to stand. A stiffer material needs a shorter step."},
       poissonsRatio,
       Parameter{"FrictionAngle", "degrees", 30,
                 Range{0, 90, "0 or more, and below 90", Range::BelowHigh},

@@ -219,6 +219,17 @@ class PressureEstimate {
   double bottom_;
 };
 
+void replaceZeros(Body& body, const std::string& name, double value) {
+  double& typed = body.material.parameters[name];
+  typed = typed == 0 ? value : typed;
+  if (const auto graded = body.fields.find(name); graded != body.fields.end()) {
+    graded->second = [field = graded->second, value](const Points& places) -> Eigen::MatrixXd {
+      const Eigen::MatrixXd values = field(places);
+      return (values.array() == 0).select(value, values);
+    };
+  }
+}
+
 void resolveBulkModuli(Model& model) {
   std::optional<double> peak;
   for (Body& body : model.bodies) {
@@ -234,13 +245,7 @@ void resolveBulkModuli(Model& model) {
         *peak > 0 ? *peak / designCompression
                   : highestDensityOf(body) * boundsOf(body.shape).diagonal().squaredNorm(),
         positive.low, positive.high);
-    typed->second = modulus;
-    if (graded != body.fields.end()) {
-      graded->second = [field = graded->second, modulus](const Points& places) -> Eigen::MatrixXd {
-        const Eigen::MatrixXd values = field(places);
-        return (values.array() == 0).select(modulus, values);
-      };
-    }
+    replaceZeros(body, "BulkModulus", modulus);
   }
 }
 
@@ -254,6 +259,11 @@ void resolveAutomaticValues(Model& model) {
         scene.extend(boundsOf(startingRoomOf(model.bodies[target.body])));
       }
       load.softening = std::max(automaticSoftening * scene.diagonal().norm(), positive.low);
+    }
+  }
+  for (Body& body : model.bodies) {
+    if (typeOf(body.material).hasGrains()) {
+      replaceZeros(body, "YoungsModulus", materials::youngsModulus.defaultValue);
     }
   }
   resolveBulkModuli(model);

@@ -52,6 +52,10 @@ Declaration asItWas(Declaration declaration) {
   if (defaults.contains("Material")) {
     Declaration& material = declaration.at("Material");
     dropLaterProperties(material.at("Kind"), defaults.at("Material"), material);
+    // Seeded by the rules of then, 0 stands for what was the default.
+    if (material.at("Kind") == "Sand" && material.value("YoungsModulus", 1.0) == 0) {
+      material["YoungsModulus"] = 1e7;
+    }
   }
   return declaration;
 }

@@ -177,7 +177,9 @@ def dem_liquid_solid():
 
 @scene
 def dem_on_lift():
-    return dem([body(box((0, 0), (0.25, 0.125)), "Sand"), lift()], 0.02, LAST, Spacing=1 / 32)
+    return dem(
+        [stored_body(box((0, 0), (0.25, 0.125)), "Sand"), lift()], 0.02, LAST, Spacing=1 / 32
+    )
 
 
 @scene

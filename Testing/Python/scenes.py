@@ -16,6 +16,7 @@ CONTAINED_MATERIALS = ["Rigid", "Sand", "Elastic", "Brittle", "Liquid"]
 EARLIER_DEFAULTS = {
     "Liquid": {"BulkModulus": 1e6, "Viscosity": 0.001},
     "Metal": {"HardeningModulus": 1e6},
+    "Sand": {"YoungsModulus": 1e7},
 }
 
 

@@ -55,6 +55,15 @@ def test_a_stored_run_shows_what_it_showed_and_goes_on(stored, ranks, name, tmp_
     assert moved == pytest.approx(expected, rel=0.05)
 
 
+def test_a_script_that_left_the_modulus_of_sand_at_its_default_still_opens_its_folder(tmp_path):
+    shutil.unpack_archive(ARCHIVES[2], tmp_path)
+    folder = tmp_path / "one_rank/dem_on_lift"
+    typed = saving("dem_on_lift", shutil.copytree(folder, tmp_path / "typed"))
+    left = saving("dem_on_lift", folder)
+    left.Input[0].Material.YoungsModulus = 0
+    assert_same(frame_of(left, 2), frame_of(typed, 2))
+
+
 @pytest.mark.parametrize("name", SCENES)
 def test_every_scene_goes_on_bit_for_bit_from_its_folder(name, tmp_path):
     frame_of(saving(name, tmp_path), 2)

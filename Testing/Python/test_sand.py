@@ -51,8 +51,8 @@ def test_a_funnel_and_a_ball_of_sand_keep_their_heights():
 
 def test_a_typed_modulus_is_that_of_the_contacts_at_any_depth():
     """Discs with springs of π/8·E/(1 - ν²) give more than this, were all to follow the mean."""
-    share = settled_share(box((0, 0), (10, 10)), 1.5, 1, YoungsModulus=1.1e7)
-    assert 1 - share > 2 / 3 * 1600 * 9.81 * 10 * 0.91 / (1.1e7 * 0.85 * 6 * 3 / 32)
+    share = settled_share(box((0, 0), (10, 10)), 1.5, 1, YoungsModulus=1e7)
+    assert 1 - share > 2 / 3 * 1600 * 9.81 * 10 * 0.91 / (1e7 * 0.85 * 6 * 3 / 32)
 
 
 @pytest.mark.parametrize(("dimension", "across", "packing"), [(2, 60, 0.84), (3, 14, 0.64)])

@@ -54,14 +54,13 @@ void stiffenDeepSand(Model& model, bool linearContact) {
     if (model.seedingRules != SeedingRules::Current || !isFilledWithSand(body)) {
       continue;
     }
-    const double given = body.material.parameter("YoungsModulus");
-    if (given != typeOf(body.material).find("YoungsModulus")->defaultValue) {
+    if (body.material.parameter("YoungsModulus") != 0) {
       continue;
     }
     modulus = modulus ? *modulus
                       : modulusToCarry(pressureUnderSand(model), model.dimension, linearContact);
     const double needed = *modulus * (1 - std::pow(body.material.parameter("PoissonsRatio"), 2));
-    if (needed > given) {
+    if (needed > materials::youngsModulus.defaultValue) {
       body.material.parameters["YoungsModulus"] = std::min(needed, positive.high);
     }
   }

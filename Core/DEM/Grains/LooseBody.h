@@ -30,8 +30,8 @@ bool takesSpacing(const Seed& seed);
 
 LooseBody looseBody(const Seed& seed, Role role, const LooseResolution& resolution, Random& random);
 
-/// Raises a YoungsModulus of Sand that was left at its default, where contacts as soft would let
-/// the sand sink under its own weight.
+/// Chooses a YoungsModulus of Sand that is 0, where contacts of the usual one would let the sand
+/// sink under its own weight.
 void stiffenDeepSand(Model& model, bool linearContact);
 
 /// Overlapping spheres that follow a solid's surface, with its true mass and inertia.

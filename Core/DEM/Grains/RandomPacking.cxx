@@ -258,10 +258,8 @@ class BlockPacker {
     }
     for (Ball grain : tile_.grains) {
       grain.centre += box.min();
-      const double inBlock = (grain.centre - block.min())
-                                 .cwiseMin(block.max() - grain.centre)
-                                 .head(dimension_)
-                                 .minCoeff();
+      const Vector3 depths = (grain.centre - block.min()).cwiseMin(block.max() - grain.centre);
+      const double inBlock = dimension_ == 2 ? depths.head<2>().minCoeff() : depths.minCoeff();
       if (inBlock < -grain.radius || (isCut && !mould_.contains(grain.centre))) {
         continue;
       }
