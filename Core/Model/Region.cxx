@@ -26,9 +26,7 @@ Region everywhere() {
 
 Region boxRegion(const Box& box, const Eigen::Isometry3d& placement) {
   return [box, toBox = placement.inverse()](const Vector3& point) {
-    const Vector3 own = toBox * point;
-    const double outside = box.exteriorDistance(own);
-    return outside > 0 ? outside : (box.min() - own).cwiseMax(own - box.max()).maxCoeff();
+    return box.exteriorDistance(toBox * point);
   };
 }
 

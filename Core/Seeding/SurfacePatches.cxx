@@ -81,7 +81,7 @@ class PatchFinder {
     }
     for (int corner = 0; corner < dimension_; ++corner) {
       if (holds(piece[corner])) {
-        touches_.push_back({piece[corner], Vector3::Zero(), 0});
+        touches_.push_back({piece[corner], Vector3::Zero(), 0, piece});
       }
     }
   }

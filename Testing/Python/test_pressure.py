@@ -81,7 +81,7 @@ def test_pressure_curls_a_cantilever_as_the_elastica_does(name):
 
 @pytest.mark.parametrize("name", ["DEM", "MPM"])
 def test_an_array_named_pressure_grades_it(name):
-    """Water on the upright face of a dam that lies along x: ½ρgh², and its moment's work."""
+    """Water on the face of a dam whose height lies along x."""
     graded = simple.Calculator(Input=placed(box((0, 0), (10, 2))), ResultArrayName="Pressure")
     graded.Function = "9810 * (10 - coordsX)"
     dam = held_up_to(body(graded, YoungsModulus=3e10), 0)

@@ -8,8 +8,8 @@ from resolution_cases import (
     equilibrium,
     fork,
     moved_copies,
-    plate_with_hole,
     spread_of_placements,
+    stress_at_hole,
 )
 from scenes import (
     GRAVITY,
@@ -24,6 +24,8 @@ from scenes import (
     loaded_from,
     placed,
     polyline,
+    rectangle,
+
     starts,
 )
 
@@ -86,9 +88,7 @@ def test_the_prongs_of_a_lattice_meet_by_contact_once_the_slit_has_closed(width)
 @pytest.mark.parametrize("name", PARTICLE_SOLVERS)
 def test_the_automatic_size_gives_the_stress_at_a_hole(name):
     """Howland's factor for a hole of a fifth of the width is 3.14 on the whole section."""
-    particles = arrays(equilibrium(name, plate_with_hole()), 1)
-    near = np.linalg.norm(starts(particles), axis=1) < 0.02
-    assert particles["Stress"][near, 0].max() == pytest.approx(3.14e6, rel=0.04)
+    assert stress_at_hole(name) == pytest.approx(3.14, rel=0.04)
 
 
 @pytest.mark.parametrize("name", PARTICLE_SOLVERS)
@@ -116,6 +116,20 @@ def test_a_support_ends_where_its_region_does(name):
 
 
 @pytest.mark.parametrize("name", PARTICLE_SOLVERS)
+def test_a_support_on_a_range_of_an_array_ends_where_that_does(name):
+    marked = simple.Calculator(Input=rectangle(0.3, 0.1, XResolution=300), ResultArrayName="Mark")
+    marked.Function = "if(coordsX < 0.0545, 1, 0)"
+    beam = body(marked, YoungsModulus=1e9)
+    by_array = simple.ParticleSupport(Input=beam)
+    in_region(by_array, "Array Range", ArrayName="Mark", Minimum=1, Maximum=1)
+    found, expected = (
+        history(equilibrium(name, loaded_from(held, 0.3, Force=[0, -1, 0]), 0.01), 1)
+        for held in (by_array, held_up_to(beam, 0.054))
+    )
+    assert found["ElasticEnergy"][-1] == pytest.approx(expected["ElasticEnergy"][-1], rel=0.005)
+
+
+@pytest.mark.parametrize("name", [pytest.param("DEM", marks=pytest.mark.long), "MPM"])
 def test_the_automatic_size_follows_a_thin_wall(name):
     corners = [(0, -0.2), (0.3, -0.2), (0.3, 0.03), (0.5, 0.03), (0.5, 0.043), (0.3, 0.043)]
     shape = polyline(*corners, (0.3, 0.2), (0, 0.2), closed=True)

@@ -19,11 +19,13 @@ from scenes import (
     polygon,
     polyline,
     settled,
+    source_of,
     starts,
     summary,
     wall,
 )
 from solid_cases import on_axis
+from vtkmodules.vtkFiltersGeneral import vtkContourTriangulator
 
 SETTLING = {"Gravity": NO_GRAVITY, "LoadSteps": 1}
 
@@ -53,6 +55,30 @@ def plate_with_hole():
     return loaded_from(held_up_to(plate, -0.13), 0.15, Force=[1e5, 0, 0])
 
 
+def stress_at_hole(name):
+    """Over that far from it. The hole is a fifth of the width."""
+    particles = arrays(equilibrium(name, plate_with_hole()), 1)
+    return particles["Stress"][np.linalg.norm(starts(particles), axis=1) < 0.02, 0].max() / 1e6
+
+
+def stress_in_bent_plate(name):
+    """At a hole of 8 mm in a steel plate of 240 by 160 by 14 mm, with the default load steps."""
+    outline = [(-110, -80), (130, -80), (130, 80), (-110, 80)]
+    angles = np.linspace(0, 2 * np.pi, 48, endpoint=False)
+    rim = 4 * np.column_stack([np.cos(angles), np.sin(angles)])
+    face = simple.AppendGeometry(Input=[polyline(*loop, closed=True) for loop in (outline, rim)])
+    face.UpdatePipeline()
+    filling = vtkContourTriangulator()
+    filling.SetInputData(face.GetClientSideObject().GetOutput())
+    filling.Update()
+    shape = simple.LinearExtrusion(Input=source_of(filling.GetOutput()), Vector=[0, 0, 14])
+    plate = held_up_to(body(shape, YoungsModulus=210e3, Density=7.85e-9), -110)
+    solver = equilibrium(name, loaded_from(plate, 130, Force=[0, 0, -500]))
+    solver.LoadSteps = 10
+    particles = arrays(solver, 1)
+    return particles["VonMisesStress"][np.hypot(*starts(particles).T[:2]) < 12].max()
+
+
 def bracket_outline():
     angles = np.linspace(0, np.pi / 2, 9)
     fillet = np.column_stack([0.1 - 0.04 * np.cos(angles), 0.1 + 0.04 * np.sin(angles)])
@@ -76,12 +102,14 @@ def moved_copies(shape):
         model = simple.ParticleSupport(Input=body(source, YoungsModulus=210e9))
         model = [model, simple.ParticleLoad(Input=model, Force=list(turn @ [0, -1000, 0]))]
         for setup, (origin, normal) in zip(model, ends, strict=True):
-            in_region(setup, "Plane", Origin=list(turn @ origin + offset), Normal=list(turn @ normal))
+            in_region(
+                setup, "Plane", Origin=list(turn @ origin + offset), Normal=list(turn @ normal)
+            )
         yield model[1], turn, offset
 
 
 def spread_of_placements(name, copies):
-    """How far the deflection, and von Mises's stress in the L2 norm, stray from the first copy's."""
+    """How far the deflection, and von Mises's stress by its L2 norm, stray from the first's."""
     results = []
     for model, turn, offset in copies:
         particles = arrays(equilibrium(name, model), 1)

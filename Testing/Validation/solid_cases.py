@@ -54,9 +54,7 @@ def steel_cantilever(solver_name, ratio=0.3):
 
 
 def soft_cantilever(solver_name):
-    return settled(
-        solver_name, [cantilever(1, YoungsModulus=115470.05, PoissonsRatio=1 / 3)], 0.01
-    )
+    return settled(solver_name, [cantilever(1, YoungsModulus=115470.05, PoissonsRatio=1 / 3)], 0.01)
 
 
 def aluminium_bar(solver_name):

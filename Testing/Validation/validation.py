@@ -162,6 +162,18 @@ def liquids():
 
 
 def resolutions():
+    for name in ("DEM", "MPM", "FEA"):
+        found = resolution.stress_at_hole(name)
+        yield "A plate with a hole: peak stress", name, "3.14, Howland", near(found, 3.14, 0.03)
+    for name in ("DEM", "MPM"):
+        for shape in ("bracket", "ring"):
+            spread = resolution.spread_of_placements(name, resolution.moved_copies(shape))
+            title = f"A {shape}, shifted, turned and mirrored: deflection and stress"
+            yield title, name, "The same", within(np.array(spread), 0.015)
+    expected = resolution.stress_in_bent_plate("FEA")
+    for name in ("DEM", "MPM"):
+        verdict = near(resolution.stress_in_bent_plate(name) / expected, 1, 0.15)
+        yield "A thick plate with a small hole, bent: peak stress", name, "1, over FEA's", verdict
     for cell, limits in ((0.006, (0.09, 0.4)), (0.003, (0.02, 0.25))):
         errors = resolution.shifted_ring(cell)
         for name, found, limit in zip(("displacement", "stress"), errors, limits, strict=True):

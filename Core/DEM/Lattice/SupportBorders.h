@@ -22,19 +22,14 @@ class SupportBorders {
   std::vector<int> misplacedSites() const { return {misplaced_.begin(), misplaced_.end()}; }
 
  private:
-  // From the border; below 0 behind it.
-  struct Distance {
-    double value;
-    bool isOfFace;  // Behind it there is no material.
-  };
-  using Distances = std::map<int, Distance>;
-
   const Seed& seedOf(int site) const { return seeds_[scene_.network.particles.bodies[site]]; }
   bool takesPart(int site) const;
-  void addFaces(const Support& support, const Selection& selection, Distances& distances) const;
-  void addInside(const Support& support, const Selection& selection, Distances& distances,
-                 std::vector<int>& held) const;
-  void stiffen(int bond, int site, const Distance& held, double free);
+  std::map<int, double> depthsUnderFaces(const Support& support, const Selection& selection) const;
+  void endAtFaces(const Support& support, const Selection& selection, const std::set<int>& held);
+  std::optional<double> entryOn(const Support& support, int free, int held, double lengths) const;
+  void endInside(const Support& support, const Selection& selection, std::set<int>& held);
+  /// `part` of the bond is free. Behind a face there is no material.
+  void stiffen(int bond, int site, double part, bool isOfFace);
 
   Scene& scene_;
   const std::vector<Seed>& seeds_;

@@ -133,9 +133,11 @@ class GridStructure final : public statics::Structure {
                    gradients, response.tangent);
       }
     }
-    const Gradients uneven = motion.lazyProduct(unevenness_);
-    response.energy += firmness * uneven.squaredNorm() / 2;
-    forces += firmness * uneven;
+    for (Eigen::Index node = 0; node < count; ++node) {
+      const Eigen::Matrix<double, D, 1> uneven = motion.lazyProduct(unevenness_.col(node));
+      response.energy += firmness * uneven.squaredNorm() / 2;
+      forces.col(node) += firmness * uneven;
+    }
     for (Eigen::Index b = 0; b < count && response.tangent.size() > 0; ++b) {
       for (Eigen::Index a = 0; a <= b; ++a) {
         auto block = response.tangent.block<D, D>(D * a, D * b);

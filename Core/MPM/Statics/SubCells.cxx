@@ -1,6 +1,7 @@
 #include "Core/MPM/Statics/SubCells.h"
 
 #include "Core/Seeding/CellPieces.h"
+#include "Core/Seeding/RegionBorder.h"
 
 namespace pm::mpm {
 namespace {
@@ -23,11 +24,18 @@ SubCells::SubCells(const Model& model, int body, const Seed& seed, const Tiling&
       }
     }
   }
-  const double reach = tiling_.step.head(model.dimension).norm();
+  const Vector3 diagonal = seed.axes.leftCols(model.dimension) * tiling_.step.head(model.dimension);
+  const auto mayReach = [&](const Region& region, const Vector3& centroid) {
+    const double distance = region(centroid);
+    // Outside a range of an array, that may be small and the same everywhere.
+    return distance <= tolerance() ||
+           (distance < diagonal.norm() &&
+            (region(centroid + diagonal) != distance || region(centroid - diagonal) != distance));
+  };
   for (int number = 0; number < count(); ++number) {
     const Vector3 centroid = seed.axes * boxes_[number].centroid;
     if (std::any_of(grips_.begin(), grips_.end(),
-                    [&](const Grip& grip) { return (*grip.region)(centroid) < reach; })) {
+                    [&](const Grip& grip) { return mayReach(*grip.region, centroid); })) {
       findHeldIn(number);
     }
   }
@@ -53,15 +61,28 @@ Points SubCells::samplesOf(const CutCell& box) const {
 }
 
 // From a place just outside the region.
-Vector3 SubCells::borderNear(const Region& region, Vector3 place) const {
+std::optional<Vector3> SubCells::borderNear(const Region& region, const Vector3& place) const {
+  const int dimension = seed_.solid->dimension();
+  const Vector3 steps = 1.01 * tiling_.step / samplesAlongBox;
   const double distance = region(place);
-  Vector3 slope = Vector3::Zero();
-  for (int axis = 0; axis < seed_.solid->dimension(); ++axis) {
-    const Vector3 step = distance / 2 * Vector3::Unit(axis);
-    slope[axis] = (region(place + step) - region(place - step)) / distance;
+  if (distance > steps.head(dimension).maxCoeff()) {
+    return std::nullopt;
   }
-  // Just past it, so as to tell whether there is material to hold.
-  return place - (distance + 1e-3 * tiling_.step.x()) / std::max(slope.squaredNorm(), 0.1) * slope;
+  // Each is just past the border, so as to tell whether there is material to hold.
+  Vector3 slope = Vector3::Zero();
+  for (int axis = 0; axis < dimension; ++axis) {
+    for (const double step : {-steps[axis], steps[axis]}) {
+      const Vector3 way = step * seed_.axes.col(axis);
+      if (const auto share = entryInto(region, tolerance(), place, way)) {
+        return place + (*share + 0.05) * way;
+      }
+      slope += region(place + distance / 2 * way.normalized()) / distance * way.normalized();
+    }
+  }
+  // A region may be thinner than a step.
+  const Vector3 foot = place - distance / std::max(slope.squaredNorm(), 0.1) * slope;
+  return region(foot) < 0.01 * distance ? std::optional<Vector3>(foot - 0.05 * steps.x() * slope)
+                                        : std::nullopt;
 }
 
 void SubCells::findHeldIn(int number) {
@@ -82,15 +103,12 @@ void SubCells::findHeldIn(int number) {
     }
     free += sample.homogeneous();
     for (const Grip& grip : grips_) {
-      const double distance = (*grip.region)(sample);
-      if (distance <= tolerance()) {
+      if ((*grip.region)(sample) <= tolerance()) {
         addTo(grip.support);
-      } else if (distance <= 1.01 * layer) {
-        const Vector3 border = borderNear(*grip.region, sample);
-        if ((*grip.region)(border) < 0.1 * layer && seed_.solid->contains(border) &&
-            !seed_.solid->separates(sample, border)) {
-          held_.push_back({grip.support, number, border, each / layer, true});
-        }
+      } else if (const auto border = borderNear(*grip.region, sample);
+                 border && seed_.solid->contains(*border) &&
+                 !seed_.solid->separates(sample, *border)) {
+        held_.push_back({grip.support, number, *border, each / layer, true});
       }
     }
   }

@@ -51,7 +51,7 @@ class SubCells {
   double tolerance() const { return std::min(seed_.body.shape.rounding, 0.01 * tiling_.step.x()); }
   Points samplesOf(const CutCell& box) const;
   void findHeldIn(int number);
-  Vector3 borderNear(const Region& region, Vector3 place) const;
+  std::optional<Vector3> borderNear(const Region& region, const Vector3& place) const;
 
   const Seed& seed_;
   int alongCell_;
