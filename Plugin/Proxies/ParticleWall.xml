@@ -28,8 +28,8 @@
           default_values="1">
         <Documentation>
           The share of its speed that a particle keeps in a head-on bounce, in DEM Solver and for
-          a Rigid body in MPM Solver. The
-          lower of this and the material's counts.
+          a Rigid body in MPM Solver. The lower of this and the material's counts. An Elastic or
+          Brittle body rebounds by its own elasticity.
         </Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="Sticky" command="SetSticky" number_of_elements="1"
