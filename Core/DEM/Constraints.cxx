@@ -59,8 +59,13 @@ std::vector<int> heldParticles(const Support& support, const Selection& selectio
     for (const Share& share : grip.shares) {
       const Vector3 foot =
           particles.restPositions[share.particle] + depth(share) * grip.patch.normal;
+      const Vector3 way = grip.patch.centre - foot;
       const auto isNear = [&](const Target& target) {
-        return target.body == body && target.region(foot) <= reach / 2;
+        const double distance = target.body == body ? target.region(foot) : HUGE_VAL;
+        // Outside a range of an array, the distance may be small and the same everywhere.
+        return distance <= reach / 2 &&
+               (distance <= 0 || way.norm() <= reach / 2 ||
+                target.region(foot + reach / 2 * way.normalized()) != distance);
       };
       if (depth(share) <= std::max(reach, depth(outermost)) &&
           std::any_of(support.targets.begin(), support.targets.end(), isNear)) {

@@ -72,7 +72,7 @@ std::optional<double> SupportBorders::entryOn(const Support& support, int free, 
   const Particles& particles = scene_.network.particles;
   const Vector3& from = particles.restPositions[free];
   const Vector3 way = lengths * (particles.restPositions[held] - from);
-  const double tolerance = std::min(seedOf(free).body.shape.rounding, 0.01 * way.norm());
+  const double tolerance = seedOf(free).body.shape.rounding;
   for (const Target& target : support.targets) {
     if (target.body == particles.bodies[free]) {
       if (const auto share = entryInto(target.region, tolerance, from, way)) {

@@ -42,6 +42,7 @@ WallConstraints::ContactPoint WallConstraints::contactPointOf(int site, double r
   point.depth = pulledBack.isZero(0) ? radius : radius * pulledBack.norm();
   const Vector3 offset =
       Vector3(network.graph().restOffset(site).at) - radius * pulledBack.normalized();
+  point.standOut = offset.dot(pulledBack.normalized());
   forWeightsAt(network, site, spacing, dimension, offset, [&](int other, double weight) {
     if (point.shareCount < static_cast<int>(point.shares.size())) {
       point.shares[point.shareCount++] = {other, weight};
@@ -69,16 +70,19 @@ void WallConstraints::prepare(ContactSystem& contacts, const Stride& stride) {
     law::Memory<double>& memory = touch.memory;
     // A site that stands out of the surface does not pass the wall either. That only sets where the
     // surface is stopped: the load still acts on the material.
-    const double standOut = touch.normal.dot(sphere.position - lattices_.position(sphere.id));
-    double gap = touch.gap - std::max(point.depth, standOut) - touchingGap * sphere.radius;
+    const double standOut =
+        touch.normal.dot(sphere.position - lattices_.position(sphere.id)) - point.depth;
+    double gap = touch.gap - point.depth - std::max({standOut, point.standOut, 0.0}) -
+                 touchingGap * sphere.radius;
     // An overlap that was there from the start carries no force, nor does that which comes as a
     // damaged site's sphere turns round again. `closing` notes the damage.
     const double isDamaged = network.isDamaged[sphere.id] != 0 ? 1 : 0;
-    const bool hasChanged = std::exchange(memory.closing, isDamaged) != isDamaged;
-    if (memory.forgiven < 0 || stride.number == 0 ? gap < 0 : hasChanged) {
-      memory.forgiven = std::max(-gap, 0.0);
+    if (std::exchange(memory.closing, isDamaged) != isDamaged && stride.number > 0) {
+      const double most = std::max(memory.forgiven, 0.0) + std::max(-standOut, 0.0);
+      memory.forgiven = gap < 0 ? std::min(-gap, most) : std::min(memory.forgiven, 0.0);
+    } else if (gap < 0 && (memory.forgiven < 0 || stride.number == 0)) {
+      memory.forgiven = -gap;
     }
-
     gap += std::max(memory.forgiven, 0.0);
     memory.shear = {};
 
@@ -95,11 +99,11 @@ void WallConstraints::prepare(ContactSystem& contacts, const Stride& stride) {
     const double restitution =
         isChip ? std::min(restitutionFor(own.dampingRatio), wall.restitution) : 0;
     const double approach = touch.normal.dot(wallTravel - stride.size * velocity);
-    constraints_.push_back({point, &touch,
-                            wall.sticky ? HUGE_VAL : std::min(own.friction, wall.friction),
-                            wall.sticky && memory.forgiven >= 0, gap,
-                            restitution > 0 && approach > gap ? gap + restitution * approach : 0,
-                            wallTravel, velocity});
+    constraints_.push_back(
+        {point, &touch, wall.sticky ? HUGE_VAL : std::min(own.friction, wall.friction),
+         wall.sticky && memory.forgiven >= 0, gap,
+         restitution > 0 && approach > gap ? std::max(gap + restitution * approach, 0.0) : 0,
+         wallTravel, velocity});
   });
 }
 

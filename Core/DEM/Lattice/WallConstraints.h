@@ -34,7 +34,8 @@ class WallConstraints {
     int site;
     std::array<Share, 20> shares;
     int shareCount;
-    double depth;  // From the sphere's centre.
+    double depth;         // From the sphere's centre.
+    double standOut = 0;  // Of the site from the point, without strain.
 
     const Share* begin() const { return shares.data(); }
     const Share* end() const { return shares.data() + shareCount; }

@@ -19,8 +19,11 @@ SubCells::SubCells(const Model& model, int body, const Seed& seed, const Tiling&
     const auto fixed = support.fixedAxes.begin();
     for (const Target& target : support.targets) {
       if (target.body == body) {
-        grips_.push_back(
-            {index, &target.region, std::count(fixed, fixed + model.dimension, false) == 0});
+        grips_.push_back({index,
+                          [&target, rounding = seed.body.shape.rounding](const Vector3& place) {
+                            return target.region(place) - rounding;
+                          },
+                          std::count(fixed, fixed + model.dimension, false) == 0});
       }
     }
   }
@@ -28,14 +31,14 @@ SubCells::SubCells(const Model& model, int body, const Seed& seed, const Tiling&
   const auto mayReach = [&](const Region& region, const Vector3& centroid) {
     const double distance = region(centroid);
     // Outside a range of an array, that may be small and the same everywhere.
-    return distance <= tolerance() ||
+    return distance <= 0 ||
            (distance < diagonal.norm() &&
             (region(centroid + diagonal) != distance || region(centroid - diagonal) != distance));
   };
   for (int number = 0; number < count(); ++number) {
     const Vector3 centroid = seed.axes * boxes_[number].centroid;
     if (std::any_of(grips_.begin(), grips_.end(),
-                    [&](const Grip& grip) { return mayReach(*grip.region, centroid); })) {
+                    [&](const Grip& grip) { return mayReach(grip.region, centroid); })) {
       findHeldIn(number);
     }
   }
@@ -73,7 +76,7 @@ std::optional<Vector3> SubCells::borderNear(const Region& region, const Vector3&
   for (int axis = 0; axis < dimension; ++axis) {
     for (const double step : {-steps[axis], steps[axis]}) {
       const Vector3 way = step * seed_.axes.col(axis);
-      if (const auto share = entryInto(region, tolerance(), place, way)) {
+      if (const auto share = entryInto(region, 0, place, way)) {
         return place + (*share + 0.05) * way;
       }
       slope += region(place + distance / 2 * way.normalized()) / distance * way.normalized();
@@ -103,9 +106,9 @@ void SubCells::findHeldIn(int number) {
     }
     free += sample.homogeneous();
     for (const Grip& grip : grips_) {
-      if ((*grip.region)(sample) <= tolerance()) {
+      if (grip.region(sample) <= 0) {
         addTo(grip.support);
-      } else if (const auto border = borderNear(*grip.region, sample);
+      } else if (const auto border = borderNear(grip.region, sample);
                  border && seed_.solid->contains(*border) &&
                  !seed_.solid->separates(sample, *border)) {
         held_.push_back({grip.support, number, *border, each / layer, true});
@@ -122,7 +125,7 @@ void SubCells::findHeldIn(int number) {
 
 int SubCells::holderAt(const Vector3& place) const {
   const auto last = std::find_if(grips_.rbegin(), grips_.rend(), [&](const Grip& grip) {
-    return grip.holdsAllAxes && (*grip.region)(place) <= tolerance();
+    return grip.holdsAllAxes && grip.region(place) <= 0;
   });
   return last != grips_.rend() ? last->support : -1;
 }

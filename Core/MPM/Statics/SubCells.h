@@ -44,11 +44,10 @@ class SubCells {
  private:
   struct Grip {
     int support;
-    const Region* region;
+    Region region;  // Wider by the shape's rounding.
     bool holdsAllAxes;
   };
 
-  double tolerance() const { return std::min(seed_.body.shape.rounding, 0.01 * tiling_.step.x()); }
   Points samplesOf(const CutCell& box) const;
   void findHeldIn(int number);
   std::optional<Vector3> borderNear(const Region& region, const Vector3& place) const;
