@@ -141,7 +141,8 @@ std::vector<Check> checksIn(int dimension) {
   split.bodies[0].fields["Velocity"] = fieldOf([](const Vector3& at) {
     return Eigen::VectorXd(Vector3(0, 50 * at.x() * (0.053 - at.y()), 0));
   });
-  add("Lattice closing a crack", starterOf(split, demSettings(0.025)), 0.01, 1e-5, {"Contacts"});
+  add("Lattice closing a crack", starterOf(split, demSettings(0.025)), 0.01, 1e-5,
+      {"DissipatedEnergy"});
 
   dem::Settings damped = demSettings(0.025);
   damped.bondDamping = 0.1;

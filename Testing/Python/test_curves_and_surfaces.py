@@ -48,7 +48,8 @@ def test_round_bar_on_two_pins_under_its_own_weight():
     assert curve["EulerBernoulli"][50] == pytest.approx(sag, rel=0.001)
     shear = -weight * 2**2 / (8 * 0.9 * SHEAR_MODULUS * area)
     assert (curve["Timoshenko"] - curve["EulerBernoulli"])[50] == pytest.approx(shear, rel=0.002)
-    assert curve["Deflection"][50] == pytest.approx(sag + shear, rel=0.004)
+    # The bar also gives way around pins of no width, the more the finer its mesh is there.
+    assert curve["Deflection"][50] == pytest.approx(sag + shear, rel=0.006)
 
 
 def test_a_tapered_beam_with_a_load_off_its_axis_follows_fea():

@@ -203,7 +203,7 @@ def test_scattered_clouds_that_border_on_each_other_keep_all_their_points():
 
 @PARTICLE_SOLVERS
 def test_a_block_drawn_inside_a_pool_floats(solver_name):
-    pool = body(box((0, 0), (0.6, 0.3)), "Liquid", BulkModulus=1e6, Viscosity=0.001)
+    pool = body(box((0, 0), (0.6, 0.3)), "Liquid")
     block = body(box((0.15, 0.04), (0.45, 0.14)), "Rigid", Density=500)
     inputs = [pool, block, wall(box((0, 0), (0.6, 1)))]
     state = arrays(solver_of(solver_name, inputs, 0.02, EndTime=4, FrameInterval=4), 4)

@@ -92,10 +92,11 @@ def test_checkpoints_resume_on_another_number_of_ranks(runs):
         assert_close(last[name], runs[1]["unbroken"][name], 1e-3)
 
 
-def test_checkpoints_of_format_2_open(runs, tmp_path):
-    """Three ranks of another build wrote them."""
-    shutil.unpack_archive(ROOT / "Data/checkpoints_2.tar.xz", tmp_path)
-    found, expected = run_on(2, tmp_path, "resumed")["resumed"], runs[3]["resumed"]
+def test_checkpoints_of_format_2_open(tmp_path):
+    """Three ranks of another build wrote them. test_stored.py checks them on one rank."""
+    for count in "12":
+        shutil.unpack_archive(ROOT / "Data/checkpoints_2.tar.xz", tmp_path / count)
+    expected, found = (run_on(n, tmp_path / str(n), "resumed")["resumed"] for n in (1, 2))
     assert found["Said"] == ""
     for name in ("Drops", "Snow"):
         assert_close(found[name], expected[name], 0.01)

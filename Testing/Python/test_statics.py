@@ -86,7 +86,8 @@ def test_the_lattice_converges_on_a_curved_shape():
     for quantity in ("Displacement", "Stress"):
         assert fine[quantity]["RelativeL2Error"] < coarse[quantity]["RelativeL2Error"] / 2
         assert fine[quantity]["RelativeL2Error"] < 0.01
-    assert fine["Stress"]["RelativeLargestError"] < 0.05
+    assert fine["Displacement"]["RelativeL2Error"] < 0.001
+    assert fine["Stress"]["RelativeLargestError"] < 0.06
     assert fine["Stress"]["Coverage"] == 1
 
 

@@ -111,7 +111,8 @@ double openingByFea() {
   return openingOf(frameAt(*fea::simulate(model, feaSettings(0.01, false)), 1), gap);
 }
 
-// The grid may shorten the slit by up to a cell and a quarter, which is 16% of the opening.
+// The grid may shorten the slit by up to a cell and a quarter, which is 16% of the opening. A
+// prong of ten particles bends too easily by up to 2%.
 TEST(Gaps, ProngsOpenAsInFeaHoweverNarrowTheSlit) {
   const double expected = openingByFea();
   for (const auto& [dimension, gap, degrees] :
@@ -123,7 +124,7 @@ TEST(Gaps, ProngsOpenAsInFeaHoweverNarrowTheSlit) {
                                                     {3, 0, 0},
                                                     {3, 0.002, 20}}) {
     const auto run = mpm::simulate(priedFork(dimension, gap, degrees), mpmSettings(forkCell));
-    EXPECT_NEAR(openingOf(frameAt(*run, forkPeriod), gap, degrees) / expected, 0.92, 0.08)
+    EXPECT_NEAR(openingOf(frameAt(*run, forkPeriod), gap, degrees) / expected, 0.93, 0.09)
         << dimension << "D, gap " << gap << " at " << degrees;
   }
   mpm::Settings settings = mpmSettings(forkCell);
@@ -164,6 +165,11 @@ TEST(Gaps, AnEvenPullAlongRandomCracksStaysEven) {
     Points tips;
     for (int crack = 0; crack <= 2 * trial; ++crack) {
       const Vector3 start(within(random), within(random), 0);
+      // A strip of less than a cell between two cracks is not resolved.
+      if (std::any_of(tips.begin(), tips.end(),
+                      [&](const Vector3& tip) { return std::abs(tip.y() - start.y()) < 0.02; })) {
+        continue;
+      }
       tips.insert(tips.end(), {start, start + Vector3(within(random) + 0.05, 0, 0)});
       model.bodies[0].shape.cracks.push_back(segment(start, tips.back()));
     }

@@ -34,8 +34,12 @@ template <class Law, int D>
 struct MaterialPoint {
   /// Parameters that `values` lacks have their defaults.
   explicit MaterialPoint(Values values = {}, PlaneState plane = PlaneState::Strain) {
-    values.try_emplace("BulkModulus", 1e6);  // Its default takes a scene.
+    // A modulus of 0 takes a scene.
+    values.try_emplace("BulkModulus", 1e6);
     values.merge(defaultsOf(Law::name).parameters);
+    if (double& modulus = values["YoungsModulus"]; modulus == 0) {
+      modulus = materials::youngsModulus.defaultValue;
+    }
     Law::prepare({[&](const char* name) { return values.at(name); }, D, plane, 1},
                  constants.data());
   }

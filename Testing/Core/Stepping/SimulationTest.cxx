@@ -146,7 +146,7 @@ TEST_P(Solver, LoadsGiveTheImpulseOfTheirSchedules) {
   Model model = block();
   model.gravity = {0, -2, 0};
   model.loads.resize(3);
-  model.loads[0].targets = from(1);
+  model.loads[0].targets = {{}};  // It must not turn the block, and with it the pressure.
   model.loads[0].force = {0, 30, 0};
   model.loads[0].schedule = Schedule({0, 0, 0.1, 1, 0.2, 0});
   model.loads[1].targets = upTo(0);
