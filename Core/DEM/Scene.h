@@ -7,8 +7,8 @@
 #include "Core/DEM/Solver.h"
 #include "Core/DEM/Surfaces.h"
 #include "Core/Parallel/GlobalIds.h"
-#include "Core/Stepping/FreeSurface.h"
 #include "Core/Stepping/NodalConstraints.h"
+#include "Core/Stepping/SurfaceSample.h"
 
 namespace pm::dem {
 

@@ -74,6 +74,9 @@ void Scene::transferSeeding(const Archive& archive, const Model& model) {
   if (!archive.lacks("SurfaceSamples")) {
     archive.rows("SurfaceSamples")("", surfaceSamples);
     archive.rows("MisplacedSites")("Site", misplacedSites);
+    for (const SurfaceSample& sample : surfaceSamples) {
+      requireWithin(sample.load, model.loads.size(), -1);
+    }
   }
   archive.rows("WaysInward")("Way", inward);
   archive.shared("Lattices")("CanBreak", canBreak);

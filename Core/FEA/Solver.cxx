@@ -99,7 +99,8 @@ class MeshStructure final : public statics::Structure {
   }
 
   // Each element's linear trend through its Gauss points, averaged at the nodes.
-  Frame describe(const Points& displacements, const Vector3& gravity, int threads) const override {
+  Frame describe(const Points& displacements, const Vector3& gravity,
+                 const std::vector<double>& /*loadFactors*/, int threads) const override {
     std::vector<ParticleState> states(nodes_.count());
     std::vector<int> cellsAt(nodes_.count());
     for (const int node : scene_.mesh.cells.reshaped()) {

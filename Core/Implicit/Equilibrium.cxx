@@ -207,7 +207,7 @@ class Equilibrium final : public Simulation {
           std::exchange(uncounted[assembly_.rowOf(hold.particle) + hold.axis], 0);
     }
     Frame frame = structure_->describe(assembly_.displacementsOfNodes(displacements_),
-                                       time() * model().gravity, threads());
+                                       time() * model().gravity, factorsAt(time()), threads());
     frame.history.push_back({"Residual", Eigen::MatrixXd::Constant(1, 1, residual_)});
     return frame;
   }

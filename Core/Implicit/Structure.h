@@ -48,7 +48,7 @@ class Structure {
   virtual void transferState(const Archive& /*archive*/) {}
 
   virtual Frame describe(const Points& displacements, const Vector3& gravity,
-                         int threads) const = 0;
+                         const std::vector<double>& loadFactors, int threads) const = 0;
 
   std::vector<std::string> warnings;
 };

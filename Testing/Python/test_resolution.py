@@ -17,6 +17,7 @@ from scenes import (
     arrays,
     body,
     box,
+    circle,
     dem,
     held_up_to,
     history,
@@ -89,6 +90,24 @@ def test_the_prongs_of_a_lattice_meet_by_contact_once_the_slit_has_closed(width)
 def test_the_automatic_size_gives_the_stress_at_a_hole(name):
     """Howland's factor for a hole of a fifth of the width is 3.14 on the whole section."""
     assert stress_at_hole(name) == pytest.approx(3.14, rel=0.04)
+
+
+@pytest.mark.parametrize("name", PARTICLE_SOLVERS)
+def test_the_bore_of_a_coarse_pipe_has_lames_stresses(name):
+    pipe = body(simple.AppendGeometry(Input=[circle(1, 256), circle(2, 256)]), YoungsModulus=1e9)
+    pipe = simple.ParticleLoad(Input=pipe, Type="Pressure", Pressure=1e3, Schedule=[0, 0, 1, 3])
+    in_region(pipe, "Sphere", Center=[0, 0, 0], Radius=1.001)
+    for axis in np.eye(3, dtype=int)[:2]:
+        pipe = simple.ParticleSupport(Input=pipe, FixedAxes=axis.tolist())
+        in_region(pipe, "Box", Position=list(3 * axis - 3), Length=list(6 - 6 * axis))
+    particles = arrays(equilibrium(name, pipe, 0.2), 1)
+    x, y, _ = starts(particles).T
+    bore = (np.hypot(x, y) < 1.001) & (np.minimum(np.abs(x), np.abs(y)) > 0.2)
+    xx, yy, _, xy = particles["Stress"][bore, :4].T
+    angles = 2 * np.arctan2(y, x)[bore]
+    radial = (xx + yy) / 2 + (xx - yy) / 2 * np.cos(angles) + xy * np.sin(angles)
+    assert radial == pytest.approx(-3e3, rel=0.01)
+    assert xx + yy - radial == pytest.approx(5e3, rel=0.04)
 
 
 @pytest.mark.parametrize("name", PARTICLE_SOLVERS)

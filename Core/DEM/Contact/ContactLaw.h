@@ -187,7 +187,7 @@ PM_PORTABLE void resistRolling(const Joint<T>& joint, const Encounter<T>& encoun
 template <class T>
 PM_PORTABLE void addCohesion(const Joint<T>& joint, const Encounter<T>& encounter, T depth, T acts,
                              Memory<T>& memory, Reaction<T>& result) {
-  const T gap = joint[PullOffGap];
+  const T& gap = joint[PullOffGap];
   const T pull = acts * joint[Pull];
   for (int a = 0; a < 3; ++a) {
     result.force[a] -= pull * encounter.normal[a];

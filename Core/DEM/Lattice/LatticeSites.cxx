@@ -19,7 +19,7 @@ constexpr int mostLayers = 16;
 
 // Symmetric about the middle of the bounds, so that a mirror image gets the same lattice. Boxes are
 // stretched to fill the bounds, if they can stay isotropic.
-Tiling centredTiling(const Box& bounds, Vector3 step, bool flat) {
+Tiling centredTiling(const Box& bounds, const Vector3& step, bool flat) {
   const Vector3 counts = bounds.sizes().cwiseQuotient(step);
   if (const Vector3 fitted = bounds.sizes().array() / counts.array().round().max(1);
       !flat && canBeIsotropic(fitted)) {

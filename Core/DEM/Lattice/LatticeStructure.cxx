@@ -160,14 +160,15 @@ class LatticeStructure final : public statics::Structure {
     response.energy = stiffness * sum * sum / 2;
   }
 
-  Frame describe(const Points& displacements, const Vector3& gravity, int threads) const override {
+  Frame describe(const Points& displacements, const Vector3& gravity,
+                 const std::vector<double>& loadFactors, int threads) const override {
     Measure measure(network_, displacements, {}, D, threads);
     Frame frame = describeParticles(network_.particles, gravity, threads, [&](int id) {
       ParticleState state = measure.stateOf(id);
       // A bond law of the user's has no modulus at which the surface could be relieved.
       if (network_.law.isLinear()) {
         forParticles(scene_->surfaceSamples, id, id + 1, [&](const SurfaceSample& sample) {
-          recoverAt(sample, *scene_, measure, displacements, D, state);
+          recoverAt(sample, *scene_, measure, displacements, loadFactors, D, state);
         });
       }
       return state;

@@ -88,7 +88,7 @@ void SupportBorders::endInside(const Support& support, const Selection& selectio
   const Network& network = scene_.network;
   const auto forFreeBonds = [&](const std::vector<int>& sites, const auto& visit) {
     for (const int site : sites) {
-      const auto fixed = support.fixedAxes.begin();
+      const bool* fixed = support.fixedAxes.data();
       if (takesPart(site) &&
           std::count(fixed, fixed + seedOf(site).solid->dimension(), false) == 0) {
         network.forEachBond(site, [&](int bond, int other) {

@@ -2,7 +2,7 @@
 
 #include "Core/Platform/Threads.h"
 #include "Core/Seeding/Gaps.h"
-#include "Core/Stepping/FreeSurface.h"
+#include "Core/Stepping/SurfaceSample.h"
 
 namespace pm::dem {
 

@@ -4,6 +4,7 @@
 
 #include "Core/DEM/Lattice/StandIns.h"
 #include "Core/Platform/Threads.h"
+#include "Core/Stepping/SurfaceConditions.h"
 
 namespace pm::dem {
 namespace {
@@ -39,6 +40,7 @@ std::vector<SurfaceSample> surfaceSamplesOf(const Model& model, const std::vecto
   }
   nearClamp = withNeighbours(scene.network, nearClamp);
 
+  const SurfaceConditions conditions(model, seeds, seams, scene.finestSpacing);
   std::vector<SurfaceSample> samples;
   for (int body = 0, firstId = 0; body < static_cast<int>(bodies.size());
        firstId += bodies[body++].count()) {
@@ -56,7 +58,7 @@ std::vector<SurfaceSample> surfaceSamplesOf(const Model& model, const std::vecto
       own[i] = nearestMaterialPoint(*seeds[body].solid, sites.insidePlaces[site],
                                     sites.positions[site], sites.spacing);
       own[i].particle = firstId + site;
-      keepNormalsIfFree(model, seeds, seams, body, sites.spacing, own[i]);
+      conditions.applyTo(body, own[i]);
     });
     samples.insert(samples.end(), own.begin(), own.end());
   }
@@ -64,7 +66,8 @@ std::vector<SurfaceSample> surfaceSamplesOf(const Model& model, const std::vecto
 }
 
 void recoverAt(const SurfaceSample& sample, const Scene& scene, const Measure& measure,
-               const Points& displacements, int dimension, ParticleState& state) {
+               const Points& displacements, const std::vector<double>& loadFactors, int dimension,
+               ParticleState& state) {
   const int site = sample.particle;
   const Network& network = scene.network;
   const double spacing = scene.partOf(site).spacing;
@@ -111,7 +114,8 @@ void recoverAt(const SurfaceSample& sample, const Scene& scene, const Measure& m
     gradient.row(axis).head(dimension) = coefficients.segment(1, dimension) / spacing;
   }
   measure.strainBy(site, gradient, sample.normal.isZero(0), state);
-  relieveFreeFaces(sample, Matrix3::Identity() + gradient, network.moduli[site], dimension, state);
+  matchTractions(sample, loadFactors, Matrix3::Identity() + gradient, network.moduli[site],
+                 dimension, state);
 }
 
 }  // namespace pm::dem

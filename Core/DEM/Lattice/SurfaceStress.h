@@ -2,6 +2,7 @@
 
 #include "Core/DEM/Lattice/Measure.h"
 #include "Core/DEM/Scene.h"
+#include "Core/Seeding/Bonding.h"
 
 // The bonds of a site at the boundary all lie to one side of it, and give the strain some way in.
 namespace pm::dem {
@@ -16,6 +17,7 @@ std::vector<SurfaceSample> surfaceSamplesOf(const Model& model, const std::vecto
 /// Gives a site the strain and stress at its sample, from a polynomial that fits the displacements
 /// around it.
 void recoverAt(const SurfaceSample& sample, const Scene& scene, const Measure& measure,
-               const Points& displacements, int dimension, ParticleState& state);
+               const Points& displacements, const std::vector<double>& loadFactors, int dimension,
+               ParticleState& state);
 
 }  // namespace pm::dem

@@ -100,7 +100,7 @@ bool GridContact::touchesAt(const Around& around, int node, const Vector3& norma
   for (const int offset : {0, -1, 1}) {
     const int blocks = (along + offset + edge) / edge - 1;
     const Interface* interface =
-        around[around.size() / 2 + blocks * Eigen::Vector3i(1, 3, 9)[axis]];
+        around[static_cast<int>(around.size()) / 2 + blocks * Eigen::Vector3i(1, 3, 9)[axis]];
     const int other = node + (offset - blocks * edge) * stride;
     if (interface == nullptr || !interface->nodes[other]) {
       continue;

@@ -6,6 +6,7 @@
 #include "Core/Seeding/OwnAxes.h"
 #include "Core/Seeding/Resolution.h"
 #include "Core/Seeding/ThinParts.h"
+#include "Core/Stepping/SurfaceConditions.h"
 
 namespace pm::mpm {
 namespace {
@@ -30,6 +31,7 @@ class SolidGridBuilder {
   }
 
   StaticGrid build() {
+    conditions_.emplace(model_, seeds_, seams_, grid_.cellSize);
     for (int body = 0; body < static_cast<int>(seeds_.size()); ++body) {
       about(text("Body ", body), [&] { addParticles(body); });
       for (std::string& warning : thinPartWarning(seeds_[body], body, grid_.cellSize / alongCell_,
@@ -100,7 +102,7 @@ class SolidGridBuilder {
     }
     SurfaceSample sample = nearestMaterialPoint(
         solid, centroid, *nearest + 1.1 * aside + 0.01 * reach * normal, reach);
-    keepNormalsIfFree(model_, seeds_, seams_, body, grid_.cellSize, sample);
+    conditions_->applyTo(body, sample);
     // Just inside, so that it is clear which side of a crack it is on.
     sample.point += 1e-3 * (centroid - sample.point);
     return sample;
@@ -128,7 +130,7 @@ class SolidGridBuilder {
       if (locations[i]) {
         places[i].particle = static_cast<int>(grid_.particlePoints.size());
         if (!places[i].normal.isZero(0)) {
-          grid_.freeSurface.push_back(places[i]);
+          grid_.surfaceSamples.push_back(places[i]);
         }
         seeded.positions.push_back(places[i].point);
         sizes.push_back(boxes[i].share * tiling.step.prod());
@@ -209,6 +211,7 @@ class SolidGridBuilder {
   std::vector<Seam> seams_;
   StaticGrid grid_;
   std::optional<FiniteCells> cells_;
+  std::optional<SurfaceConditions> conditions_;
 };
 
 }  // namespace

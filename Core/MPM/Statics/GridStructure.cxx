@@ -202,13 +202,15 @@ class GridStructure final : public statics::Structure {
     return found;
   }
 
-  Frame describe(const Points& displacements, const Vector3& gravity, int threads) const override {
+  Frame describe(const Points& displacements, const Vector3& gravity,
+                 const std::vector<double>& loadFactors, int threads) const override {
     const MaterialLaw& law = lawOf({materials::Elastic::name, {}}, D);
     Frame frame = describeParticles(grid_.particles, gravity, threads, [&](int id) {
       const Point& point = grid_.particlePoints[id];
       ParticleState state = stateAt(law, point, planes_[grid_.particles.bodies[id]], displacements);
-      forParticles(grid_.freeSurface, id, id + 1, [&](const SurfaceSample& sample) {
-        relieve(sample, point, planes_[grid_.particles.bodies[id]], displacements, state);
+      forParticles(grid_.surfaceSamples, id, id + 1, [&](const SurfaceSample& sample) {
+        recover(sample, loadFactors, point, planes_[grid_.particles.bodies[id]], displacements,
+                state);
       });
       for (const auto& [node, weight] : grid_.sharesAt(point.cell, point.offset)) {
         state.displacement += weight * displacements[node];
@@ -236,15 +238,16 @@ class GridStructure final : public statics::Structure {
         .lazyProduct(gradientsAt(point).transpose());
   }
 
-  void relieve(const SurfaceSample& sample, const Point& point, PlaneState plane,
-               const Points& displacements, ParticleState& state) const {
+  void recover(const SurfaceSample& sample, const std::vector<double>& loadFactors,
+               const Point& point, PlaneState plane, const Points& displacements,
+               ParticleState& state) const {
     if (point.cell >= 0) {
       Matrix3 deformation = Matrix3::Identity();
       deformation.topLeftCorner<D, D>() += gradientAt(point, displacements);
       const bool isPlate = plane == PlaneState::Stress;
       const Lame moduli{point.mu, point.lambda, isPlate ? 0 : point.lambda,
                         isPlate ? point.lambda / (2 * point.mu) : 0};
-      relieveFreeFaces(sample, deformation, moduli, D, state);
+      matchTractions(sample, loadFactors, deformation, moduli, D, state);
     }
   }
 

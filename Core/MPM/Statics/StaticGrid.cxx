@@ -66,10 +66,13 @@ void StaticGrid::transferSeeding(const Archive& archive, const Model& model) {
   constraints.transferSeeding(archive, model, nodes.count());
   particles.forLists(archive.rows("Particles"));
   archive.rows("ParticlePoints")("", particlePoints);
-  archive.rows("SurfaceSamples")("", freeSurface);
+  archive.rows("SurfaceSamples")("", surfaceSamples);
   archive.shared("Warnings")("Text", warnings);
 
   requireFit(cellSize > 0 && cellNodes.size() == cells.size() * nodesInCell());
+  for (const SurfaceSample& sample : surfaceSamples) {
+    requireWithin(sample.load, model.loads.size(), -1);
+  }
   requireAllWithin(cellNodes, nodes.count());
   requireAllWithin(nodes.bodies, model.bodies.size());
   requireAllWithin(particles.bodies, model.bodies.size());

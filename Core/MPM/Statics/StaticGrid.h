@@ -5,8 +5,8 @@
 #include "Core/MPM/Grid/Spline.h"
 #include "Core/MPM/Solver.h"
 #include "Core/Seeding/Particles.h"
-#include "Core/Stepping/FreeSurface.h"
 #include "Core/Stepping/NodalConstraints.h"
+#include "Core/Stepping/SurfaceSample.h"
 
 namespace pm::mpm {
 
@@ -94,7 +94,7 @@ struct StaticGrid {
   /// Those that are put out. One that a support holds on all axes has −1 − its node for a cell.
   Particles particles;
   std::vector<Point> particlePoints;
-  std::vector<SurfaceSample> freeSurface;  ///< In order of particle.
+  std::vector<SurfaceSample> surfaceSamples;  ///< In order of particle.
   std::vector<std::string> warnings;
 
   int nodesInCell() const {

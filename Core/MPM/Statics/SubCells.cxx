@@ -16,7 +16,7 @@ SubCells::SubCells(const Model& model, int body, const Seed& seed, const Tiling&
   boxes_ = seed.cut(tiling_, threads, AtGaps::Split);
   for (int index = 0; index < static_cast<int>(model.supports.size()); ++index) {
     const Support& support = model.supports[index];
-    const auto fixed = support.fixedAxes.begin();
+    const bool* fixed = support.fixedAxes.data();
     for (const Target& target : support.targets) {
       if (target.body == body) {
         grips_.push_back({index,

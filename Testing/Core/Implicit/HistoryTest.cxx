@@ -47,7 +47,8 @@ class YieldingBar final : public statics::Structure {
   void commit(const Points& displacements) override { slip_ = slipAt(displacements); }
   void transferState(const Archive& archive) override { archive.shared("Bar")("Slip", slip_); }
 
-  Frame describe(const Points& displacements, const Vector3& gravity, int threads) const override {
+  Frame describe(const Points& displacements, const Vector3& gravity,
+                 const std::vector<double>& /*loadFactors*/, int threads) const override {
     return describeParticles(nodes_, gravity, threads,
                              [&](int node) { return ParticleState{displacements[node]}; });
   }

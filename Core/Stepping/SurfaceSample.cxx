@@ -1,8 +1,37 @@
-#include "Core/Stepping/FreeSurface.h"
+#include "Core/Stepping/SurfaceSample.h"
 
+#include <Eigen/Eigenvalues>
 #include <Eigen/LU>
 
 namespace pm {
+namespace {
+
+// The least stress that puts the tractions on a sample's faces. At an edge, where the two may ask
+// for different shear, it has their mean.
+Matrix3 stressOfTractions(const SurfaceSample& sample, const Matrix3& cofactors) {
+  Matrix3 normals = Matrix3::Zero();
+  Matrix3 moments = Matrix3::Zero();
+  for (const auto& [rest, load] :
+       {std::pair(sample.normal, sample.traction), {sample.otherNormal, sample.otherTraction}}) {
+    if (const Vector3 area = cofactors * rest; !area.isZero(0)) {
+      const Vector3 normal = area.normalized();
+      const Vector3 traction = sample.followsSurface != 0 ? Vector3(load.dot(rest) * normal)
+                                                          : Vector3(load / area.norm());
+      normals += normal * normal.transpose();
+      moments += traction * normal.transpose() + normal * traction.transpose();
+    }
+  }
+  Eigen::SelfAdjointEigenSolver<Matrix3> principal;
+  principal.computeDirect(normals);
+  const Matrix3& axes = principal.eigenvectors();
+  const Eigen::Array33d values = principal.eigenvalues().replicate<1, 3>();
+  const Eigen::Array33d sums = values + values.transpose();
+  const Matrix3 inAxes =
+      (sums > 1e-3).select((axes.transpose() * moments * axes).array() / sums, 0);
+  return axes * inAxes * axes.transpose();
+}
+
+}  // namespace
 
 SurfaceSample nearestMaterialPoint(const Solid& solid, const Vector3& inside, const Vector3& place,
                                    double reach) {
@@ -30,48 +59,20 @@ SurfaceSample nearestMaterialPoint(const Solid& solid, const Vector3& inside, co
   return found;
 }
 
-void keepNormalsIfFree(const Model& model, const std::vector<Seed>& seeds,
-                       const std::vector<Seam>& seams, int body, double spacing,
-                       SurfaceSample& sample) {
-  const auto reaches = [&](const std::vector<Target>& targets) {
-    return std::any_of(targets.begin(), targets.end(), [&](const Target& target) {
-      return target.body == body && target.region(sample.point) < spacing / 2;
-    });
-  };
-  const auto isGlued = [&](const Seam& seam) {
-    return seam.body == body && seeds[seam.other].solid->hasFacetWithin(sample.point, spacing / 2);
-  };
-  const bool isLoaded = std::any_of(model.loads.begin(), model.loads.end(),
-                                    [&](const Load& load) {
-                                      return load.actsOnSurface() && reaches(load.targets);
-                                    }) ||
-                        std::any_of(seams.begin(), seams.end(), isGlued);
-  for (Vector3* normal : {&sample.normal, &sample.otherNormal}) {
-    // A roller leaves a face free that meets its own at right angles, as at a plane of symmetry.
-    const auto holds = [&](const Support& support) {
-      const Vector3 fixed =
-          Vector3::NullaryExpr([&](Eigen::Index a) { return support.fixedAxes[a] ? 1 : 0; });
-      return fixed.dot(normal->cwiseAbs2()) > 0.01 && reaches(support.targets);
-    };
-    if (isLoaded || std::any_of(model.supports.begin(), model.supports.end(), holds)) {
-      normal->setZero();
-    }
-  }
-  if (sample.normal.isZero(0)) {
-    std::swap(sample.normal, sample.otherNormal);
-  }
-}
-
-void relieveFreeFaces(const SurfaceSample& sample, const Matrix3& deformation, const Lame& moduli,
-                      int dimension, ParticleState& state) {
+void matchTractions(const SurfaceSample& sample, const std::vector<double>& loadFactors,
+                    const Matrix3& deformation, const Lame& moduli, int dimension,
+                    ParticleState& state) {
   if (sample.normal.isZero(0)) {
     return;
   }
   const double mu = moduli.mu;
   const double lambda = moduli.lambda;
   const Matrix3 unit = Vector3(1, 1, dimension - 2).asDiagonal();
-  const Matrix3 stress = unit * state.stress * unit;
   const Matrix3 turn = deformation.inverse().transpose();
+  Matrix3 stress = unit * state.stress * unit;
+  if (sample.load >= 0) {
+    stress -= loadFactors[sample.load] * stressOfTractions(sample, state.volumeRatio * turn);
+  }
   const Vector3 normal = (turn * sample.normal).normalized();
   Matrix3 relieved = Matrix3::Zero();
   if (sample.otherNormal.isZero(0)) {

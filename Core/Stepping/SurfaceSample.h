@@ -1,6 +1,7 @@
 #pragma once
 
-#include "Core/Seeding/Bonding.h"
+#include "Core/Model/Model.h"
+#include "Core/Seeding/Solid.h"
 #include "Core/Stepping/Frame.h"
 
 namespace pm {
@@ -9,9 +10,14 @@ namespace pm {
 struct SurfaceSample {
   int particle = 0;
   Vector3 point = Vector3::Zero();
-  /// Outward, of the faces there that nothing holds or loads; zero where there are fewer.
+  /// Outward, of the faces there whose traction is known; zero where there are fewer.
   Vector3 normal = Vector3::Zero();
   Vector3 otherNormal = Vector3::Zero();
+  int load = -1;  ///< The one that acts on them.
+  int followsSurface = 0;
+  /// At the full load, without deformation.
+  Vector3 traction = Vector3::Zero();
+  Vector3 otherTraction = Vector3::Zero();
 
   template <class Visit>
   void forColumns(Visit& visit) {
@@ -19,6 +25,10 @@ struct SurfaceSample {
     visit("Point", point);
     visit("Normal", normal);
     visit("OtherNormal", otherNormal);
+    visit("Load", load);
+    visit("FollowsSurface", followsSurface);
+    visit("Traction", traction);
+    visit("OtherTraction", otherTraction);
   }
 };
 
@@ -27,14 +37,10 @@ struct SurfaceSample {
 SurfaceSample nearestMaterialPoint(const Solid& solid, const Vector3& inside, const Vector3& place,
                                    double reach);
 
-/// Takes its normals from a sample that a support, a load or a glued body acts on.
-void keepNormalsIfFree(const Model& model, const std::vector<Seed>& seeds,
-                       const std::vector<Seam>& seams, int body, double spacing,
-                       SurfaceSample& sample);
-
 /// A solution has the strain along a surface more exactly than that across it. This sets the latter
-/// so that the sample's free faces bear no traction.
-void relieveFreeFaces(const SurfaceSample& sample, const Matrix3& deformation, const Lame& moduli,
-                      int dimension, ParticleState& state);
+/// so that the sample's faces bear their tractions.
+void matchTractions(const SurfaceSample& sample, const std::vector<double>& loadFactors,
+                    const Matrix3& deformation, const Lame& moduli, int dimension,
+                    ParticleState& state);
 
 }  // namespace pm
