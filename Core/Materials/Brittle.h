@@ -32,9 +32,8 @@ struct Brittle : Law {
     const Lame moduli = inputs.moduli(inputs.plane);
     const double strength = inputs["TensileStrength"];
     const double energy = inputs["FractureEnergy"];
-    // The strain at which it parts, over that at its peak. A crack takes its typed energy only if
-    // the softening ahead of its tip spans some cells.
-    const double ductility = energy > 0 ? 6 : 2;
+    // The strain at which it parts, over that at its peak.
+    const double ductility = energy > 0 ? 2 * inputs.processZone : 2;
     constants[Mu] = moduli.mu;
     constants[Lambda] = moduli.lambda;
     constants[Strength] =

@@ -40,7 +40,10 @@ struct Inputs {
   std::function<double(const char*)> parameter;  ///< By its name, at the particle.
   int dimension;
   PlaneState plane;
-  double crackWidth;  ///< Of the band of particles that reach both faces of a crack.
+  double crackWidth;  ///< A crack's opening, over the strain of the particles in it.
+  /// The length that softens ahead of a crack's tip, in those widths. A shorter one lets the grid
+  /// steer the crack, and makes its start depend on the shape of the notch.
+  double processZone = 8;
 
   double operator[](const char* name) const { return parameter(name); }
 

@@ -98,9 +98,13 @@ def test_a_slanted_brittle_bar_breaks_at_its_strength_under_a_force(degrees):
     assert arrays(solver, 0.25)["Damage"].max() == 1
 
 
-@pytest.mark.long
-def test_a_crack_starts_at_the_typed_energy():
-    assert cases.tearing(0.00125) == pytest.approx(1, rel=0.15)
+@pytest.mark.parametrize("spacing", [0.0025, pytest.param(0.00125, marks=pytest.mark.long)])
+def test_a_crack_starts_at_the_typed_energy(spacing):
+    assert cases.tearing(spacing) == pytest.approx(1, rel=0.1)
+
+
+def test_a_notch_of_almost_no_width_is_no_stronger():
+    assert cases.tearing(0.0025, spacings_wide=0.02) == pytest.approx(1, rel=0.1)
 
 
 @pytest.mark.parametrize("spacing", [0.0005, pytest.param(0.00033, marks=pytest.mark.long)])

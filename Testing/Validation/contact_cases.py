@@ -167,13 +167,13 @@ def slanted_bar(degrees, dimension):
     return pulled_by_forces(shape, 0.1 ** (dimension - 1), degrees, [0, 0, 0.2, 0.85, 0.25, 1.05])
 
 
-def torn_strip(spacing, solve):
+def torn_strip(spacing, solve, spacings_wide=1.6):
     """A notched strip whose gripped edges move apart stores E·ε²·H/2(1 - ν²) for a unit of crack.
 
     A crack runs once that reaches the fracture energy (Rivlin and Thomas, 1953).
     """
     height, length, energy, modulus = 0.1, 0.5, 10, 1e7 / (1 - 0.25**2)
-    half = 0.8 * spacing
+    half = spacings_wide * spacing / 2
     notch = [(0, half), (0.12, half), (0.12, -half), (0, -half)]
     corners = [(0, -height / 2), (length, -height / 2), (length, height / 2), (0, height / 2)]
     strip = body(polyline(*corners, *notch, closed=True), "Brittle", FractureEnergy=energy)

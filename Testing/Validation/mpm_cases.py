@@ -127,9 +127,9 @@ def kalthoff_winkler(spacing=0.00025):
     return crack_angles(arrays(weightless_mpm(struck_plate(), 1e-4, 10, spacing), 1e-4), 0.9)
 
 
-def tearing(spacing=0.00125):
+def tearing(spacing=0.00125, spacings_wide=1.6):
     """The energy that is stored when the crack starts, over the typed one."""
-    return torn_strip(spacing, weightless_mpm)[2]
+    return torn_strip(spacing, weightless_mpm, spacings_wide)[2]
 
 
 def deflections(setup, cell, ends, gravity, **properties):

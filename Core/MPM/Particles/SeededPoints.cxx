@@ -19,6 +19,16 @@
 namespace pm::mpm {
 namespace {
 
+// In cells: the opening of a crack between two rows of nodes, over the strain that it gives the
+// particles a quarter of a cell to each side. Those are the ones that break.
+double crackBandOf(const Spline& spline) {
+  double strain = 0;
+  for (int node = 2; node < spline.width; ++node) {
+    strain += spline.slope(1.25, node);
+  }
+  return 1 / strain;
+}
+
 // Rows of particles are numbered along x, so a tile's later pieces stand in rows of their own.
 std::vector<RowKey> rowKeysOf(const std::vector<CutCell>& cells) {
   constexpr int mostPieces = 64;
@@ -390,8 +400,13 @@ Eigen::MatrixXd SeededPoints::constantsOf(int body) const {
     }
     return entry->second[particle];
   };
-  const materials::Inputs inputs{parameter, space.layout.dimension, source.planeState,
-                                 (space.spline.width - 1) * space.cellSize};
+  materials::Inputs inputs{parameter, space.layout.dimension, source.planeState,
+                           crackBandOf(space.spline) * space.cellSize};
+  if (seeds[body].rules != SeedingRules::Current) {
+    // A stored run goes on with the strength that it had.
+    inputs.crackWidth = (space.spline.width - 1) * space.cellSize;
+    inputs.processZone = 3;
+  }
   Eigen::MatrixXd constants = Eigen::MatrixXd::Zero(law.constantCount + 1, seeded.count());
   for (; particle < seeded.count(); ++particle) {
     if (particle == 0 || isGraded) {

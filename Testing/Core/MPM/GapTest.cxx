@@ -165,13 +165,14 @@ TEST(Gaps, AnEvenPullAlongRandomCracksStaysEven) {
     Points tips;
     for (int crack = 0; crack <= 2 * trial; ++crack) {
       const Vector3 start(within(random), within(random), 0);
+      const Vector3 end = start + Vector3(within(random) + 0.05, 0, 0);
       // A strip of less than a cell between two cracks is not resolved.
       if (std::any_of(tips.begin(), tips.end(),
                       [&](const Vector3& tip) { return std::abs(tip.y() - start.y()) < 0.02; })) {
         continue;
       }
-      tips.insert(tips.end(), {start, start + Vector3(within(random) + 0.05, 0, 0)});
-      model.bodies[0].shape.cracks.push_back(segment(start, tips.back()));
+      tips.insert(tips.end(), {start, end});
+      model.bodies[0].shape.cracks.push_back(segment(start, end));
     }
     ASSERT_GE(mpm::SeededPoints(model, mpmSettings(0.02), 500, 1).parts.count, 2);
     model.supports.emplace_back().targets = upTo(0);
