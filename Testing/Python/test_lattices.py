@@ -85,7 +85,10 @@ def test_a_block_that_is_pressed_flat_gets_its_shape_back(sizes, spacing, share)
     assert np.abs(arrays(solver, 0.45)["Strain"]).max() < 0.03
     rows = history(solver, 0.45)
     buckles = sizes[1] > sizes[0]
-    assert np.abs(rows["EnergyError"]).max() < (0.06 if buckles else 0.02) * rows["ElasticEnergy"].max()
+    assert (
+        np.abs(rows["EnergyError"]).max()
+        < (0.06 if buckles else 0.02) * rows["ElasticEnergy"].max()
+    )
 
 
 def test_a_block_that_supports_press_flat_stays_uniform():

@@ -26,7 +26,6 @@ from scenes import (
     placed,
     polyline,
     rectangle,
-
     starts,
 )
 
