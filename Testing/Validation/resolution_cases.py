@@ -141,14 +141,27 @@ def errors_against(solver, reference):
 
 
 def shifted_ring(cell):
-    """The errors of displacement and of stress in MPM's equilibrium, at four places on the grid."""
+    """The errors of MPM's equilibrium at four places on the grid.
+
+    They are those of displacement, of stress, and of stress away from its two singular points.
+    """
     shape = simple.Disk(InnerRadius=0.12, OuterRadius=0.2, CircumferentialResolution=128)
     errors = []
     for shift in np.outer([0, 0.25, 0.5, 0.75], [cell, cell, 0]):
         ring = body(placed(shape, shift), YoungsModulus=210e9)
         ring = loaded_from(held_up_to(ring, shift[0] - 0.18), shift[0] + 0.18, Force=[0, -1000, 0])
         solver = simple.MPMSolver(Input=[ring], Analysis="Equilibrium", CellSize=cell, **SETTLING)
-        errors.append(errors_against(solver, simple.FEASolver(Input=[ring], **SETTLING)))
+        mesh = simple.FEASolver(Input=[ring], **SETTLING)
+        found = arrays(simple.CompareWithFEA(Input=solver, Reference=mesh), 1)
+        x, y, _ = (starts(found) - shift).T
+        weights = found["Volume"] * (
+            np.hypot(x + 0.18, np.abs(y) - np.sqrt(0.2**2 - 0.18**2)) > 0.02
+        )
+        misfit, whole = (
+            weights @ np.sum(found[name] ** 2, axis=1)
+            for name in ("StressError", "ReferenceStress")
+        )
+        errors.append([*errors_against(solver, mesh), np.sqrt(misfit / whole)])
     return np.transpose(errors)
 
 

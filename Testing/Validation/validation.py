@@ -35,9 +35,9 @@ def beams():
         "aluminium_bar": "Aluminium bar, 1 x 0.1 x 0.1 m, own weight",
     }
     for name, length, y, tip, limits in (
-        ("steel_cantilever", 2, 0.15, -5.726e-4, {"DEM": 0.008, "FEA": 2e-4, "MPM": 0.012}),
-        ("soft_cantilever", 2, 0.15, -0.85259, {"DEM": 0.005, "FEA": 4e-4, "MPM": 0.01}),
-        ("aluminium_bar", 1, 0, -5.667e-5, {"DEM": 0.02, "FEA": 0.0015, "MPM": 0.02}),
+        ("steel_cantilever", 2, 0.15, -5.726e-4, {"DEM": 0.005, "FEA": 2e-4, "MPM": 0.0015}),
+        ("soft_cantilever", 2, 0.15, -0.85259, {"DEM": 0.003, "FEA": 4e-4, "MPM": 0.001}),
+        ("aluminium_bar", 1, 0, -5.667e-5, {"DEM": 0.02, "FEA": 0.0015, "MPM": 0.003}),
     ):
         for solver, limit in limits.items():
             if solver == "MPM":
@@ -48,7 +48,7 @@ def beams():
     for solver in ("DEM", "FEA"):
         verdict = near(solid.slender_tips(f"{solver}Solver")[-1], 0.81061, 0.0015)
         yield "Slender cantilever, PL²/EI = 10", solver, "0.81061 L, Mattiasson (1981)", verdict
-    for solver, limit in (("DEM", 0.035), ("FEA", 0.002)):
+    for solver, limit in (("DEM", 0.002), ("FEA", 0.002)):
         verdict = near(solid.membrane_stress(f"{solver}Solver") / 1e6, 92.7, limit)
         yield "NAFEMS LE1: stress at the inner edge", solver, "92.7 MPa", verdict
 
@@ -76,7 +76,7 @@ def motion():
     ):
         yield title, "MPM", taichi, within(points.three_blocks_straying(inset), limit, "of the box")
     ratio, rows = solid.vibrating_bar()
-    yield "A bar vibrates for 5 periods", "MPM", "Its frequency", near(ratio, 1, 0.004)
+    yield "A bar vibrates for 5 periods", "MPM", "Its frequency", near(ratio, 1, 1e-4)
     energy = rows["KineticEnergy"] + rows["ElasticEnergy"]
     yield "Its energy", "MPM", "Constant", within(energy / energy[0] - 1, 0.007)
     for solver, limit in (("DEM", 1e-12), ("MPM", 1e-5)):
@@ -103,13 +103,13 @@ def fracture():
 
 def strengths():
     typed = "1, over the typed strength"
-    for dimension, spacing, area, limit in ((2, 0.005, 0.1, 0.1), (3, 0.0125, 0.01, 0.025)):
+    for dimension, spacing, area, limit in ((2, 0.005, 0.1, 0.07), (3, 0.0125, 0.01, 0.025)):
         forces = history(contact.pulled_bar(dimension, spacing), 0.3)["Support1Reaction"]
         verdict = near(forces[:100, 0].max() / area / 1e4, 1, limit)
         yield f"A {dimension}D bar pulled apart", "DEM", typed, verdict
     for title, bar, angles, spacing, limit in (
-        ("A square bar at 10° and 25° to the rows", strength.square_bar, (10, 25), 0.0125, 0.15),
-        ("A round bar at 0°, 10° and 25°", strength.round_bar, (0, 10, 25), 0.01, 0.3),
+        ("A square bar, turned by 10° and 25°", strength.square_bar, (10, 25), 0.0125, 0.03),
+        ("A round bar, turned by 0°, 10° and 25°", strength.round_bar, (0, 10, 25), 0.01, 0.25),
     ):
         found = [strength.breaking_stress(*bar(), degrees, spacing) for degrees in angles]
         yield title, "DEM", typed, near(found, 1, limit, "{:.2f}")
@@ -174,9 +174,10 @@ def resolutions():
     for name in ("DEM", "MPM"):
         verdict = near(resolution.stress_in_bent_plate(name) / expected, 1, 0.15)
         yield "A thick plate with a small hole, bent: peak stress", name, "1, over FEA's", verdict
-    for cell, limits in ((0.006, (0.09, 0.4)), (0.003, (0.02, 0.25))):
+    for cell, limits in ((0.006, (0.01, 0.3, 0.04)), (0.003, (0.0012, 0.25, 0.02))):
         errors = resolution.shifted_ring(cell)
-        for name, found, limit in zip(("displacement", "stress"), errors, limits, strict=True):
+        names = ("displacement", "stress", "stress away from the support's corners")
+        for name, found, limit in zip(names, errors, limits, strict=True):
             title = f"A ring on a grid of {1000 * cell:.0f} mm: {name}"
             yield title, "MPM", "FEA, by the L2 error", within(found, limit)
     for spacings, limit in ((2, 0.4), (3, 0.25)):
