@@ -155,17 +155,23 @@ class Equilibrium final : public Simulation {
     return goal;
   }
 
+  // The cubic through no load, the last two states and the full load.
+  Eigen::VectorXd interpolatedAt(double factor) const {
+    const auto bowOf = [&](const Eigen::VectorXd& displacements, double at) -> Eigen::VectorXd {
+      return (displacements - at * fullDisplacements_) / (at * (1 - at));
+    };
+    Eigen::VectorXd bow = time() > 0 ? bowOf(displacements_, time()) : 0 * displacements_;
+    if (const double before = time() - lastStep(); before > lastStep() / 2) {
+      bow += (factor - time()) / lastStep() * (bow - bowOf(displacements_ - lastChange_, before));
+    }
+    return factor * (fullDisplacements_ + (1 - factor) * bow);
+  }
+
   void beginSearch(double end) {
     const Eigen::VectorXd goal = goalAt(end);
     Eigen::VectorXd guess = displacements_;
     if (looksAhead_) {
-      // The parabola through no load, the last state and the full load.
-      guess = end * fullDisplacements_;
-      if (time() > 0) {
-        guess += end * (1 - end) / (time() * (1 - time())) *
-                 (displacements_ - time() * fullDisplacements_);
-      }
-      guess = (assembly_.free().array() > 0).select(guess, goal);
+      guess = (assembly_.free().array() > 0).select(interpolatedAt(end), goal);
     } else if (lastStep() > 0 &&
                (structure_->isLinear() || assembly_.steepness(lastChange_) < nearlyLinear)) {
       guess += (end - time()) / lastStep() * lastChange_;
