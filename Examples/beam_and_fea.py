@@ -54,7 +54,7 @@ def convergence(table_file: Path) -> tuple[Any, float]:
     print(*lines, sep="\n")
 
     chart = chart_view(
-        "Spacings through the depth", "Relative L2 error against FEA (%)", (0.01, 20)
+        "Spacings through the depth", "Relative L2 error against FEA (%)", (0.005, 20)
     )
     for quantity in ("Displacement", "Stress"):
         display = plot(

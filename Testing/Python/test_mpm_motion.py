@@ -14,6 +14,7 @@ from scenes import (
     history,
     in_region,
     mpm,
+    placed,
     polyline,
     starts,
     wall,
@@ -66,6 +67,19 @@ def test_a_support_holds_where_its_region_ends_and_not_at_the_nearest_node(borde
         middle = np.abs(x - 0.11) < 0.05
         strain, at_border = np.polyfit(x[middle], end["Displacement"][middle, 0], 1)
         assert at_border / strain == pytest.approx(0, abs=0.15 * 0.02), shift
+
+
+@pytest.mark.parametrize("border", [0.05, 0.055, 0.06])
+def test_a_support_along_the_grids_diagonal_holds_no_node_on_its_free_side(border):
+    """A sudden weight swings a beam to twice its sag, by 4 times the static energy."""
+    along, down = np.sqrt(0.5) * np.array([[1, 1, 0], [1, -1, 0]])
+    beam = body(placed(box((0, 0), (0.6, 0.12)), degrees=45), YoungsModulus=1e9)
+    held = simple.ParticleSupport(Input=beam)
+    in_region(held, "Plane", Origin=list(border * along), Normal=list(along))
+    settled = simple.FEASolver(Input=[held], Gravity=list(down), LoadSteps=1)
+    swung = mpm(held, 0.014, frames=40, CellSize=0.02, Gravity=list(down))
+    work = np.ptp(history(swung, 0.014)["PotentialEnergy"])
+    assert work == pytest.approx(4 * history(settled, 1)["ElasticEnergy"][-1], rel=0.05)
 
 
 def swung_cantilever(degrees, shift, mirror=1):

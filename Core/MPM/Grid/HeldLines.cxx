@@ -73,7 +73,9 @@ class BorderLines {
       line.most = space_.spline.width * slope / 2;
     }
     extend(line, slope);
-    return line.count > 1 ? std::optional(line) : std::nullopt;
+    // A region of under a cell may have no node but this one.
+    const bool isDeep = distanceAt(body, outside - (distance + 1) * gradient) < -0.75;
+    return line.count > 1 || isDeep ? std::optional(line) : std::nullopt;
   }
 
  private:
@@ -173,6 +175,10 @@ std::vector<HeldLine> heldLinesOf(const std::vector<FixedNode>& fixedNodes, cons
     }
     if (std::none_of(keys.begin(), keys.end(), [&](auto& key) { return taken.count(key) != 0; })) {
       taken.insert(keys.begin(), keys.end());
+      // Beside a slanted border a row may have one node only, on its free side.
+      if (line.count == 1 && line.distance > 0) {
+        continue;
+      }
       if (model.start) {
         moveWithParticle(line, *model.start, seededPoints.space.cellSize);
       }
