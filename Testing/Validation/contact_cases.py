@@ -97,9 +97,10 @@ def discharge(orifice, margin, height):
     return np.polyfit(totals["Time"][steady], totals["Removed"][steady], 1)[0]
 
 
-def hopper(margin=5, height=45):
+def hopper(margin=None, height=36):
+    """By default each silo is 2.5 orifices wide, since a narrower one slows the flow."""
     orifices = np.array([6, 9, 12])
-    rates = np.array([discharge(orifice, margin, height) for orifice in orifices])
+    rates = np.array([discharge(size, margin or 0.75 * size, height) for size in orifices])
     slope, offset = np.polyfit(orifices, rates**0.4, 1)
     misfit = np.abs((slope * orifices + offset) ** 2.5 / rates - 1).max()
     return {"rates": rates, "k": -offset / slope, "misfit": misfit}
