@@ -6,6 +6,9 @@ namespace {
 // The share of its height that a bed may lose to the give of its contacts.
 constexpr double allowedSettlement = 0.015;
 
+// With less friction than this, grains slip past each other and settle about twice as far.
+constexpr double slipperyAngle = 10;
+
 bool isFilledWithSand(const Body& body) {
   return !body.shape.isBarePoints() && typeOf(body.material).hasGrains();
 }
@@ -33,23 +36,23 @@ double pressureUnderSand(const Model& model) {
   return std::min(sum, highestDensity * all.volume());
 }
 
-// The E/(1 − ν²) at which a confined bed settles as allowed, if all its grains follow the mean
+// The E/(1 − ν²) at which a confined bed settles by so much, if all its grains follow the mean
 // strain. The stress is then a sum over contacts in all directions, which goes with the share of
 // space that the grains fill times the contacts of each.
-double modulusToCarry(double pressure, int dimension, bool isLinear) {
+double modulusToCarry(double pressure, double settlement, int dimension, bool isLinear) {
   const double contacts = dimension == 2 ? 0.8 * 3.5 : 0.6 * 5;
   if (dimension == 2 || isLinear) {
-    const double strainAtFoot = allowedSettlement * 3 / 2;
+    const double strainAtFoot = settlement * 3 / 2;
     return pressure / (contacts * (dimension == 2 ? 3.0 / 32 : 3 / (40 * M_PI)) * strainAtFoot);
   }
-  const double strainAtFoot = allowedSettlement * 4 / 3;
+  const double strainAtFoot = settlement * 4 / 3;
   return pressure / (contacts / (6 * M_PI) * std::pow(strainAtFoot, 1.5));
 }
 
 }  // namespace
 
 void stiffenDeepSand(Model& model, bool linearContact) {
-  std::optional<double> modulus;
+  std::optional<double> pressure;
   for (Body& body : model.bodies) {
     if (model.seedingRules != SeedingRules::Current || !isFilledWithSand(body)) {
       continue;
@@ -57,9 +60,11 @@ void stiffenDeepSand(Model& model, bool linearContact) {
     if (body.material.parameter("YoungsModulus") != 0) {
       continue;
     }
-    modulus = modulus ? *modulus
-                      : modulusToCarry(pressureUnderSand(model), model.dimension, linearContact);
-    const double needed = *modulus * (1 - std::pow(body.material.parameter("PoissonsRatio"), 2));
+    pressure = pressure ? *pressure : pressureUnderSand(model);
+    const bool slips = body.material.parameter("FrictionAngle") < slipperyAngle;
+    const double needed = modulusToCarry(*pressure, allowedSettlement / (slips ? 2 : 1),
+                                         model.dimension, linearContact) *
+                          (1 - std::pow(body.material.parameter("PoissonsRatio"), 2));
     if (needed > materials::youngsModulus.defaultValue) {
       body.material.parameters["YoungsModulus"] = std::min(needed, positive.high);
     }
