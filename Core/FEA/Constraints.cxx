@@ -281,6 +281,23 @@ NodalConstraints place(const Scene& scene, bool pressureFollows) {
 
 }  // namespace
 
+std::vector<int> freeCellsOf(const SimplexMesh& mesh, const std::vector<Hold>& holds,
+                             int dimension) {
+  std::vector<int> heldAxes(mesh.nodes.size());
+  for (const Hold& hold : holds) {
+    ++heldAxes[hold.particle];
+  }
+  std::vector<int> cells;
+  for (int cell = 0; cell < mesh.cells.cols(); ++cell) {
+    const auto nodes = mesh.cells.col(cell);
+    if (std::any_of(nodes.begin(), nodes.end(),
+                    [&](int node) { return heldAxes[node] < dimension; })) {
+      cells.push_back(cell);
+    }
+  }
+  return cells;
+}
+
 NodalConstraints constraintsOf(const Scene& scene, bool pressureFollows) {
   return scene.model.dimension == 2 ? place<2>(scene, pressureFollows)
                                     : place<3>(scene, pressureFollows);

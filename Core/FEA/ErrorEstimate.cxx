@@ -2,29 +2,13 @@
 
 #include <algorithm>
 
+#include "Core/FEA/Constraints.h"
 #include "Core/FEA/Elements/Element.h"
 #include "Core/Materials/StVenantKirchhoff.h"
 #include "Core/Platform/Interruption.h"
 
 namespace pm::fea {
 namespace {
-
-std::vector<int> freeCellsOf(const SimplexMesh& mesh, const std::vector<Hold>& holds,
-                             int dimension) {
-  std::vector<int> heldAxes(mesh.nodes.size());
-  for (const Hold& hold : holds) {
-    ++heldAxes[hold.particle];
-  }
-  std::vector<int> cells;
-  for (int cell = 0; cell < mesh.cells.cols(); ++cell) {
-    const auto nodes = mesh.cells.col(cell);
-    if (std::any_of(nodes.begin(), nodes.end(),
-                    [&](int node) { return heldAxes[node] < dimension; })) {
-      cells.push_back(cell);
-    }
-  }
-  return cells;
-}
 
 template <int D>
 ErrorEstimate estimateIn(const Scene& scene, const std::vector<Hold>& holds,

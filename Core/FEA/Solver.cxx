@@ -98,13 +98,22 @@ class MeshStructure final : public statics::Structure {
                  });
   }
 
-  // Each element's linear trend through its Gauss points, averaged at the nodes.
+  // Each element's linear trend through its Gauss points, averaged at the nodes. At a support's
+  // border the held elements are left out, as they would halve the stress.
   Frame describe(const Points& displacements, const Vector3& gravity,
                  const std::vector<double>& /*loadFactors*/, int threads) const override {
     std::vector<ParticleState> states(nodes_.count());
+    std::vector<bool> isFree(elementCount());
     std::vector<int> cellsAt(nodes_.count());
+    std::vector<int> freeCellsAt(nodes_.count());
     for (const int node : scene_.mesh.cells.reshaped()) {
       ++cellsAt[node];
+    }
+    for (const int cell : freeCellsOf(scene_.mesh, constraints_.holds, D)) {
+      isFree[cell] = true;
+      for (const int node : scene_.mesh.cells.col(cell)) {
+        ++freeCellsAt[node];
+      }
     }
     for (int cell = 0; cell < elementCount(); ++cell) {
       std::array<typename Law::Output, D + 1> atPoints;
@@ -114,7 +123,9 @@ class MeshStructure final : public statics::Structure {
       });
       for (int i = 0; i < nodeCount; ++i) {
         const int node = scene_.mesh.cells(i, cell);
-        const double share = 1.0 / cellsAt[node];
+        const double share = isFree[cell]             ? 1.0 / freeCellsAt[node]
+                             : freeCellsAt[node] == 0 ? 1.0 / cellsAt[node]
+                                                      : 0;
         const typename Element<D>::Place trend = Element<D>::trendAt(i);
         for (int point = 0; point <= D; ++point) {
           states[node].stress += share * trend[point] * atPoints[point].stress;

@@ -90,3 +90,12 @@ def test_a_point_load_and_a_rigid_motion_ask_for_no_refinement():
     in_region(load, "Sphere", Center=[1, 0, 0], Radius=0)
     assert gap_at([1, 0, 0], mesh(load)) > 0.6 * gap_at([1, 0, 0], plain)
     assert len(mesh(held(Displacement=[0.1, 0.2, 0]))["Points"]) == len(plain["Points"])
+
+
+@pytest.mark.parametrize("dimension", [2, 3])
+def test_the_border_of_a_clamp_has_the_stress_of_the_free_side(dimension):
+    bar = body(box([0] * dimension, (3, 1, 1)[:dimension]), PoissonsRatio=0)
+    nodes = arrays(solver_of(loaded_from(held_up_to(bar, 0.7), 3, Force=[10, 0, 0])), 1)
+    on_border = np.abs(starts(nodes)[:, 0] - 0.7) < 1e-6
+    assert on_border.sum() > 4
+    assert nodes["Stress"][on_border, 0] == pytest.approx(10, rel=1e-4)

@@ -143,7 +143,7 @@ def errors_against(solver, reference):
 def shifted_ring(cell):
     """The errors of MPM's equilibrium at four places on the grid.
 
-    They are those of displacement, of stress, and of stress away from its two singular points.
+    They are those of displacement, of stress, and of stress outside the support and its corners.
     """
     shape = simple.Disk(InnerRadius=0.12, OuterRadius=0.2, CircumferentialResolution=128)
     errors = []
@@ -154,9 +154,8 @@ def shifted_ring(cell):
         mesh = simple.FEASolver(Input=[ring], **SETTLING)
         found = arrays(simple.CompareWithFEA(Input=solver, Reference=mesh), 1)
         x, y, _ = (starts(found) - shift).T
-        weights = found["Volume"] * (
-            np.hypot(x + 0.18, np.abs(y) - np.sqrt(0.2**2 - 0.18**2)) > 0.02
-        )
+        to_corner = np.hypot(x + 0.18, np.abs(y) - np.sqrt(0.2**2 - 0.18**2))
+        weights = found["Volume"] * (to_corner > 0.02) * (x > -0.18)
         misfit, whole = (
             weights @ np.sum(found[name] ** 2, axis=1)
             for name in ("StressError", "ReferenceStress")

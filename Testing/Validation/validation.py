@@ -174,9 +174,9 @@ def resolutions():
     for name in ("DEM", "MPM"):
         verdict = near(resolution.stress_in_bent_plate(name) / expected, 1, 0.15)
         yield "A thick plate with a small hole, bent: peak stress", name, "1, over FEA's", verdict
-    for cell, limits in ((0.006, (0.01, 0.3, 0.04)), (0.003, (0.0012, 0.25, 0.02))):
+    for cell, limits in ((0.006, (0.01, 0.3, 0.02)), (0.003, (0.0012, 0.25, 0.02))):
         errors = resolution.shifted_ring(cell)
-        names = ("displacement", "stress", "stress away from the support's corners")
+        names = ("displacement", "stress", "stress away from the support")
         for name, found, limit in zip(names, errors, limits, strict=True):
             title = f"A ring on a grid of {1000 * cell:.0f} mm: {name}"
             yield title, "MPM", "FEA, by the L2 error", within(found, limit)
