@@ -22,6 +22,13 @@ template <int D, bool WithPressure, bool Damped, bool Nonlinear = false>
 HWY_FLATTEN dem::Extremes step(const StepData& shared, int firstGroup, int endGroup) {
   const StepData data = shared;
   SitePeaks peaks;
+  // The shortest loop has a copy that is free of the branch on findsSqueeze.
+  if (!WithPressure && !Damped && !data.findsSqueeze) {
+    for (int id = firstGroup * groupSize; id < endGroup * groupSize; id += Doubles::count) {
+      advanceSites<D, false, false, false>(data, id, peaks);
+    }
+    return peaks.extremes();
+  }
   for (int id = firstGroup * groupSize; id < endGroup * groupSize; id += Doubles::count) {
     advanceSites<D, WithPressure, Damped, Nonlinear>(data, id, peaks);
   }

@@ -135,12 +135,15 @@ PM_PORTABLE void advanceSites(const StepData& data, int id, SitePeaks& peaks) {
         drag[a] += resistance * span.way[a];
       }
     }
-    Doubles squeeze = bond.coefficient(bond.slot.restLength) * span.inverseLength;
-    peaks.squeeze = max(peaks.squeeze, squeeze);
+    if (__builtin_expect(static_cast<long>(data.findsSqueeze), 0) != 0) {
+      peaks.squeeze =
+          max(peaks.squeeze, bond.coefficient(bond.slot.restLength) * span.inverseLength);
+    }
     Doubles overLength = tension * span.inverseLength;
     if constexpr (!WithPressure && !Nonlinear) {
       // The same, in a shorter chain.
-      overLength = bond.coefficient(bond.slot.stiffness) * (1.0 - squeeze);
+      overLength = bond.coefficient(bond.slot.stiffness) *
+                   (1.0 - bond.coefficient(bond.slot.restLength) * span.inverseLength);
     }
     for (int a = 0; a < D; ++a) {
       force[a] += overLength * span.way[a];

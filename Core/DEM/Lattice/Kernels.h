@@ -61,6 +61,7 @@ struct StepData {
   double retained;  ///< The share of its velocity that global damping leaves to a particle.
   double kick;      ///< The time from the last half step to the next, less what that damping takes.
   double drift;     ///< The step.
+  bool findsSqueeze = true;  ///< It costs a tenth of a step.
 };
 
 using PressureKernel = void (*)(const StepData&, int firstGroup, int endGroup);

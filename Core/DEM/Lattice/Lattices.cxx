@@ -182,7 +182,10 @@ StepData Lattices::stepData(const Stride& stride) {
 void Lattices::advance(const Stride& stride, ContactSystem* contacts, Work& work) {
   const bool linear = network_.law.isLinear();
   const bool damped = isDamped();
-  const StepData data = stepData(stride);
+  StepData data = stepData(stride);
+  // No bond shortens faster than its two ends can move.
+  leastLengthRatio_ -= 2 * largestSpeed() * stride.lastSize / shortestBond_;
+  data.findsSqueeze = !network_.cells.empty() && !(leastLengthRatio_ * squeezedBondRatio > 1);
 
   const int flatOrSolid = model_.dimension - 2;
   const int taskCount = static_cast<int>(tasks_.size());
@@ -222,6 +225,9 @@ void Lattices::advance(const Stride& stride, ContactSystem* contacts, Work& work
     extremes_.squeeze = std::max(extremes_.squeeze, found.squeeze);
     work.external += task.work.external;
     work.dissipated += task.work.dissipated + found.lostPower * stride.kick();
+  }
+  if (data.findsSqueeze) {
+    leastLengthRatio_ = 1 / std::max(extremes_.squeeze, 1.0);
   }
   // Only the kernels tell whether the cells need looking at.
   sharedForces_.clear();

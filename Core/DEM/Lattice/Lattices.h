@@ -184,6 +184,7 @@ class Lattices {
   PaddedVectors position_;
   PaddedVectors velocity_;
   Extremes extremes_{0, 1};
+  double leastLengthRatio_ = 0;  ///< No bond is shorter, over its rest length.
 
   PaddedVectors nextPosition_;
   PaddedVectors nextVelocity_;

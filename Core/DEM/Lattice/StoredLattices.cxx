@@ -28,6 +28,7 @@ void Lattices::transferTotals(const Archive& archive) {
   const Table shared = archive.shared("Lattices");
   shared("SquaredSpeed", extremes_.squaredSpeed);
   shared("Stiffening", extremes_.stiffening);
+  leastLengthRatio_ = 0;
   fracture_.transferEnergy(archive);
   if (archive.hasLayout()) {
     archive.layout("Holds").fixed("Velocity", heldVelocities_);

@@ -68,6 +68,10 @@ bool GluedSolids::isEmptyBetween(const Crossing& first, const Crossing& second) 
 }
 
 std::optional<Gap> GluedSolids::gapOn(const Vector3& from, const Vector3& way, double range) const {
+  // A short way meets few facets, and most ways lead into the solid.
+  if (range < way.norm() && crossingsOn(from, range * way.normalized()).empty()) {
+    return std::nullopt;
+  }
   const std::vector<Crossing> crossings = crossingsOn(from, way);
   for (std::size_t i = 0; i < crossings.size() && crossings[i].distance <= range; ++i) {
     const Crossing& exit = crossings[i];
