@@ -94,12 +94,12 @@ class ThreeBlocks:
         return points
 
 
-@dataclass(frozen=True)
-class Bed:
-    """A random close packing of equal spheres in a box, sheared and tilted so that it slides."""
+@dataclass(frozen=True, kw_only=True)
+class Grains:
+    """Hertz-Mindlin spheres in a container. `radius` is the smallest."""
 
-    count: int = 100000
-    steps: int = 1500
+    count: int
+    steps: int
     step: float = 5e-5
     radius: float = 0.005
     density: float = 2500
@@ -107,10 +107,69 @@ class Bed:
     poissons_ratio: float = 0.3
     friction: float = 0.5
     restitution: float = 0.5
-    shear: float = 2
+    gravity: tuple[float, float, float] = (0, -1, 0)
+    box: tuple[float, float, float]
+    axis: int = 1  # The two sides are compared by the mean displacement along it.
+
+    def start(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The centres, the radii and the velocities."""
+        raise NotImplementedError
+
+    def scattered(self, radii: np.ndarray) -> np.ndarray:
+        """Places for any of these in the box, layer by layer, each at random in a cubic cell."""
+        counts = (np.array(self.box) / (2.1 * radii.max())).astype(int)
+        cell = np.array(self.box) / counts
+        sites = np.indices(counts[[1, 0, 2]]).reshape(3, -1).T[:, [1, 0, 2]]
+        room = 0.99 * (cell / 2 - radii.max())
+        places: np.ndarray = (sites + 0.5) * cell
+        return places + room * np.random.default_rng(1).uniform(-1, 1, sites.shape)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PackedBed(Grains):
+    """A random close packing of equal spheres in a box, sheared and tilted so that it slides."""
+
     gravity: tuple[float, float, float] = (0.6, -0.8, 0)
     box: tuple[float, float, float] = (0.72, 0.3, 0.68)
+    axis: int = 0
+    shear: float = 2
     file: Path = Path(__file__).resolve().parents[2] / "build/peers/bed.npy"
+
+    def start(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        centres = np.load(self.file)
+        return (
+            centres,
+            np.full(self.count, self.radius),
+            np.outer(centres[:, 1], [self.shear, 0, 0]),
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class SettlingBed(Grains):
+    """Spheres that start apart in a box, and fall into a bed."""
+
+    size_ratio: float = 1
+
+    def start(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        random = np.random.default_rng(2)
+        radii = self.radius * random.uniform(1, self.size_ratio, self.count)
+        return self.scattered(radii)[: self.count], radii, random.normal(0, 0.1, (self.count, 3))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Drum(Grains):
+    """Two sizes in a drum that fills the box and turns about z. Each side chooses its own step."""
+
+    spin: float = 3
+    sides: int = 100
+    rings: int = 50
+    axis: int = 0
+
+    def start(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        radii = self.radius * np.random.default_rng(2).choice([1, 1.4], self.count)
+        centres, half = self.scattered(radii), self.box[0] / 2
+        inside = np.linalg.norm(centres[:, :2] - half, axis=1) < half - 1.1 * radii.max()
+        return centres[inside][: self.count], radii, np.zeros((self.count, 3))
 
 
 @dataclass(frozen=True)
@@ -145,12 +204,16 @@ class Timing:
     result: float
 
 
-Stepping = Lattice | Bed | Block | ThreeBlocks
+Stepping = Lattice | Grains | Block | ThreeBlocks
 
 CASES: dict[str, Stepping | Beam | Bracket] = {
     "lattice-1e4": Lattice(side=100, steps=10000),
     "lattice-1e6": Lattice(side=1000, steps=1000),
-    "bed-1e5": Bed(),
+    "packed-1e5": PackedBed(count=100000, steps=1500),
+    "settling-2e3": SettlingBed(count=2000, steps=10000, box=(0.13, 0.2, 0.13)),
+    "settling-2e4": SettlingBed(count=23500, steps=6000, box=(0.33, 0.33, 0.33)),
+    "graded-2e4": SettlingBed(count=20000, steps=8000, box=(0.66, 0.5, 0.66), size_ratio=2),
+    "drum-1e4": Drum(count=10000, steps=20000, box=(0.4, 0.4, 0.36)),
     "blocks-9e3": ThreeBlocks(),
     "blocks-144e3": ThreeBlocks(quality=4, steps=2400),
     "corotated-1e6": Block("Elastic", 1e6, 1000),

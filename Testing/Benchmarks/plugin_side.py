@@ -2,7 +2,7 @@
 
 import sys
 
-from cases import CASES, Bed, Stepping, ThreeBlocks
+from cases import CASES, Grains, Stepping, ThreeBlocks
 from paraview import simple
 from plugin_solvers import seconds_to, solver_for
 from vtkmodules.numpy_interface.dataset_adapter import WrapDataObject
@@ -20,9 +20,9 @@ def main() -> None:
     filter_ = solver.GetClientSideObject()
     particles, history = (WrapDataObject(filter_.GetOutputDataObject(i)) for i in (0, 1))
     assert particles.GetNumberOfPoints() == case.count
-    assert history.RowData["Steps"][1] == case.steps
-    if isinstance(case, Bed):
-        result = particles.PointData["Displacement"][:, 0].mean()
+    assert solver.TimeStep == 0 or history.RowData["Steps"][1] == case.steps
+    if isinstance(case, Grains):
+        result = particles.PointData["Displacement"][:, case.axis].mean()
     elif isinstance(case, ThreeBlocks):
         result = particles.Points[:, 1].mean()
     else:

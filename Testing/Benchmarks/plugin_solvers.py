@@ -4,7 +4,17 @@ import time
 from typing import Any
 
 import numpy as np
-from cases import ROW_HEIGHT, Bed, Block, Lattice, Stepping, ThreeBlocks
+from cases import (
+    ROW_HEIGHT,
+    Block,
+    Drum,
+    Grains,
+    Lattice,
+    PackedBed,
+    SettlingBed,
+    Stepping,
+    ThreeBlocks,
+)
 from paraview import simple
 from vtkmodules.numpy_interface.dataset_adapter import WrapDataObject
 from vtkmodules.vtkCommonDataModel import vtkPolyData
@@ -35,22 +45,32 @@ def lattice_solver(case: Lattice) -> Any:
     return simple.DEMSolver(Input=[body], Spacing=1, Gravity=[0, 0, 0])
 
 
-def solid_of(shape: Any, material: str, case: Bed | Block) -> Any:
+def solid_of(shape: Any, material: str, case: Grains | Block) -> Any:
     moduli = {"YoungsModulus": case.youngs_modulus, "PoissonsRatio": case.poissons_ratio}
     return body_of(shape, material, Density=case.density, **moduli)
 
 
-def bed_solver(case: Bed) -> Any:
-    centres = np.load(case.file)
-    velocities = np.outer(centres[:, 1], [case.shear, 0, 0])
-    spheres = solid_of(points_of(centres, Velocity=velocities), "Rigid", case)
-    grains = spheres.Material
-    grains.Radius = case.radius
-    grains.Friction, grains.Restitution = case.friction, case.restitution
-    box = simple.Box(Center=[side / 2 for side in case.box])
+def walls_of(case: Grains) -> list[Any]:
+    middle = [side / 2 for side in case.box]
+    box = simple.Box(Center=middle)
     box.XLength, box.YLength, box.ZLength = case.box
-    wall = simple.ParticleWall(Input=box, Friction=case.friction)
-    return simple.DEMSolver(Input=[spheres, wall], Gravity=[9.81 * g for g in case.gravity])
+    if not isinstance(case, Drum):
+        return [simple.ParticleWall(Input=box, Friction=case.friction)]
+    axis = simple.Line(Point1=[*middle[:2], 0], Point2=[*middle[:2], case.box[2]])
+    axis.Resolution = case.rings
+    shell = simple.Tube(Input=axis, Radius=middle[0], NumberofSides=case.sides, Capping=0)
+    drum = simple.ParticleWall(Input=shell, Friction=case.friction, Pivot=middle)
+    drum.AngularVelocity = [0, 0, case.spin]
+    box.XLength = box.YLength = 2 * case.box[0]
+    return [drum, simple.ParticleWall(Input=box, Friction=0)]
+
+
+def grains_solver(case: Grains) -> Any:
+    centres, radii, velocities = case.start()
+    spheres = solid_of(points_of(centres, Velocity=velocities, Radius=radii), "Rigid", case)
+    spheres.Material.Friction, spheres.Material.Restitution = case.friction, case.restitution
+    gravity = [9.81 * share for share in case.gravity]
+    return simple.DEMSolver(Input=[spheres, *walls_of(case)], Gravity=gravity)
 
 
 def block_solver(case: Block) -> Any:
@@ -78,7 +98,9 @@ def three_blocks_solver(case: ThreeBlocks) -> Any:
 
 SOLVERS: dict[type, Any] = {
     Lattice: lattice_solver,
-    Bed: bed_solver,
+    PackedBed: grains_solver,
+    SettlingBed: grains_solver,
+    Drum: grains_solver,
     Block: block_solver,
     ThreeBlocks: three_blocks_solver,
 }
@@ -88,6 +110,8 @@ def solver_for(case: Stepping, steps_in_frame: int) -> Any:
     solver = SOLVERS[type(case)](case)
     solver.TimeStep, solver.FrameInterval = case.step, steps_in_frame * case.step
     solver.EndTime = case.steps * case.step
+    if isinstance(case, Drum):
+        solver.TimeStep = 0
     return solver
 
 

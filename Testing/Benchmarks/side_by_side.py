@@ -10,8 +10,19 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from cases import CASES, Beam, Bed, Block, Bracket, Lattice, Stepping, ThreeBlocks, Timing
-from lammps_bed import pack, time_bed
+from cases import (
+    CASES,
+    Beam,
+    Block,
+    Bracket,
+    Grains,
+    Lattice,
+    PackedBed,
+    Stepping,
+    ThreeBlocks,
+    Timing,
+)
+from lammps_bed import AGREEMENT, pack, time_grains
 from lammps_side import time_motion, time_settling
 from taichi_side import time_block, time_three_blocks
 from warp_side import time_warp
@@ -30,7 +41,7 @@ class Peer:
 
 PEERS: dict[type, list[Peer]] = {
     Lattice: [Peer("LAMMPS", (1, 2), 1e-6, lambda case, n, _: time_motion(case, n))],
-    Bed: [Peer("LAMMPS", (1, 2), 0.05, lambda case, n, _: time_bed(case, n))],
+    Grains: [Peer("LAMMPS", (1, 2), AGREEMENT, lambda case, n, _: time_grains(case, n))],
     Block: [
         Peer("Warp", (1,), 0.01, lambda case, *_: time_warp(case)),
         Peer("Taichi", (2,), 0.01, lambda case, n, _: time_block(case, n)),
@@ -79,9 +90,9 @@ def main() -> None:
     print("| --- | --- | --- | --- | --- | --- |")
     for name in options.cases:
         case = CASES[name]
-        if isinstance(case, Bed) and not case.file.exists():
+        if isinstance(case, PackedBed) and not case.file.exists():
             pack(case)
-        for peer in PEERS[type(case)]:
+        for peer in next(peers for kind, peers in PEERS.items() if isinstance(case, kind)):
             for threads in peer.threads:
                 print(compare(name, peer, threads, options.rounds), flush=True)
 
