@@ -20,12 +20,11 @@ class CpuSteps final : public Steps {
   bool breakBonds(const Stride& stride) override { return lattices_->breakBonds(stride); }
 
   double moveSpheres(const Stride& stride) override {
-    return contacts_.move(
-        stride.kick(), stride.threads,
-        [&](Sphere& sphere, const SphereLoad& load) { particles_.move(sphere, load, stride); });
+    return contacts_.move(stride, particles_.gravity(),
+                          [&](Sphere& sphere) { particles_.follow(sphere); });
   }
 
-  void findContacts(const Stride& stride) override { contacts_.findContacts(stride.threads); }
+  void findContacts(const Stride& stride) override { contacts_.findContacts(stride); }
 
   void addContactForces(const Stride& stride) override {
     if (contacts_.hasLiquid()) {

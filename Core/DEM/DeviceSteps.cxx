@@ -266,8 +266,7 @@ class DeviceSteps final : public Steps {
       ball.load.damping = load.damping;
       ball.load.contacts = load.contacts;
     }
-    device_->contacts().upload(contents, spheres.surfaces, contacts_.pairs_.units,
-                               contacts_.state_.skin);
+    device_->contacts().upload(contents, spheres.surfaces, spheres.units, contacts_.state_.skin);
   }
 
   void downloadSpheres() {
@@ -289,6 +288,7 @@ class DeviceSteps final : public Steps {
                              damping,
                              contacts};
     }
+    contacts_.packAll(1);
     contacts_.pairs_.assign(contents.pairs, spheres, contacts_.state_.skin);
   }
 

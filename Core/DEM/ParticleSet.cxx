@@ -77,10 +77,10 @@ Sphere ParticleSet::sphereOf(int id) const {
                            ? std::pow(2 * particles.radii[id] / part.spacing, model_.dimension)
                            : 1;
   return {particles.restPositions[id],
-          Vector3::Zero(),
-          Vector3::Zero(),
           scene_.contactRadius(id),
+          Vector3::Zero(),
           1 / particles.masses[id],
+          Vector3::Zero(),
           static_cast<float>(1 / std::min(share, 1.0)),
           HUGE_VALF,
           id,

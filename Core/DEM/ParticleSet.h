@@ -40,6 +40,7 @@ class ParticleSet {
     }
   };
 
+  const Vector3& gravity() const { return model_.gravity; }
   bool isPresent(int id) const { return presence_[id] != 0; }
   const Throughput& throughput() const { return throughput_; }
   const std::vector<Inserter>& inserters() const { return inserters_; }
@@ -58,15 +59,12 @@ class ParticleSet {
   /// steps.
   void releaseFallen(double time, double lastStep);
 
-  /// Moves a sphere through a step: on its own, or to where its body has gone.
-  void move(Sphere& sphere, const SphereLoad& load, const Stride& stride) const {
+  /// Takes a site's or a member's sphere to where its body has gone.
+  void follow(Sphere& sphere) const {
     if (sphere.role == Role::Site) {
       lattices->moveSphere(sphere);
-    } else if (sphere.role == Role::Member) {
-      clumps.carry(sphere);
     } else {
-      accelerate(sphere, load, stride.kick());
-      sphere.position += stride.size * sphere.velocity;
+      clumps.carry(sphere);
     }
   }
 
@@ -89,7 +87,7 @@ class ParticleSet {
 
  private:
   double squaredGyration(const Sphere& sphere) const {
-    return (model_.dimension == 2 ? 0.5 : 0.4) * sphere.radius * sphere.radius;
+    return dem::squaredGyration(model_.dimension) * sphere.radius * sphere.radius;
   }
 
   void start(int body, int copy, const Placement& placement, double lastStep);

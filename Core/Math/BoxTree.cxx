@@ -20,10 +20,11 @@ struct BoxTree::Tree {
   }
 
   template <class Accept>
-  std::vector<int> select(const Accept& accept) const {
+  std::vector<int> select(const Accept& accept, bool wantsOne = false) const {
     struct Selector {
       const Accept& accept;
       const std::vector<Box>& boxes;
+      bool wantsOne;
       std::vector<int> found;
 
       bool intersectVolume(const Box& box) const { return accept(box); }
@@ -31,9 +32,9 @@ struct BoxTree::Tree {
         if (accept(boxes[item])) {
           found.push_back(item);
         }
-        return false;
+        return wantsOne && !found.empty();
       }
-    } selector{accept, boxes, {}};
+    } selector{accept, boxes, wantsOne, {}};
     allowInterruption();  // Nearly every long loop over geometry comes by here.
     Eigen::BVIntersect(hierarchy, selector);
     std::sort(selector.found.begin(), selector.found.end());
@@ -78,6 +79,10 @@ BoxTree::BoxTree(const std::vector<Facet>& facets) {
 
 std::vector<int> BoxTree::overlapping(const Box& box) const {
   return tree_->select([&](const Box& other) { return other.intersects(box); });
+}
+
+bool BoxTree::meets(const Box& box) const {
+  return !tree_->select([&](const Box& other) { return other.intersects(box); }, true).empty();
 }
 
 std::vector<int> BoxTree::within(const Vector3& point, double radius) const {

@@ -16,6 +16,9 @@ class BoxTree {
   /// The items whose bounds meet `box`, in rising order.
   std::vector<int> overlapping(const Box& box) const;
 
+  /// Whether there is any.
+  bool meets(const Box& box) const;
+
   /// The items whose bounds lie within `radius` of `point`, in rising order.
   std::vector<int> within(const Vector3& point, double radius) const;
 

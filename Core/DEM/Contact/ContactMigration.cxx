@@ -222,23 +222,26 @@ void ContactSystem::moveGhosts() {
         sphere.spin = motion.spin;
         sphere.inverseMass = motion.inverseMass;
       });
+  if (!ghosts_.empty()) {
+    kernels_.pack(spheres_.span(spheres_.chunks.slots, spheres_.count()));
+  }
 }
 
 void ContactSystem::agree() {
-  Eigen::Matrix<double, 17, 1> all;
-  const auto spreads = std::array{&state_.shifts, &state_.velocities};
-  for (int i = 0; i < 2; ++i) {
+  Eigen::Matrix<double, 24, 1> all;
+  const auto spreads = std::array{&state_.shifts, &state_.velocities, &state_.moves};
+  for (int i = 0; i < 3; ++i) {
     all.segment<7>(7L * i) << -spreads[i]->low, spreads[i]->high, spreads[i]->largestSquared;
   }
   all.tail<3>() = Eigen::Array<bool, 3, 1>(state_.isStale, state_.hasLiquid, !spheres_.all.empty())
                       .cast<double>();
   names_.ranks.maximise(all.data(), all.size());
-  for (int i = 0; i < 2; ++i) {
+  for (int i = 0; i < 3; ++i) {
     *spreads[i] = {-all.segment<3>(7L * i), all.segment<3>(7L * i + 3), all[7L * i + 6]};
   }
-  state_.isStale = all[14] > 0;
-  state_.hasLiquid = all[15] > 0;
-  hasSpheres_ = all[16] > 0;
+  state_.isStale = all[21] > 0;
+  state_.hasLiquid = all[22] > 0;
+  hasSpheres_ = all[23] > 0;
 }
 
 }  // namespace pm::dem

@@ -1,27 +1,23 @@
 #include "Core/DEM/Contact/ContactSystem.h"
 
-#include "Core/DEM/Contact/NeighbourGrid.h"
-#include "Core/Platform/AlignedVector.h"
+#include <utility>
 
 namespace pm::dem {
 namespace {
 
-// A liquid's pairs cost the same in the skin as within reach, and it has many.
-constexpr double skinInReaches = 0.6;
-constexpr double skinInLiquid = 0.4;
-
-// Spheres keep their neighbours for longer than a list holds, and sorting them takes one thread.
-constexpr int listsBetweenSortings = 16;
+// About two collisions long.
+constexpr int stepsBetweenPrunings = 64;
 
 }  // namespace
 
 ContactSystem::ContactSystem(int dimension, const MovingWalls& walls, const ContactKernels& kernels,
                              std::vector<Surface> surfaces, int idCount, Names names)
-    : slots_(idCount, -1),
+    : kernels_(kernels),
+      slots_(idCount, -1),
       names_(std::move(names)),
       pairs_(kernels),
       touches_(walls, dimension),
-      wallForces_(walls),
+      wallForces_(walls, kernels),
       liquid_(dimension),
       wallLoads_(walls.size()) {
   spheres_.surfaces = std::move(surfaces);
@@ -35,6 +31,8 @@ void ContactSystem::add(const Sphere& sphere) {
   spheres_.all.push_back(sphere);
   state_.velocities.include(sphere.velocity);
   state_.hasLiquid = state_.hasLiquid || sphere.role == Role::Drop;
+  state_.hasFollowers = state_.hasFollowers || sphere.follows();
+  ++state_.addedSinceListing;
   state_.isStale = true;
 }
 
@@ -44,6 +42,55 @@ void ContactSystem::drop(int id) {
     slots_[id] = -1;
     state_.isStale = true;
   }
+}
+
+void ContactSystem::moveFreeIn(int chunk, const Stride& stride, const Vector3& gravity) {
+  const int first = spheres_.chunks.first(chunk);
+  const MoveTally moved = kernels_.move({spheres_.span(first, spheres_.chunks.end(chunk)),
+                                         plain(&spheres_.loads[first]),
+                                         anchors_[first].data(),
+                                         {gravity.x(), gravity.y(), gravity.z()},
+                                         squaredGyration(spheres_.dimension),
+                                         stride.kick(),
+                                         stride.size});
+  const auto spread = [&](int k, double scale) {
+    return Spread{scale * Vector3::Map(moved.lows[k]), scale * Vector3::Map(moved.highs[k]),
+                  scale * scale * moved.largestSquared[k]};
+  };
+  Tally& tally = tallies_[chunk];
+  tally.shifts = spread(0, 1);
+  tally.velocities = spread(1, 1);
+  tally.moves.include(spread(1, stride.size));
+  tally.lossyPower += moved.lossyPower;
+}
+
+double ContactSystem::addUpMoves(const Stride& stride) {
+  state_.shifts = state_.velocities = state_.moves = {};
+  double power = 0;
+  for (const Tally& tally : tallies_) {
+    state_.shifts.include(tally.shifts);
+    state_.velocities.include(tally.velocities);
+    state_.moves.include(tally.moves);
+    power += tally.lossyPower;
+  }
+  return power * stride.kick() / 2;
+}
+
+void ContactSystem::scaleVelocities(double factor) {
+  for (Sphere& sphere : spheres_.all) {
+    sphere.velocity *= factor;
+    sphere.spin *= factor;
+  }
+  packAll(1);
+}
+
+void ContactSystem::packAll(int threads) {
+  const std::size_t size = spheres_.all.size() + std::size(paddingSlots);
+  reserveTightly(spheres_.packed, size);
+  spheres_.packed.resize(size);
+  const Chunks all(spheres_.count());
+  parallelFor(all.count(), team(threads),
+              [&](int chunk) { kernels_.pack(spheres_.span(all.first(chunk), all.end(chunk))); });
 }
 
 Points ContactSystem::movingCorners() const {
@@ -93,137 +140,6 @@ double ContactSystem::relativeSpeed() const {
   return velocities.width() + onPaths;
 }
 
-double ContactSystem::reachOf(const Sphere& sphere) const {
-  return sphere.role == Role::Drop ? liquid_.reachInRadii() * sphere.radius : sphere.radius;
-}
-
-// A rigid motion of all spheres keeps their distances, so a spinning body can keep its lists.
-// Returns whether enough of the skin is left once the anchors have followed that motion.
-bool ContactSystem::turnAnchors() {
-  if (state_.isStale || !walls().empty() || names_.ranks.areSeveral()) {
-    return false;
-  }
-  Eigen::Matrix3Xd places(3, spheres_.count());
-  for (int slot = 0; slot < spheres_.count(); ++slot) {
-    places.col(slot) = spheres_[slot].position;
-  }
-  auto anchors = Eigen::Matrix3Xd::Map(anchors_.front().data(), 3, spheres_.count());
-  anchors = Eigen::Isometry3d(Eigen::umeyama(anchors, places, false)) * anchors;
-  state_.shifts = {};
-  for (int slot = 0; slot < spheres_.count(); ++slot) {
-    state_.shifts.include(spheres_[slot].position - anchors_[slot]);
-  }
-  return state_.shifts.width() < state_.skin / 2;
-}
-
-void ContactSystem::reorder(bool keepsLoads, int threads) {
-  std::vector<double> sample;
-  for (int slot = 0; slot < spheres_.count(); slot += spheres_.count() / 1000 + 1) {
-    sample.push_back(reachOf(spheres_[slot]));
-  }
-  sample = names_.ranks.gather(std::move(sample));
-  std::sort(sample.begin(), sample.end());
-  const double typicalReach = sample.empty() ? 1 : sample[sample.size() / 2];
-  state_.skin = (state_.hasLiquid ? skinInLiquid : skinInReaches) * typicalReach;
-
-  std::vector<int> order = spatialOrder(spheres_, 2 * typicalReach);
-  const int count = static_cast<int>(order.size());
-  std::vector<int> newSlots(spheres_.all.size(), -1);
-  for (int slot = 0; slot < count; ++slot) {
-    newSlots[order[slot]] = slot;
-  }
-  // In place, by following each cycle, to spare a second copy of the largest array.
-  std::vector<int> targets = newSlots;
-  std::vector<Liquid::State>& states = liquid_.states();
-  if (keepsLoads) {
-    spheres_.loads.resize(spheres_.all.size());
-    states.resize(state_.hasLiquid ? spheres_.all.size() : 0);
-  }
-  for (int slot = 0; slot < spheres_.count(); ++slot) {
-    while (targets[slot] >= 0 && targets[slot] != slot) {
-      const int target = targets[slot];
-      std::swap(spheres_.all[slot], spheres_.all[target]);
-      std::swap(targets[slot], targets[target]);
-      if (keepsLoads) {
-        std::swap(spheres_.loads[slot], spheres_.loads[target]);
-      }
-      if (keepsLoads && state_.hasLiquid) {
-        std::swap(states[slot], states[target]);
-      }
-    }
-  }
-  spheres_.all.resize(count);
-  ghosts_.clear();
-  reserveTightly(spheres_.loads, count);
-  spheres_.loads.resize(count);
-  reserveTightly(anchors_, count);
-  anchors_.resize(count);
-  for (int slot = 0; slot < count; ++slot) {
-    slots_[spheres_[slot].id] = slot;
-  }
-  spheres_.chunks = Chunks(count);
-  tallies_.resize(spheres_.chunks.count());
-  pairs_.relabel(newSlots, spheres_, names_.ranks, team(threads));
-  touches_.relabel(newSlots, spheres_.chunks);
-  state_.listsSinceSorting = 0;
-}
-
-bool ContactSystem::areJoined(int slot, int other) const {
-  const Ghost* ghost = ghostAt(other);
-  const int id = ghost != nullptr ? names_.siteWithGlobalId(ghost->globalId) : spheres_[other].id;
-  return id >= 0 && names_.areJoined(spheres_[slot].id, id);
-}
-
-void ContactSystem::listNeighbours(bool keepsLoads, int threads) {
-  const Ranks& ranks = names_.ranks;
-  if (ranks.areSeveral() || state_.isStale || ++state_.listsSinceSorting == listsBetweenSortings) {
-    reorder(keepsLoads, threads);
-  }
-  if (ranks.areSeveral()) {
-    exchangeGhosts();
-  }
-  takeUpLooseTouches();
-  if (state_.hasLiquid) {
-    liquid_.resize(spheres_);
-  }
-  std::vector<double> reaches(spheres_.all.size());
-  std::transform(spheres_.all.begin(), spheres_.all.end(), reaches.begin(),
-                 [&](const Sphere& sphere) { return reachOf(sphere); });
-  const NeighbourGrid grid(spheres_, reaches, state_.skin, team(threads));
-  const Chunks& chunks = spheres_.chunks;
-  parallelFor(chunks.count(), team(threads), [&](int chunk) {
-    std::vector<int> near;
-    std::vector<Pair> pairs;
-    for (int slot = chunks.first(chunk); slot < chunks.end(chunk); ++slot) {
-      const Sphere& a = spheres_[slot];
-      anchors_[slot] = a.position;
-      grid.find(slot, chunks.first(chunk), near);
-      for (const int other : near) {
-        const Sphere& b = spheres_[other];
-        const double range = a.radius + b.radius + state_.skin;
-        if (a.role == Role::Drop && b.role == Role::Drop) {
-          liquid_.pairsOf(chunk).push_back({slot, other});
-        } else if ((a.position - b.position).squaredNorm() < range * range &&
-                   (a.piece < 0 || a.piece != b.piece ||
-                    (a.role == Role::Site && !areJoined(slot, other)))) {
-          pairs.push_back({slot, other});
-        }
-      }
-    }
-    pairs_.list(chunk, pairs, spheres_, state_.skin);
-    touches_.listFacets(chunk, spheres_, state_.skin);
-  });
-  noteLists(ranks.any(pairs_.hasPairs()));
-  hasSpheres_ = ranks.any(!spheres_.all.empty());
-}
-
-void ContactSystem::noteLists(bool hasPairs) {
-  state_.shifts = {};
-  wallAnchors_ = movingCorners();
-  state_.isStale = false;
-  state_.hasPairs = hasPairs;
-}
-
 void ContactSystem::addForcesIn(int chunk, double step, const std::vector<float>& siteSteps) {
   Tally& tally = tallies_[chunk];
 
@@ -231,20 +147,10 @@ void ContactSystem::addForcesIn(int chunk, double step, const std::vector<float>
     liquid_.addForces(chunk, spheres_);
   }
   tally.wallLoads.assign(wallLoads_.size(), {});
-  for (WallTouch& touch : touches_.of(chunk)) {
-    const Sphere& sphere = spheres_[touch.sphere];
-    const ShownContact contact = wallForces_.contactAt(touch, step, spheres_, liquid_);
-    WallLoad load = wallForces_.loadOf(contact, touch, sphere);
-    if (spheres_.surfaces[sphere.surface].isStoppedByWalls) {
-      // Its constraint has acted already, and has counted its work.
-      load.power = load.lossyPower = 0;
-    } else {
-      spheres_.loads[touch.sphere].add(sphere, contact.force, contact.normal, contact.firstLever);
-    }
-    tally.wallLoads[touch.wall].add(load);
-  }
+  wallForces_.addLoads(touches_.of(chunk), step, spheres_, liquid_, tally.wallLoads);
+
   CriticalRate criticalRate;
-  for (int slot = spheres_.chunks.first(chunk); slot < spheres_.chunks.end(chunk); ++slot) {
+  const auto include = [&](int slot) {
     const Sphere& sphere = spheres_[slot];
     const SphereLoad& load = spheres_.loads[slot];
     if (sphere.role == Role::Site) {
@@ -252,22 +158,39 @@ void ContactSystem::addForcesIn(int chunk, double step, const std::vector<float>
     } else if (sphere.role != Role::Member) {
       criticalRate.include(load.stiffness, load.damping, sphere.id);
     }
+  };
+  if (state_.hasFollowers || state_.hasLiquid) {
+    for (int slot = spheres_.chunks.first(chunk); slot < spheres_.chunks.end(chunk); ++slot) {
+      include(slot);
+    }
+  } else {
+    include(tally.criticalSlot);
+    for (const WallTouch& touch : touches_.of(chunk)) {
+      include(touch.sphere);
+    }
   }
   tally.criticalRate = criticalRate;
 }
 
-void ContactSystem::findContacts(int threads) {
+void ContactSystem::findContacts(const Stride& stride) {
   touches_.followWalls();
   wallForces_.followWalls();
+  if (spheres_.chunks.slots > 0) {
+    pairs_.addTravel(std::exchange(state_.moves, {}).width(), spheres_);
+  }
   if (needsLists() && !turnAnchors()) {
-    listNeighbours(false, threads);
-  } else {
-    moveGhosts();
+    listNeighbours(false, stride.threads);
+    return;
+  }
+  moveGhosts();
+  if (stride.number % stepsBetweenPrunings == stepsBetweenPrunings - 1) {
+    parallelFor(spheres_.chunks.count(), team(stride.threads),
+                [&](int chunk) { pairs_.prune(chunk); });
   }
 }
 
 void ContactSystem::findTouchesIn(int chunk, double step) {
-  pairs_.findLoads(chunk, step, spheres_);
+  tallies_[chunk].criticalSlot = pairs_.findLoads(chunk, step, spheres_);
   tallies_[chunk].leaving.clear();
   touches_.locate(chunk, spheres_, tallies_[chunk].leaving);
 }

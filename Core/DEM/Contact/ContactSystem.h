@@ -6,6 +6,7 @@
 #include "Core/Parallel/Halo.h"
 #include "Core/Parallel/StoredRows.h"
 #include "Core/Platform/Threads.h"
+#include "Core/Stepping/Subsystem.h"
 
 namespace pm {
 class Start;
@@ -13,6 +14,8 @@ struct StateTable;
 }  // namespace pm
 
 namespace pm::dem {
+
+class NeighbourGrid;
 
 /// A sphere on its way to another rank.
 struct Migrant {
@@ -81,17 +84,12 @@ class ContactSystem {
   void forgetPairs() { state_.isStale = true; }
   void setInward(Points inward) { touches_.inward = std::move(inward); }
 
-  /// Calls moveOne(sphere, load) for each sphere. Returns the work of the forces without a
-  /// potential, which act for the time `kick`.
-  template <class Move>
-  double move(double kick, int threads, const Move& moveOne);
+  /// Moves grains and drops by their loads and `gravity`, and calls follow(sphere) for the others.
+  /// Returns the work of the forces without a potential.
+  template <class Follow>
+  double move(const Stride& stride, const Vector3& gravity, const Follow& follow);
 
-  void scaleVelocities(double factor) {
-    for (Sphere& sphere : spheres_.all) {
-      sphere.velocity *= factor;
-      sphere.spin *= factor;
-    }
-  }
+  void scaleVelocities(double factor);
 
   /// Makes all ranks see the same motion and changes. It comes before the next two.
   void agree();
@@ -104,7 +102,7 @@ class ContactSystem {
   bool hasPairs() const { return state_.hasPairs; }
 
   /// Brings the walls and ghosts up to date, and lists the neighbours anew if need be.
-  void findContacts(int threads);
+  void findContacts(const Stride& stride);
   /// With a liquid, findPressures() and its exchange come first: its forces take the neighbours'
   /// pressures.
   bool hasLiquid() const { return state_.hasLiquid; }
@@ -201,7 +199,9 @@ class ContactSystem {
   struct Tally {
     Spread shifts;
     Spread velocities;
-    double work = 0;
+    Spread moves;
+    double lossyPower = 0;
+    int criticalSlot = 0;  ///< By its pairs alone.
     CriticalRate criticalRate;
     std::vector<WallLoad> wallLoads;
     std::vector<int> leaving;
@@ -210,12 +210,15 @@ class ContactSystem {
   struct State {
     Spread shifts;  ///< Since the lists were made.
     Spread velocities;
+    Spread moves;  ///< In this step.
     CriticalRate criticalRate;
     double skin = 0;
     int listsSinceSorting = 0;
     bool isStale = true;
     bool hasPairs = false;
     bool hasLiquid = false;
+    bool hasFollowers = false;  ///< Among this rank's own.
+    int addedSinceListing = 0;
   };
 
   template <class Self, class Visit>
@@ -232,8 +235,13 @@ class ContactSystem {
 
   int team(int threads) const { return spheres_.count() < 400 ? 1 : threads; }
   double reachOf(const Sphere& sphere) const;
+  void moveFreeIn(int chunk, const Stride& stride, const Vector3& gravity);
+  double addUpMoves(const Stride& stride);
+  void packAll(int threads);
   bool turnAnchors();
-  void reorder(bool keepsLoads, int threads);
+  double chooseSkin();
+  void reorder(bool sorts, bool keepsLoads, int threads);
+  void listPairsIn(int chunk, const NeighbourGrid& grid);
   void listNeighbours(bool keepsLoads, int threads);
   bool areJoined(int slot, int other) const;
   void setTouchesAside(const std::vector<int>& destinations, int threads);
@@ -251,6 +259,7 @@ class ContactSystem {
   void transferLists(const Archive& archive);
   void requireSound(const Sphere& sphere) const;
 
+  const ContactKernels& kernels_;
   Spheres spheres_;
   std::vector<int> slots_;
   Points anchors_;      ///< Where the spheres were when the lists were made.
@@ -273,42 +282,30 @@ class ContactSystem {
   std::vector<WallTouch> looseWalls_;
 };
 
-template <class Move>
-double ContactSystem::move(double kick, int threads, const Move& moveOne) {
+template <class Follow>
+double ContactSystem::move(const Stride& stride, const Vector3& gravity, const Follow& follow) {
   const Chunks& chunks = spheres_.chunks;
-  parallelFor(chunks.count(), team(threads), [&](int chunk) {
-    Spread shifts;
-    Spread velocities;
+  parallelFor(chunks.count(), team(stride.threads), [&](int chunk) {
+    Spread moves;
     double power = 0;
-    Sphere* const all = spheres_.all.data();
-    const SphereLoad* const loads = spheres_.loads.data();
-    for (int slot = chunks.first(chunk), end = chunks.end(chunk); slot < end; ++slot) {
-      Sphere& sphere = all[slot];
-      const SphereLoad& load = loads[slot];
-      fetchAhead(sphere);
-      fetchAhead(load);
-      fetchAhead(anchors_[slot]);
-      const auto lossyPower = [&] {
-        return load.lossy.cast<double>().dot(sphere.velocity) + load.torque.dot(sphere.spin);
-      };
-      power += lossyPower();
-      moveOne(sphere, load);
-      power += lossyPower();
-      shifts.include(sphere.position - anchors_[slot]);
-      velocities.include(sphere.velocity);
+    for (int slot = chunks.first(chunk); slot < chunks.end(chunk) && state_.hasFollowers; ++slot) {
+      if (Sphere& sphere = spheres_.all[slot]; sphere.follows()) {
+        const SphereLoad& load = spheres_.loads[slot];
+        const auto lossyPower = [&] {
+          return load.lossy.cast<double>().dot(sphere.velocity) + load.torque.dot(sphere.spin);
+        };
+        const Vector3 before = sphere.position;
+        power += lossyPower();
+        follow(sphere);
+        power += lossyPower();
+        moves.include(sphere.position - before);
+      }
     }
-    tallies_[chunk].shifts = shifts;
-    tallies_[chunk].velocities = velocities;
-    tallies_[chunk].work = power * kick / 2;
+    tallies_[chunk].moves = moves;
+    tallies_[chunk].lossyPower = power;
+    moveFreeIn(chunk, stride, gravity);
   });
-  state_.shifts = state_.velocities = {};
-  double work = 0;
-  for (const Tally& tally : tallies_) {
-    state_.shifts.include(tally.shifts);
-    state_.velocities.include(tally.velocities);
-    work += tally.work;
-  }
-  return work;
+  return addUpMoves(stride);
 }
 
 }  // namespace pm::dem

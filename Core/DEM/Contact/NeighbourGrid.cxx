@@ -18,39 +18,35 @@ std::uint64_t spreadBits(std::uint64_t bits) {
   return (bits | bits << 2) & 0x1249249249249249;
 }
 
-std::int64_t floorOf(double value) {
-  const double bounded = std::clamp(value, -1e18, 1e18);
-  const auto whole = static_cast<std::int64_t>(bounded);
-  return whole - (bounded < static_cast<double>(whole) ? 1 : 0);
-}
-
 }  // namespace
 
-std::vector<int> spatialOrder(const Spheres& spheres, double cellSize) {
-  std::vector<std::pair<std::uint64_t, int>> keys;
-  keys.reserve(spheres.all.size());
-  for (int slot = 0; slot < spheres.count(); ++slot) {
-    if (spheres[slot].id >= 0) {
-      std::uint64_t key = 0;
+void sortByPlace(std::vector<int>& slots, const Spheres& spheres, double cellSize, int threads) {
+  GridLevel cells{};
+  cells.partsInLength = 1 / cellSize;
+  const auto count = static_cast<std::ptrdiff_t>(slots.size());
+  std::vector<std::pair<std::uint64_t, int>> keys(count);
+  const auto startOf = [&](int part) { return count * std::min(part, threads) / threads; };
+  parallelFor(threads, threads, [&](int part) {
+    for (std::ptrdiff_t i = startOf(part); i < startOf(part + 1); ++i) {
+      keys[i].second = slots[i];
       for (int axis = 0; axis < 3; ++axis) {
-        key |= spreadBits(floorOf(spheres[slot].position[axis] / cellSize)) << axis;
+        keys[i].first |= spreadBits(cells.partOf(spheres[slots[i]].position[axis])) << axis;
       }
-      keys.emplace_back(key, slot);
     }
+    std::sort(keys.begin() + startOf(part), keys.begin() + startOf(part + 1));
+  });
+  for (int width = 1; width < threads; width *= 2) {
+    parallelFor((threads + 2 * width - 1) / (2 * width), threads, [&](int pair) {
+      const auto at = [&](int side) { return keys.begin() + startOf((2 * pair + side) * width); };
+      std::inplace_merge(at(0), at(1), at(2));
+    });
   }
-  std::sort(keys.begin(), keys.end());
-  std::vector<int> order(keys.size());
-  std::transform(keys.begin(), keys.end(), order.begin(), [](auto key) { return key.second; });
-  return order;
+  std::transform(keys.begin(), keys.end(), slots.begin(), [](auto key) { return key.second; });
 }
 
-NeighbourGrid::Cell NeighbourGrid::Level::cellOf(const Vector3& place) const {
-  return (place * cellsInLength).array().unaryExpr([](double value) { return floorOf(value); });
-}
-
-NeighbourGrid::NeighbourGrid(const Spheres& spheres, const std::vector<double>& reaches,
-                             double skin, int threads)
-    : spheres_(spheres), reaches_(reaches), skin_(skin) {
+NeighbourGrid::NeighbourGrid(const ContactKernels& kernels, const Spheres& spheres,
+                             const std::vector<double>& reaches, double skin, int threads)
+    : kernels_(kernels), spheres_(spheres), reaches_(reaches), skin_(skin) {
   const double largest = reaches.empty() ? 0 : *std::max_element(reaches.begin(), reaches.end());
   std::map<int, std::vector<int>> levels;
   std::vector<int>& coarsest = levels[0];
@@ -60,86 +56,94 @@ NeighbourGrid::NeighbourGrid(const Spheres& spheres, const std::vector<double>& 
   }
   for (const auto& [halvings, slots] : levels) {
     if (!slots.empty()) {
-      levels_.push_back(levelOf(slots, threads));
+      fill(levels_.emplace_back(), slots, threads);
     }
   }
 }
 
-NeighbourGrid::Level NeighbourGrid::levelOf(const std::vector<int>& slots, int threads) const {
-  Level level;
+void NeighbourGrid::fill(Level& level, const std::vector<int>& slots, int threads) const {
+  GridLevel& view = level.view;
   for (const int slot : slots) {
-    level.reach = std::max(level.reach, reaches_[slot]);
+    view.reach = std::max(view.reach, reaches_[slot]);
   }
-  level.cellsInLength = 1 / (2 * level.reach + skin_);
-  level.mask = (std::uint64_t{4} << std::ilogb(slots.size())) - 1;
-  const int count = static_cast<int>(slots.size());
-  std::vector<int> buckets(count);
-  parallelForEach(count, threads, [&](int i) {
-    const Cell cell = level.cellOf(spheres_[slots[i]].position);
-    buckets[i] = static_cast<int>((rowHash(cell.y(), cell.z()) + cell.x()) & level.mask);
+  // A little wider than the search, which then seldom takes a fourth row.
+  view.partsInLength = ((1 << GridLevel::cellBits) - 8) / (2 * view.reach + skin_);
+  view.dimension = spheres_.dimension;
+  view.count = static_cast<int>(slots.size());
+  view.mask = (std::uint64_t{4} << std::ilogb(slots.size())) - 1;
+  struct Entry {
+    std::int32_t coordinates[3];
+    std::int32_t row;
+    int place;  // Its bucket, and then its index.
+  };
+  std::vector<Entry> entries(view.count);
+  parallelForEach(view.count, threads, [&](int i) {
+    std::int64_t cell[3];
+    for (int axis = 0; axis < 3; ++axis) {
+      const std::int64_t part = view.partOf(spheres_[slots[i]].position[axis]);
+      entries[i].coordinates[axis] = static_cast<std::int32_t>(part);
+      cell[axis] = part >> GridLevel::cellBits;
+    }
+    entries[i].row = GridLevel::rowOf(cell[1], cell[2]);
+    entries[i].place = static_cast<int>((rowHash(cell[1], cell[2]) + cell[0]) & view.mask);
   });
-  level.starts.assign(level.mask + 3, 0);
-  for (const int bucket : buckets) {
-    ++level.starts[bucket + 2];
+  level.starts.assign(view.mask + 3, 0);
+  for (const Entry& entry : entries) {
+    ++level.starts[entry.place + 2];
   }
   std::partial_sum(level.starts.begin(), level.starts.end(), level.starts.begin());
-  level.slots.resize(count);
-  for (int i = 0; i < count; ++i) {
-    level.slots[level.starts[buckets[i] + 1]++] = slots[i];
+  for (Entry& entry : entries) {
+    entry.place = level.starts[entry.place + 1]++;
   }
-  level.balls.resize(4, count);
-  parallelForEach(count, threads, [&](int i) {
-    level.balls.col(i) << spheres_[level.slots[i]].position, reaches_[level.slots[i]];
+  const auto sized = [&](auto& values) {
+    values.resize(view.count + GridLevel::padding);
+    return values.data();
+  };
+  view.starts = level.starts.data();
+  std::transform(level.coordinates, level.coordinates + 3, view.coordinates, sized);
+  view.reaches = sized(level.reaches);
+  view.rows = sized(level.rows);
+  view.slots = sized(level.slots);
+  parallelForEach(view.count, threads, [&](int i) {
+    const Entry& entry = entries[i];
+    for (int axis = 0; axis < 3; ++axis) {
+      level.coordinates[axis][entry.place] = entry.coordinates[axis];
+    }
+    level.reaches[entry.place] = static_cast<float>(reaches_[slots[i]] * view.partsInLength);
+    level.rows[entry.place] = entry.row;
+    level.slots[entry.place] = slots[i];
   });
-  return level;
 }
 
-// Calls visit(first entry, end) for some runs of entries, which may repeat.
-template <class Visit>
-void NeighbourGrid::forRunsAround(const Level& level, int slot, const Visit& visit) const {
-  const Vector3 range =
-      (reaches_[slot] + level.reach + skin_) * Vector3(1, 1, spheres_.dimension - 2);
-  const Cell low = level.cellOf(spheres_[slot].position - range);
-  const Cell high = level.cellOf(spheres_[slot].position + range);
-  if ((high - low + 1).cast<double>().prod() > static_cast<double>(level.slots.size())) {
-    visit(0, static_cast<int>(level.slots.size()));
-    return;
-  }
-  for (std::int64_t z = low.z(); z <= high.z(); ++z) {
-    for (std::int64_t y = low.y(); y <= high.y(); ++y) {
-      const std::uint64_t first = (rowHash(y, z) + low.x()) & level.mask;
-      const std::uint64_t end = first + (high.x() - low.x() + 1);
-      visit(level.starts[first], level.starts[std::min(end, level.mask + 1)]);
-      if (end > level.mask + 1) {
-        visit(0, level.starts[end & level.mask]);
-      }
+int NeighbourGrid::findCandidates(int slot, int skipped, std::vector<int>& near) const {
+  int count = 0;
+  for (auto level = levels_.begin(); level != levels_.end();) {
+    const int room = static_cast<int>(near.size()) - count;
+    const int found = room < 4 * GridLevel::padding
+                          ? -1
+                          : kernels_.search(level->view, {spheres_[slot].position.data(),
+                                                          reaches_[slot] + skin_,
+                                                          {skipped, slot},
+                                                          near.data() + count,
+                                                          room});
+    if (found < 0) {
+      near.resize(2 * near.size() + 4L * GridLevel::padding);
+    } else {
+      count += found;
+      ++level;
     }
   }
+  return count;
 }
 
 void NeighbourGrid::find(int slot, int skipped, std::vector<int>& near) const {
-  const Vector3 centre = spheres_[slot].position;
-  const double reach = reaches_[slot] + skin_;
-  const auto skippedCount = static_cast<unsigned>(slot - skipped);
-  std::size_t count = 0;
-  near.resize(near.capacity());
-  for (const Level& level : levels_) {
-    forRunsAround(level, slot, [&](int first, int end) {
-      near.resize(std::max(near.size(), count + end - first));
-      // Without a branch, which would be a guess for each.
-      for (int i = first; i < end; ++i) {
-        const double range = reach + level.balls(3, i);
-        const int isNear =
-            (level.balls.col(i).head<3>() - centre).squaredNorm() < range * range ? 1 : 0;
-        const int isWanted = static_cast<unsigned>(level.slots[i] - skipped) > skippedCount ? 1 : 0;
-        near[count] = level.slots[i];
-        count += isNear & isWanted;
-      }
-    });
-  }
-  near.resize(count);
+  near.resize(findCandidates(slot, skipped, near));
+  const auto isFar = [&](int other) {
+    const double range = reaches_[slot] + skin_ + reaches_[other];
+    return !((spheres_[other].position - spheres_[slot].position).squaredNorm() < range * range);
+  };
+  near.erase(std::remove_if(near.begin(), near.end(), isFar), near.end());
   std::sort(near.begin(), near.end());
-  near.erase(std::unique(near.begin(), near.end()), near.end());
 }
 
 }  // namespace pm::dem

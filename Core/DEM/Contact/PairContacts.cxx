@@ -20,14 +20,14 @@ ContactUnits unitsOfSphere(const Spheres& spheres, int slot) {
 
 }  // namespace
 
-void PairContacts::relabel(const std::vector<int>& newSlots, const Spheres& spheres,
-                           const Ranks& ranks, int threads) {
-  if (units.length == 0) {
-    const std::vector<ContactUnits> offered =
-        ranks.gather(spheres.count() > 0 ? std::vector{unitsOfSphere(spheres, spheres.count() / 2)}
-                                         : std::vector<ContactUnits>());
-    units = offered.empty() ? units : offered[offered.size() / 2];
-  }
+ContactUnits unitsFor(const Spheres& spheres, const Ranks& ranks) {
+  const std::vector<ContactUnits> offered =
+      ranks.gather(spheres.count() > 0 ? std::vector{unitsOfSphere(spheres, spheres.count() / 2)}
+                                       : std::vector<ContactUnits>());
+  return offered.empty() ? ContactUnits() : offered[offered.size() / 2];
+}
+
+void PairContacts::relabel(const std::vector<int>& newSlots, const Spheres& spheres, int threads) {
   // By old chunk, and then by new one.
   const Chunks& chunks = spheres.chunks;
   const Chunks old(listedCount_);
@@ -52,6 +52,7 @@ void PairContacts::relabel(const std::vector<int>& newSlots, const Spheres& sphe
   }
   lists_.assign(chunks.count(), {});
   listedCount_ = spheres.count();
+  travel_ = 0;
 }
 
 void PairContacts::carry(int chunk, const PairTouch& touch) {
@@ -71,7 +72,7 @@ std::vector<PairTouch> PairContacts::takeTouches(int chunk) {
 
 void PairContacts::list(int chunk, const std::vector<Pair>& pairs, const Spheres& spheres,
                         double skin) {
-  lists_[chunk].fill(spheres, chunk, pairs, takeTouches(chunk), units, skin);
+  lists_[chunk].fill(spheres, chunk, pairs, takeTouches(chunk), skin);
 }
 
 std::vector<PairTouch> PairContacts::all() const {
@@ -99,28 +100,34 @@ void PairContacts::assign(const std::vector<PairTouch>& all, const Spheres& sphe
     }
   }
   for (int chunk = 0; chunk < spheres.chunks.count(); ++chunk) {
-    lists_[chunk].fill(spheres, chunk, pairs[chunk], touches[chunk], units, skin);
+    lists_[chunk].fill(spheres, chunk, pairs[chunk], touches[chunk], skin);
   }
 }
 
-void PairContacts::revise(int chunk, const Spheres& spheres,
+void PairContacts::revise(int chunk, const Spheres& spheres, double skin,
                           const std::function<void(PairTouch&)>& change) {
   std::vector<PairTouch> touches = lists_[chunk].touches(true);
   std::for_each(touches.begin(), touches.end(), change);
-  lists_[chunk].fillInOrder(spheres, chunk, lists_[chunk].pairs(), touches, units);
+  touches.erase(std::remove_if(touches.begin(), touches.end(),
+                               [](const PairTouch& touch) { return touch.memory.forgiven < 0; }),
+                touches.end());
+  lists_[chunk].fill(spheres, chunk, lists_[chunk].pairs(), touches, skin);
 }
 
 bool PairContacts::hasPairs() const {
-  return std::any_of(lists_.begin(), lists_.end(), [](auto& list) { return list.size() > 0; });
+  return std::any_of(lists_.begin(), lists_.end(), [](auto& list) { return !list.isEmpty(); });
 }
 
 void PairContacts::transferLists(const Archive& archive, const Spheres& spheres) {
   std::vector<std::vector<Pair>> pairs;
-  pairs.reserve(lists_.size());
+  std::vector<int> closeCounts;
   for (const PairList& list : lists_) {
     pairs.push_back(list.pairs());
+    closeCounts.push_back(list.closeCount());
   }
   archive.layout("Pairs").nested("", pairs);
+  // Without a count, all are taken for close.
+  archive.layout("ClosePairs").fixed("Count", closeCounts, -1);
   requireFit(pairs.size() == lists_.size());
   const Chunks& chunks = spheres.chunks;
   for (int chunk = 0; chunk < chunks.count() && archive.isReading(); ++chunk) {
@@ -130,7 +137,11 @@ void PairContacts::transferLists(const Archive& archive, const Spheres& spheres)
       requireWithin(low >= chunks.first(chunk) ? low : high, chunks.end(chunk),
                     chunks.first(chunk));
     }
-    lists_[chunk].fillInOrder(spheres, chunk, pairs[chunk], takeTouches(chunk), units);
+    const int count = static_cast<int>(pairs[chunk].size());
+    requireWithin(closeCounts[chunk], count + 1, -1);
+    lists_[chunk].fillInOrder(spheres, chunk, pairs[chunk],
+                              closeCounts[chunk] < 0 ? count : closeCounts[chunk],
+                              takeTouches(chunk));
   }
 }
 

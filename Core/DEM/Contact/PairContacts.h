@@ -7,6 +7,9 @@
 
 namespace pm::dem {
 
+/// Those in which a typical contact of these spheres is near 1. All ranks call it.
+ContactUnits unitsFor(const Spheres& spheres, const Ranks& ranks);
+
 /// The contacts between spheres, but for those between two drops of liquid.
 class PairContacts {
  public:
@@ -14,8 +17,7 @@ class PairContacts {
 
   /// Carries the contacts over to new slots, after which each chunk needs its list. `newSlots` is
   /// negative for a sphere that has left.
-  void relabel(const std::vector<int>& newSlots, const Spheres& spheres, const Ranks& ranks,
-               int threads);
+  void relabel(const std::vector<int>& newSlots, const Spheres& spheres, int threads);
 
   /// Adds one more, between relabelling and listing.
   void carry(int chunk, const PairTouch& touch);
@@ -24,6 +26,8 @@ class PairContacts {
   /// Takes the pairs that may touch until the next call, in order of their own sphere.
   void list(int chunk, const std::vector<Pair>& pairs, const Spheres& spheres, double skin);
 
+  void prune(int chunk) { lists_[chunk].prune(); }
+
   bool hasPairs() const;
 
   /// Every listed pair once, whether it touches or not.
@@ -31,22 +35,26 @@ class PairContacts {
   void assign(const std::vector<PairTouch>& all, const Spheres& spheres, double skin);
 
   /// Lets `change` alter the memory of each pair that a chunk lists, whether it touches or not.
-  void revise(int chunk, const Spheres& spheres, const std::function<void(PairTouch&)>& change);
+  void revise(int chunk, const Spheres& spheres, double skin,
+              const std::function<void(PairTouch&)>& change);
 
-  /// Sets the loads of one chunk's spheres, a time `step` after the last call.
-  void findLoads(int chunk, double step, Spheres& spheres) {
-    lists_[chunk].findLoads(kernels_, units, step, spheres);
+  /// No two spheres have come nearer by more than this since the last call.
+  void addTravel(double length, const Spheres& spheres) {
+    travel_ += length / spheres.units.length;
+  }
+
+  /// As PairList::findLoads, a time `step` after the last call.
+  int findLoads(int chunk, double step, Spheres& spheres) {
+    return lists_[chunk].findLoads(kernels_, step, travel_, spheres);
   }
 
   std::vector<ShownContact> show(int chunk, const Spheres& spheres) const {
-    return lists_[chunk].show(kernels_, units, spheres);
+    return lists_[chunk].show(kernels_, spheres);
   }
 
   void clear() { lists_.clear(); }
   /// Which pairs are listed. Reading takes the place of list().
   void transferLists(const Archive& archive, const Spheres& spheres);
-
-  ContactUnits units;  ///< The same on all ranks.
 
  private:
   std::vector<PairTouch> takeTouches(int chunk);
@@ -54,6 +62,7 @@ class PairContacts {
   const ContactKernels& kernels_;
   std::vector<PairList> lists_;
   int listedCount_ = 0;
+  double travel_ = 0;
 
   /// By chunk, some parcels, from relabelling until listing.
   std::vector<std::vector<std::vector<PairTouch>>> carried_;

@@ -1,6 +1,6 @@
 #include "Core/DEM/Contact/PairList.h"
 
-#include <cstring>
+#include <numeric>
 #include <utility>
 
 #include "Core/DEM/Liquid/Liquid.h"
@@ -8,8 +8,10 @@
 namespace pm::dem {
 namespace {
 
-// Pairs with a gap of over this share of the skin come last, where whole registers are skipped.
-constexpr double shareOfSkinForNear = 0.1;
+// Band 0 has the close pairs. The others are narrower where the gap is small.
+constexpr int bandCount = 12;
+
+constexpr double leastTouchingShare = 0.85;
 
 // Pairs of one sphere would each wait for the last one's sum. This deals them out, as 8 by 8.
 std::size_t dealtPlace(std::size_t index, std::size_t count) {
@@ -32,10 +34,23 @@ law::Joint<double> unitsOfJoint(const ContactUnits& units) {
   return joint;
 }
 
-template <class Item>
-Item* atLeast(std::size_t count, std::vector<Item>& scratch) {
+template <class Item, class Allocator>
+Item* atLeast(std::size_t count, std::vector<Item, Allocator>& scratch) {
   scratch.resize(std::max(scratch.size(), count));
   return scratch.data();
+}
+
+void padToGroups(std::vector<int>& ends) {
+  while (ends.size() / 2 % pairsInGroup != 0) {
+    ends.insert(ends.end(), std::begin(paddingSlots), std::end(paddingSlots));
+  }
+}
+
+// To first order, in the kernels' units. Negative for a close pair.
+double gapBetween(const PackedSphere& a, const PackedSphere& b) {
+  const double radii = a.place[3] + b.place[3];
+  const double squared = (Vector3::Map(a.place) - Vector3::Map(b.place)).squaredNorm();
+  return squared / (2 * radii) - (0.5 + closeGap) * radii;
 }
 
 bool areAlike(const Sphere& a, const Sphere& b) {
@@ -59,267 +74,299 @@ law::Joint<double> jointOf(const Spheres& spheres, int first, int second) {
   return joint;
 }
 
-int PairList::slotOf(int pair, int side) const {
-  const int ball = ends_[2 * pair + side];
-  return ball < ownCount()       ? range_.first + ball
-         : ball < ownCount() + 2 ? -1
-                                 : foreignSlots_[ball - ownCount() - 2];
-}
-
 // Calls visit(number of the memory, the same in the rows).
 template <class Floats, class Memory, class Visit>
 void PairList::forMemory(Floats& rows, int pair, Memory& memory, const Visit& visit) const {
-  const std::size_t first = placeInGroups(pair, memoryRows(rolls()));
+  const std::size_t first = placeInGroups(pair, memoryRows(rolls_));
   const auto row = [&](std::size_t number) -> auto& { return rows[first + number * pairsInGroup]; };
   visit(memory.forgiven, row(0));
   visit(memory.closing, row(1));
   for (int a = 0; a < 3; ++a) {
     visit(memory.shear[a], row(2 + a));
-    if (rolls()) {
+    if (rolls_) {
       visit(memory.rolling[a], row(5 + a));
     }
   }
 }
 
 void PairList::fill(const Spheres& spheres, int chunk, const std::vector<Pair>& pairs,
-                    const std::vector<PairTouch>& touches, const ContactUnits& units, double skin) {
-  std::vector<Pair> ordered(pairs.size() + 1);
-  std::vector<Pair> far(pairs.size() + 1);
-  std::size_t nearCount = 0;
-  std::size_t farCount = 0;
-  for (const Pair& pair : pairs) {
-    const Sphere& a = spheres[pair.own];
-    const Sphere& b = spheres[pair.other];
-    const double range = a.radius + b.radius + shareOfSkinForNear * skin;
-    const bool isNear = (a.position - b.position).squaredNorm() < range * range;
-    ordered[nearCount] = far[farCount] = pair;
-    nearCount += isNear ? 1 : 0;
-    farCount += isNear ? 0 : 1;
+                    const std::vector<PairTouch>& touches, double skin) {
+  const PackedSphere* const packed = spheres.packedBySlot();
+  // A touch may hold across a gap, and so keeps all that are as near among the close ones.
+  double widest = 0;
+  for (const PairTouch& touch : touches) {
+    widest = std::max(widest, gapBetween(packed[touch.first], packed[touch.second]));
   }
-  std::copy_n(far.begin(), farCount, &ordered[nearCount]);
-  std::vector<Pair> dealt = std::move(far);
-  dealt.pop_back();
+  const double scale = (bandCount - 2) * (bandCount - 2) * spheres.units.length / skin;
+  std::vector<std::uint8_t> bands(pairs.size());
+  std::array<int, bandCount + 1> starts{};
   for (std::size_t i = 0; i < pairs.size(); ++i) {
-    dealt[dealtPlace(i, pairs.size())] = {std::min(ordered[i].own, ordered[i].other),
-                                          std::max(ordered[i].own, ordered[i].other)};
+    const double gap = gapBetween(packed[pairs[i].own], packed[pairs[i].other]);
+    const float band =
+        std::min(std::sqrt(static_cast<float>(scale * std::abs(gap))), bandCount - 2.F);
+    bands[i] = static_cast<std::uint8_t>((gap > widest ? 1 : 0) * (1 + static_cast<int>(band)));
+    ++starts[bands[i] + 1];
   }
-  fillInOrder(spheres, chunk, dealt, touches, units);
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  const int closeCount = starts[1];
+  std::vector<Pair> ordered(pairs.size());
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    const auto [low, high] = std::minmax(pairs[i].own, pairs[i].other);
+    ordered[dealtPlace(starts[bands[i]]++, closeCount)] = {low, high};
+  }
+  fillInOrder(spheres, chunk, ordered, closeCount, touches);
 }
 
 void PairList::fillInOrder(const Spheres& spheres, int chunk, const std::vector<Pair>& pairs,
-                           const std::vector<PairTouch>& touches, const ContactUnits& units) {
-  range_ = {spheres.chunks.first(chunk), spheres.chunks.end(chunk), false};
-  const auto isOwn = [&](int slot) { return slot >= range_.first && slot < range_.end; };
-  foreignSlots_.clear();
-  for (const auto [low, high] : pairs) {
-    if (low < range_.first || high >= range_.end) {
-      foreignSlots_.push_back(isOwn(low) ? high : low);
-    }
+                           int closeCount, const std::vector<PairTouch>& touches) {
+  firstSlot_ = spheres.chunks.first(chunk);
+  slotCount_ = spheres.chunks.end(chunk) - firstSlot_;
+  rolls_ = std::any_of(
+      &spheres[firstSlot_], &spheres[firstSlot_] + slotCount_,
+      [&](const Sphere& sphere) { return spheres.surfaces[sphere.surface].rollingFriction > 0; });
+  closeCount_ = 0;
+  ends_.clear();
+  memory_.clear();
+  for (std::vector<float>& row : constants_) {
+    row.clear();
   }
-  std::sort(foreignSlots_.begin(), foreignSlots_.end());
-  foreignSlots_.erase(std::unique(foreignSlots_.begin(), foreignSlots_.end()), foreignSlots_.end());
-  const auto ballOf = [&](int slot) {
-    return isOwn(slot) ? slot - range_.first
-                       : ownCount() + 2 +
-                             static_cast<int>(std::lower_bound(foreignSlots_.begin(),
-                                                               foreignSlots_.end(), slot) -
-                                              foreignSlots_.begin());
-  };
-  const std::size_t padded = (pairs.size() + pairsInGroup - 1) / pairsInGroup * pairsInGroup;
-  ends_ = std::vector<int>(2 * padded);
-  for (std::size_t i = 0; i < padded; ++i) {
-    ends_[2 * i] = i < pairs.size() ? ballOf(pairs[i].own) : ownCount();
-    ends_[2 * i + 1] = i < pairs.size() ? ballOf(pairs[i].other) : ownCount() + 1;
-  }
-  setConstants(spheres, units);
+  addClose(spheres, pairs.data(), closeCount);
   recall(touches);
+
+  waitingEnds_.clear();
+  reserveTightly(waitingEnds_, 2 * (pairs.size() - closeCount + pairsInGroup));
+  for (auto pair = pairs.begin() + closeCount; pair != pairs.end(); ++pair) {
+    waitingEnds_.push_back(pair->own);
+    waitingEnds_.push_back(pair->other);
+  }
+  padToGroups(waitingEnds_);
+  dues_.assign(waitingEnds_.size() / 2 / pairsInGroup, 0);
 }
 
-std::vector<Pair> PairList::pairs() const {
-  std::vector<Pair> pairs;
-  pairs.reserve(size());
-  for (int pair = 0; pair < size() && slotOf(pair, 0) >= 0; ++pair) {
-    pairs.push_back({slotOf(pair, 0), slotOf(pair, 1)});
+void PairList::addClose(const Spheres& spheres, const Pair* pairs, int count) {
+  const int first = std::exchange(closeCount_, closeCount_ + count);
+  reserveTightly(ends_, 2L * (closeCount_ + pairsInGroup));
+  ends_.resize(2L * first);
+  for (const Pair* pair = pairs; pair < pairs + count; ++pair) {
+    ends_.push_back(pair->own);
+    ends_.push_back(pair->other);
   }
-  return pairs;
+  padToGroups(ends_);
+  const std::size_t known = memory_.size();
+  growTightly(memory_, placeInGroups(paddedCount(), memoryRows(rolls_)));
+  for (std::size_t group = known; group < memory_.size();
+       group += placeInGroups(pairsInGroup, memoryRows(rolls_))) {
+    std::fill_n(&memory_[group], pairsInGroup, law::Memory<float>().forgiven);
+  }
+  addConstants(spheres, first);
 }
 
-void PairList::setConstants(const Spheres& spheres, const ContactUnits& units) {
-  if (ends_.empty()) {
-    return;
-  }
-  const auto isUsual = [&](const Sphere& sphere) {
-    return areAlike(sphere, spheres[range_.first]);
+// A constant gets a row for all pairs with the first that differs in it. Padding takes any pair's.
+void PairList::addConstants(const Spheres& spheres, int first) {
+  law::Joint<double> scales = unitsOfJoint(spheres.units);
+  std::array<int, law::constantCount> varying{};
+  int varyingCount = 0;
+  const auto extend = [&](int k) {
+    growTightly(constants_[k], paddedCount(), usual_[k].front());
+    varying[varyingCount++] = k;
   };
-  const bool isUniform =
-      std::all_of(spheres.all.begin() + range_.first, spheres.all.begin() + range_.end, isUsual) &&
-      std::all_of(foreignSlots_.begin(), foreignSlots_.end(),
-                  [&](int slot) { return isUsual(spheres[slot]); });
-  const int count = isUniform ? pairsInGroup : size();
-  const law::Joint<double> scales = unitsOfJoint(units);
-  Eigen::MatrixXf values(count, law::constantCount);
-  for (int pair = 0; pair < count; ++pair) {
-    const int real = slotOf(pair, 0) < 0 ? 0 : pair;
-    const law::Joint<double> joint = jointOf(spheres, slotOf(real, 0), slotOf(real, 1));
-    for (int k = 0; k < law::constantCount; ++k) {
-      values(pair, k) = static_cast<float>(joint[k] / scales[k]);
+  for (int k = 0; k < law::constantCount; ++k) {
+    scales[k] = 1 / scales[k];
+    if (!constants_[k].empty()) {
+      extend(k);
     }
   }
-  for (int k = 0; k < law::constantCount; ++k) {
-    const bool varies = (values.col(k).array() != values(0, k)).any();
-    constants_[k] = std::vector(&values(0, k), &values(0, k) + (varies ? count : pairsInGroup));
+  std::array<float, law::constantCount> values{};
+  Pair last{};
+  for (int pair = first; pair < closeCount_; ++pair) {
+    const Pair ends = closePair(pair);
+    if (pair == first || !areAlike(spheres[ends.own], spheres[last.own]) ||
+        !areAlike(spheres[ends.other], spheres[last.other])) {
+      last = ends;
+      const law::Joint<double> joint = jointOf(spheres, ends.own, ends.other);
+      for (int k = 0; k < law::constantCount; ++k) {
+        values[k] = static_cast<float>(joint[k] * scales[k]);
+        if (pair == 0) {
+          usual_[k].fill(values[k]);
+        } else if (constants_[k].empty() && values[k] != usual_[k].front()) {
+          extend(k);
+        }
+      }
+    }
+    for (int i = 0; i < varyingCount; ++i) {
+      constants_[varying[i]][pair] = values[varying[i]];
+    }
   }
-  range_.rolls = values.col(law::RollingFriction).maxCoeff() > 0;
 }
 
 void PairList::recall(const std::vector<PairTouch>& touches) {
   // The touches of each sphere of the chunk, as a linked list.
   const auto ownOf = [&](int first, int second) {
-    return (first >= range_.first ? first : second) - range_.first;
+    return (first >= firstSlot_ ? first : second) - firstSlot_;
   };
-  std::vector<int> heads(ownCount(), -1);
+  std::vector<int> heads(slotCount_, -1);
   std::vector<int> nexts(touches.size());
   for (int i = 0; i < static_cast<int>(touches.size()); ++i) {
     nexts[i] = std::exchange(heads[ownOf(touches[i].first, touches[i].second)], i);
   }
-  memory_ = std::vector<float>(static_cast<std::size_t>(size()) * memoryRows(rolls()));
-  const law::Memory<float> blank;
-  for (int pair = 0; pair < size(); ++pair) {
-    const int first = slotOf(pair, 0);
-    const int second = slotOf(pair, 1);
-    int found = first < 0 ? -1 : heads[ownOf(first, second)];
+  for (int pair = 0; pair < closeCount_; ++pair) {
+    const auto [first, second] = closePair(pair);
+    int found = heads[ownOf(first, second)];
     while (found >= 0 && (touches[found].first != first || touches[found].second != second)) {
       found = nexts[found];
     }
-    forMemory(memory_, pair, found < 0 ? blank : touches[found].memory,
-              [](float number, float& stored) { stored = number; });
+    if (found >= 0) {
+      forMemory(memory_, pair, touches[found].memory,
+                [](float number, float& stored) { stored = number; });
+    }
   }
+}
+
+std::vector<Pair> PairList::pairs() const {
+  std::vector<Pair> pairs;
+  for (const std::vector<int>* ends : {&ends_, &waitingEnds_}) {
+    for (std::size_t i = 0; i < ends->size(); i += 2) {
+      if ((*ends)[i] >= 0) {
+        pairs.push_back({(*ends)[i], (*ends)[i + 1]});
+      }
+    }
+  }
+  return pairs;
 }
 
 std::vector<PairTouch> PairList::touches(bool withApart) const {
-  std::vector<PairTouch> touches(size() + 1);
+  std::vector<PairTouch> touches(closeCount_);
   std::size_t count = 0;
-  for (int pair = 0; pair < size(); ++pair) {
+  for (int pair = 0; pair < closeCount_; ++pair) {
     PairTouch& touch = touches[count];
-    touch.first = slotOf(pair, 0);
-    touch.second = slotOf(pair, 1);
+    touch.first = closePair(pair).own;
+    touch.second = closePair(pair).other;
     forMemory(memory_, pair, touch.memory, [](float& number, float stored) { number = stored; });
-    count += touch.memory.forgiven >= 0 || (withApart && touch.first >= 0) ? 1 : 0;
+    count += touch.memory.forgiven >= 0 || withApart ? 1 : 0;
   }
   touches.resize(count);
+  for (std::size_t i = 0; i < waitingEnds_.size() && withApart; i += 2) {
+    if (waitingEnds_[i] >= 0) {
+      touches.push_back({waitingEnds_[i], waitingEnds_[i + 1], {}});
+    }
+  }
   return touches;
 }
 
-PairTask PairList::taskFor(const ContactUnits& units, const Spheres& spheres) const {
-  thread_local std::vector<PackedSphere> ballScratch;
-  thread_local std::vector<PackedTurn> spinScratch;
-  PackedSphere* const balls = atLeast(ballCount(), ballScratch);
-  PackedTurn* const spins = rolls() ? atLeast(ballCount(), spinScratch) : nullptr;
-  const double perLength = 1 / units.length;
-  const double perSpeed = units.time * perLength;
-  const double mass = units.mass;
-  const auto pack = [&](const Sphere& sphere, int index) {
-    PackedSphere& ball = balls[index];
-    const double rim = sphere.radius * perSpeed;
-    for (int a = 0; a < 3; ++a) {
-      ball.place[a] = perLength * sphere.position[a];
-      ball.motion[a] = static_cast<float>(perSpeed * sphere.velocity[a]);
-      ball.motion[4 + a] = static_cast<float>(rim * sphere.spin[a]);
+void PairList::admitClose(const ContactKernels& kernels, double travel, const Spheres& spheres) {
+  thread_local std::vector<int> indexScratch;
+  thread_local std::vector<Pair> pairScratch;
+  int* const indices = atLeast(waitingEnds_.size() / 2 + 1, indexScratch);
+  const int count = kernels.findClose({static_cast<int>(dues_.size()), waitingEnds_.data(),
+                                       spheres.packedBySlot(), travel, dues_.data()},
+                                      indices);
+  if (count > 0) {
+    Pair* const pairs = atLeast(count, pairScratch);
+    for (int i = 0; i < count; ++i) {
+      pairs[i] = {std::exchange(waitingEnds_[2L * indices[i]], paddingSlots[0]),
+                  std::exchange(waitingEnds_[2L * indices[i] + 1], paddingSlots[1])};
     }
-    ball.place[3] = perLength * sphere.radius;
-    ball.motion[3] = static_cast<float>(mass * sphere.inverseMass);
-    if (spins != nullptr) {
-      Eigen::Vector3f::Map(spins[index].vector) = (units.time * sphere.spin).cast<float>();
-    }
-  };
-  const Sphere* const all = spheres.all.data();
-  int index = 0;
-  for (; index < ownCount(); ++index) {
-    fetchAhead(all[range_.first + index]);
-    pack(all[range_.first + index], index);
+    addClose(spheres, pairs, count);
   }
-  balls[index++] = {{0, 0, 0, 1}, {0, 0, 0, 1}};
-  balls[index++] = {{3, 0, 0, 1}, {0, 0, 0, 1}};
-  for (std::size_t i = 0; i < foreignSlots_.size(); ++i) {
-    const Sphere& later = all[foreignSlots_[std::min(i + 24, foreignSlots_.size() - 1)]];
-    __builtin_prefetch(&later.position);
-    __builtin_prefetch(&later.spin);
-    __builtin_prefetch(&later.inverseMass);
-    pack(all[foreignSlots_[i]], index++);
-  }
+}
 
-  PairTask task{};
-  task.count = size();
-  task.ends = ends_.data();
-  task.balls = balls;
-  task.spins = spins;
-  for (int k = 0; k < law::constantCount; ++k) {
-    task.constants[k] = constants_[k].data();
-    // Also in a list of one group, which narrow lanes take in several parts.
-    task.varies[k] = static_cast<int>(constants_[k].size()) == size();
+void PairList::prune() {
+  const int rowCount = memoryRows(rolls_);
+  const auto touches = [&](int pair) { return memory_[placeInGroups(pair, rowCount)] >= 0; };
+  int touching = 0;
+  for (int pair = 0; pair < closeCount_; ++pair) {
+    touching += touches(pair) ? 1 : 0;
   }
-  task.rolls = rolls();
+  if (touching >= leastTouchingShare * closeCount_ || closeCount_ <= pairsInGroup) {
+    return;
+  }
+  waitingEnds_.erase(
+      std::remove_if(waitingEnds_.begin(), waitingEnds_.end(), [](int slot) { return slot < 0; }),
+      waitingEnds_.end());
+  reserveTightly(waitingEnds_, waitingEnds_.size() + 2L * (closeCount_ - touching + pairsInGroup));
+  std::vector<std::vector<float>*> varying;
+  for (std::vector<float>& row : constants_) {
+    if (!row.empty()) {
+      varying.push_back(&row);
+    }
+  }
+  law::Memory<float> memory;
+  for (int pair = 0, kept = 0; pair < closeCount_; ++pair) {
+    if (!touches(pair)) {
+      waitingEnds_.insert(waitingEnds_.end(), {ends_[2L * pair], ends_[2L * pair + 1]});
+      continue;
+    }
+    ends_[2L * kept] = ends_[2L * pair];
+    ends_[2L * kept + 1] = ends_[2L * pair + 1];
+    forMemory(memory_, pair, memory, [](float& number, float stored) { number = stored; });
+    forMemory(memory_, kept, memory, [](float number, float& stored) { stored = number; });
+    for (std::vector<float>* row : varying) {
+      (*row)[kept] = (*row)[pair];
+    }
+    ++kept;
+  }
+  closeCount_ = touching;
+  ends_.resize(2L * closeCount_);
+  padToGroups(ends_);
+  memory_.resize(placeInGroups(paddedCount(), rowCount));
+  const law::Memory<float> blank;
+  for (int pair = closeCount_; pair < paddedCount(); ++pair) {
+    forMemory(memory_, pair, blank, [](float number, float& stored) { stored = number; });
+  }
+  padToGroups(waitingEnds_);
+  dues_.assign(waitingEnds_.size() / 2 / pairsInGroup, 0);
+}
+
+PairTask PairList::taskFor(const Spheres& spheres) const {
+  PairTask task{};
+  task.count = paddedCount();
+  task.ends = ends_.data();
+  task.packed = spheres.packedBySlot();
+  task.firstSlot = firstSlot_;
+  task.slotCount = slotCount_;
+  for (int k = 0; k < law::constantCount; ++k) {
+    task.varies[k] = !constants_[k].empty();
+    task.constants[k] = task.varies[k] ? constants_[k].data() : usual_[k].data();
+  }
+  task.rolls = rolls_;
+  task.units = spheres.units;
   task.memory = const_cast<float*>(memory_.data());
   return task;
 }
 
-void PairList::findLoads(const ContactKernels& kernels, const ContactUnits& units, double step,
-                         Spheres& spheres) {
-  if (ends_.empty()) {
-    std::fill_n(&spheres.loads[range_.first], ownCount(), SphereLoad{});
-    return;
+int PairList::findLoads(const ContactKernels& kernels, double step, double travel,
+                        Spheres& spheres) {
+  admitClose(kernels, travel, spheres);
+  if (closeCount_ == 0) {
+    std::fill_n(&spheres.loads[firstSlot_], slotCount_, SphereLoad{});
+    return firstSlot_;
   }
-  thread_local std::vector<PackedLoad> loads;
-  thread_local std::vector<PackedTurn> torques;
-  torques.assign(rolls() ? ballCount() : 0, {});
-  PairTask task = taskFor(units, spheres);
-  task.step = static_cast<float>(step / units.time);
-  task.loads = atLeast(ballCount(), loads);
-  std::memset(task.loads, 0, ballCount() * sizeof(PackedLoad));
-  task.torques = torques.data();
-  kernels.addLoads[rolls() ? 1 : 0](task);
-
-  const double force = units.force();
-  const double torque = force * units.length;
-  const double rate = 1 / units.time;
-  const Sphere* sphere = &spheres[range_.first];
-  SphereLoad* load = &spheres.loads[range_.first];
-  for (int ball = 0, count = ownCount(); ball < count; ++ball, ++sphere, ++load) {
-    fetchAhead(*load);
-    const PackedLoad& sums = task.loads[ball];
-    const PackedSphere& own = task.balls[ball];
-    const double turning = sphere->turns() ? torque : 0;
-    for (int a = 0; a < 3; ++a) {
-      load->force[a] = force * sums.force[a];
-      load->lossy[a] = static_cast<float>(force) * sums.rest[a];
-      load->torque[a] = turning * (own.place[3] * sums.rest[4 + a] +
-                                   (task.rolls ? task.torques[ball].vector[a] : 0));
-    }
-    load->stiffness = static_cast<float>(sums.force[3] * own.motion[3] * (rate * rate));
-    load->damping = static_cast<float>(rate) * sums.rest[7] * own.motion[3];
-    load->contacts = static_cast<int>(sums.rest[3]);
-  }
+  thread_local std::vector<PackedLoad> sums;
+  thread_local std::vector<PackedTorque> torques;
+  PairTask task = taskFor(spheres);
+  task.step = static_cast<float>(step / spheres.units.time);
+  task.sums = atLeast(slotCount_ + spareLoads, sums);
+  task.torques = atLeast(slotCount_ + spareLoads, torques);
+  task.loads = plain(&spheres.loads[firstSlot_]);
+  return firstSlot_ + kernels.findLoads[rolls_ ? 1 : 0](task);
 }
 
-std::vector<ShownContact> PairList::show(const ContactKernels& kernels, const ContactUnits& units,
+std::vector<ShownContact> PairList::show(const ContactKernels& kernels,
                                          const Spheres& spheres) const {
-  std::vector<ShownContact> contacts;
-  if (ends_.empty()) {
-    return contacts;
-  }
-  std::vector<float> shown(static_cast<std::size_t>(size()) * shownRows);
-  PairTask task = taskFor(units, spheres);
+  const ContactUnits& units = spheres.units;
+  std::vector<float> shown(static_cast<std::size_t>(paddedCount()) * shownRows);
+  PairTask task = taskFor(spheres);
   task.shown = shown.data();
   kernels.show(task);
-  contacts.reserve(size());
-  for (int pair = 0; pair < size(); ++pair) {
+  std::vector<ShownContact> contacts;
+  contacts.reserve(closeCount_);
+  for (int pair = 0; pair < closeCount_; ++pair) {
     using Rows = Eigen::Matrix<float, shownRows, 1>;
     const Eigen::Matrix<double, shownRows, 1> rows =
         Rows::Map(&shown[placeInGroups(pair, shownRows)], Eigen::InnerStride<pairsInGroup>())
             .cast<double>();
-    const int first = slotOf(pair, 0);
-    const int second = slotOf(pair, 1);
-    if (rows[ShownCloseness] > 0 && first >= range_.first) {
+    const auto [first, second] = closePair(pair);
+    if (rows[ShownCloseness] > 0 && first >= firstSlot_) {
       ContactForce force;
       force.force = units.force() * rows.segment<3>(ShownForce);
       force.energy = units.force() * units.length * rows[ShownEnergy];

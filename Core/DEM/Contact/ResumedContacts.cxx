@@ -117,7 +117,7 @@ std::vector<StateTable> ContactSystem::stateTables() const {
   TableWriter<2, pairRows> pairs;
   TableWriter<1, wallRows> walls;
   TableWriter<1, 1> drops;
-  const ContactUnits& units = pairs_.units;
+  const ContactUnits& units = spheres_.units;
   const Chunks& chunks = spheres_.chunks;
   for (int chunk = 0; chunk < chunks.count(); ++chunk) {
     for (const PairTouch& touch : pairs_.touchesOf(chunk)) {
@@ -199,7 +199,7 @@ void ContactSystem::resumeLoads(const Start& earlier, int threads) {
       return;
     }
     const StoredLoad& load = found->second;
-    const ContactUnits& units = pairs_.units;
+    const ContactUnits& units = spheres_.units;
     const PairSpring spring(spheres_, touch);
     const double forgiven = forgivenFor(load.values[Push], std::max(spring.pressed(), 0.0),
                                         [&](double trial) { return spring.pushAt(trial); });
@@ -230,7 +230,7 @@ void ContactSystem::resumeLoads(const Start& earlier, int threads) {
   };
   const Chunks& chunks = spheres_.chunks;
   parallelFor(chunks.count(), team(threads), [&](int chunk) {
-    pairs_.revise(chunk, spheres_, resumePair);
+    pairs_.revise(chunk, spheres_, state_.skin, resumePair);
     std::for_each(touches_.of(chunk).begin(), touches_.of(chunk).end(), resumeWall);
   });
   for (int slot = 0; slot < chunks.slots; ++slot) {

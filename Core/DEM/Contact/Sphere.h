@@ -1,23 +1,19 @@
 #pragma once
 
-#include <cstdint>
-
+#include "Core/DEM/Contact/Kernels.h"
 #include "Core/DEM/Contact/Surface.h"
 #include "Core/Math/Geometry.h"
+#include "Core/Platform/AlignedVector.h"
 
 namespace pm::dem {
-
-/// Grains and drops of liquid move on their own. Members of a clump and sites of a lattice follow
-/// their body, and pass their loads on to it.
-enum class Role : std::uint8_t { Grain, Drop, Member, Site };
 
 /// A particle as contact sees it; in 2D, a disc. Its index among the spheres is its slot.
 struct Sphere {
   Vector3 position;
-  Vector3 velocity;
-  Vector3 spin;
   double radius;
-  double inverseMass;   ///< A member's is that of the part of its clump that one contact stops.
+  Vector3 velocity;
+  double inverseMass;  ///< A member's is that of the part of its clump that one contact stops.
+  Vector3 spin;
   float softness;       ///< A site with part of a cell's mass has that part of its stiffness.
   float excessDensity;  ///< Of a drop: what it has yet to lose of the excess density it came with.
   int id;               ///< Negative once it is due to leave.
@@ -26,6 +22,7 @@ struct Sphere {
   Role role;
 
   bool turns() const { return role == Role::Grain || role == Role::Member; }
+  bool follows() const { return role == Role::Member || role == Role::Site; }
 
   template <class Visit>
   void forColumns(Visit& visit) {
@@ -42,6 +39,9 @@ struct Sphere {
     visit("Role", role);
   }
 };
+
+/// Of a sphere or disc, over its squared radius.
+inline double squaredGyration(int dimension) { return dimension == 2 ? 0.5 : 0.4; }
 
 /// As law::Reaction.
 struct ContactForce {
@@ -111,12 +111,16 @@ struct Pair {
   }
 };
 
-/// For a loop along an array too large for the cache: the processor does not look past a page.
-template <class Item>
-void fetchAhead(const Item& item) {
-  for (std::size_t line = 0; line < sizeof(Item); line += 64) {
-    __builtin_prefetch(reinterpret_cast<const char*>(&item) + 2048 + line);
-  }
+inline PlainSphere* plain(Sphere* spheres) {
+  static_assert(sizeof(Sphere) == sizeof(PlainSphere) &&
+                offsetof(Sphere, spin) == offsetof(PlainSphere, spin) &&
+                offsetof(Sphere, role) == offsetof(PlainSphere, role));
+  return reinterpret_cast<PlainSphere*>(spheres);
+}
+inline PlainLoad* plain(SphereLoad* loads) {
+  static_assert(sizeof(SphereLoad) == sizeof(PlainLoad) &&
+                offsetof(SphereLoad, damping) == offsetof(PlainLoad, damping));
+  return reinterpret_cast<PlainLoad*>(loads);
 }
 
 /// The spheres with their surfaces and loads.
@@ -126,6 +130,15 @@ struct Spheres {
   std::vector<Surface> surfaces;
   Chunks chunks;
   int dimension = 3;
+  ContactUnits units;  ///< The same on all ranks.
+  /// The two that pad the lists, and then all.
+  AlignedVector<PackedSphere> packed = {{{0, 0, 0, 1}, {0, 0, 0, 1}},
+                                        {{1e6, 0, 0, 1}, {0, 0, 0, 1}}};
+
+  const PackedSphere* packedBySlot() const { return packed.data() - paddingSlots[0]; }
+  SphereSpan span(int first, int end) {
+    return {end - first, plain(all.data() + first), packed.data() - paddingSlots[0] + first, units};
+  }
 
   const Sphere& operator[](int slot) const { return all[slot]; }
   int count() const { return static_cast<int>(all.size()); }

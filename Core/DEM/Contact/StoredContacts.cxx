@@ -6,7 +6,7 @@ namespace pm::dem {
 
 void ContactSystem::transferTotals(const Archive& archive) {
   const Table shared = archive.shared("Contacts");
-  shared("Unit", pairs_.units);
+  shared("Unit", spheres_.units);
   shared("HasLiquid", state_.hasLiquid);
   archive.totals("WallLoads").fixed("", wallLoads_);
 }
@@ -114,7 +114,7 @@ void ContactSystem::restoreLists(const Archive& archive, int threads) {
     const Chunks& chunks = spheres_.chunks = Chunks(spheres_.count());
     anchors_.resize(chunks.slots);
     tallies_.resize(chunks.count());
-    pairs_.relabel({}, spheres_, names_.ranks, 1);
+    pairs_.relabel({}, spheres_, 1);
     touches_.relabel({}, chunks);
     ghosts_ = archive.layout("Ghosts").read<Ghost>();
     for (const Sphere& ghost : archive.layout("Ghosts").read<Sphere>()) {
@@ -127,11 +127,13 @@ void ContactSystem::restoreLists(const Archive& archive, int threads) {
       linkGhosts();
     }
     takeUpLooseTouches();
+    packAll(threads);
     if (state_.hasLiquid) {
       liquid_.resize(spheres_);
     }
     transferLists(archive);
     state_.isStale = false;
+    state_.addedSinceListing = 0;
     hasSpheres_ = names_.ranks.any(!spheres_.all.empty());
   } else {
     listNeighbours(true, threads);

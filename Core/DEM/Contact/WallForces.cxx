@@ -10,7 +10,8 @@ Vec<double, 3> vecOf(const Vector3& vector) { return {vector.x(), vector.y(), ve
 
 }  // namespace
 
-WallForces::WallForces(const MovingWalls& walls) : walls_(walls), motions_(walls.size()) {
+WallForces::WallForces(const MovingWalls& walls, const ContactKernels& kernels)
+    : walls_(walls), kernels_(kernels), motions_(walls.size()) {
   for (const MovingWall& moving : walls) {
     const Wall& wall = moving.given();
     Surface& surface = surfaces_.emplace_back();
@@ -77,6 +78,71 @@ WallLoad WallForces::loadOf(const ShownContact& contact, const WallTouch& touch,
   const double power = on.force.dot(velocity) + on.torque.dot(motion.spin);
   return {-on.force, -(place - motion.pivot).cross(on.force) - on.torque, power,
           power - on.spring * touch.normal.dot(velocity)};
+}
+
+WallJoint WallForces::unitJointOf(const Surface& own, int wall) const {
+  const law::Joint<double> joint = jointOf(mix(own, surfaces_[wall]), 1, 1, 1);
+  const bool isFlat = own.depth > 0;
+  return {{joint[law::Hertz], isFlat ? 0 : joint[law::Linear], isFlat ? joint[law::Linear] : 0,
+           joint[law::ShearRatio]},
+          {joint[law::Friction], joint[law::RollingFriction], joint[law::DampingRatio], 0}};
+}
+
+void WallForces::addLoads(std::vector<WallTouch>& touches, double step, Spheres& spheres,
+                          const Liquid& liquid, std::vector<WallLoad>& wallLoads) const {
+  static_assert(sizeof(WallTouch) == sizeof(PlainTouch) &&
+                offsetof(WallTouch, memory) == offsetof(PlainTouch, memory));
+  struct Batch {
+    std::vector<WallPress> presses;
+    int surface;
+    WallJoint joint;
+  };
+  thread_local std::vector<Batch> scratch;
+  std::vector<Batch>& batches = scratch;
+  batches.resize(std::max(batches.size(), walls_.size()));
+  for (Batch& batch : batches) {
+    batch.presses.clear();
+    batch.surface = -1;
+  }
+  for (WallTouch& touch : touches) {
+    const Sphere& sphere = spheres[touch.sphere];
+    if (sphere.turns() && !surfaces_[touch.wall].sticky) {
+      Batch& batch = batches[touch.wall];
+      if (batch.surface != sphere.surface) {
+        batch.surface = sphere.surface;
+        batch.joint = unitJointOf(spheres.surfaces[sphere.surface], touch.wall);
+      }
+      batch.presses.push_back({batch.joint, reinterpret_cast<PlainTouch*>(&touch)});
+      continue;
+    }
+    const ShownContact contact = contactAt(touch, step, spheres, liquid);
+    WallLoad load = loadOf(contact, touch, sphere);
+    if (spheres.surfaces[sphere.surface].isStoppedByWalls) {
+      // Its constraint has acted already, and has counted its work.
+      load.power = load.lossyPower = 0;
+    } else {
+      spheres.loads[touch.sphere].add(sphere, contact.force, contact.normal, contact.firstLever);
+    }
+    wallLoads[touch.wall].add(load);
+  }
+  for (std::size_t wall = 0; wall < walls_.size(); ++wall) {
+    if (const std::vector<WallPress>& presses = batches[wall].presses; !presses.empty()) {
+      WallTask task{static_cast<int>(presses.size()),
+                    presses.data(),
+                    plain(spheres.all.data()),
+                    plain(spheres.loads.data()),
+                    {},
+                    {},
+                    {},
+                    step};
+      Vector3::Map(task.pivot) = motions_[wall].pivot;
+      Vector3::Map(task.velocity) = motions_[wall].velocity;
+      Vector3::Map(task.spin) = motions_[wall].spin;
+      const WallTotals totals = kernels_.addWallLoads(task);
+      wallLoads[wall].add(
+          {Vector3(totals.force), Vector3(totals.torque), totals.power, totals.lossyPower});
+    }
+  }
 }
 
 }  // namespace pm::dem

@@ -31,7 +31,7 @@ struct WallLoad {
 /// The forces at the places where spheres touch walls.
 class WallForces {
  public:
-  explicit WallForces(const MovingWalls& walls);
+  WallForces(const MovingWalls& walls, const ContactKernels& kernels);
 
   void followWalls();
 
@@ -42,9 +42,14 @@ class WallForces {
   ShownContact contactAt(WallTouch& touch, double step, const Spheres& spheres,
                          const Liquid& liquid) const;
 
-  WallLoad loadOf(const ShownContact& contact, const WallTouch& touch, const Sphere& sphere) const;
+  /// Adds the forces of some touches to their spheres' loads, and to the walls'.
+  void addLoads(std::vector<WallTouch>& touches, double step, Spheres& spheres,
+                const Liquid& liquid, std::vector<WallLoad>& wallLoads) const;
 
  private:
+  WallLoad loadOf(const ShownContact& contact, const WallTouch& touch, const Sphere& sphere) const;
+  WallJoint unitJointOf(const Surface& own, int wall) const;
+
   struct Motion {
     Vector3 pivot;
     Vector3 velocity;
@@ -54,6 +59,7 @@ class WallForces {
   };
 
   const MovingWalls& walls_;
+  const ContactKernels& kernels_;
   std::vector<Surface> surfaces_;
   std::vector<Motion> motions_;
 };

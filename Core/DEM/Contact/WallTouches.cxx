@@ -1,18 +1,12 @@
 #include "Core/DEM/Contact/WallTouches.h"
 
+#include <utility>
+
 #include "Core/DEM/Liquid/Liquid.h"
 
 namespace pm::dem {
-namespace {
 
-// Touches whose normals are closer than 26° are one: a faceted curve then acts as a smooth one.
-constexpr double sameNormal = 0.9;
-
-// In radii. The time step keeps a sphere's travel below this.
-constexpr double mostTravelInStep = 0.5;
-constexpr double planeTolerance = 1e-3;
-
-double wallReachOf(const Sphere& sphere) {
+double WallTouches::wallReachOf(const Sphere& sphere) {
   // A constraint must know of a wall before the step in which it is met. The less of a cell a site
   // has, the further it stands out of its sphere.
   const double siteReach = std::clamp(1.3 * sphere.softness, 1 + mostTravelInStep, 6.0);
@@ -21,24 +15,20 @@ double wallReachOf(const Sphere& sphere) {
                                                       : 1);
 }
 
-// Moves `range` on to the touches of `slot`.
-void advance(std::pair<const WallTouch*, const WallTouch*>& range, const WallTouch* end, int slot) {
-  range.first = std::find_if(range.second, end, [&](auto& touch) { return touch.sphere >= slot; });
-  range.second = std::find_if(range.first, end, [&](auto& touch) { return touch.sphere > slot; });
+void WallTouches::advance(Touches& range, const WallTouch* end, int slot) {
+  const WallTouch* touch = range.second;
+  while (touch != end && touch->sphere < slot) {
+    ++touch;
+  }
+  range.first = touch;
+  while (touch != end && touch->sphere == slot) {
+    ++touch;
+  }
+  range.second = touch;
 }
 
-}  // namespace
-
-// The point of one facet that is nearest to a sphere's centre.
-struct WallTouches::Foot {
-  Vector3 way;        // From it to the centre.
-  Vector3 direction;  // The same, of unit length.
-  double distance;
-  double squareness;  // The cosine between the way and the facet's normal.
-  int wall;
-};
-
-WallTouches::WallTouches(const MovingWalls& walls, int dimension) : inversePoses_(walls.size()) {
+WallTouches::WallTouches(const MovingWalls& walls, int dimension)
+    : dimension_(dimension), inversePoses_(walls.size()) {
   for (const MovingWall& wall : walls) {
     meshes_.emplace_back(wall, dimension);
   }
@@ -84,68 +74,6 @@ double WallTouches::searchRadius(const Sphere& sphere, Touches earlier) const {
   return radius;
 }
 
-void WallTouches::listFacets(int chunk, const Spheres& spheres, double skin) {
-  std::vector<WallTouch>& touches = touches_[chunk];
-  std::stable_sort(touches.begin(), touches.end(),
-                   [](const WallTouch& a, const WallTouch& b) { return a.sphere < b.sphere; });
-  std::vector<Candidate>& candidates = candidates_[chunk];
-  candidates.clear();
-  nearWalls_[chunk].clear();
-  Touches earlier{touches.data(), touches.data()};
-  for (int slot = spheres.chunks.first(chunk); slot < spheres.chunks.end(chunk); ++slot) {
-    advance(earlier, touches.data() + touches.size(), slot);
-    const double radius = searchRadius(spheres[slot], earlier) + skin;
-    for (int wall = 0; wall < static_cast<int>(meshes_.size()); ++wall) {
-      const WallMesh& mesh = meshes_[wall];
-      const Vector3 place = inversePoses_[wall] * spheres[slot].position;
-      const int first = static_cast<int>(candidates.size());
-      for (const int facet : mesh.tree.within(place, radius)) {
-        const double distance = (place - nearestOn(mesh.wall.facets[facet], place)).norm();
-        if (distance < radius && !mesh.normals[facet].isZero(0)) {
-          const double slack = distance - wallReachOf(spheres[slot]);
-          candidates.push_back({facet, static_cast<float>(0.999 * slack)});
-        }
-      }
-      if (const int end = static_cast<int>(candidates.size()); end > first) {
-        nearWalls_[chunk].push_back({slot, wall, first, end, place, 0, 0});
-      }
-    }
-  }
-}
-
-void WallTouches::findFeet(NearWall& nearWall, Candidate* candidates, const Sphere& sphere,
-                           double radius, std::vector<Foot>& feet) const {
-  const WallMesh& mesh = meshes_[nearWall.wall];
-  const Vector3 place = inversePoses_[nearWall.wall] * sphere.position;
-  nearWall.travel += (place - nearWall.lastPlace).norm();
-  nearWall.lastPlace = place;
-  const double reach = wallReachOf(sphere);
-  const auto horizon = static_cast<float>(nearWall.travel + radius - reach);
-  if (horizon < nearWall.due) {
-    return;
-  }
-  float nextDue = HUGE_VALF;
-  for (int i = nearWall.firstCandidate; i < nearWall.endCandidate; ++i) {
-    Candidate& candidate = candidates[i];
-    if (candidate.due <= horizon) {
-      const Vector3 way = place - nearestOn(mesh.wall.facets[candidate.facet], place);
-      const double distance = way.norm();
-      candidate.due = static_cast<float>(nearWall.travel + 0.999 * (distance - reach));
-      if (distance < radius) {
-        const Vector3& normal = mesh.normals[candidate.facet];
-        const Vector3 direction = distance > planeTolerance * sphere.radius
-                                      ? Vector3(way / distance)
-                                      : Vector3(std::copysign(1.0, way.dot(normal)) * normal);
-        const auto& turn = mesh.motion.pose().linear();
-        feet.push_back({turn * way, turn * direction, distance, std::abs(direction.dot(normal)),
-                        nearWall.wall});
-      }
-    }
-    nextDue = std::min(nextDue, candidate.due);
-  }
-  nearWall.due = nextDue;
-}
-
 WallTouch WallTouches::touchAt(const Foot& foot, int slot, const Sphere& sphere,
                                Touches earlier) const {
   WallTouch touch{slot, foot.wall, foot.direction, foot.way.dot(foot.direction), {}};
@@ -170,17 +98,80 @@ WallTouch WallTouches::touchAt(const Foot& foot, int slot, const Sphere& sphere,
   return touch;
 }
 
+void WallTouches::addTouches(int slot, const Sphere& sphere, std::vector<Foot>& feet,
+                             Touches earlier, std::vector<WallTouch>& current) const {
+  if (feet.size() > 1) {
+    std::sort(feet.begin(), feet.end(),
+              [](const Foot& a, const Foot& b) { return a.distance < b.distance; });
+  }
+  const auto first = static_cast<std::ptrdiff_t>(current.size());
+  for (auto foot = feet.begin(); foot != feet.end(); ++foot) {
+    // A facet lies wholly behind the plane that touches it at its foot, its edges included. So
+    // an edge behind such a plane is a seam, or is screened.
+    const auto screens = [&](const Foot& nearer) {
+      return (nearer.way - foot->way).dot(nearer.direction) < planeTolerance * sphere.radius;
+    };
+    if (foot->squareness < 1 - 1e-9 && std::any_of(feet.begin(), foot, screens)) {
+      continue;
+    }
+    const WallTouch touch = touchAt(*foot, slot, sphere, earlier);
+    const auto isSame = [&](const WallTouch& other) {
+      return other.normal.dot(touch.normal) > sameNormal;
+    };
+    if ((touch.gap < wallReachOf(sphere) || holds(touch, sphere)) &&
+        std::none_of(current.begin() + first, current.end(), isSame)) {
+      current.push_back(touch);
+    }
+  }
+}
+
+// Most touches are those of a grain with one face, whose place alone has changed. Returns false for
+// any other.
+bool WallTouches::slidesOnFace(const NearWall& nearWall, const Spheres& spheres, Touches earlier,
+                               std::vector<WallTouch>& current) const {
+  const WallMesh& mesh = meshes_[nearWall.wall];
+  const PackedSphere& sphere = spheres.packedBySlot()[nearWall.sphere];
+  const Vector3 place =
+      inversePoses_[nearWall.wall] * (spheres.units.length * Vector3::Map(sphere.place));
+  const bool turns = sphere.motion[7] > 0;
+  if (!turns || nearWall.faceCount > 1 || mesh.wall.sticky || mesh.wall.outlet ||
+      !((place - nearWall.lastPlace).squaredNorm() < nearWall.clearance * nearWall.clearance)) {
+    return false;
+  }
+  const Vector3& normal = mesh.normals[nearWall.faces[0]];
+  const double height = normal.dot(place - mesh.wall.facets[nearWall.faces[0]][0]);
+  if (nearWall.faceCount == 0 || std::abs(height) >= spheres.units.length * sphere.place[3]) {
+    return true;
+  }
+  const Vector3 direction = std::copysign(1.0, height) * (mesh.motion.pose().linear() * normal);
+  if (earlier.second - earlier.first != 1 || earlier.first->normal.dot(direction) < sameNormal) {
+    return false;
+  }
+  WallTouch& touch = current.emplace_back(*earlier.first);
+  touch.wall = nearWall.wall;
+  touch.normal = direction;
+  touch.gap = std::abs(height);
+  __builtin_prefetch(&spheres[touch.sphere].position);
+  __builtin_prefetch(&spheres[touch.sphere].role);
+  return true;
+}
+
 void WallTouches::locate(int chunk, const Spheres& spheres, std::vector<int>& leaving) {
-  thread_local std::vector<Foot> feet;
-  thread_local std::vector<WallTouch> current;
+  thread_local std::pair<std::vector<Foot>, std::vector<WallTouch>> scratch;
+  auto& [feet, current] = scratch;
   current.clear();
   const std::vector<WallTouch>& touches = touches_[chunk];
   Touches earlier{touches.data(), touches.data()};
   std::vector<NearWall>& nearWalls = nearWalls_[chunk];
   for (auto nearWall = nearWalls.begin(); nearWall != nearWalls.end();) {
     const int slot = nearWall->sphere;
-    const Sphere& sphere = spheres[slot];
     advance(earlier, touches.data() + touches.size(), slot);
+    if ((nearWall + 1 == nearWalls.end() || nearWall[1].sphere != slot) &&
+        slidesOnFace(*nearWall, spheres, earlier, current)) {
+      ++nearWall;
+      continue;
+    }
+    const Sphere& sphere = spheres[slot];
     const double radius = searchRadius(sphere, earlier);
     feet.clear();
     for (; nearWall != nearWalls.end() && nearWall->sphere == slot; ++nearWall) {
@@ -194,46 +185,9 @@ void WallTouches::locate(int chunk, const Spheres& spheres, std::vector<int>& le
         feet.resize(known);
       }
     }
-    std::sort(feet.begin(), feet.end(),
-              [](const Foot& a, const Foot& b) { return a.distance < b.distance; });
-
-    const auto first = static_cast<std::ptrdiff_t>(current.size());
-    for (auto foot = feet.begin(); foot != feet.end(); ++foot) {
-      // A facet lies wholly behind the plane that touches it at its foot, its edges included. So
-      // an edge behind such a plane is a seam, or is screened.
-      const auto screens = [&](const Foot& nearer) {
-        return (nearer.way - foot->way).dot(nearer.direction) < planeTolerance * sphere.radius;
-      };
-      if (foot->squareness < 1 - 1e-9 && std::any_of(feet.begin(), foot, screens)) {
-        continue;
-      }
-      const WallTouch touch = touchAt(*foot, slot, sphere, earlier);
-      const auto isSame = [&](const WallTouch& other) {
-        return other.normal.dot(touch.normal) > sameNormal;
-      };
-      if ((touch.gap < wallReachOf(sphere) || holds(touch, sphere)) &&
-          std::none_of(current.begin() + first, current.end(), isSame)) {
-        current.push_back(touch);
-      }
-    }
+    addTouches(slot, sphere, feet, earlier, current);
   }
-  touches_[chunk] = current;
-}
-
-void WallTouches::transferLists(const Archive& archive, const Chunks& chunks) {
-  archive.layout("NearWalls").nested("", nearWalls_);
-  archive.layout("NearFacets").nested("", candidates_);
-  requireFit(nearWalls_.size() == touches_.size() && candidates_.size() == touches_.size());
-  for (int chunk = 0; chunk < chunks.count() && archive.isReading(); ++chunk) {
-    for (const NearWall& near : nearWalls_[chunk]) {
-      requireWithin(near.sphere, chunks.end(chunk), chunks.first(chunk));
-      requireWithin(near.wall, meshes_.size());
-      for (int i = near.firstCandidate; i < near.endCandidate; ++i) {
-        requireWithin(i, candidates_[chunk].size());
-        requireWithin(candidates_[chunk][i].facet, meshes_[near.wall].wall.facets.size());
-      }
-    }
-  }
+  std::swap(touches_[chunk], current);
 }
 
 }  // namespace pm::dem

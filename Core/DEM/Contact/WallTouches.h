@@ -64,6 +64,13 @@ class WallTouches {
   Points inward;
 
  private:
+  // Touches whose normals are closer than 26° are one: a faceted curve then acts as a smooth one.
+  static constexpr double sameNormal = 0.9;
+
+  // In radii. The time step keeps a sphere's travel below this.
+  static constexpr double mostTravelInStep = 0.5;
+  static constexpr double planeTolerance = 1e-3;
+
   // A facet need not be looked at until its sphere has travelled this far along the wall's frame.
   struct Candidate {
     int facet;
@@ -85,6 +92,16 @@ class WallTouches {
     double travel;
     double due;
 
+    // While the sphere is within the clearance of its last place, it can touch only the faces of
+    // these facets.
+    double clearance = 0;
+    int faceCount = 0;
+    std::array<int, 3> faces = {};
+
+    // The candidates are all facets within this range of this place.
+    Vector3 listedPlace;
+    double range = 0;
+
     template <class Visit>
     void forColumns(Visit& visit) {
       visit("Slot", sphere);
@@ -94,19 +111,43 @@ class WallTouches {
       visit("LastPlace", lastPlace);
       visit("Travel", travel);
       visit("Due", due);
+      visit("Clearance", clearance, 0);
+      visit("FaceCount", faceCount, 0);
+      visit("Faces", faces, 0);
+      visit("ListedPlace", listedPlace, 0);
+      visit("Range", range, 0);
     }
   };
 
-  struct Foot;
+  // The point of one facet that is nearest to a sphere's centre.
+  struct Foot {
+    Vector3 way;        // From it to the centre.
+    Vector3 direction;  // The same, of unit length.
+    double distance;
+    double squareness;  // The cosine between the way and the facet's normal.
+    int wall;
+  };
+
   using Touches = std::pair<const WallTouch*, const WallTouch*>;
 
+  static double wallReachOf(const Sphere& sphere);
+  // Moves `range` on to the touches of `slot`.
+  static void advance(Touches& range, const WallTouch* end, int slot);
   Vector3 inwardOf(const Sphere& sphere) const;
   double searchRadius(const Sphere& sphere, Touches earlier) const;
+  void listFacetsNear(int chunk, int slot, const Sphere& sphere, int wall, double radius,
+                      double spare);
+  bool slidesOnFace(const NearWall& nearWall, const Spheres& spheres, Touches earlier,
+                    std::vector<WallTouch>& current) const;
   void findFeet(NearWall& nearWall, Candidate* candidates, const Sphere& sphere, double radius,
                 std::vector<Foot>& feet) const;
+  void findFaces(NearWall& nearWall, Candidate* candidates, const Sphere& sphere) const;
+  void addTouches(int slot, const Sphere& sphere, std::vector<Foot>& feet, Touches earlier,
+                  std::vector<WallTouch>& current) const;
   WallTouch touchAt(const Foot& foot, int slot, const Sphere& sphere, Touches earlier) const;
   bool holds(const WallTouch& touch, const Sphere& sphere) const;
 
+  int dimension_;
   std::vector<WallMesh> meshes_;
   std::vector<Eigen::Isometry3d> inversePoses_;
   std::vector<std::vector<NearWall>> nearWalls_;

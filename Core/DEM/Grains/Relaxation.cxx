@@ -2,6 +2,7 @@
 
 #include "Core/DEM/Contact/NeighbourGrid.h"
 #include "Core/Platform/Interruption.h"
+#include "Core/Stepping/KernelSet.h"
 
 namespace pm::dem {
 namespace {
@@ -70,7 +71,7 @@ void Relaxation::listPairs() {
     spheres.all[i].position = balls_[i].centre;
     radii[i] = balls_[i].radius;
   }
-  const NeighbourGrid grid(spheres, radii, skin_);
+  const NeighbourGrid grid(fastestKernelSet().contact, spheres, radii, skin_);
   pairs_.clear();
   anchors_.resize(count_);
   std::vector<int> near;

@@ -1,6 +1,6 @@
 #include "Core/DEM/Insertion/Inserter.h"
 
-#include "Core/DEM/Contact/NeighbourGrid.h"
+#include "Core/DEM/Contact/Kernels.h"
 
 namespace pm::dem {
 namespace {

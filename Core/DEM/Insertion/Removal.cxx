@@ -118,8 +118,11 @@ void ParticleSet::releaseFallen(double time, double lastStep) {
     const auto corners = mesh.corners();
     std::for_each(corners.begin(), corners.end(), include);
   }
-  for (const Sphere& sphere : contactSystem.spheres().all) {
-    if (sphere.id >= 0 && !scene_.partOf(sphere.id).isFree) {
+  const bool areAllFree = std::all_of(scene_.parts.begin(), scene_.parts.end(),
+                                      [](const Part& part) { return part.isFree; });
+  for (int slot = 0; slot < contactSystem.spheres().count() && !areAllFree; ++slot) {
+    if (const Sphere& sphere = contactSystem.spheres()[slot];
+        sphere.id >= 0 && !scene_.partOf(sphere.id).isFree) {
       include(sphere.position);
     }
   }

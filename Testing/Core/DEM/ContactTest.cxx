@@ -66,7 +66,10 @@ TEST_P(RandomContacts, GridFindsWhatASearchOfAllPairsFinds) {
     reaches.push_back(0.01 * std::pow(20, std::pow(random_.between(0, 1), 3)));
   }
   const double skin = 0.004;
-  const dem::NeighbourGrid grid(spheres, reaches, skin);
+  std::deque<dem::NeighbourGrid> grids;
+  for (const KernelSet& kernels : supportedKernelSets()) {
+    grids.emplace_back(kernels.contact, spheres, reaches, skin);
+  }
   std::vector<int> found;
   for (int slot = 0; slot < spheres.count(); ++slot) {
     std::vector<int> expected;
@@ -76,8 +79,10 @@ TEST_P(RandomContacts, GridFindsWhatASearchOfAllPairsFinds) {
         expected.push_back(other);
       }
     }
-    grid.find(slot, slot, found);
-    ASSERT_EQ(found, expected);
+    for (const dem::NeighbourGrid& grid : grids) {
+      grid.find(slot, slot, found);
+      ASSERT_EQ(found, expected);
+    }
   }
 }
 
