@@ -20,7 +20,7 @@ double peakOf(const FactorAt& factorAt) {
 template <int D>
 std::optional<Points> solveIn(const statics::Structure& structure, const Model& model,
                               int threads) {
-  statics::Assembly<D> assembly(structure);
+  statics::Assembly<D> assembly(structure, threads);
   if (!assembly.looseParts().empty()) {
     return std::nullopt;
   }

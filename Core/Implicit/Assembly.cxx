@@ -3,13 +3,14 @@
 #include <random>
 
 #include "Core/Implicit/RigidMotion.h"
+#include "Core/Implicit/Sweeps.h"
 #include "Core/Math/DisjointSets.h"
-#include "Core/Platform/Interruption.h"
+#include "Core/Platform/HugePages.h"
 
 namespace pm::statics {
 
 template <int D>
-Assembly<D>::Assembly(const Structure& structure)
+Assembly<D>::Assembly(const Structure& structure, int threads)
     : structure_(structure), joints_(structure.nodes().count()) {
   std::iota(joints_.begin(), joints_.end(), 0);
   for (const std::vector<int>& tie : structure.constraints().ties) {
@@ -26,16 +27,32 @@ Assembly<D>::Assembly(const Structure& structure)
       joints_[node] = joints_[joints_[node]];
     }
   }
+  reorderJoints();
   free_.setOnes(D * static_cast<Eigen::Index>(firstNodes_.size()));
   for (const Hold& hold : structure.constraints().holds) {
     free_[rowOf(hold.particle) + hold.axis] = 0;
   }
-  findPattern();
+  findPattern(threads);
   findRefinement();
 }
 
 template <int D>
-void Assembly<D>::findPattern() {
+void Assembly<D>::reorderJoints() {
+  const std::vector<int> order = tiledOrder(structure_, joints_, restPositions_);
+  const std::vector<int> nodes = firstNodes_;
+  jointsByNode_.resize(order.size());
+  for (int joint = 0; joint < static_cast<int>(order.size()); ++joint) {
+    jointsByNode_[order[joint]] = joint;
+    firstNodes_[joint] = nodes[order[joint]];
+    restPositions_[joint] = structure_.nodes().restPositions[firstNodes_[joint]];
+  }
+  for (int& joint : joints_) {
+    joint = jointsByNode_[joint];
+  }
+}
+
+template <int D>
+void Assembly<D>::findPattern(int threads) {
   std::vector<std::vector<int>> elementsAt(firstNodes_.size());
   std::vector<int> nodes;
   for (int element = 0; element < structure_.elementCount(); ++element) {
@@ -45,18 +62,21 @@ void Assembly<D>::findPattern() {
     }
   }
   tangent_.columnCount = static_cast<int>(firstNodes_.size());
-  for (int joint = 0; joint < tangent_.columnCount; ++joint) {
-    allowInterruption();
+  std::vector<std::vector<int>> rows(tangent_.columnCount);
+  parallelForEach(tangent_.columnCount, threads, [&](int joint) {
     std::vector<int> row = {joint};
+    std::vector<int> own;
     for (const int element : elementsAt[joint]) {
-      structure_.listNodes(element, nodes);
-      for (const int node : nodes) {
+      structure_.listNodes(element, own);
+      for (const int node : own) {
         row.push_back(joints_[node]);
       }
     }
     std::sort(row.begin(), row.end());
-    tangent_.columns.insert(tangent_.columns.end(), row.begin(),
-                            std::unique(row.begin(), row.end()));
+    rows[joint].assign(row.begin(), std::unique(row.begin(), row.end()));
+  });
+  for (const std::vector<int>& row : rows) {
+    tangent_.columns.insert(tangent_.columns.end(), row.begin(), row.end());
     tangent_.endRow();
   }
 }
@@ -85,7 +105,9 @@ void Assembly<D>::findRefinement() {
 
 template <int D>
 BlockMatrix<D, D>& Assembly<D>::tangentAt(const Eigen::VectorXd& displacements, int threads) {
-  tangent_.blocks.assign(tangent_.columns.size(), BlockMatrix<D, D>::Block::Zero());
+  reserveLarge(tangent_.blocks, tangent_.columns.size());
+  tangent_.blocks.resize(tangent_.columns.size());
+  tangent_.forEachEntry(threads, [&](int, int, int entry) { tangent_.blocks[entry].setZero(); });
   sum(displacements, true, threads);
   return tangent_;
 }
@@ -178,6 +200,7 @@ std::vector<typename Assembly<D>::LoosePart> Assembly<D>::looseParts() const {
     LoosePart part{firstNodes_[joints.front()], {}, {}};
     Points positions;
     for (const int joint : joints) {
+      part.node = std::min(part.node, firstNodes_[joint]);
       positions.push_back(restPositions_[joint]);
       for (int axis = 0; axis < D; ++axis) {
         part.rows.push_back(D * joint + axis);
@@ -188,6 +211,7 @@ std::vector<typename Assembly<D>::LoosePart> Assembly<D>::looseParts() const {
       loose.push_back(std::move(part));
     }
   }
+  std::sort(loose.begin(), loose.end(), [](auto& a, auto& b) { return a.node < b.node; });
   return loose;
 }
 

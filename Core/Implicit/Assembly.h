@@ -10,7 +10,7 @@ template <int D>
 class Assembly {
  public:
   /// It refers to `structure`.
-  explicit Assembly(const Structure& structure);
+  Assembly(const Structure& structure, int threads);
 
   struct State {
     Eigen::VectorXd displacements;
@@ -31,6 +31,8 @@ class Assembly {
   }
 
   Eigen::Index rowOf(int node) const { return Eigen::Index{D} * joints_[node]; }
+  /// The joints in the order of their first nodes, in which checkpoints hold them.
+  const std::vector<int>& jointsByNode() const { return jointsByNode_; }
   Points displacementsOfNodes(const Eigen::VectorXd& displacements) const;
   Points positionsOfJoints(const Eigen::VectorXd& displacements) const;
 
@@ -52,13 +54,15 @@ class Assembly {
   std::vector<LoosePart> looseParts() const;
 
  private:
-  void findPattern();
+  void reorderJoints();
+  void findPattern(int threads);
   void findRefinement();
   State sum(Eigen::VectorXd displacements, bool withTangent, int threads);
 
   const Structure& structure_;
   std::vector<int> joints_;
   std::vector<int> firstNodes_;
+  std::vector<int> jointsByNode_;
   Points restPositions_;
   Eigen::VectorXd free_;
   BlockMatrix<D, D> tangent_;

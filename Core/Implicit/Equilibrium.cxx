@@ -20,7 +20,7 @@ class Equilibrium final : public Simulation {
   Equilibrium(Model problem, const RunSettings& settings, const StructureBuilder& build)
       : Simulation(std::move(problem), settings),
         structure_(build(model(), threads())),
-        assembly_(*structure_),
+        assembly_(*structure_, threads()),
         followers_(structure_->constraints().pressed, D, assembly_.free().size(),
                    [&](int node) { return assembly_.rowOf(node); }),
         tolerance_(settings.tolerance),
@@ -220,7 +220,10 @@ class Equilibrium final : public Simulation {
 
   void transferState(const Archive& archive) override {
     const Table joints = archive.rows("Joints");
-    const Points seeded = assembly_.positionsOfJoints(0 * displacements_);
+    const std::vector<int>& order = assembly_.jointsByNode();
+    const Points positions = assembly_.positionsOfJoints(0 * displacements_);
+    Points seeded(order.size());
+    std::transform(order.begin(), order.end(), seeded.begin(), [&](int i) { return positions[i]; });
     Points stored = seeded;
     joints.fixed("RestPosition", stored);
     const double tolerance = 1e-9 * boundsOf(seeded).diagonal().norm();
@@ -229,7 +232,10 @@ class Equilibrium final : public Simulation {
     for (const auto& [name, vector] :
          {std::pair("Displacement", &displacements_), std::pair("LastChange", &lastChange_),
           std::pair("Reaction", &reactions_)}) {
-      joints.fixed(name, reinterpret_cast<std::array<double, D>*>(vector->data()), seeded.size());
+      auto byJoint = Eigen::Matrix<double, D, Eigen::Dynamic>::Map(vector->data(), D, order.size());
+      Eigen::Matrix<double, D, Eigen::Dynamic> byNode = byJoint(Eigen::all, order);
+      joints.fixed(name, reinterpret_cast<std::array<double, D>*>(byNode.data()), order.size());
+      byJoint(Eigen::all, order) = byNode;
     }
     structure_->transferState(archive);
     archive.shared("Newton")("Residual", residual_);

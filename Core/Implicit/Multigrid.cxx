@@ -5,6 +5,7 @@
 
 #include "Core/Implicit/Assembly.h"
 #include "Core/Implicit/RigidMotion.h"
+#include "Core/Implicit/Sweeps.h"
 
 namespace pm::statics {
 namespace {
@@ -109,18 +110,22 @@ std::vector<std::vector<int>> aggregate(const std::vector<std::vector<int>>& str
 template <int B, int C>
 class Level final : public Preconditioner {
  public:
-  Level(const BlockMatrix<B, B>& matrix, int threads) : matrix_(matrix), threads_(threads) {
-    for (int row = 0; row < matrix.rowCount(); ++row) {
-      diagonals_.push_back(matrix.entryAt(row, row));
-      const Eigen::LLT<Block> factors(matrix.blocks[diagonals_.back()]);
+  Level(const BlockMatrix<B, B>& matrix, int threads)
+      : matrix_(matrix),
+        threads_(threads),
+        sweeps_(matrix.starts, matrix.columns),
+        diagonals_(matrix.rowCount()),
+        inverses_(matrix.rowCount()) {
+    parallelForEach(matrix.rowCount(), threads, [&](int row) {
+      diagonals_[row] = matrix.entryAt(row, row);
+      const Eigen::LLT<Block> factors(matrix.blocks[diagonals_[row]]);
       if (factors.info() != Eigen::Success) {
         throw NotDefinite();
       }
-      Block& inverse = inverses_.emplace_back();
       for (int i = 0; i < B; ++i) {
-        inverse.col(i) = factors.solve(Eigen::Matrix<double, B, 1>::Unit(i));
+        inverses_[row].col(i) = factors.solve(Eigen::Matrix<double, B, 1>::Unit(i));
       }
-    }
+    });
   }
 
   // A damped Jacobi step on each column, which rounds off the steps between aggregates.
@@ -136,10 +141,10 @@ class Level final : public Preconditioner {
       largestEigenvalue = forces.dot(mode) / energy;
     }
     BlockMatrix<B, C> result = product(matrix_, rough, threads_);
-    result.forEachEntry([&](int row, int, int entry) {
+    result.forEachEntry(threads_, [&](int row, int, int entry) {
       result.blocks[entry] = -4 / (3 * largestEigenvalue) * (inverses_[row] * result.blocks[entry]);
     });
-    rough.forEachEntry([&](int row, int column, int entry) {
+    rough.forEachEntry(threads_, [&](int row, int column, int entry) {
       result.blocks[result.entryAt(row, column)] += rough.blocks[entry];
     });
     return result;
@@ -161,20 +166,24 @@ class Level final : public Preconditioner {
   Eigen::VectorXd solve(const Eigen::VectorXd& forces) const override {
     const int rows = matrix_.rowCount();
     Eigen::VectorXd x(forces.size());
-    for (int row = 0; row < rows; ++row) {
-      part(x, row) = inverses_[row] *
-                     (part(forces, row) - matrix_.sum(matrix_.starts[row], diagonals_[row], x));
-    }
+    sweeps_.forward(threads_, [&](int first, int end) {
+      for (int row = first; row < end; ++row) {
+        part(x, row) = inverses_[row] *
+                       (part(forces, row) - matrix_.sum(matrix_.starts[row], diagonals_[row], x));
+      }
+    });
     Eigen::VectorXd residual(forces.size());
     parallelForEach(rows, threads_, [&](int row) {
       part(residual, row) = -matrix_.sum(diagonals_[row] + 1, matrix_.starts[row + 1], x);
     });
     x += up_.times(next->solve(down_.times(residual, threads_)), threads_);
-    for (int row = rows - 1; row >= 0; --row) {
-      part(x, row) +=
-          inverses_[row] *
-          (part(forces, row) - matrix_.sum(matrix_.starts[row], matrix_.starts[row + 1], x));
-    }
+    sweeps_.backward(threads_, [&](int first, int end) {
+      for (int row = end - 1; row >= first; --row) {
+        part(x, row) +=
+            inverses_[row] *
+            (part(forces, row) - matrix_.sum(matrix_.starts[row], matrix_.starts[row + 1], x));
+      }
+    });
     return x;
   }
 
@@ -190,6 +199,7 @@ class Level final : public Preconditioner {
 
   const BlockMatrix<B, B>& matrix_;
   int threads_;
+  Sweeps sweeps_;
   std::vector<int> diagonals_;
   std::vector<Block> inverses_;
   BlockMatrix<B, C> up_;
@@ -210,26 +220,31 @@ std::unique_ptr<Preconditioner> hierarchy(const BlockMatrix<B, B>& matrix,
     return std::make_unique<Factors>(matrix);
   }
   auto level = std::make_unique<Level<B, M>>(matrix, threads);
-  const std::vector<std::vector<int>> groups = aggregate(strongNeighbours(matrix, threads));
+  std::vector<std::vector<int>> groups = aggregate(strongNeighbours(matrix, threads));
   if (groups.empty()) {
     return std::make_unique<Factors>(matrix);
   }
   BlockMatrix<M, B> restriction;
   restriction.columnCount = matrix.rowCount();
   Eigen::MatrixXd coarseMotions(M * groups.size(), M);
-  for (std::vector<int> group : groups) {
+  for (std::vector<int>& group : groups) {
     std::sort(group.begin(), group.end());
+    restriction.columns.insert(restriction.columns.end(), group.begin(), group.end());
+    restriction.endRow();
+  }
+  restriction.blocks.resize(restriction.columns.size());
+  parallelForEach(restriction.rowCount(), threads, [&](int row) {
+    const std::vector<int>& group = groups[row];
     const auto size = static_cast<Eigen::Index>(group.size());
     Eigen::MatrixXd local(B * size, M);
     for (Eigen::Index i = 0; i < size; ++i) {
       local.middleRows<B>(B * i) = motions.middleRows<B>(Eigen::Index{B} * group[i]);
     }
-    coarseMotions.middleRows<M>(Eigen::Index{M} * restriction.rowCount()) = orthonormalise(local);
+    coarseMotions.middleRows<M>(Eigen::Index{M} * row) = orthonormalise(local);
     for (Eigen::Index i = 0; i < size; ++i) {
-      restriction.add(group[i], local.middleRows<B>(B * i).transpose());
+      restriction.blocks[restriction.starts[row] + i] = local.middleRows<B>(B * i).transpose();
     }
-    restriction.endRow();
-  }
+  });
   level->next = hierarchy<M>(level->coarsen(level->smoothed(restriction.transposed())),
                              coarseMotions, threads);
   return level;

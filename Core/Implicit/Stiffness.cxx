@@ -20,7 +20,7 @@ Stiffness<D>::Stiffness(Assembly<D>& assembly, const Eigen::VectorXd& displaceme
       motions_(assembly.free().asDiagonal() *
                rigidMotions(assembly.positionsOfJoints(displacements), D)) {
   const Eigen::VectorXd& free = assembly.free();
-  matrix_.forEachEntry([&](Eigen::Index row, Eigen::Index column, int entry) {
+  matrix_.forEachEntry(threads, [&](Eigen::Index row, Eigen::Index column, int entry) {
     auto& block = matrix_.blocks[entry];
     if (row == column) {
       diagonal_.segment<D>(D * row) = block.diagonal();

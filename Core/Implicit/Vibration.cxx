@@ -10,7 +10,7 @@ namespace {
 
 template <int D>
 double inverseIteration(const Structure& structure, int threads) {
-  Assembly<D> assembly(structure);
+  Assembly<D> assembly(structure, threads);
   const Eigen::VectorXd zero = 0 * assembly.free();
   Eigen::VectorXd masses = zero;
   for (int node = 0; node < structure.nodes().count(); ++node) {

@@ -62,6 +62,16 @@ struct BlockMatrix {
     }
   }
 
+  /// The same with the rows in any order.
+  template <class Visit>
+  void forEachEntry(int threads, const Visit& visit) const {
+    parallelForEach(rowCount(), threads, [&](int row) {
+      for (int entry = starts[row]; entry < starts[row + 1]; ++entry) {
+        visit(row, columns[entry], entry);
+      }
+    });
+  }
+
   BlockMatrix<C, R> transposed() const {
     BlockMatrix<C, R> result;
     result.columnCount = rowCount();
