@@ -175,9 +175,10 @@ std::vector<CutCell> cutCells(const Solid& solid, const Tiling& tiling, int thre
   if (atGaps == AtGaps::Split) {
     // Tiles that share a corner hold material up to two diagonals apart.
     const double width = 2 * tiling.step.head(solid.dimension()).norm();
-    gaps.emplace(solid, width,
-                 window ? Box(window->min().array() - width, window->max().array() + width)
-                        : solid.bounds());
+    gaps.emplace(
+        solid, width,
+        window ? Box(window->min().array() - width, window->max().array() + width) : solid.bounds(),
+        threads);
   }
   const Eigen::Array3d counts =
       inSteps(solid.bounds().max()).ceil().max(1) + Eigen::Array3d(2, 0, 0);

@@ -1,5 +1,7 @@
 #include "Core/Seeding/Gaps.h"
 
+#include "Core/Platform/Threads.h"
+
 #include <algorithm>
 
 #include "Core/Seeding/SurfacePatches.h"
@@ -41,11 +43,12 @@ bool mayFaceAnother(const Solid& solid, const Facet& piece, int own, const Vecto
          });
 }
 
-std::vector<Facet> facesOfGaps(const Solid& solid, double width, const Box& window) {
+std::vector<Facet> facesOfGaps(const Solid& solid, double width, const Box& window, int threads) {
   const int dimension = solid.dimension();
   std::vector<Facet> faces;
   const auto addFrom = [&](const std::vector<Facet>& facets, bool areCracks) {
-    for (int index = 0; index < static_cast<int>(facets.size()); ++index) {
+    std::vector<std::vector<Facet>> found(facets.size());
+    parallelForEach(static_cast<int>(facets.size()), threads, [&](int index) {
       const Facet& facet = facets[index];
       const Vector3 across = width * areaVector(facet, dimension).normalized();
       std::vector<Facet> pieces = {facet};
@@ -62,9 +65,12 @@ std::vector<Facet> facesOfGaps(const Solid& solid, double width, const Box& wind
           const std::array<Facet, 2> halves = halvesOf(piece, dimension);
           pieces.insert(pieces.end(), halves.begin(), halves.end());
         } else if (areCracks || solid.separates(centre - across, centre + across)) {
-          faces.push_back(piece);
+          found[index].push_back(piece);
         }
       }
+    });
+    for (const std::vector<Facet>& some : found) {
+      faces.insert(faces.end(), some.begin(), some.end());
     }
   };
   addFrom(solid.boundary(), false);
@@ -74,9 +80,9 @@ std::vector<Facet> facesOfGaps(const Solid& solid, double width, const Box& wind
 
 }  // namespace
 
-Gaps::Gaps(const Solid& solid, double width, const std::optional<Box>& window)
+Gaps::Gaps(const Solid& solid, double width, const std::optional<Box>& window, int threads)
     : dimension_(solid.dimension()),
-      faces_(facesOfGaps(solid, width, window.value_or(solid.bounds()))),
+      faces_(facesOfGaps(solid, width, window.value_or(solid.bounds()), threads)),
       tree_(faces_) {}
 
 std::vector<Box> Gaps::facesIn(const Box& box) const {

@@ -11,7 +11,7 @@ namespace pm {
 class Gaps {
  public:
   /// Given a window, only those in it are sure to be found.
-  Gaps(const Solid& solid, double width, const std::optional<Box>& window = {});
+  Gaps(const Solid& solid, double width, const std::optional<Box>& window = {}, int threads = 1);
 
   bool empty() const { return faces_.empty(); }
   /// The bounds of those faces that may lie in the box, each a good deal smaller than the width.

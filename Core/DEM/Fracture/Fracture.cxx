@@ -140,19 +140,34 @@ void Fracture::extendFrontierAround(int site) {
 template <int D>
 void Fracture::advanceSoftening(const BondProbe& probe, int threads, std::vector<int>& changed) {
   const PatchGraph all = graph();
-  std::vector<std::pair<double, PatchLoad<D>>> results(softening_.size());
-  forEachInTasks(static_cast<int>(softening_.size()), threads, [&](int i) {
-    auto& [dissipated, load] = results[i];
-    dissipated = DeformedPatch<D>(all, probe, softening_[i]).advance(stateAt(softening_[i]), load);
+  const int count = static_cast<int>(softening_.size());
+  std::vector<double> dissipated(count);
+  taskForces_.resize((count + patchesInTask - 1) / patchesInTask);
+  for (auto& forces : taskForces_) {
+    forces.clear();
+  }
+  forEachInTasks(count, threads, [&](int i) {
+    const int site = softening_[i];
+    PatchLoad<D> load;
+    dissipated[i] = DeformedPatch<D>(all, probe, site).advance(stateAt(site), load);
+    if (stateAt(site).isBroken == 0) {
+      load.push(all, probe, site, [&](int member, const Vec<double, 3>& force) {
+        taskForces_[i / patchesInTask].emplace_back(member, Vector3(force.at));
+      });
+    }
   });
   forces_.clear();
+  for (const auto& forces : taskForces_) {
+    for (const auto& [member, force] : forces) {
+      forces_.add(member, force);
+    }
+  }
   std::size_t kept = 0;
-  for (std::size_t i = 0; i < results.size(); ++i) {
+  for (int i = 0; i < count; ++i) {
     const int site = softening_[i];
-    energy_ += globalIds_.owns(site) ? results[i].first : 0;
+    energy_ += globalIds_.owns(site) ? dissipated[i] : 0;
     if (stateAt(site).isBroken == 0) {
       softening_[kept++] = site;
-      addForces(results[i].second, all, probe, site, forces_);
     } else {
       statuses_[site] = PatchStatus::Broken;
       changed.push_back(site);
@@ -174,26 +189,43 @@ bool Fracture::setShare(int bond, double share) {
 }
 
 // The energy that the lattice loses with these patches is theirs, or dissipated.
-bool Fracture::weakenAround(const BondProbe& probe, const std::vector<int>& changed) {
+bool Fracture::weakenAround(const BondProbe& probe, const std::vector<int>& changed, int threads) {
   std::vector<int> sites;
   for (const int site : changed) {
     graph().forMembers(site, [&](int member, const MemberShape&) { sites.push_back(member); });
   }
   sortUniquely(sites);
+  const int count = static_cast<int>(sites.size());
   const auto energyOfSites = [&] {
-    return std::accumulate(sites.begin(), sites.end(), 0.0, [&](double sum, int site) {
-      return sum + (globalIds_.owns(site) ? probe.energyOf(site) : 0);
+    std::vector<double> energies(count);
+    forEachInTasks(count, threads, [&](int i) {
+      energies[i] = globalIds_.owns(sites[i]) ? probe.energyOf(sites[i]) : 0;
     });
+    return std::accumulate(energies.begin(), energies.end(), 0.0);
   };
   const double before = energyOfSites();
-  bool broke = false;
-  for (const int site : sites) {
-    network_.forEachBond(site, [&](int bond, int /*other*/) {
-      broke = setShare(bond, graph().shareOf(network_.bonds[bond])) || broke;
+  std::vector<std::vector<std::pair<int, double>>> shares(count);
+  forEachInTasks(count, threads, [&](int i) {
+    const int site = sites[i];
+    network_.forEachBond(site, [&](int bond, int other) {
+      // A patch gave stiffness only to the bonds among its members.
+      if (other < site || !std::binary_search(sites.begin() + i, sites.end(), other)) {
+        return;
+      }
+      const double share = graph().shareOf(network_.bonds[bond]);
+      if (share * wholeBonds_[bond].stiffness != network_.bonds[bond].stiffness) {
+        shares[i].emplace_back(bond, share);
+      }
     });
     network_.wholeShares[site] = graph().wholeShareAt(site);
     network_.isDamaged[site] = statuses_[site] == PatchStatus::Broken ? 1 : 0;
-    listener_.ofSite(site);
+  });
+  bool broke = false;
+  for (int i = 0; i < count; ++i) {
+    for (const auto& [bond, share] : shares[i]) {
+      broke = setShare(bond, share) || broke;
+    }
+    listener_.ofSite(sites[i]);
   }
   energy_ += before - energyOfSites();
   frontier_.erase(std::remove_if(frontier_.begin(), frontier_.end(),
@@ -224,7 +256,7 @@ bool Fracture::advance(const BondProbe& probe, std::int64_t stepNumber, int thre
   }
   dimension_ == 2 ? advanceSoftening<2>(probe, threads, changed)
                   : advanceSoftening<3>(probe, threads, changed);
-  return (!changed.empty() && weakenAround(probe, changed)) || wasStored;
+  return (!changed.empty() && weakenAround(probe, changed, threads)) || wasStored;
 }
 
 void Fracture::describe(const BondProbe& probe, int site, ParticleState& state) const {
@@ -313,7 +345,7 @@ void Fracture::setCrackedSites(const BondProbe& probe, const std::vector<Cracked
     }
   }
   const double energy = energy_;
-  weakenAround(probe, changed);
+  weakenAround(probe, changed, 1);
   energy_ = energy;
   findForces(probe);
 }

@@ -78,7 +78,7 @@ class Fracture {
   void startSoftening(int site, const PatchState& state);
   template <int D>
   void advanceSoftening(const BondProbe& probe, int threads, std::vector<int>& changed);
-  bool weakenAround(const BondProbe& probe, const std::vector<int>& changed);
+  bool weakenAround(const BondProbe& probe, const std::vector<int>& changed, int threads);
   bool setShare(int bond, double share);
   void findForces(const BondProbe& probe);
   void keepBondDamage(std::map<int, double> shares);
@@ -99,6 +99,7 @@ class Fracture {
   std::vector<char> isAtFrontier_;
   std::map<int, double> storedShares_;  ///< By bond; see convertBondDamage.
   SiteForces forces_;
+  std::vector<std::vector<std::pair<int, Vector3>>> taskForces_;  ///< Their parts, to be added up.
   double energy_ = 0;
 
   /// No site has moved further than `travel_`, less what all have moved. A whole patch cannot fail

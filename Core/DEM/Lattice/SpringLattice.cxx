@@ -92,7 +92,7 @@ LatticeBody springLattice(const Seed& seed, double spacing, int dimension, int t
   const double cutoff = typed > 0 ? typed : automaticCutoff * particles.spacing;
   body.bonds = bondsWithin(particles.positions, cutoff, threads);
   if (seed.solid && seed.rules == SeedingRules::Current) {
-    const Gaps gaps(*seed.solid, std::max(cutoff, spacing), seed.subdomain.window);
+    const Gaps gaps(*seed.solid, std::max(cutoff, spacing), seed.subdomain.window, threads);
     const auto spansGap = [&](const Bond& bond) {
       return gaps.areWithin(clearPlaces[bond.first], cutoff) &&
              seed.solid->separates(clearPlaces[bond.first], clearPlaces[bond.second]);

@@ -76,67 +76,84 @@ Vector3 WallConstraints::velocityOf(const ContactPoint& point) const {
 }
 
 void WallConstraints::prepare(ContactSystem& contacts, const Stride& stride) {
-  const Network& network = scene_.network;
-  constraints_.clear();
-  contacts.forEachStoppedTouch([&](WallTouch& touch, const Sphere& sphere) {
-    const Surface& own = contacts.spheres().surfaces[sphere.surface];
-    const Wall& wall = contacts.walls()[touch.wall].wall;
-    ContactPoint point = contactPointOf(sphere.id, sphere.radius, touch.normal);
-    law::Memory<double>& memory = touch.memory;
-    const double standOut =
-        touch.normal.dot(sphere.position - lattices_.position(sphere.id)) - point.depth;
-    const Vector3 beside = touch.normal.cross(sphere.position - lattices_.position(sphere.id));
-    touch.standOff =
-        standOffOf(touch, std::max(standOut, point.standOut), beside.norm(), sphere.radius);
-    // A site that has used up the play is stopped itself.
-    const double ownStandOff = standOut - touchingGap / 2 * sphere.radius;
-    if (ownStandOff > touch.standOff) {
-      point = {sphere.id, {{{sphere.id, 1}}}, 1, point.depth};
+  constexpr int touchesInTask = 32;
+  std::vector<WallTouch*> touches;
+  contacts.forEachStoppedTouch(
+      [&](WallTouch& touch, const Sphere& /*sphere*/) { touches.push_back(&touch); });
+  const int count = static_cast<int>(touches.size());
+  constraints_.resize(count);
+  parallelFor((count + touchesInTask - 1) / touchesInTask, stride.threads, [&](int task) {
+    for (int i = task * touchesInTask; i < std::min(count, (task + 1) * touchesInTask); ++i) {
+      constraints_[i] = constraintAt(*touches[i], contacts, stride);
     }
-    double gap = touch.gap - point.depth - std::max(touch.standOff, ownStandOff) -
-                 touchingGap * sphere.radius;
-    // An overlap that was there from the start carries no force, nor does that which comes as a
-    // damaged site's sphere turns round again. `closing` notes the damage.
-    const double isDamaged = network.isDamaged[sphere.id] != 0 ? 1 : 0;
-    if (std::exchange(memory.closing, isDamaged) != isDamaged && stride.number > 0) {
-      const double most = std::max(memory.forgiven, 0.0) + std::max(-standOut, 0.0);
-      memory.forgiven = gap < 0 ? std::min(-gap, most) : std::min(memory.forgiven, 0.0);
-    } else if (gap < 0 && (memory.forgiven < 0 || stride.number == 0)) {
-      memory.forgiven = -gap;
-    }
-    gap += std::max(memory.forgiven, 0.0);
-    memory.shear = {};
-
-    // What is forgiven does not let a damaged site through, which does not turn with the wall.
-    const double height = touch.gap - point.depth - standOut;
-    const double fall = std::max(height - touchingGap / 2 * sphere.radius, 0.0);
-    const bool isLowest = isDamaged > 0 && fall < gap + touchingGap * sphere.radius;
-    gap = isDamaged > 0 ? std::min(gap, fall) : gap;
-
-    const Vector3 wallTravel = contacts.travelOfWall(
-        touch.wall, isLowest ? Vector3(lattices_.position(sphere.id) - height * touch.normal)
-                             : Vector3(sphere.position - touch.gap * touch.normal));
-    const Vector3 velocity = velocityOf(point);
-    // A bonded site rebounds with its body; a chip by its restitution.
-    bool isChip = isDamaged > 0;
-    if (isChip) {
-      network.forEachBond(sphere.id, [&](int bond, int /*other*/) {
-        isChip = isChip && network.bonds[bond].stiffness == 0;
-      });
-    }
-    const double restitution =
-        isChip ? std::min(restitutionFor(own.dampingRatio), wall.restitution) : 0;
-    const double approach = touch.normal.dot(wallTravel - stride.size * velocity);
-    // One that was found late, far from its sphere, must not be thrown back faster than it came.
-    if (isChip) {
-      gap = std::max(gap, -restitution * std::max(approach, 0.0) - chipRecovery * sphere.radius);
-    }
-    constraints_.push_back(
-        {point, &touch, wall.sticky ? HUGE_VAL : std::min(own.friction, wall.friction),
-         wall.sticky && memory.forgiven >= 0, gap,
-         restitution > 0 && approach > gap ? std::max(gap + restitution * approach, 0.0) : 0,
-         wallTravel, velocity});
   });
+}
+
+WallConstraints::Constraint WallConstraints::constraintAt(WallTouch& touch,
+                                                          const ContactSystem& contacts,
+                                                          const Stride& stride) const {
+  const Network& network = scene_.network;
+  const Sphere& sphere = contacts.spheres()[touch.sphere];
+  const Surface& own = contacts.spheres().surfaces[sphere.surface];
+  const Wall& wall = contacts.walls()[touch.wall].wall;
+  ContactPoint point = contactPointOf(sphere.id, sphere.radius, touch.normal);
+  law::Memory<double>& memory = touch.memory;
+  const double standOut =
+      touch.normal.dot(sphere.position - lattices_.position(sphere.id)) - point.depth;
+  const Vector3 beside = touch.normal.cross(sphere.position - lattices_.position(sphere.id));
+  touch.standOff =
+      standOffOf(touch, std::max(standOut, point.standOut), beside.norm(), sphere.radius);
+  // A site that has used up the play is stopped itself.
+  const double ownStandOff = standOut - touchingGap / 2 * sphere.radius;
+  if (ownStandOff > touch.standOff) {
+    point = {sphere.id, {{{sphere.id, 1}}}, 1, point.depth};
+  }
+  double gap =
+      touch.gap - point.depth - std::max(touch.standOff, ownStandOff) - touchingGap * sphere.radius;
+  // An overlap that was there from the start carries no force, nor does that which comes as a
+  // damaged site's sphere turns round again. `closing` notes the damage.
+  const double isDamaged = network.isDamaged[sphere.id] != 0 ? 1 : 0;
+  if (std::exchange(memory.closing, isDamaged) != isDamaged && stride.number > 0) {
+    const double most = std::max(memory.forgiven, 0.0) + std::max(-standOut, 0.0);
+    memory.forgiven = gap < 0 ? std::min(-gap, most) : std::min(memory.forgiven, 0.0);
+  } else if (gap < 0 && (memory.forgiven < 0 || stride.number == 0)) {
+    memory.forgiven = -gap;
+  }
+  gap += std::max(memory.forgiven, 0.0);
+  memory.shear = {};
+
+  // What is forgiven does not let a damaged site through, which does not turn with the wall.
+  const double height = touch.gap - point.depth - standOut;
+  const double fall = std::max(height - touchingGap / 2 * sphere.radius, 0.0);
+  const bool isLowest = isDamaged > 0 && fall < gap + touchingGap * sphere.radius;
+  gap = isDamaged > 0 ? std::min(gap, fall) : gap;
+
+  const Vector3 wallTravel = contacts.travelOfWall(
+      touch.wall, isLowest ? Vector3(lattices_.position(sphere.id) - height * touch.normal)
+                           : Vector3(sphere.position - touch.gap * touch.normal));
+  const Vector3 velocity = velocityOf(point);
+  // A bonded site rebounds with its body; a chip by its restitution.
+  bool isChip = isDamaged > 0;
+  if (isChip) {
+    network.forEachBond(sphere.id, [&](int bond, int /*other*/) {
+      isChip = isChip && network.bonds[bond].stiffness == 0;
+    });
+  }
+  const double restitution =
+      isChip ? std::min(restitutionFor(own.dampingRatio), wall.restitution) : 0;
+  const double approach = touch.normal.dot(wallTravel - stride.size * velocity);
+  // One that was found late, far from its sphere, must not be thrown back faster than it came.
+  if (isChip) {
+    gap = std::max(gap, -restitution * std::max(approach, 0.0) - chipRecovery * sphere.radius);
+  }
+  return {point,
+          &touch,
+          wall.sticky ? HUGE_VAL : std::min(own.friction, wall.friction),
+          wall.sticky && memory.forgiven >= 0,
+          gap,
+          restitution > 0 && approach > gap ? std::max(gap + restitution * approach, 0.0) : 0,
+          wallTravel,
+          velocity};
 }
 
 template <class Apply>

@@ -55,6 +55,8 @@ class WallConstraints {
   };
 
   ContactPoint contactPointOf(int site, double radius, const Vector3& normal) const;
+  Constraint constraintAt(WallTouch& touch, const ContactSystem& contacts,
+                          const Stride& stride) const;
   Vector3 velocityOf(const ContactPoint& point) const;
   Vector3 impulseFor(const Constraint& constraint, double step) const;
   // Calls apply(site, share of a point's value) here and on the ranks that have the point's site.
