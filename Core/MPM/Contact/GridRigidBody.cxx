@@ -177,12 +177,6 @@ void GridRigidBody::obeySupports(const Model& model, const Space& space, double 
   setVelocities(forced + mobility_ * (momenta() - matrix * forced));
 }
 
-void GridRigidBody::take(const Vector3& place, const Vector3& impulse) {
-  const Twist twist = impulseAt(place, impulse);
-  setMomenta(momenta() + twist);
-  setVelocities(velocities() + mobility_ * twist);
-}
-
 Eigen::Isometry3d GridRigidBody::finish(double step, std::vector<Vector3>& supportImpulses) {
   if (grips_.empty()) {
     findMidwaySpin(step);

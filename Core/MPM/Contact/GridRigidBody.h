@@ -66,7 +66,15 @@ class GridRigidBody : public RigidBody {
   Matrix3 mobilityAt(const Vector3& place) const;
 
   void begin(const Model& model, const Space& space, double time, double step, const Twist& loads);
-  void take(const Vector3& place, const Vector3& impulse);
+  /// Inline, since the solver of contacts spends most of its time here.
+  void take(const Vector3& place, const Vector3& impulse) {
+    const Vector3 moment = (place - centre).cross(impulse);
+    const Twist change = mobility_.leftCols<3>() * impulse + mobility_.rightCols<3>() * moment;
+    momentum_ += impulse;
+    angularMomentum += moment;
+    velocity += change.head<3>();
+    spin += change.tail<3>();
+  }
 
   /// Moves the body, adds the impulse that each support took, and returns the motion of the step.
   Eigen::Isometry3d finish(double step, std::vector<Vector3>& supportImpulses);

@@ -3,8 +3,29 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 
 namespace pm::mpm {
+namespace {
+
+// A body has six ways to move, so hundreds of contacts on it are many sweeps in one. They never
+// quite agree, and would use up any number.
+int sweepsFor(const std::vector<RigidContact>& contacts) {
+  constexpr double mostSweeps = 30;
+  constexpr double leastSweeps = 6;
+  constexpr double contactsThatCount = 100;
+  std::set<const GridRigidBody*> bodies;
+  double withNodes = 0;
+  for (const RigidContact& contact : contacts) {
+    bodies.insert(contact.bodies[1]);
+    withNodes += contact.nodes[0] != nullptr || contact.nodes[1] != nullptr ? 1 : 0;
+  }
+  const double telling = withNodes + contactsThatCount * static_cast<double>(bodies.size());
+  const auto count = static_cast<double>(std::max<std::size_t>(contacts.size(), 1));
+  return static_cast<int>(std::clamp(mostSweeps * telling / count, leastSweeps, mostSweeps));
+}
+
+}  // namespace
 
 Vector3 RigidContact::velocityOf(int end) const {
   if (bodies[end] != nullptr) {
@@ -130,12 +151,14 @@ void RigidContact::solve(std::vector<RigidContact>& contacts) {
   while (count > 0 && std::gcd(stride, count) != 1) {
     ++stride;
   }
-  constexpr int mostSweeps = 30;
+  const int mostSweeps = sweepsFor(contacts);
   double firstChange = 0;
   for (int sweep = 0; sweep < mostSweeps; ++sweep) {
+    // The largest, since a sum would ask for more sweeps the more contacts say the same.
     double change = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      change += contacts[i * stride % count].relax();
+    for (std::size_t i = 0, next = 0; i < count; ++i) {
+      change = std::max(change, contacts[next].relax());
+      next += next + stride < count ? stride : stride - count;
     }
     firstChange = sweep == 0 ? change : firstChange;
     if (change <= 1e-3 * firstChange) {
