@@ -28,9 +28,19 @@ struct WallFacet {
 /// In cells: how far adjacent facets overlap.
 constexpr double facetOverlap = 1e-3;
 
+/// Boxes around this many facets: the lows along each axis, and then the highs.
+struct alignas(64) FacetBounds {
+  static constexpr int count = 16;
+  float ends[2][3][count];
+};
+
 struct WallSpan {
   WallFacet* facets = nullptr;
   int count = 0;
+  const FacetBounds* bounds = nullptr;  ///< Null for a few facets.
+  const int* picks = nullptr;           ///< If not null, the span has only these.
+
+  PM_PORTABLE WallFacet& operator[](int i) const { return facets[picks != nullptr ? picks[i] : i]; }
 };
 
 /// An acceleration: uniform + strength·d/(softening + |d|), with d the way to the centre.
@@ -67,6 +77,7 @@ struct RunTask {
   float gatherStep;
 
   float* to[layerCount];  ///< Without Motion, it stores velocity and rate instead.
+  float* strips;          ///< If not null, they take what goes to Motion.
   float scatterStep;
   const FieldLoad* loads;
   int loadCount;
@@ -118,6 +129,8 @@ struct KernelTable {
   /// that faces along the axis, or 0 if there is none within Layout::homeStart() + 1.
   void (*findSides)(const RunTask&, float* const* ways);
 
+  /// Sets a tile to the sum of its strips, and clears those.
+  void (*fold)(float* strips, float* tile);
   void (*sum)(const SumTask&);
   void (*stopNodes)(const StopTask&);
 

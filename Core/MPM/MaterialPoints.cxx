@@ -1,5 +1,6 @@
 #include "Core/MPM/MaterialPoints.h"
 
+#include "Core/MPM/Contact/CoarseWalls.h"
 #include "Core/Model/Error.h"
 
 namespace pm::mpm {
@@ -8,7 +9,9 @@ MaterialPoints::MaterialPoints(Integrator& integrator, const Settings& settings,
                                const KernelTable& kernels, Scene& scene, int threads)
     : integrator_(integrator),
       scene_(scene),
-      walls_(integrator.walls(), scene.space),
+      walls_(integrator.walls(),
+             facetsForGrid(integrator.model(), scene.space.cellSize, !scene.rigidBodies.isEmpty()),
+             scene.space),
       grid_(scene.space.layout),
       transfers_(integrator.model(), settings, kernels, scene, grid_, walls_),
       gridStep_(integrator.model(), settings.semiImplicit, kernels, scene, grid_, walls_,

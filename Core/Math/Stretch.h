@@ -24,6 +24,28 @@ struct Stretch {
   T dilation;        ///< det F − 1.
 };
 
+/// √(I + b) − I by its series, which is good to a float up to this norm of b.
+constexpr double mostNormForSeries = 0.15;
+
+template <class T>
+PM_PORTABLE Mat<T, 3> strainBySeries(const Mat<T, 3>& b) {
+  const auto minor2 = [&](int i, int j) { return b(i, i) * b(j, j) - b(i, j) * b(i, j); };
+  const T first = trace(b);
+  const T second = minor2(0, 1) + minor2(0, 2) + minor2(1, 2);
+  const T third = b(0, 0) * minor2(1, 2) - b(0, 1) * (b(0, 1) * b(2, 2) - b(1, 2) * b(0, 2)) +
+                  b(0, 2) * (b(0, 1) * b(1, 2) - b(1, 1) * b(0, 2));
+  // Horner's rule on c₀ + c₁·b + c₂·b², with Cayley-Hamilton for each b³.
+  Vec<T, 3> c = {T(7.0 / 256), T(-21.0 / 1024), T(33.0 / 2048)};
+  const double terms[5] = {-5.0 / 128, 1.0 / 16, -1.0 / 8, 0.5, 0};
+  for (const double term : terms) {
+    c = {T(term) + c[2] * third, c[0] - c[2] * second, c[1] + c[2] * first};
+  }
+  const auto squared = square(b);
+  return makeSymmetric<T, 3>([&](int i, int j) {
+    return plusDiagonal(c[1] * b(i, j) + c[2] * squared(i, j), i, j, c[0]);
+  });
+}
+
 /// Takes the square root by Cayley-Hamilton (Hoger and Carlson 1984), with no eigenvectors.
 template <class T, int D>
 PM_PORTABLE Stretch<T, D> stretchOf(const Mat<T, D>& b) {
@@ -39,6 +61,11 @@ PM_PORTABLE Stretch<T, D> stretchOf(const Mat<T, D>& b) {
                 [&](int i, int j) { return plusDiagonal(b(i, j), i, j, shift) * scale; }),
             dilation};
   } else {
+    // Lanes are floats. The series spares them a long chain of roots and divisions.
+    if (!std::is_arithmetic_v<T> &&
+        !anyOf<T>(squaredNorm(b) > T(mostNormForSeries * mostNormForSeries))) {
+      return {strainBySeries(b), dilation};
+    }
     const auto full =
         makeSymmetric<T, D>([&](int i, int j) { return plusDiagonal(b(i, j), i, j, T(1.0)); });
     const auto fullSquared = square(full);
@@ -106,8 +133,9 @@ template <int P, int Q, class T, int D>
 PM_PORTABLE void rotateToDiagonal(Mat<T, D>& a, Mat<T, D>& axes) {
   const T gap = T(0.5) * (a(Q, Q) - a(P, P));
   const T root = sqrt(gap * gap + a(P, Q) * a(P, Q) + T(1e-36));
-  const T tangent = a(P, Q) / (gap + select(gap < T(0.0), -root, root));
-  const T cosine = T(1.0) / sqrt(T(1.0) + tangent * tangent);
+  const T along = abs(gap) + root;
+  const T tangent = select(gap < T(0.0), -a(P, Q), a(P, Q)) / along;
+  const T cosine = along / sqrt(along * along + a(P, Q) * a(P, Q));
   const T sine = tangent * cosine;
   const auto rotate = [&](T& p, T& q) {
     const T turned = cosine * p - sine * q;

@@ -193,7 +193,13 @@ inline void storeIndices(const Floats& values, int highest, std::int32_t* to) {
 
 /// 1/√x to rounding, for x within the range of a float; a third of the cost of sqrt and divide.
 inline Doubles inverseSqrt(const Doubles& x) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+#if HWY_TARGET == HWY_AVX3
+  // The estimate y is good to 14 bits, so three terms of the series for (1 − e)^−½ finish it.
+  Doubles y;
+  y.raw[0] = {_mm512_maskz_rsqrt14_pd(0xFF, x.raw[0].raw)};
+  Doubles e = 1.0 - x * y * y;
+  return y + y * e * (1.0 / 2 + e * (3.0 / 8 + 5.0 / 16 * e));
+#elif HWY_TARGET == HWY_AVX2
   // The estimate y is good to 11 bits, so four terms of the series for (1 − e)^−½ finish it.
   const hn::Rebind<float, Doubles::Tag> narrow;
   Doubles y = Doubles::of([&](int p) HWY_ATTR {
@@ -202,10 +208,8 @@ inline Doubles inverseSqrt(const Doubles& x) {
   });
   Doubles e = 1.0 - x * (y * y);
   Doubles result = y + y * e * (1.0 / 2 + 3.0 / 8 * e + e * e * (5.0 / 16 + 35.0 / 128 * e));
-  if constexpr (parts == 2) {
-    // The divider is slower, but would stand idle.
-    result.raw[0] = (1.0 / sqrt(x)).raw[0];
-  }
+  // The divider is slower, but would stand idle.
+  result.raw[0] = (1.0 / sqrt(x)).raw[0];
   return result;
 #else
   return 1.0 / sqrt(x);

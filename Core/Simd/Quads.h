@@ -5,8 +5,6 @@
 #define PM_QUADS_H
 #endif
 
-#include <cstring>
-
 #include "Core/Simd/Lanes.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -24,18 +22,6 @@ struct alignas(64) Quads {
     for (int p = 0; p < parts; ++p) {
       hn::StoreInterleaved4(vector[0].raw[p], vector[1].raw[p], third.raw[p], last.raw[p],
                             Floats::Tag(), quads + 4 * Floats::width * p);
-    }
-  }
-
-  /// Stores each of the first `N` quads of a row at placeOf(its number). `row` holds the floats
-  /// from `start` on.
-  template <int N, class Place>
-  static void unpackRow(Floats row, int start, const Place& placeOf) {
-    alignas(64) float floats[lanes];
-    row.store(floats);
-    constexpr int piece = HWY_MIN(lanes, 4);
-    for (int i = 0; i < lanes && start + i < 4 * N; i += piece) {
-      std::memcpy(placeOf((start + i) / 4) + (start + i) % 4, floats + i, piece * sizeof(float));
     }
   }
 

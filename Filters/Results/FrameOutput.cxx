@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include <vtkInformation.h>
 #include <vtkInformationObjectBaseKey.h>
@@ -123,37 +124,59 @@ vtkSmartPointer<vtkPointSet> particlesOf(Frame& frame, const Orientation& orient
   return particles;
 }
 
-vtkSmartPointer<vtkPolyData> wallsOf(const Frame& frame, const Model& model,
-                                     const Orientation& orientation) {
+vtkSmartPointer<vtkPolyData> placedWalls(const Frame& frame, const Model& model,
+                                         const Orientation& orientation, vtkIdType count) {
+  Eigen::Matrix3Xd corners = largeMatrix<Eigen::Matrix3Xd>(3, count * model.dimension);
+  Eigen::Index next = 0;
+  for (std::size_t wall = 0; wall < model.walls.size(); ++wall) {
+    for (const Facet& facet : model.walls[wall].facets) {
+      for (int corner = 0; corner < model.dimension; ++corner) {
+        corners.col(next++) = frame.wallPoses[wall] * facet[corner];
+      }
+    }
+  }
+  return dataAt<vtkPolyData>(std::move(corners), orientation);
+}
+
+// A fine wall can be far larger than the particles, so frames share what stays the same of it.
+void addWalls(const Frame& frame, const Model& model, const Orientation& orientation,
+              const FrameOutput* other, FrameOutput& output) {
   std::vector<int> ids;
   for (std::size_t wall = 0; wall < model.walls.size(); ++wall) {
     ids.resize(ids.size() + model.walls[wall].facets.size(), static_cast<int>(wall));
   }
   const auto count = static_cast<vtkIdType>(ids.size());
-  Eigen::Matrix3Xd corners(3, count * model.dimension);
-  std::vector<Array> arrays = {{"WallForce", Eigen::MatrixXd(3, count)}};
-  vtkIdType cell = 0;
-  for (const Wall& wall : model.walls) {
-    const Eigen::Isometry3d& pose = frame.wallPoses[&wall - model.walls.data()];
-    for (const Facet& facet : wall.facets) {
-      for (int corner = 0; corner < model.dimension; ++corner) {
-        corners.col(cell * model.dimension + corner) = pose * facet[corner];
-      }
-      arrays[0].values.col(cell) = frame.wallForces[ids[cell]];
-      ++cell;
-    }
-  }
-  auto walls = dataAt<vtkPolyData>(std::move(corners), orientation);
+  output.wallPoses = frame.wallPoses;
+  const bool standStill =
+      other != nullptr &&
+      std::equal(frame.wallPoses.begin(), frame.wallPoses.end(), other->wallPoses.begin(),
+                 [](const auto& a, const auto& b) { return a.matrix() == b.matrix(); });
+  vtkSmartPointer<vtkPolyData>& walls = output.walls;
+  walls = standStill ? vtkSmartPointer<vtkPolyData>::New()
+                     : placedWalls(frame, model, orientation, count);
   if (count > 0) {
-    if (model.dimension == 2) {
-      walls->SetLines(cellsOf(count, 2));
-    } else {
-      walls->SetPolys(cellsOf(count, 3));
+    if (other == nullptr) {
+      if (model.dimension == 2) {
+        walls->SetLines(cellsOf(count, 2));
+      } else {
+        walls->SetPolys(cellsOf(count, 3));
+      }
+      walls->GetCellData()->AddArray(integersOf("WallId", ids));
     }
-    walls->GetCellData()->AddArray(integersOf("WallId", ids));
+    std::vector<Array> arrays(1, {"WallForce", {}});
+    arrays[0].values = largeMatrix(3, count);
+    for (vtkIdType cell = 0; cell < count; ++cell) {
+      arrays[0].values.col(cell) = frame.wallForces[ids[cell]];
+    }
     moveArrays(arrays, orientation, walls->GetCellData());
   }
-  return walls;
+  output.bytes += 1024 * walls->GetActualMemorySize();
+  if (other != nullptr) {
+    const auto own = std::exchange(walls, vtkSmartPointer<vtkPolyData>::New());
+    walls->ShallowCopy(other->walls);
+    walls->SetPoints((standStill ? other->walls : own)->GetPoints());
+    walls->GetCellData()->AddArray(own->GetCellData()->GetArray("WallForce"));
+  }
 }
 
 // Its first `count` tuples, in its own memory.
@@ -238,17 +261,18 @@ std::vector<Array> gridFacts(const Frame& frame, const Model& model,
 }  // namespace
 
 FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orientation,
-                     const Ranks& ranks) {
+                     const Ranks& ranks, const FrameOutput* other) {
   FrameOutput output;
   output.particles = (frame.cells.size() > 0 ? meshOf : particlesOf)(frame, orientation);
   std::vector<Array> facts = gridFacts(frame, model, orientation);
   moveArrays(facts, {}, output.particles->GetFieldData());
   vtkNew<vtkFieldData> state;
   addStateTables(frame, ranks, state);
-  output.walls =
-      ranks.isFirst() ? wallsOf(frame, model, orientation) : vtkSmartPointer<vtkPolyData>::New();
-  output.bytes = 1024 * (output.particles->GetActualMemorySize() + state->GetActualMemorySize() +
-                         output.walls->GetActualMemorySize());
+  output.bytes = 1024 * (output.particles->GetActualMemorySize() + state->GetActualMemorySize());
+  output.walls = vtkSmartPointer<vtkPolyData>::New();
+  if (ranks.isFirst()) {
+    addWalls(frame, model, orientation, other, output);
+  }
   const vtkSmartPointer<vtkPointSet> ends = output.particles;
   if (ranks.any(frame.ghostCount > 0)) {
     output.particles = withoutGhosts(ends, frame.ghostCount);

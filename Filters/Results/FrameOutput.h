@@ -15,12 +15,14 @@ struct FrameOutput {
   vtkSmartPointer<vtkPolyData> walls;
   vtkSmartPointer<vtkPolyData> bonds;
   vtkSmartPointer<vtkPolyData> contacts;
-  std::size_t bytes = 0;
+  std::vector<Eigen::Isometry3d> wallPoses;
+  std::size_t bytes = 0;  ///< Without what it shares.
 };
 
-/// Frees the frame's arrays as it copies them. Only the first rank shows the walls.
+/// Frees the frame's arrays as it copies them. Only the first rank shows the walls, which share
+/// what they can with those of any `other` frame of the run; it may be null.
 FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orientation,
-                     const Ranks& ranks);
+                     const Ranks& ranks, const FrameOutput* other);
 
 /// A VTK array with a tuple for each column.
 vtkSmartPointer<vtkDataArray> arrayOf(const Array& array);

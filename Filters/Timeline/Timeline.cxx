@@ -155,7 +155,8 @@ void Timeline::record(int frame) {
     for (std::size_t i = 0; i < history_.size(); ++i) {
       history_[i].values.col(frame) = result.history[i].values;
     }
-    FrameOutput output = outputOf(std::move(result), simulation_->model(), orientation_, ranks());
+    FrameOutput output = outputOf(std::move(result), simulation_->model(), orientation_, ranks(),
+                                  frames_.empty() ? nullptr : &frames_.rbegin()->second);
     output.bytes = onFullestRank(output.bytes);
     output.particles->GetFieldData()->AddArray(origin_);
     output.bonds->GetFieldData()->AddArray(origin_);

@@ -36,9 +36,14 @@ HWY_FLATTEN void stiffen(const mpm::RunTask& task) {
 template <int D>
 HWY_FLATTEN void findSides(const mpm::RunTask& task, float* const* ways) {
   for (int done = 0; done < task.count; done += lanes) {
-    const NearWalls<D> near(task.walls, Group<D>(task, done).position());
+    const Vec<Floats, D> position = Group<D>(task, done).position();
+    FacetPicks picks;
+    const NearWalls<D> near(picks.near(task.walls, position, position, NearWalls<D>::range),
+                            position);
     for (int a = 0; a < D; ++a) {
-      (near.heights[a] * near.normals[a][a]).store(ways[a] + done);
+      // A facet that only carries on a nearer one may have the particle just behind its plane.
+      select(near.novelty(a) > 0.1, near.heights[a] * near.normals[a][a], Floats(0.0))
+          .store(ways[a] + done);
     }
   }
 }
@@ -121,7 +126,8 @@ constexpr mpm::KernelTable::Transfer transfers[] = {transferOf<D, Law>()...};
 
 template <int D, class... Law>
 constexpr mpm::KernelTable tableFor(materials::List<Law...> /*registry*/) {
-  return {transfers<D, Law...>, stiffen<D>, findSides<D>, sum<D>, stopBlock<D>, fastest<D>};
+  return {transfers<D, Law...>, stiffen<D>, findSides<D>, foldStrips<D>, sum<D>,
+          stopBlock<D>,         fastest<D>};
 }
 
 }  // namespace

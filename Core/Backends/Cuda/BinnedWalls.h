@@ -30,7 +30,7 @@ struct BinThread {
     const Vec<double, 3> corner = view.cornerOf(block);
     int count = 0;
     view.walls.forEachCandidate(corner, [&](int number) {
-      if (mpm::WallFacet facet; view.walls.placeIfNear(number, corner, facet)) {
+      if (mpm::WallFacet facet; view.walls.placeIfNear(view.walls.posed(number), corner, facet)) {
         if (Lists) {
           view.entries[view.firstEntries[block] + count] = std::int64_t{block} << 32 | number;
         }
@@ -50,9 +50,9 @@ struct FacetThread {
   PM_PORTABLE void operator()(int entry) const {
     const Vec<double, 3> corner = view.cornerOf(view.entries[entry] >> 32);
     if (isNew) {
-      view.walls.placeIfNear(view.numberIn(entry), corner, view.facets[entry]);
+      view.walls.placeIfNear(view.walls.posed(view.numberIn(entry)), corner, view.facets[entry]);
     } else {
-      view.walls.move(view.numberIn(entry), corner, view.facets[entry]);
+      view.walls.move(view.walls.posed(view.numberIn(entry)), corner, view.facets[entry]);
     }
   }
 };

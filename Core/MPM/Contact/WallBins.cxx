@@ -34,17 +34,24 @@ Vector3 footOn(const WallFacet& facet, const Vector3& point, int dimension) {
   return nearest;
 }
 
-WallBins::WallBins(const MovingWalls& walls, const Space& space) : walls_(walls), space_(space) {
-  for (const MovingWall& moving : walls) {
-    const Wall& wall = moving.given();
-    BoxTree(wall.facets).appendTo(shapes_.nodes, static_cast<int>(shapes_.facets.size()));
+WallBins::WallBins(const MovingWalls& walls, const std::vector<std::vector<Facet>>& facets,
+                   const Space& space)
+    : walls_(walls), space_(space) {
+  const int dimension = space.layout.dimension;
+  for (int index = 0; index < static_cast<int>(walls.size()); ++index) {
+    const Wall& wall = walls[index].given();
+    BoxTree(facets[index]).appendTo(shapes_.nodes, static_cast<int>(shapes_.facets.size()));
     shapes_.firstNodes.push_back(static_cast<int>(shapes_.nodes.size()));
     double turning = 0;
-    for (const Facet& facet : wall.facets) {
+    for (const Facet& facet : facets[index]) {
       GivenFacet& given = shapes_.facets.emplace_back();
-      given.wall = static_cast<int>(&moving - walls.data());
+      given.wall = index;
+      const Vector3 normal = areaVector(facet, dimension).normalized();
+      Vector3::Map(given.normal.at) = normal;
       for (int i = 0; i < 3; ++i) {
+        const Vector3 along = (facet[(i + 1) % dimension] - facet[i]).normalized();
         Vector3::Map(given.corners[i].at) = facet[i];
+        Vector3::Map(given.inwards[i].at) = dimension == 2 ? along : normal.cross(along);
         turning = std::max(turning, wall.angularVelocity.cross(facet[i] - wall.pivot).norm());
       }
     }
@@ -85,26 +92,59 @@ WallPlacing WallBins::placing(const std::vector<WallPose>& poses) const {
           poses.data()};
 }
 
+void WallBins::Bin::setBounds(std::size_t index, const GivenFacet& posed) {
+  if (facets.size() <= FacetBounds::count) {
+    return;
+  }
+  auto& ends = bounds[index / FacetBounds::count].ends;
+  for (int a = 0; a < 3; ++a) {
+    ends[0][a][index % FacetBounds::count] = static_cast<float>(posed.lowAlong(a) - corner[a]);
+    ends[1][a][index % FacetBounds::count] = static_cast<float>(posed.highAlong(a) - corner[a]);
+  }
+}
+
 void WallBins::fill(const std::vector<Site>& blocks, int threads) {
-  bins_.assign(blocks.size(), {});
+  // Bins keep their memory, of which a fine wall takes much.
+  bins_.resize(blocks.size());
   if (walls_.empty()) {
     return;
   }
   const std::vector<WallPose> now = poses();
   const WallPlacing walls = placing(now);
+  if (posed_.empty() || topSpeed_ > 0) {
+    posed_.resize(shapes_.facets.size());
+    parallelForEach(static_cast<int>(posed_.size()), threads,
+                    [&](int number) { posed_[number] = walls.posed(number); });
+  }
   parallelFor(static_cast<int>(blocks.size()), threads, [&](int block) {
     Bin& bin = bins_[block];
+    bin.numbers.clear();
+    bin.facets.clear();
     Vector3::Map(bin.corner.at) = space_.cornerOf(blocks[block].key);
     std::vector<int> candidates;
     walls.forEachCandidate(bin.corner, [&](int number) { candidates.push_back(number); });
     std::sort(candidates.begin(), candidates.end());
     for (const int number : candidates) {
-      if (WallFacet facet; walls.placeIfNear(number, bin.corner, facet)) {
+      if (WallFacet facet; walls.placeIfNear(posed_[number], bin.corner, facet)) {
         bin.numbers.push_back(number);
         bin.facets.push_back(facet);
       }
     }
+    bin.bounds.resize((bin.facets.size() + FacetBounds::count - 1) / FacetBounds::count);
+    for (std::size_t i = 0; i < bin.facets.size(); ++i) {
+      bin.setBounds(i, posed_[bin.numbers[i]]);
+    }
   });
+  binned_.clear();
+  std::vector<bool> isBinned(topSpeed_ > 0 ? shapes_.facets.size() : 0);
+  for (std::size_t block = 0; block < bins_.size() && topSpeed_ > 0; ++block) {
+    for (const int number : bins_[block].numbers) {
+      if (!isBinned[number]) {
+        isBinned[number] = true;
+        binned_.push_back(number);
+      }
+    }
+  }
 }
 
 void WallBins::followWalls(int threads) {
@@ -113,10 +153,13 @@ void WallBins::followWalls(int threads) {
   }
   const std::vector<WallPose> now = poses();
   const WallPlacing walls = placing(now);
+  parallelForEach(static_cast<int>(binned_.size()), threads,
+                  [&](int i) { posed_[binned_[i]] = walls.posed(binned_[i]); });
   parallelFor(static_cast<int>(bins_.size()), threads, [&](int block) {
     Bin& bin = bins_[block];
     for (std::size_t i = 0; i < bin.facets.size(); ++i) {
-      walls.move(bin.numbers[i], bin.corner, bin.facets[i]);
+      walls.move(posed_[bin.numbers[i]], bin.corner, bin.facets[i]);
+      bin.setBounds(i, posed_[bin.numbers[i]]);
     }
   });
 }

@@ -21,8 +21,9 @@ Vector3 footOn(const WallFacet& facet, const Vector3& point, int dimension);
 /// For each block of the grid, the wall facets near it.
 class WallBins {
  public:
-  /// It refers to `walls`.
-  WallBins(const MovingWalls& walls, const Space& space);
+  /// It refers to `walls`, and takes `facets` in place of each one's own.
+  WallBins(const MovingWalls& walls, const std::vector<std::vector<Facet>>& facets,
+           const Space& space);
 
   const WallShapes& shapes() const { return shapes_; }
   std::vector<WallPose> poses() const;
@@ -37,7 +38,9 @@ class WallBins {
   void followWalls(int threads);
 
   WallSpan near(int block) {
-    return {bins_[block].facets.data(), static_cast<int>(bins_[block].facets.size())};
+    Bin& bin = bins_[block];
+    return {bin.facets.data(), static_cast<int>(bin.facets.size()),
+            bin.bounds.size() > 1 ? bin.bounds.data() : nullptr};
   }
 
   /// Whether a facet lies between two places, in the block's coordinates.
@@ -51,6 +54,9 @@ class WallBins {
     Vec<double, 3> corner;
     std::vector<int> numbers;
     std::vector<WallFacet> facets;
+    std::vector<FacetBounds> bounds;
+
+    void setBounds(std::size_t index, const GivenFacet& posed);
   };
 
   const MovingWalls& walls_;
@@ -58,6 +64,8 @@ class WallBins {
   WallShapes shapes_;
   double topSpeed_ = 0;
   std::vector<Bin> bins_;
+  std::vector<int> binned_;        ///< The facets that are in any bin, if a wall moves.
+  std::vector<GivenFacet> posed_;  ///< By number. Those follow their wall between sorts.
 };
 
 }  // namespace pm::mpm

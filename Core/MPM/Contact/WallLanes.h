@@ -8,6 +8,7 @@
 #ifdef PM_THREAD_LANES
 #include "Core/MPM/Transfer/ThreadTransfers.h"
 #else
+#include "Core/MPM/Contact/FacetPicks.h"
 #include "Core/MPM/Transfer/TransferLanes.h"
 #endif
 
@@ -126,8 +127,10 @@ PM_PORTABLE void stopNodes(const mpm::StopTask& task, const Vec<Floats, D>& node
   const auto material =
       makeVec<Floats, D>([&](int a) { return node[a] - moment[a] * inverseMass; });
   const double reach = task.spline.width / 2.0;
-  for (int i = 0; i < task.walls.count; ++i) {
-    mpm::WallFacet& facet = task.walls.facets[i];
+  FacetPicks picks;
+  const mpm::WallSpan walls = picks.near(task.walls, node, material, reach);
+  for (int i = 0; i < walls.count; ++i) {
+    mpm::WallFacet& facet = walls[i];
     const Floats materialHeight = heightOver(facet.plane, material);
     const Floats side = sideOf(materialHeight);
     const Floats nodeHeight = side * heightOver(facet.plane, node);
@@ -158,16 +161,21 @@ PM_PORTABLE void stopNodes(const mpm::StopTask& task, const Vec<Floats, D>& node
 
 /// Corrects `move`, which starts at `start`. `mass` is 0 in the lanes that are padding.
 template <int D>
-PM_OUT_OF_LINE void stopParticles(const mpm::WallSpan& walls, const Vec<Floats, D>& start,
+PM_OUT_OF_LINE void stopParticles(const mpm::WallSpan& all, const Vec<Floats, D>& start,
                                   Floats step, Floats mass, Vec<Floats, D>& move,
                                   Vec<Floats, D>& velocity) {
   // In a sharp corner one facet pushes a particle through another; in the end it rides along.
   constexpr int pushes = 3;
+  // A wall moves less than this in a step.
+  constexpr double wallTravel = 0.5;
+  FacetPicks picks;
+  const mpm::WallSpan walls = picks.near(
+      all, start, makeVec<Floats, D>([&](int a) { return start[a] + move[a]; }), wallTravel);
   bool pushed = true;
   for (int pass = 0; pass <= pushes && pushed; ++pass) {
     pushed = false;
     for (int i = 0; i < walls.count; ++i) {
-      mpm::WallFacet& facet = walls.facets[i];
+      mpm::WallFacet& facet = walls[i];
       const auto end = makeVec<Floats, D>([&](int a) { return start[a] + move[a]; });
       const Floats startHeight = heightOver(facet.lastPlane, start);
       const Floats side = sideOf(startHeight);
@@ -199,13 +207,18 @@ template <int D>
 PM_PORTABLE Floats::Mask touchesWall(const mpm::WallSpan& walls, const Vec<Floats, D>& position) {
   Floats nearest = contactRange;
   for (int i = 0; i < walls.count; ++i) {
-    const mpm::WallFacet& facet = walls.facets[i];
+    const mpm::WallFacet& facet = walls[i];
     const Floats height = abs(heightOver(facet.plane, position));
     if (Floats::any(height < nearest)) {
       nearest = min(nearest, max(height, -depthInside(facet, position)));
     }
   }
   return nearest < contactRange;
+}
+
+/// The weights, taken out and back, are nearly a triweight bell of this radius.
+PM_PORTABLE inline double fullnessRange(mpm::Spline spline) {
+  return 2.8 * ::sqrt(2 / spline.inverseInertia());
 }
 
 /// For each axis, the nearest of the facets that face mostly along it.
@@ -220,7 +233,7 @@ struct NearWalls {
       normals[axis] = zeros<D>();
     }
     for (int i = 0; i < walls.count; ++i) {
-      const mpm::WallFacet& facet = walls.facets[i];
+      const mpm::WallFacet& facet = walls[i];
       const int axis = facet.axis;
       const Floats height = heightOver(facet.plane, position);
       const Floats distance = abs(height) + max(-depthInside(facet, position), Floats(0.0));
@@ -247,8 +260,7 @@ struct NearWalls {
 
   /// How full the grid seems from a particle in material that fills all the room up to the walls.
   PM_PORTABLE Floats fullness(mpm::Spline spline) const {
-    // The weights, taken out and back, are nearly a triweight bell of this radius.
-    const Floats end = 2.8 * sqrt(Floats(2 / spline.inverseInertia()));
+    const Floats end = fullnessRange(spline);
     Floats full = 1.0;
     for (int axis = 0; axis < D; ++axis) {
       const Floats x = min(distances[axis] / end, Floats(1.0));
@@ -268,14 +280,16 @@ struct NearWalls {
 template <int D>
 PM_OUT_OF_LINE Floats fullnessBeside(const mpm::WallSpan& walls, mpm::Spline spline,
                                      const Vec<Floats, D>& position) {
-  return NearWalls<D>(walls, position).fullness(spline);
+  FacetPicks picks;
+  return NearWalls<D>(picks.near(walls, position, position, fullnessRange(spline)), position)
+      .fullness(spline);
 }
 
 /// Scatters the walls' answer to the particles' stress, which is given times volume and step.
 template <int D>
-PM_OUT_OF_LINE void leanOnWalls(const mpm::RunTask& task, int count, const Vec<Floats, D>& position,
-                                const Mat<Floats, D>& stress) {
-  const NearWalls<D> near(task.walls, position);
+PM_OUT_OF_LINE void leanOnWalls(const mpm::RunTask& task, const mpm::WallSpan& walls, int count,
+                                const Vec<Floats, D>& position, const Mat<Floats, D>& stress) {
+  const NearWalls<D> near(walls, position);
   for (int axis = 0; axis < D; ++axis) {
     const Vec<Floats, D>& normal = near.normals[axis];
     const Floats pressure = -sumOver<D>([&](int a) {

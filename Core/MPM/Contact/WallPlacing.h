@@ -11,7 +11,16 @@ namespace pm::mpm {
 /// Where a facet starts. In 2D it has two corners.
 struct GivenFacet {
   Vec<double, 3> corners[3];
+  Vec<double, 3> normal;      ///< Zero if it has no area.
+  Vec<double, 3> inwards[3];  ///< From each edge, along the facet.
   int wall;
+
+  PM_PORTABLE double lowAlong(int a) const {
+    return min(min(corners[0][a], corners[1][a]), corners[2][a]);
+  }
+  PM_PORTABLE double highAlong(int a) const {
+    return max(max(corners[0][a], corners[1][a]), corners[2][a]);
+  }
 };
 
 /// The facets of all walls, and a tree for each wall.
@@ -67,11 +76,18 @@ struct WallPlacing {
   }
 
   /// Returns whether the facet comes near the block.
-  PM_PORTABLE bool placeIfNear(int number, const Vec<double, 3>& corner, WallFacet& facet) const {
+  PM_PORTABLE bool placeIfNear(const GivenFacet& posed, const Vec<double, 3>& corner,
+                               WallFacet& facet) const {
+    const double half = halfWidth(poses[posed.wall]);
+    for (int a = 0; a < layout.dimension; ++a) {
+      const double middle = corner[a] + centreAlong(a);
+      if (posed.lowAlong(a) > middle + half || posed.highAlong(a) < middle - half) {
+        return false;
+      }
+    }
     facet = {};
-    place(number, corner, facet);
+    place(posed, corner, facet);
     facet.lastPlane = facet.plane;
-    const double half = halfWidth(poses[facets[number].wall]);
     const auto risesOver = [&](const Plane& plane, double sign) {
       const double height = sumOver<3>([&](int a) { return plane.normal[a] * centreAlong(a); });
       const double slope = sumOver<3>([&](int a) { return abs(double{plane.normal[a]}); });
@@ -86,11 +102,29 @@ struct WallPlacing {
   }
 
   /// Takes a facet that has been placed to its wall's present pose.
-  PM_PORTABLE void move(int number, const Vec<double, 3>& corner, WallFacet& facet) const {
-    if (poses[facets[number].wall].moves) {
+  PM_PORTABLE void move(const GivenFacet& posed, const Vec<double, 3>& corner,
+                        WallFacet& facet) const {
+    if (poses[posed.wall].moves) {
       facet.lastPlane = facet.plane;
-      place(number, corner, facet);
+      place(posed, corner, facet);
     }
+  }
+
+  /// Where it is now, in cells.
+  PM_PORTABLE GivenFacet posed(int number) const {
+    GivenFacet facet = facets[number];
+    const WallPose& pose = poses[facet.wall];
+    const auto turned = [&](const Vec<double, 3>& way) {
+      return makeVec<double, 3>([&](int a) { return dot(pose.turn[a], way); });
+    };
+    facet.normal = turned(facet.normal);
+    for (int i = 0; i < 3; ++i) {
+      const Vec<double, 3> place = turned(facet.corners[i]);
+      facet.corners[i] = makeVec<double, 3>(
+          [&](int a) { return (place[a] + pose.shift[a] - origin[a]) / cellSize; });
+      facet.inwards[i] = turned(facet.inwards[i]);
+    }
+    return facet;
   }
 
  private:
@@ -105,34 +139,19 @@ struct WallPlacing {
     return (layout.tileEdge() + lead) / 2 + (pose.moves ? 2 * mostTravel : 0);
   }
 
-  PM_PORTABLE static Vec<double, 3> unit(const Vec<double, 3>& way) {
-    const double length = norm(way);
-    return makeVec<double, 3>([&](int a) { return length > 0 ? way[a] / length : 0; });
-  }
   PM_PORTABLE static Plane planeThrough(const Vec<double, 3>& point, const Vec<double, 3>& normal) {
     return {{static_cast<float>(normal[0]), static_cast<float>(normal[1]),
              static_cast<float>(normal[2])},
             static_cast<float>(-dot(normal, point))};
   }
 
-  PM_PORTABLE void place(int number, const Vec<double, 3>& corner, WallFacet& facet) const {
-    const WallPose& pose = poses[facets[number].wall];
-    const bool isFlat = layout.dimension == 2;
-    Vec<double, 3> local[3];
-    for (int i = 0; i < 3; ++i) {
-      local[i] = makeVec<double, 3>([&](int a) {
-        return (dot(pose.turn[a], facets[number].corners[i]) + pose.shift[a] - origin[a]) /
-                   cellSize -
-               corner[a];
-      });
-    }
-    const Vec<double, 3> normal = unit(cross(
-        minus(local[1], local[0]), isFlat ? Vec<double, 3>{{0, 0, 1}} : minus(local[2], local[0])));
-    facet.plane = planeThrough(local[0], normal);
+  PM_PORTABLE void place(const GivenFacet& posed, const Vec<double, 3>& corner,
+                         WallFacet& facet) const {
+    const WallPose& pose = poses[posed.wall];
+    const Vec<double, 3>& normal = posed.normal;
+    facet.plane = planeThrough(minus(posed.corners[0], corner), normal);
     for (int edge = 0; edge < layout.dimension; ++edge) {
-      const Vec<double, 3> along =
-          unit(minus(local[edge + 1 < layout.dimension ? edge + 1 : 0], local[edge]));
-      facet.edges[edge] = planeThrough(local[edge], isFlat ? along : cross(normal, along));
+      facet.edges[edge] = planeThrough(minus(posed.corners[edge], corner), posed.inwards[edge]);
     }
     // The uneven weights keep the two faces of a plate at 45° from choosing different axes.
     const double facing[3] = {abs(normal[0]), 1.06 * abs(normal[1]), 1.13 * abs(normal[2])};

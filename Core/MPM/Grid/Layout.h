@@ -19,6 +19,13 @@ struct Layout {
   /// With room for a row's vector to reach past the last node.
   constexpr int tileFloats() const { return blockFloats() * blocksInTile() + 16; }
 
+  /// A strip is the 3 nodes along x of a quadratic stencil, in a line of the cache. In a tile these
+  /// rows overlap, and a sum that is read across two recent writes stalls the processor.
+  static constexpr int stripFloats = 16;
+  constexpr int stripsInRow() const { return tileEdge() - 2; }
+  constexpr int rowsInTile() const { return dimension == 2 ? tileEdge() : tileEdge() * tileEdge(); }
+  constexpr int floatsInStrips() const { return stripFloats * stripsInRow() * rowsInTile(); }
+
   /// In a tile's coordinates: where the home cells start, and how far from their centre a
   /// particle can be with its stencil still in the tile.
   constexpr double homeStart() const { return margin() + 0.5; }

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "Core/MPM/Contact/CoarseWalls.h"
 #include "Core/MPM/Grid/Footprint.h"
 #include "Core/MPM/Particles/GapFaces.h"
 #include "Core/MPM/Particles/Pieces.h"
@@ -241,8 +242,11 @@ void SeededPoints::fill(const Seed& seed, double spacing, int threads) {
 
 void SeededPoints::clearWalls(const Model& model, int threads) {
   const SeededBody& body = bodies.back();
-  const Points ways = waysClearOfWalls(model, seeds[bodies.size() - 1], body.positions,
-                                       std::max(space.cellSize, body.spacing), 0, threads);
+  Points ways = waysClearOfWalls(model, seeds[bodies.size() - 1], body.positions,
+                                 std::max(space.cellSize, body.spacing), 0, threads);
+  if (!seeds[bodies.size() - 1].type().isRigid()) {
+    clearFineWalls(model, space.cellSize, body.positions, ways, threads);
+  }
   if (!ways.empty() || !shifts.empty()) {
     shifts.resize(globalIds.count(), Vector3::Zero());
     std::copy_backward(ways.begin(), ways.end(), shifts.end());

@@ -47,7 +47,11 @@ class Group {
 
   PM_PORTABLE void give(mpm::Layer layer, Floats weight, const Vec<Floats, D>& value,
                         const Mat<Floats, D>& slope) const {
-    scatter(task_.spline, task_.to[layer], count_, position_, weight, value, slope);
+    if (layer == mpm::Motion) {
+      scatterMotion(task_, count_, position_, weight, value, slope);
+    } else {
+      scatter(task_.spline, task_.to[layer], count_, position_, weight, value, slope);
+    }
   }
 
   const mpm::RunTask& task_;
@@ -303,12 +307,14 @@ class LawGroup : public Group<D> {
   }
 
   PM_PORTABLE void meetWalls(Floats mass, const Mat<Floats, D>& kirchhoff) const {
-    if (const Floats::Mask touches = touchesWall(task_.walls, position_); Floats::any(touches)) {
+    FacetPicks picks;
+    const mpm::WallSpan walls = picks.near(task_.walls, position_, position_, 1);
+    if (const Floats::Mask touches = touchesWall(walls, position_); Floats::any(touches)) {
       giveMoments(mpm::Touch, select(touches, mass, Floats(0.0)));
     }
     if (task_.leansOnWalls) {
       const Floats scale = task_.scatterStep * mobility() * mass;
-      leanOnWalls(task_, count_, position_,
+      leanOnWalls(task_, walls, count_, position_,
                   makeSymmetric<Floats, D>([&](int a, int b) { return scale * kirchhoff(a, b); }));
     }
   }

@@ -76,4 +76,20 @@ PM_PORTABLE void scatter(mpm::Spline spline, float* tile, int /*count*/,
   });
 }
 
+template <int D>
+PM_PORTABLE void scatterMotion(const mpm::RunTask& task, int count, const Vec<Floats, D>& position,
+                               Floats mass, const Vec<Floats, D>& value,
+                               const Mat<Floats, D>& slope) {
+  scatter(task.spline, task.to[mpm::Motion], count, position, mass, value, slope);
+}
+
+/// A thread looks at all the facets of its block.
+struct FacetPicks {
+  template <int D>
+  PM_PORTABLE mpm::WallSpan near(const mpm::WallSpan& walls, const Vec<Floats, D>& /*from*/,
+                                 const Vec<Floats, D>& /*to*/, double /*range*/) {
+    return walls;
+  }
+};
+
 }  // namespace pm::PM_THREAD_LANES

@@ -10,6 +10,9 @@ namespace {
 
 constexpr int mostTileFloats = Layout{3}.tileFloats();
 
+// Fewer do not repay the folding.
+constexpr int leastParticlesForStrips = 48;
+
 Extremes combined(const Extremes& a, const Extremes& b) {
   return {std::max(a.squaredSpeed, b.squaredSpeed) + 0 * b.squaredSpeed,
           std::max(a.signalSpeed, b.signalSpeed), std::max(a.stray, b.stray)};
@@ -109,6 +112,21 @@ Extremes Transfers::run(std::optional<double> gatherStep, std::optional<double> 
   return {static_cast<float>(all[0]), static_cast<float>(all[1]), static_cast<float>(all[2])};
 }
 
+// Returns empty strips, which must then be folded into the tile; or null, with the tile cleared.
+float* Transfers::openMotion(int tile) {
+  const ParticleStore& store = scene_.store;
+  int count = 0;
+  for (int index = store.firstRun(tile); index < store.firstRun(tile + 1); ++index) {
+    count += store.runs()[index].count;
+  }
+  if (count >= leastParticlesForStrips && scene_.space.spline.width == quadratic.width) {
+    thread_local AlignedVector<float> strips(Layout{3}.floatsInStrips());
+    return strips.data();
+  }
+  std::fill_n(grid_.tile(tile, Motion), scene_.space.layout.tileFloats(), 0.0F);
+  return nullptr;
+}
+
 Extremes Transfers::runTile(int tile, std::optional<double> gatherStep,
                             std::optional<double> scatterStep, double now) {
   alignas(64) float gathered[Pressure + 1][mostTileFloats];
@@ -121,10 +139,13 @@ Extremes Transfers::runTile(int tile, std::optional<double> gatherStep,
       from[layer] = gathered[layer];
     }
     if (floats != nullptr && scatterStep) {
-      std::fill_n(floats, scene_.space.layout.tileFloats(), 0.0F);
+      if (layer != Motion) {
+        std::fill_n(floats, scene_.space.layout.tileFloats(), 0.0F);
+      }
       to[layer] = floats;
     }
   }
+  float* const strips = scatterStep ? openMotion(tile) : nullptr;
 
   const ParticleStore& store = scene_.store;
   Extremes extremes;
@@ -137,12 +158,16 @@ Extremes Transfers::runTile(int tile, std::optional<double> gatherStep,
     RunTask task = taskFor(run);
     std::copy(from.begin(), from.end(), task.from);
     std::copy(to.begin(), to.end(), task.to);
+    task.strips = strips;
     task.gatherStep = static_cast<float>(gatherStep.value_or(0));
     task.scatterStep = static_cast<float>(scatterStep.value_or(0));
     task.isImplicit = settings_.semiImplicit;
     task.loads = loads.data();
     task.loadCount = static_cast<int>(loads.size());
     extremes = combined(extremes, kernels_.transfer[scene_.substanceOf(run).law->number](task));
+  }
+  if (strips != nullptr) {
+    kernels_.fold(strips, to[Motion]);
   }
   return extremes;
 }
@@ -152,12 +177,16 @@ void Transfers::stiffen(const float* blocks, int threads) {
   parallelFor(static_cast<int>(store.tiles().size()), threads, [&](int tile) {
     alignas(64) float gathered[mostTileFloats];
     grid_.copyToTile(tile, Motion, gathered, blocks);
-    std::fill_n(grid_.tile(tile, Motion), scene_.space.layout.tileFloats(), 0.0F);
+    float* const strips = openMotion(tile);
     for (int index = store.firstRun(tile); index < store.firstRun(tile + 1); ++index) {
       RunTask task = taskFor(store.runs()[index]);
       task.from[Motion] = gathered;
       task.to[Motion] = grid_.tile(tile, Motion);
+      task.strips = strips;
       kernels_.stiffen(task);
+    }
+    if (strips != nullptr) {
+      kernels_.fold(strips, grid_.tile(tile, Motion));
     }
   });
 }

@@ -36,6 +36,7 @@ class Transfers {
  private:
   void cover(int threads);
   RunTask taskFor(const Run& run);
+  float* openMotion(int tile);
   Extremes runTile(int tile, std::optional<double> gatherStep, std::optional<double> scatterStep,
                    double now);
 
