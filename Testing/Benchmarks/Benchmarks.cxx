@@ -84,7 +84,14 @@ std::vector<Case> cases() {
   const Vector3 cube = Vector3::Ones();
   const Vector3 sheet(1, std::sqrt(3.0) / 2, 0);
   const Material rubber = elastic(1e6, 0.3, 1000);
-  return {lattice("ClassroomBeam", classroomBeam(), 0, 0.002, 1000),
+  // The small ones are for instructions.py.
+  return {lattice("Springs2D/Small", spinning(sheet, springs(1000, 0.01), 0.01), 1e-2, 1e-3, 100),
+          lattice("ElasticLattice3D/Small", spinning(cube, rubber, 2), 0.05, 2e-4, 20),
+          bed("Bed/Small", 24),
+          points("ThreeBlocks/Small", threeBlocks(), 1.0 / 128, 1e-4, 50),
+          points("Elastic3D/Small", spinning(cube, rubber, 2), 0.05, 5e-4, 20),
+          points("Snow3D/Small", spinning(cube, snow(), 2), 0.05, 5e-4, 20),
+          lattice("ClassroomBeam", classroomBeam(), 0, 0.002, 1000),
           lattice("Springs2D/1e4", spinning(sheet, springs(1000, 0.01), 0.01), 1e-2, 1e-3, 1000),
           lattice("Springs2D/1e6", spinning(sheet, springs(1000, 0.01), 0.01), 1e-3, 1e-3, 100),
           lattice("ElasticLattice3D/1e5", spinning(cube, rubber, 2), 1.0 / 45, 2e-4, 100),
@@ -101,6 +108,11 @@ std::vector<Case> cases() {
           points("Liquid3D/1e6", spinning(cube, liquid(1e6, 1, 1000), 2), 0.02, 2e-4, 50)};
 }
 
+// Out of line, so that callgrind can count this alone.
+[[gnu::noinline]] void timedFrame(Simulation& simulation, const Case& timed) {
+  simulation.advanceTo(simulation.time() + timed.stepsInFrame * timed.timeStep);
+}
+
 void measure(benchmark::State& state, const Case& timed, const KernelSet* kernels) {
   RunSettings run{timed.timeStep, static_cast<int>(state.range(0))};
   run.kernels = kernels;
@@ -110,8 +122,10 @@ void measure(benchmark::State& state, const Case& timed, const KernelSet* kernel
   // A bed settles into its contacts meanwhile.
   simulation->advanceTo(timed.stepsInFrame * timed.timeStep);
   for ([[maybe_unused]] const auto iteration : state) {
-    simulation->advanceTo(simulation->time() + timed.stepsInFrame * timed.timeStep);
+    timedFrame(*simulation, timed);
   }
+  state.counters["particles"] = count;
+  state.counters["steps_in_frame"] = timed.stepsInFrame;
   state.counters["particle_bytes"] = (bytesInUse() - bytesBefore) / count;
   state.counters["contacts"] = static_cast<double>(simulation->frame().contacts.size()) / count;
   state.counters["particle_step"] = {

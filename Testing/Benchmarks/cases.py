@@ -121,8 +121,9 @@ class Grains:
         cell = np.array(self.box) / counts
         sites = np.indices(counts[[1, 0, 2]]).reshape(3, -1).T[:, [1, 0, 2]]
         room = 0.99 * (cell / 2 - radii.max())
-        places: np.ndarray = (sites + 0.5) * cell
-        return places + room * np.random.default_rng(1).uniform(-1, 1, sites.shape)
+        jitter = np.random.default_rng(1).uniform(-1, 1, sites.shape)
+        places: np.ndarray = (sites + 0.5) * cell + room * jitter
+        return places
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,6 @@
-"""Times one frame of a case, output included: pvpython plugin_side.py PLUGIN CASE THREADS."""
+"""Times one frame, output included: pvpython plugin_side.py PLUGIN CASE THREADS [avx2]."""
 
+import ctypes
 import sys
 
 from cases import CASES, Grains, Stepping, ThreeBlocks
@@ -8,7 +9,15 @@ from plugin_solvers import seconds_to, solver_for
 from vtkmodules.numpy_interface.dataset_adapter import WrapDataObject
 
 
+def keep_to_avx2() -> None:
+    """By Highway's DisableTargets(). Its targets beyond AVX2 have the bits below that one's."""
+    avx2 = 1 << 9
+    ctypes.CDLL("libhwy.so.1")["_ZN3hwy14DisableTargetsEl"](ctypes.c_int64(avx2 - 1))
+
+
 def main() -> None:
+    if "avx2" in sys.argv[4:]:
+        keep_to_avx2()
     simple.LoadPlugin(sys.argv[1], ns=vars(simple))
     case = CASES[sys.argv[2]]
     assert isinstance(case, Stepping)

@@ -15,6 +15,7 @@ from cases import (
     Beam,
     Block,
     Bracket,
+    Drum,
     Grains,
     Lattice,
     PackedBed,
@@ -54,8 +55,8 @@ PEERS: dict[type, list[Peer]] = {
 }
 
 
-def in_pvpython(script: str, name: str, threads: int) -> list[Timing]:
-    command = ["pvpython", "--dr", str(HERE / script), str(PLUGIN), name, str(threads)]
+def in_pvpython(script: str, name: str, threads: int, kernels: str) -> list[Timing]:
+    command = ["pvpython", "--dr", str(HERE / script), str(PLUGIN), name, str(threads), kernels]
     results = re.findall(r"RESULT (\S+) (\S+)", subprocess.check_output(command, text=True))
     return [Timing(float(seconds), float(result)) for seconds, result in results]
 
@@ -63,22 +64,26 @@ def in_pvpython(script: str, name: str, threads: int) -> list[Timing]:
 def compare(name: str, peer: Peer, threads: int, rounds: int) -> str:
     case = CASES[name]
     script, scale, unit = "statics_side.py", 1.0, "s"
+    ours: dict[str, list[float]] = {"widest": []}
     if isinstance(case, Stepping):
-        script, scale, unit = "plugin_side.py", 1e9 / (case.count * case.steps), "ns"
-    ours, theirs = [], []
+        script, ours["avx2"] = "plugin_side.py", []
+        if not isinstance(case, Drum):
+            scale, unit = 1e9 / (case.count * case.steps), "ns"
+    theirs = []
     for _ in range(rounds):
-        timings = in_pvpython(script, name, threads)
-        own, other = timings[0], peer.time(case, threads, timings)
-        if not math.isclose(own.result, other.result, rel_tol=peer.tolerance):
-            raise SystemExit(f"{name}: the two sides disagree: {own} against {other}")
-        ours.append(scale * own.seconds)
+        timings = {kernels: in_pvpython(script, name, threads, kernels) for kernels in ours}
+        other = peer.time(case, threads, timings["widest"])
         theirs.append(scale * other.seconds)
-    ratios = [other / own for own, other in zip(ours, theirs, strict=True)]
-    return (
-        f"| {name} | {threads} | {median(ours):.1f} {unit} | {peer.name} "
-        f"| {median(theirs):.1f} {unit} "
-        f"| {median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f}) |"
-    )
+        for kernels, (own, *_) in timings.items():
+            if not math.isclose(own.result, other.result, rel_tol=peer.tolerance):
+                raise SystemExit(f"{name}: the two sides disagree: {own} against {other}")
+            ours[kernels].append(scale * own.seconds)
+    row = f"| {name} | {threads} | {peer.name} | {median(theirs):.1f} {unit} |"
+    for times in ours.values():
+        ratios = [other / own for own, other in zip(times, theirs, strict=True)]
+        spread = f" ({min(ratios):.1f} to {max(ratios):.1f})" if rounds > 1 else ""
+        row += f" {median(times):.1f} {unit} | {median(ratios):.1f}{spread} |"
+    return row
 
 
 def main() -> None:
@@ -86,8 +91,8 @@ def main() -> None:
     parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    print("| Case | Threads | Plugin | Peer | Its time | Ratio (range) |")
-    print("| --- | --- | --- | --- | --- | --- |")
+    print("| Case | Threads | Peer | Its time | Plugin | Ratio | With AVX2 | Ratio |")
+    print("| --- " * 8 + "|")
     for name in options.cases:
         case = CASES[name]
         if isinstance(case, PackedBed) and not case.file.exists():
