@@ -87,8 +87,8 @@ def test_a_piston_finds_the_bulk_modulus(dimension):
 def test_a_splash_balances_its_energy(dimension):
     drop = body(box((0.05, 1, 0.05)[:dimension], (0.15, 1.1, 0.15)[:dimension]), "Liquid")
     tank = wall(box((0, 0, 0 if dimension == 3 else -1), (0.2, 2, 0.2)))
-    totals = history(dem([drop, tank], 1.5, frames=6, Spacing=0.0167), 1.5)
-    assert totals["DissipatedEnergy"][-1] > 0.9 * totals["Mass"][-1] * G
+    totals = history(dem([drop, tank], 2, frames=8, Spacing=0.0167), 2)
+    assert totals["DissipatedEnergy"][-1] > 0.95 * totals["Mass"][-1] * G
     assert energy_error(totals) < 0.02
 
 
