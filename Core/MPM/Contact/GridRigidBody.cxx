@@ -18,6 +18,12 @@ Decomposition decomposed(const Eigen::MatrixXd& held) {
   return parts;
 }
 
+// Each rank has all of it. A sum over ranks would round otherwise than a serial run's.
+Vector3 centreOfWhole(const SeededBody& seeded) {
+  return Eigen::Matrix3Xd::Map(seeded.positions.front().data(), 3, seeded.count()) *
+         seeded.masses.matrix() / seeded.masses.sum();
+}
+
 }  // namespace
 
 GridRigidBody::GridRigidBody(const SeededPoints& seededPoints, int body)
@@ -28,7 +34,7 @@ GridRigidBody::GridRigidBody(const SeededPoints& seededPoints, int body)
   const Body& source = seededPoints.seeds[body].body;
   restitution = parameterAt(source, "Restitution", seeded.positions, 0).mean();
   mass = seeded.masses.sum() / space.massUnit;
-  restCentre = space.toCells(seeded.centreOfMass());
+  restCentre = space.toCells(centreOfWhole(seeded));
   if (seededPoints.seeds[body].solid) {
     surface_.emplace(seededPoints, body);
   }
@@ -36,7 +42,7 @@ GridRigidBody::GridRigidBody(const SeededPoints& seededPoints, int body)
   centre = restCentre;
   turn.setIdentity();
   angularMomentum.setZero();
-  const Eigen::Matrix3Xd given = initialVelocities(source, seeded.positions, seeded.centreOfMass());
+  const Eigen::Matrix3Xd given = initialVelocities(source, seeded.positions, centreOfWhole(seeded));
   for (int i = 0; i < seeded.count(); ++i) {
     const double pointMass = seeded.masses[i] / space.massUnit;
     const Vector3 place = space.toCells(seeded.positions[i]);
@@ -58,7 +64,7 @@ void GridRigidBody::resume(const Start& earlier, const SeededPoints& seededPoint
   const Space& space = seededPoints.space;
   const SeededBody& seeded = seededPoints.bodies[body];
   const Eigen::Isometry3d motion = earlier.motionOf(firstId_, seeded.count(), dimension_);
-  centre = space.toCells(motion * seeded.centreOfMass());
+  centre = space.toCells(motion * centreOfWhole(seeded));
   turn = motion.linear();
   setMomenta(Twist::Zero());
   resumed_ = Eigen::Translation3d(centre) * turn * Eigen::Translation3d(-restCentre);

@@ -12,6 +12,22 @@ namespace {
 // overlap of two bodies that is let be.
 constexpr double skin = 0.02;
 
+struct BlockLoad {
+  Site site;
+  int body;
+  Twist load;
+};
+
+// In the same order on any ranks. A double's last bit can turn a float's, and that spreads.
+std::vector<Twist> sumByBody(std::vector<BlockLoad> parts, std::size_t bodyCount) {
+  std::sort(parts.begin(), parts.end(), [](auto& a, auto& b) { return a.site < b.site; });
+  std::vector<Twist> loads(bodyCount, Twist::Zero());
+  for (const BlockLoad& part : parts) {
+    loads[part.body] += part.load;
+  }
+  return loads;
+}
+
 struct BallTouch {
   std::size_t foot;
   Vector3 normal;  // Towards the centre.
@@ -86,17 +102,16 @@ double RigidBodies::topSpeed() const {
   return speed;
 }
 
-// Calls visit(body's number, place, velocity and mass) for the nodes of the rigid fields.
+// Calls visit(block, place, velocity and mass) for the nodes of the rigid fields.
 template <class Visit>
 void RigidBodies::forNodes(const Step& step, Duty least, const Visit& visit) {
   for (int block = 0; block < step.grid.blockCount(); ++block) {
-    if (const int body = step.surfaces[block].rigidBody;
-        body >= 0 && step.grid.dutyAt(block) >= least) {
+    if (step.surfaces[block].rigidBody >= 0 && step.grid.dutyAt(block) >= least) {
       const Vector3 corner = space_.cornerOf(step.grid.blocks()[block].key);
       float* quad = step.grid.block(block, Motion);
       for (int node = 0; node < space_.layout.blockNodes(); ++node, quad += 4) {
         if (quad[3] > 0) {
-          visit(body, corner + space_.placeOfNode(node), Eigen::Vector4f::Map(quad));
+          visit(block, corner + space_.placeOfNode(node), Eigen::Vector4f::Map(quad));
         }
       }
     }
@@ -107,11 +122,15 @@ void RigidBodies::advance(const Step& step,
                           const std::vector<std::vector<NodeContact>>& nodeContacts,
                           std::vector<Vector3>& supportImpulses) {
   const std::size_t count = step.model.bodies.size();
-  std::vector<Twist> loads(count, Twist::Zero());
-  forNodes(step, Duty::Counted, [&](int body, const Vector3& place, const Eigen::Vector4f& node) {
-    loads[body] += bodies_.at(body).impulseAt(place, node[3] * node.head<3>().cast<double>());
+  std::vector<BlockLoad> parts;
+  forNodes(step, Duty::Counted, [&](int block, const Vector3& place, const Eigen::Vector4f& node) {
+    const int body = step.surfaces[block].rigidBody;
+    if (parts.empty() || parts.back().site != step.grid.blocks()[block]) {
+      parts.push_back({step.grid.blocks()[block], body, Twist::Zero()});
+    }
+    parts.back().load += bodies_.at(body).impulseAt(place, node[3] * node.head<3>().cast<double>());
   });
-  ranks_.add(loads.front().data(), loads.size() * Twist::SizeAtCompileTime);
+  const std::vector<Twist> loads = sumByBody(ranks_.gather(std::move(parts)), count);
   for (auto& [number, body] : bodies_) {
     body.begin(step.model, space_, step.time, step.size, loads[number]);
   }
@@ -141,9 +160,11 @@ void RigidBodies::advance(const Step& step,
     motions[number] = body.finish(step.size, ranks_.isFirst() ? supportImpulses : uncounted);
   }
   // The B-splines hand an affine motion to the particles exactly.
-  forNodes(step, Duty::Used, [&](int body, const Vector3& place, Eigen::Map<Eigen::Vector4f> node) {
-    node.head<3>() = ((motions[body] * place - place) / step.size).cast<float>();
-  });
+  forNodes(
+      step, Duty::Used, [&](int block, const Vector3& place, Eigen::Map<Eigen::Vector4f> node) {
+        node.head<3>() =
+            ((motions[step.surfaces[block].rigidBody] * place - place) / step.size).cast<float>();
+      });
 }
 
 PlacedContact RigidBodies::contactOf(const Step& step, const NodeContact& nodeContact) {
