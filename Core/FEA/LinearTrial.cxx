@@ -20,7 +20,9 @@ double peakOf(const FactorAt& factorAt) {
 template <int D>
 std::optional<Points> solveIn(const statics::Structure& structure, const Model& model,
                               int threads) {
-  statics::Assembly<D> assembly(structure, threads);
+  // The next mesh follows from the last digits of this rough solution, and so from its order. That
+  // of the nodes does not change as the solver is tuned.
+  statics::Assembly<D> assembly(structure, threads, statics::Assembly<D>::Order::ByNode);
   if (!assembly.looseParts().empty()) {
     return std::nullopt;
   }

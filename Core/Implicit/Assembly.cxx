@@ -10,7 +10,7 @@
 namespace pm::statics {
 
 template <int D>
-Assembly<D>::Assembly(const Structure& structure, int threads)
+Assembly<D>::Assembly(const Structure& structure, int threads, Order order)
     : structure_(structure), joints_(structure.nodes().count()) {
   std::iota(joints_.begin(), joints_.end(), 0);
   for (const std::vector<int>& tie : structure.constraints().ties) {
@@ -27,7 +27,11 @@ Assembly<D>::Assembly(const Structure& structure, int threads)
       joints_[node] = joints_[joints_[node]];
     }
   }
-  reorderJoints();
+  jointsByNode_.resize(firstNodes_.size());
+  std::iota(jointsByNode_.begin(), jointsByNode_.end(), 0);
+  if (order == Order::InTiles) {
+    reorderJoints(tiledOrder(structure, joints_, restPositions_));
+  }
   free_.setOnes(D * static_cast<Eigen::Index>(firstNodes_.size()));
   for (const Hold& hold : structure.constraints().holds) {
     free_[rowOf(hold.particle) + hold.axis] = 0;
@@ -37,10 +41,8 @@ Assembly<D>::Assembly(const Structure& structure, int threads)
 }
 
 template <int D>
-void Assembly<D>::reorderJoints() {
-  const std::vector<int> order = tiledOrder(structure_, joints_, restPositions_);
+void Assembly<D>::reorderJoints(const std::vector<int>& order) {
   const std::vector<int> nodes = firstNodes_;
-  jointsByNode_.resize(order.size());
   for (int joint = 0; joint < static_cast<int>(order.size()); ++joint) {
     jointsByNode_[order[joint]] = joint;
     firstNodes_[joint] = nodes[order[joint]];

@@ -9,8 +9,11 @@ namespace pm::statics {
 template <int D>
 class Assembly {
  public:
+  /// In tiles, threads can share the solver's sweeps.
+  enum class Order { InTiles, ByNode };
+
   /// It refers to `structure`.
-  Assembly(const Structure& structure, int threads);
+  Assembly(const Structure& structure, int threads, Order order = Order::InTiles);
 
   struct State {
     Eigen::VectorXd displacements;
@@ -54,7 +57,7 @@ class Assembly {
   std::vector<LoosePart> looseParts() const;
 
  private:
-  void reorderJoints();
+  void reorderJoints(const std::vector<int>& order);
   void findPattern(int threads);
   void findRefinement();
   State sum(Eigen::VectorXd displacements, bool withTangent, int threads);
