@@ -3,6 +3,7 @@
 import functools
 import math
 import subprocess
+import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -145,7 +146,9 @@ def at_longest_step(case: Drum) -> Drum:
 
 @functools.cache
 def best_skin(case: Grains) -> float:
-    return min(SKINS, key=lambda skin: time_with(case, skin, 1).seconds)
+    best = min(SKINS, key=lambda skin: time_with(case, skin, 2).seconds)
+    print(f"LAMMPS takes a skin of {best} radii and a step of {case.step:.3g} s", file=sys.stderr)
+    return best
 
 
 def time_grains(case: Grains, ranks: int) -> Timing:
