@@ -136,15 +136,16 @@ void ContactSystem::listPairsIn(int chunk, const NeighbourGrid& grid) {
     for (int i = 0; i < count; ++i) {
       const int other = near[i];
       const Sphere& b = spheres_[other];
-      if (areAllGrains) {
-        pairs.push_back({slot, other});
-      } else if (a.role == Role::Drop && b.role == Role::Drop) {
+      const auto isNear = [&] {
+        const double range = packed[slot].place[3] + packed[other].place[3] + skin;
+        return (Vector3::Map(packed[slot].place) - Vector3::Map(packed[other].place))
+                   .squaredNorm() < range * range;
+      };
+      if (a.role == Role::Drop && b.role == Role::Drop) {
         liquid_.pairsOf(chunk).push_back({slot, other});
-      } else if (const double range = packed[slot].place[3] + packed[other].place[3] + skin;
-                 (Vector3::Map(packed[slot].place) - Vector3::Map(packed[other].place))
-                         .squaredNorm() < range * range &&
-                 (a.piece < 0 || a.piece != b.piece ||
-                  (a.role == Role::Site && !areJoined(slot, other)))) {
+      } else if (areAllGrains ||
+                 (isNear() && (a.piece < 0 || a.piece != b.piece ||
+                               (a.role == Role::Site && !areJoined(slot, other))))) {
         pairs.push_back({slot, other});
       }
     }
