@@ -165,13 +165,33 @@ void WallBins::followWalls(int threads) {
 }
 
 bool WallBins::parts(int block, const Vector3& first, const Vector3& second) const {
-  const std::vector<WallFacet>& facets = bins_[block].facets;
-  return std::any_of(facets.begin(), facets.end(), [&](const WallFacet& facet) {
+  const Bin& bin = bins_[block];
+  const auto isBetween = [&](const WallFacet& facet) {
     const double from = heightOver(facet.plane, first);
     const double to = heightOver(facet.plane, second);
     return from * to < 0 && projectsOnto(facet, first + from / (from - to) * (second - first),
                                          space_.layout.dimension);
-  });
+  };
+  if (bin.bounds.size() <= 1) {
+    return std::any_of(bin.facets.begin(), bin.facets.end(), isBetween);
+  }
+  using Row = Eigen::Array<float, FacetBounds::count, 1>;
+  const Eigen::Array3f low = first.cwiseMin(second).cast<float>();
+  const Eigen::Array3f high = first.cwiseMax(second).cast<float>();
+  for (std::size_t start = 0; start < bin.facets.size(); start += FacetBounds::count) {
+    const auto& ends = bin.bounds[start / FacetBounds::count].ends;
+    Row gaps = Row::Zero();
+    for (int a = 0; a < 3; ++a) {
+      gaps = gaps.max(Row::Map(ends[0][a]) - high[a]).max(low[a] - Row::Map(ends[1][a]));
+    }
+    const std::size_t end = gaps.minCoeff() < 2 * facetOverlap ? bin.facets.size() - start : 0;
+    for (int i = 0; i < FacetBounds::count && static_cast<std::size_t>(i) < end; ++i) {
+      if (gaps[i] < 2 * facetOverlap && isBetween(bin.facets[start + i])) {
+        return true;
+      }
+    }
+  }
+  return false;
 }
 
 void WallBins::collectImpulses(std::vector<Vector3>& impulses) {
