@@ -64,9 +64,9 @@ Model bedOf(int side, int cuts) {
   return model;
 }
 
-Case bed(const std::string& name, int side, int cuts = 1) {
+Case bed(const std::string& name, int side, int cuts = 1, int steps = 1000) {
   return {name, [=](const RunSettings& run) { return dem::simulate(bedOf(side, cuts), {run}); },
-          2e-5, 1000};
+          2e-5, steps};
 }
 
 // 0 on a system without /proc.
@@ -87,10 +87,10 @@ std::vector<Case> cases() {
   // The small ones are for instructions.py.
   return {lattice("Springs2D/Small", spinning(sheet, springs(1000, 0.01), 0.01), 1e-2, 1e-3, 100),
           lattice("ElasticLattice3D/Small", spinning(cube, rubber, 2), 0.05, 2e-4, 20),
-          bed("Bed/Small", 24),
-          points("ThreeBlocks/Small", threeBlocks(), 1.0 / 128, 1e-4, 50),
-          points("Elastic3D/Small", spinning(cube, rubber, 2), 0.05, 5e-4, 20),
-          points("Snow3D/Small", spinning(cube, snow(), 2), 0.05, 5e-4, 20),
+          bed("Bed/Small", 14, 1, 400),
+          points("ThreeBlocks/Small", threeBlocks(), 1.0 / 128, 1e-4, 20),
+          points("Elastic3D/Small", spinning(cube, rubber, 2), 1.0 / 12, 5e-4, 20),
+          points("Snow3D/Small", spinning(cube, snow(), 2), 1.0 / 12, 5e-4, 20),
           lattice("ClassroomBeam", classroomBeam(), 0, 0.002, 1000),
           lattice("Springs2D/1e4", spinning(sheet, springs(1000, 0.01), 0.01), 1e-2, 1e-3, 1000),
           lattice("Springs2D/1e6", spinning(sheet, springs(1000, 0.01), 0.01), 1e-3, 1e-3, 100),

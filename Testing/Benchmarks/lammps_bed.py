@@ -42,9 +42,10 @@ fix y all wall/gran hertz/history {law} yplane {low[1]} {high[1]}
 fix z all wall/gran hertz/history {law} zplane {low[2]} {high[2]}
 """
 
-# Its drum turns clockwise.
 DRUM = """
-fix drum all wall/gran hertz/history {law} zcylinder {high[0]} shear x {clockwise}
+variable angle equal {spin}*time
+region drum cylinder z 0 0 {high[0]} -10 10 rotate v_angle 0 0 0 0 0 1
+fix drum all wall/gran/region hertz/history {law} region drum
 fix z all wall/gran hertz/history {smooth} zplane {low[2]} {high[2]}
 """
 
@@ -120,8 +121,8 @@ def time_with(case: Grains, skin: float, ranks: int) -> Timing:
     law = law_of(case, case.youngs_modulus, case.friction)
     script = SET_UP.format(sides="f", skin=skin * case.radius, law=law, step=case.step)
     if isinstance(case, Drum):
-        smooth, clockwise = law_of(case, case.youngs_modulus, 0), -case.spin * high[0]
-        script += DRUM.format(law=law, smooth=smooth, clockwise=clockwise, low=-high, high=high)
+        smooth = law_of(case, case.youngs_modulus, 0)
+        script += DRUM.format(law=law, smooth=smooth, spin=case.spin, low=-high, high=high)
     else:
         script += BOX.format(law=law, low=-high, high=high)
     script += MOTION.format(gravity=case.gravity, column=case.axis + 1, steps=case.steps)
