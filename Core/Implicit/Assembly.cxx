@@ -29,7 +29,8 @@ Assembly<D>::Assembly(const Structure& structure, int threads, Order order)
   }
   jointsByNode_.resize(firstNodes_.size());
   std::iota(jointsByNode_.begin(), jointsByNode_.end(), 0);
-  if (order == Order::InTiles) {
+  // A lattice or grid comes in rows, which one thread solves a quarter faster than tiles.
+  if (order == Order::InTiles && !structure.parents().empty()) {
     reorderJoints(tiledOrder(structure, joints_, restPositions_));
   }
   free_.setOnes(D * static_cast<Eigen::Index>(firstNodes_.size()));

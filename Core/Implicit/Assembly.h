@@ -9,7 +9,7 @@ namespace pm::statics {
 template <int D>
 class Assembly {
  public:
-  /// In tiles, threads can share the solver's sweeps.
+  /// In tiles, threads can share the solver's sweeps over a mesh.
   enum class Order { InTiles, ByNode };
 
   /// It refers to `structure`.
