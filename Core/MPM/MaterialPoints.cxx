@@ -1,6 +1,5 @@
 #include "Core/MPM/MaterialPoints.h"
 
-#include "Core/MPM/Contact/CoarseWalls.h"
 #include "Core/Model/Error.h"
 
 namespace pm::mpm {
@@ -9,9 +8,7 @@ MaterialPoints::MaterialPoints(Integrator& integrator, const Settings& settings,
                                const KernelTable& kernels, Scene& scene, int threads)
     : integrator_(integrator),
       scene_(scene),
-      walls_(integrator.walls(),
-             facetsForGrid(integrator.model(), scene.space.cellSize, !scene.rigidBodies.isEmpty()),
-             scene.space),
+      walls_(integrator.walls(), scene.wallFacets, scene.space),
       grid_(scene.space.layout),
       transfers_(integrator.model(), settings, kernels, scene, grid_, walls_),
       gridStep_(integrator.model(), settings.semiImplicit, kernels, scene, grid_, walls_,

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "Core/MPM/Contact/CoarseWalls.h"
 #include "Core/Model/Error.h"
 #include "Core/Stepping/Start.h"
 
@@ -48,7 +49,8 @@ Substance substanceFrom(const SeededPoints& seededPoints, int body, Eigen::Matri
 
 }  // namespace
 
-Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Settings& settings)
+Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Settings& settings,
+             int threads)
     : space(seededPoints.space),
       globalIds(seededPoints.globalIds),
       particles(seededPoints.particles),
@@ -77,6 +79,7 @@ Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Setting
   }
 
   rigidBodies = RigidBodies(model, selector, seededPoints);
+  wallFacets = facetsForGrid(model, space.cellSize, !rigidBodies.isEmpty());
 
   Points starts(particles.count());
   for (int id = 0; id < particles.count(); ++id) {
@@ -85,7 +88,7 @@ Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Setting
   Eigen::Matrix3Xd moved;
   std::vector<char> isBroken(pieces.size());
   if (model.start) {
-    moved = model.start->valuesOf("Displacement", globalIds, 0, particles.count()) / space.cellSize;
+    moved = displacementsAtStart(model, seededPoints, threads);
   } else if (!seededPoints.shifts.empty()) {
     moved = Eigen::Matrix3Xd::Map(seededPoints.shifts.front().data(), 3, particles.count()) /
             space.cellSize;
@@ -119,6 +122,24 @@ Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Setting
     }
   }
   brokenCount_ = canBreak() ? countBroken() : 0;
+}
+
+Eigen::Matrix3Xd Scene::displacementsAtStart(const Model& model, const SeededPoints& seededPoints,
+                                             int threads) const {
+  Eigen::Matrix3Xd moved = model.start->valuesOf("Displacement", globalIds, 0, particles.count());
+  std::vector<int> ids;
+  Points places;
+  for (int id = 0; id < particles.count(); ++id) {
+    if (seededPoints.laws[seededPoints.particles.bodies[id]]->contactKind != ContactKind::Rigid) {
+      ids.push_back(id);
+      places.emplace_back(particles.restPosition(id) + moved.col(id));
+    }
+  }
+  const Points ways = waysOutOfMerging(model, wallFacets, space.cellSize, places, threads);
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    moved.col(ids[i]) += ways[i];
+  }
+  return moved / space.cellSize;
 }
 
 std::vector<int> Scene::assignKinds(const Model& model, const SeededPoints& seededPoints,

@@ -27,7 +27,8 @@ struct Kind {
 
 /// A model as material points in motion.
 struct Scene {
-  Scene(const Model& model, const SeededPoints& seededPoints, const Settings& settings);
+  Scene(const Model& model, const SeededPoints& seededPoints, const Settings& settings,
+        int threads);
 
   const Substance& substanceOf(const Run& run) const { return substances[kinds[run.kind].body]; }
 
@@ -57,6 +58,7 @@ struct Scene {
   std::vector<Kind> kinds;
   Constraints constraints;
   RigidBodies rigidBodies;
+  std::vector<std::vector<Facet>> wallFacets;  ///< By wall, as the grid meets them.
   ParticleStore store;
   PartLinks partLinks;
   std::vector<std::string> warnings;
@@ -64,6 +66,9 @@ struct Scene {
  private:
   std::vector<int> assignKinds(const Model& model, const SeededPoints& seededPoints,
                                const Selector& selector);
+  /// In cells.
+  Eigen::Matrix3Xd displacementsAtStart(const Model& model, const SeededPoints& seededPoints,
+                                        int threads) const;
   void setMotion(const Body& body, const SeededBody& seeded, int firstSlot);
   void resume(const Start& earlier, const SeededPoints& seededPoints, int body);
   void requireSameUnits(const Archive& archive) const;

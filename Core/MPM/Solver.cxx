@@ -29,7 +29,8 @@ class PointSimulation final : public Integrator {
  public:
   PointSimulation(Model problem, const Settings& settings)
       : Integrator(std::move(problem), settings),
-        scene_(model(), SeededPoints(model(), settings, bytesPerParticle, threads()), settings),
+        scene_(model(), SeededPoints(model(), settings, bytesPerParticle, threads()), settings,
+               threads()),
         stride_(settings.semiImplicit ? implicitStride : 1),
         acceleration_((fieldAcceleration() + scene_.constraints.peakAcceleration()) /
                       scene_.space.cellSize) {

@@ -1,8 +1,10 @@
 #include "Testing/Core/Scenes.h"
 
+#include <numeric>
 #include <random>
 
 #include "Core/Model/Error.h"
+#include "Core/Stepping/Start.h"
 
 namespace pm::test {
 namespace {
@@ -285,6 +287,14 @@ std::string errorOf(const std::function<void()>& work) {
     return error.what();
   }
   return "no error";
+}
+
+std::shared_ptr<Start> startFrom(Frame frame) {
+  if (frame.ids.empty()) {
+    frame.ids.resize(frame.positions.cols());
+    std::iota(frame.ids.begin(), frame.ids.end(), 0);
+  }
+  return std::make_shared<Start>(std::move(frame));
 }
 
 }  // namespace pm::test

@@ -53,6 +53,7 @@ dem::Settings equilibriumSettings(double spacing);
 fea::Settings feaSettings(double elementSize, bool largeDeflection = true);
 
 Frame frameAt(Simulation& simulation, double time);
+std::shared_ptr<Start> startFrom(Frame frame);
 double total(const Frame& frame, const std::string& name);
 Vector3 totalVector(const Frame& frame, const std::string& name);
 const Eigen::MatrixXd& values(const Frame& frame, std::string_view name);

@@ -14,4 +14,10 @@ std::vector<std::vector<Facet>> facetsForGrid(const Model& model, double cellSiz
 void clearFineWalls(const Model& model, double cellSize, const Points& places, Points& ways,
                     int threads);
 
+/// For a run with a Start: the way back in front of the `merged` walls, for those of `places` that
+/// lie between a wall's own surface and the merged one. Either could be the one that held them, so
+/// they go where most particles nearby are.
+Points waysOutOfMerging(const Model& model, const std::vector<std::vector<Facet>>& merged,
+                        double cellSize, const Points& places, int threads);
+
 }  // namespace pm::mpm

@@ -116,9 +116,7 @@ TEST_P(LooseMaterial, AStartOnAnyRanksHasTheEnergyOfItsFrame) {
   Frame frame = frameAt(*dem::simulate(model, anyLaw()), 0.04);
   const double stored = total(frame, "ElasticEnergy");
   ASSERT_GT(stored, 0);
-  frame.ids.resize(frame.bodies.size());
-  std::iota(frame.ids.begin(), frame.ids.end(), 0);
-  model.start = std::make_shared<Start>(std::move(frame));
+  model.start = startFrom(std::move(frame));
   for (const int count : {1, 3}) {
     const auto errors = onRanks(count, [&](const Ranks& ranks) {
       dem::Settings settings = anyLaw();

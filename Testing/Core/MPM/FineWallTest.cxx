@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <utility>
 
 #include "Core/Math/BoxTree.h"
 #include "Core/Math/Decimation.h"
@@ -86,22 +87,50 @@ TEST(FineWalls, TwoWallsThatMeetAtTheirRimsKeepThem) {
   EXPECT_EQ(openRidgesOf(halves[0], 3), 0);
 }
 
+// Its outer grains lie just within the unit sphere.
+Model sandInShell(int dimension) {
+  Random random(5, 0, Random::Places);
+  Points grains;
+  while (grains.size() < 4000) {
+    const Vector3 place = random.inCube().cwiseProduct(Vector3(1, 1, dimension - 2));
+    if (place.norm() < 1 && place.y() < -0.3) {
+      grains.push_back(place.norm() > 0.97 ? Vector3(0.998 * place.normalized()) : place);
+    }
+  }
+  Model model = modelOf(dimension, {pointBody(grains, sand())});
+  model.gravity = {0, -10, 0};
+  Wall& shell = model.walls.emplace_back();
+  shell.facets = roundShell(dimension, 50);
+  shell.friction = 0.3;
+  shell.angularVelocity.z() = 0.3;
+  return model;
+}
+
+TEST(FineWalls, HoldSandOfARunThatHadNoWall) {
+  for (const int dimension : {2, 3}) {
+    Model model = sandInShell(dimension);
+    const std::vector<Wall> walls = std::exchange(model.walls, {});
+    model.start = startFrom(mpm::simulate(model, mpmSettings(0.15))->frame());
+    model.walls = walls;
+    const Frame frame = frameAt(*mpm::simulate(model, mpmSettings(0.15)), 0.2);
+    EXPECT_LT(frame.positions.colwise().norm().maxCoeff(), 1) << dimension;
+  }
+}
+
+TEST(FineWalls, LeaveTheSandOfTheirOwnRunWhereItIs) {
+  for (const int dimension : {2, 3}) {
+    Model model = sandInShell(dimension);
+    model.walls[0].angularVelocity.setZero();
+    const Frame frame = frameAt(*mpm::simulate(model, mpmSettings(0.15)), 0.2);
+    model.start = startFrom(frame);
+    const Frame first = mpm::simulate(model, mpmSettings(0.15))->frame();
+    EXPECT_LT((first.positions - frame.positions).cwiseAbs().maxCoeff(), 1e-6) << dimension;
+  }
+}
+
 TEST(FineWalls, HoldSandThatStartsAtTheirSurfaceAndBearItsWeight) {
   for (const int dimension : {2, 3}) {
-    Random random(5, 0, Random::Places);
-    Points grains;
-    while (grains.size() < 4000) {
-      const Vector3 place = random.inCube().cwiseProduct(Vector3(1, 1, dimension - 2));
-      if (place.norm() < 1 && place.y() < -0.3) {
-        grains.push_back(place.norm() > 0.97 ? Vector3(0.998 * place.normalized()) : place);
-      }
-    }
-    Model model = modelOf(dimension, {pointBody(grains, sand())});
-    model.gravity = {0, -10, 0};
-    Wall& shell = model.walls.emplace_back();
-    shell.facets = roundShell(dimension, 50);
-    shell.friction = 0.3;
-    shell.angularVelocity.z() = 0.3;
+    const Model model = sandInShell(dimension);
     const auto run = mpm::simulate(model, mpmSettings(0.15));
     const Frame frame = frameAt(*run, 0.5);
     EXPECT_LT(frame.positions.colwise().norm().maxCoeff(), 1) << dimension;
