@@ -9,7 +9,12 @@ namespace {
 constexpr double shareOfStableStep = 0.7;
 constexpr double mostTravelInBonds = 0.1;
 constexpr double mostTravelInRadii = 0.3;
-constexpr double stepsInImpact = 25;
+// Restitution is within 1% with these many steps, and more for damping. Where little energy is
+// lost, or a bond may just hold, or the shortest collision is a guess, as for a clump, it takes the
+// most.
+constexpr double stepsInHertzImpact = 13;
+constexpr double stepsInLinearImpact = 16;
+constexpr double mostStepsInImpact = 25;
 // A hardened contact makes or loses up to 1% of its energy with this many. Where its damping is
 // above this ratio, that takes more than fewer steps could make.
 constexpr double stepsInHardImpact = 12;
@@ -83,7 +88,6 @@ void StepRule::includeSplashOf(int body) {
 StepRule::Impact StepRule::impactOf(int body, double dampingRatio) const {
   const Particles& particles = scene_.network.particles;
   const Part& part = scene_.parts[body];
-  const double steps = stepsInImpact * std::max(1 + dampingRatio, 2 * dampingRatio);
   Impact impact{body, HUGE_VAL, HUGE_VAL};
   // A blow at its tip meets about a quarter of a clump's mass. One on its flat side is shared by
   // many members, and gets at least half the steps.
@@ -95,6 +99,12 @@ StepRule::Impact StepRule::impactOf(int body, double dampingRatio) const {
       const double mass =
           part.role == Role::Member ? clumpMass / parts : particles.masses[first + i];
       const double radius = particles.radii[first + i];
+      const bool takesMost =
+          part.role == Role::Member || surface.cohesion > 0 || surface.dampingRatio < nearlyElastic;
+      const double fewest = surface.linear ? stepsInLinearImpact : stepsInHertzImpact;
+      const double steps = takesMost
+                               ? mostStepsInImpact * std::max(1 + dampingRatio, 2 * dampingRatio)
+                               : fewest * (1 + 2 * dampingRatio);
       if (surface.dampingRatio < nearlyElastic) {
         const law::Joint<double> joint = jointOf(surface, radius, radius, 1);
         const law::Spring<double> spring = law::normalSpring(joint, law::hardeningOnset(joint));

@@ -48,6 +48,41 @@ def test_restitution_is_as_typed_on_a_face_an_edge_and_a_vertex(typed, law):
         assert np.ptp(speeds) < 1e-5
 
 
+@pytest.mark.parametrize("law", ["Hertz", "Linear"])
+@pytest.mark.parametrize("typed", [0.1, 0.2, 0.3, 0.5, 0.7, 0.9])
+def test_restitution_is_as_typed_wherever_in_a_step_a_collision_begins(typed, law):
+    gaps = np.random.default_rng(5).uniform(0.001, 0.003, 60)
+    places = [[0.03 * i - 0.9, 0.01 + gap, 0] for i, gap in enumerate(gaps)]
+    row = body(points(places), "Rigid", Radius=0.01, Restitution=typed)
+    row.InitialVelocity = [0, -1, 0]
+    solver = dem([row, wall(floor())], 0.01, Gravity=NO_GRAVITY, ContactLaw=law)
+    assert arrays(solver, 0.01)["Velocity"][:, 1] == pytest.approx(typed, rel=0.01)
+
+
+def mindlin_rebound(sliding, friction, poisson):
+    """A sphere's sliding speed after a blow at a speed of 1, by the no-slip law in fine steps."""
+    step, overlap, closing, stretch, shear = 1e-4, 1e-12, 1.0, 0.0, 0.0
+    while overlap > 0:
+        load = 4 / 3 * overlap**1.5
+        stiffness = 2 * (1 - poisson) / (2 - poisson) * 2 * overlap**0.5
+        shear = shear if closing > 0 else stiffness * stretch
+        shear = np.clip(shear + stiffness * sliding * step, -friction * load, friction * load)
+        stretch = shear / stiffness
+        sliding -= 3.5 * shear * step
+        closing -= load * step
+        overlap += closing * step
+    return sliding
+
+
+@pytest.mark.parametrize("sliding", [0.1, 0.3, 1, 2])
+def test_an_oblique_blow_follows_mindlin(sliding):
+    shot = ball(0.01, (0, 0.0113, 0), (sliding, -1, 0), Restitution=1, Friction=0.5)
+    shot.Material.PoissonsRatio = 0.3
+    state = arrays(dem([shot, wall(floor(), Friction=0.5)], 0.01, Gravity=NO_GRAVITY), 0.01)
+    found = state["Velocity"][0, 0] + 0.01 * state["AngularVelocity"][0, 2]
+    assert found == pytest.approx(mindlin_rebound(sliding, 0.5, 0.3), abs=0.02 * sliding)
+
+
 def test_a_sliding_sphere_ends_rolling_at_five_sevenths():
     assert cases.rolling() == pytest.approx({"speed": 5 / 7, "rim": 5 / 7}, rel=1e-5)
 

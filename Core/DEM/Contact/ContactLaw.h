@@ -107,33 +107,45 @@ PM_PORTABLE Spring<T> normalSpring(const Joint<T>& joint, T overlap) {
   return spring;
 }
 
-/// A contact that kept its shear force as it opens and softens would gain energy.
+/// What a contact has gone through in the last step. It lets few steps resolve a collision.
 template <class T>
-PM_PORTABLE T keptShareOf(const Joint<T>& joint, T overlap, T opening, T stiffness) {
-  T kept = select(min(opening, joint[Hertz]) > T(0.0), sqrt(overlap / (overlap + opening)), T(1.0));
-  if (const auto wasHard = min(opening, overlap + opening - hardeningOnset(joint)) > T(0.0);
-      anyOf<T>(wasHard)) {
-    kept = select(wasHard, stiffness / normalSpring(joint, overlap + opening).stiffness, kept);
-  }
-  return kept;
-}
+struct LastStep {
+  T approach;       ///< The speed that the dashpot sees at its end.
+  T kept;           ///< The share of the shear force. Keeping all as it softens would add energy.
+  T meanStiffness;  ///< Over the present one.
+};
 
-/// The speed that the dashpot sees.
 template <class T>
-PM_PORTABLE T approachOf(const Joint<T>& joint, T overlap, T closing, T lastClosing, T step) {
-  // Velocities lag positions by half a step.
+PM_PORTABLE LastStep<T> lastStepOf(const Joint<T>& joint, T overlap, T stiffness, T mass, T closing,
+                                   T lastClosing, T step) {
+  const T travel = closing * step;
+  const T before = max(overlap - travel, T(0.0));
+  // The lesser of the stiffnesses before and now, over the greater.
+  const T ratio = select(min(abs(travel), joint[Hertz]) > T(0.0),
+                         sqrt(min(before, overlap) / max(before, overlap)), T(1.0));
+  const T rise = select(travel > T(0.0), T(1.0) - ratio, T(0.0));
+  // Velocities lag positions by half a step, over which the spring's force has changed too. The
+  // bound leaves the dashpot its effect in steps too long for a collision.
+  const T braking = min(T(0.5) * step * step * stiffness / mass, T(0.1));
   const auto goesOn = abs(lastClosing) > T(0.0);
-  T approach = select(goesOn, T(1.5) * closing - T(0.5) * lastClosing, closing);
-  // A dashpot sets in abruptly, between two steps. A weight on its first force makes up for it.
-  const T travel = select(goesOn, T(0.0), select(overlap > T(0.0), closing * step, T(0.0)));
-  if (const auto setsIn = travel > max(overlap, T(0.0)); anyOf<T>(setsIn)) {
-    const T elapsed = overlap / travel;
+  LastStep<T> last = {select(goesOn, (T(1.5) - braking) * closing - T(0.5) * lastClosing, closing),
+                      select(travel > T(0.0), T(1.0), ratio),
+                      T(1.0) + rise * (T(1.0 / 6) * rise - T(0.5))};
+  if (const auto wasHard = min(-travel, before - hardeningOnset(joint)) > T(0.0);
+      anyOf<T>(wasHard)) {
+    last.kept = select(wasHard, stiffness / normalSpring(joint, before).stiffness, last.kept);
+  }
+  // A contact sets in between two steps. A weight on its dashpot's first force makes up for it.
+  const T firstTravel = select(goesOn, T(0.0), select(overlap > T(0.0), travel, T(0.0)));
+  if (const auto setsIn = firstTravel > max(overlap, T(0.0)); anyOf<T>(setsIn)) {
+    const T elapsed = select(setsIn, overlap / travel, T(1.0));
     const T weight =
         (elapsed + T(0.5)) *
         select(joint[Hertz] > T(0.0), T(0.8) * sqrt(sqrt(T(1.0) + T(0.5) / elapsed)), T(1.0));
-    approach = select(setsIn, weight * approach, approach);
+    last.approach = select(setsIn, weight * closing, last.approach);
+    last.meanStiffness = last.meanStiffness * elapsed;
   }
-  return approach;
+  return last;
 }
 
 template <class T>
@@ -229,17 +241,18 @@ PM_PORTABLE Reaction<T> respond(const Joint<T>& joint, bool sticks, bool rolls,
   const Spring<T> spring = normalSpring(joint, overlap);
   const T stiffness = acts * spring.stiffness;
   const T dashpot = T(2.0) * acts * joint[DampingRatio] * sqrt(encounter.mass * spring.secant);
-  const T push = spring.force + dashpot * approachOf(joint, overlap, closing, memory.closing, step);
+  const LastStep<T> last =
+      lastStepOf(joint, overlap, spring.stiffness, encounter.mass, closing, memory.closing, step);
+  const T push = spring.force + dashpot * last.approach;
   memory.closing = closing;
   const T load = sticks ? push : max(push, T(0.0));
 
-  const T kept = keptShareOf(joint, overlap, -closing * step, spring.stiffness);
   const T shearStiffness = joint[ShearRatio] * stiffness;
   const T shearDashpot = select(joint[ShearRatio] > T(0.0), T(0.5) * dashpot, T(0.0));
   memory.shear = across(memory.shear, normal);
-  const Vec<T, 3> friction =
-      resist(memory.shear, kept, across(encounter.velocity, normal), shearStiffness * step,
-             shearDashpot, sticks ? T(HUGE_VAL) : joint[Friction] * load);
+  const Vec<T, 3> friction = resist(memory.shear, last.kept, across(encounter.velocity, normal),
+                                    last.meanStiffness * shearStiffness * step, shearDashpot,
+                                    sticks ? T(HUGE_VAL) : joint[Friction] * load);
 
   Reaction<T> result = {makeVec<T, 3>([&](int a) { return load * normal[a] + friction[a]; }),
                         {T(0.0), T(0.0), T(0.0)},
@@ -249,7 +262,7 @@ PM_PORTABLE Reaction<T> respond(const Joint<T>& joint, bool sticks, bool rolls,
                         T(2.0) * stiffness + T(3.0) * shearStiffness,
                         dashpot + shearDashpot};
   if (rolls) {
-    resistRolling(joint, encounter, stiffness, dashpot, abs(load), kept, step, memory, result);
+    resistRolling(joint, encounter, stiffness, dashpot, abs(load), last.kept, step, memory, result);
   }
   if (anyOf<T>(joint[Pull] > T(0.0))) {
     addCohesion(joint, encounter, depth, acts, memory, result);
