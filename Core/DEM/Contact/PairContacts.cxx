@@ -30,13 +30,12 @@ ContactUnits unitsFor(const Spheres& spheres, const Ranks& ranks) {
 void PairContacts::relabel(const std::vector<int>& newSlots, const Spheres& spheres, int threads) {
   // By old chunk, and then by new one.
   const Chunks& chunks = spheres.chunks;
-  const Chunks old(listedCount_);
   std::vector<std::map<int, std::vector<PairTouch>>> moved(lists_.size());
   parallelFor(static_cast<int>(lists_.size()), threads, [&](int chunk) {
     for (const PairTouch& before : std::exchange(lists_[chunk], {}).touches()) {
       const PairTouch touch =
           PairTouch{newSlots[before.first], newSlots[before.second], before.memory}.ordered();
-      if (before.first >= old.first(chunk) && touch.first >= 0) {
+      if (before.first >= listed_.first(chunk) && touch.first >= 0) {
         moved[chunk][chunks.of(touch.first)].push_back(touch);
         if (chunks.of(touch.second) != chunks.of(touch.first)) {
           moved[chunk][chunks.of(touch.second)].push_back(touch);
@@ -51,7 +50,7 @@ void PairContacts::relabel(const std::vector<int>& newSlots, const Spheres& sphe
     }
   }
   lists_.assign(chunks.count(), {});
-  listedCount_ = spheres.count();
+  listed_ = chunks;
   travel_ = 0;
 }
 
@@ -76,12 +75,11 @@ void PairContacts::list(int chunk, const std::vector<Pair>& pairs, const Spheres
 }
 
 std::vector<PairTouch> PairContacts::all() const {
-  const Chunks chunks(listedCount_);
   std::vector<PairTouch> all;
-  for (int chunk = 0; chunk < chunks.count(); ++chunk) {
+  for (int chunk = 0; chunk < listed_.count(); ++chunk) {
     const std::vector<PairTouch> listed = lists_[chunk].touches(true);
     std::copy_if(listed.begin(), listed.end(), std::back_inserter(all),
-                 [&](const PairTouch& touch) { return chunks.of(touch.first) == chunk; });
+                 [&](const PairTouch& touch) { return listed_.of(touch.first) == chunk; });
   }
   return all;
 }

@@ -61,7 +61,7 @@ class PairContacts {
 
   const ContactKernels& kernels_;
   std::vector<PairList> lists_;
-  int listedCount_ = 0;
+  Chunks listed_;
   double travel_ = 0;
 
   /// By chunk, some parcels, from relabelling until listing.

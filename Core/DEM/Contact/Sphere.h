@@ -86,9 +86,12 @@ struct SphereLoad {
 };
 
 /// Slots in runs that one task owns and alone writes to. Their size does not depend on the number
-/// of threads, and so neither does the order of any sum.
+/// of threads, and so neither does the order of any sum. In small ones many pairs are found twice.
 struct Chunks {
-  explicit Chunks(int slotCount = 0) : slots(slotCount), size(std::clamp(slots / 16, 128, 2048)) {}
+  explicit Chunks(int slotCount = 0, int leastSize = 512)
+      : slots(slotCount), size(std::clamp(slots / 16, leastSize, mostSize)) {}
+
+  static constexpr int mostSize = 2048;
 
   int count() const { return (slots + size - 1) / size; }
   int of(int slot) const { return slot / size; }

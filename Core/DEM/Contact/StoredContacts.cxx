@@ -3,6 +3,11 @@
 #include "Core/DEM/Contact/ContactSystem.h"
 
 namespace pm::dem {
+namespace {
+
+constexpr int leastChunkSizeOfFormat2 = 128;
+
+}  // namespace
 
 void ContactSystem::transferTotals(const Archive& archive) {
   const Table shared = archive.shared("Contacts");
@@ -49,6 +54,7 @@ void ContactSystem::save(const Archive& archive) {
   const Table ghosts = archive.layout("Ghosts");
   ghosts("", ghosts_);
   ghosts.fixed("", spheres_.all.data() + chunks.slots, ghosts_.size());
+  archive.layout("Chunks")("LeastSize", spheres_.chunks.size);
   transferLists(archive);
 }
 
@@ -111,7 +117,10 @@ void ContactSystem::restoreLists(const Archive& archive, int threads) {
   touches_.followWalls();
   wallForces_.followWalls();
   if (archive.hasLayout()) {
-    const Chunks& chunks = spheres_.chunks = Chunks(spheres_.count());
+    int leastSize = 0;
+    archive.layout("Chunks")("LeastSize", leastSize, leastChunkSizeOfFormat2);
+    requireWithin(leastSize, Chunks::mostSize + 1, 1);
+    const Chunks& chunks = spheres_.chunks = Chunks(spheres_.count(), leastSize);
     anchors_.resize(chunks.slots);
     tallies_.resize(chunks.count());
     pairs_.relabel({}, spheres_, 1);
