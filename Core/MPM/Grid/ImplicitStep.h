@@ -6,8 +6,8 @@
 namespace pm::mpm {
 
 /// The semi-implicit update of Stomakhin et al. (2013): (M + K)·v = M·v*, where v* is the explicit
-/// velocity after collisions, and K·v the impulse of the stress that a step at v adds. It is solved
-/// by conjugate gradients, with no matrix; each iterate has the momentum of v*.
+/// velocity after collisions, and K·v the impulse of the stress that most of a step at v adds. It
+/// is solved by conjugate gradients, with no matrix; each iterate has the momentum of v*.
 class ImplicitStep {
  public:
   /// Sets the Motion tiles to K times some blocks.

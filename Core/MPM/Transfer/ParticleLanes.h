@@ -223,7 +223,9 @@ class LawGroup : public Group<D> {
       giveMoments(mpm::Shape, volume);
     }
     if (task_.isImplicit) {
-      const Floats step = task_.scatterStep;
+      // The elastic stress is that of this far through the step. Over a half is stable, and all
+      // beyond it only damps and takes more iterations.
+      const Floats step = 0.6 * Floats(task_.scatterStep);
       store(layout().rateRow(), push * (step * response.shear + response.viscosity));
       store(layout().rateRow() + 1, push * (step * response.lame - 2.0 / 3 * response.viscosity));
     }
