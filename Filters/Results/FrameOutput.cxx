@@ -12,6 +12,7 @@
 #include <vtkUnstructuredGrid.h>
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -95,6 +96,36 @@ vtkSmartPointer<vtkCellArray> cellsOf(vtkIdType count, int size, const int* ids 
   return cells;
 }
 
+// Another frame's cells if they are the same; or else new ones, whose size is added to `bytes`.
+vtkSmartPointer<vtkCellArray> sharedCellsOf(vtkIdType count, int size, const int* ids,
+                                            vtkCellArray* others, std::size_t& bytes) {
+  if (others != nullptr && count > 0 && others->GetNumberOfCells() == count &&
+      (ids == nullptr ||
+       std::equal(ids, ids + count * size,
+                  static_cast<int*>(others->GetConnectivityArray()->GetVoidPointer(0))))) {
+    return others;
+  }
+  auto cells = cellsOf(count, size, ids);
+  bytes += 1024 * cells->GetActualMemorySize();
+  return cells;
+}
+
+// Masses, radii and ids seldom change. Returns the bytes of the arrays that are now the other's.
+std::size_t shareEqualArrays(vtkFieldData* own, vtkFieldData* other) {
+  std::size_t bytes = 0;
+  for (int i = 0; i < own->GetNumberOfArrays(); ++i) {
+    vtkDataArray* array = own->GetArray(i);
+    vtkDataArray* earlier = other->GetArray(array->GetName());
+    const auto size = static_cast<std::size_t>(array->GetDataSize()) * array->GetDataTypeSize();
+    if (earlier != nullptr && size > 0 && earlier->GetDataSize() == array->GetDataSize() &&
+        std::memcmp(array->GetVoidPointer(0), earlier->GetVoidPointer(0), size) == 0) {
+      bytes += 1024 * earlier->GetActualMemorySize();
+      own->AddArray(earlier);
+    }
+  }
+  return bytes;
+}
+
 vtkSmartPointer<vtkIntArray> integersOf(const char* name, const std::vector<int>& values) {
   auto array = newArray<vtkIntArray>(name, static_cast<vtkIdType>(values.size()));
   std::copy(values.begin(), values.end(), array->GetPointer(0));
@@ -111,10 +142,9 @@ vtkSmartPointer<vtkPointSet> meshOf(Frame& frame, const Orientation& orientation
   return mesh;
 }
 
-vtkSmartPointer<vtkPointSet> particlesOf(Frame& frame, const Orientation& orientation) {
+vtkSmartPointer<vtkPolyData> particlesOf(Frame& frame, const Orientation& orientation) {
   const vtkIdType count = frame.positions.cols();
   auto particles = dataAt<vtkPolyData>(std::move(frame.positions), orientation);
-  particles->SetVerts(cellsOf(count - frame.ghostCount, 1));
   const auto ids = newArray<vtkIdTypeArray>("ParticleId", count);
   std::iota(ids->GetPointer(0), ids->GetPointer(0) + count, 0);
   std::copy(frame.ids.begin(), frame.ids.end(), ids->GetPointer(0));
@@ -213,13 +243,14 @@ vtkSmartPointer<vtkPointSet> withoutGhosts(vtkPointSet* all, int ghostCount) {
 // The lines share the particles' points and arrays, which `bytes` has counted already.
 vtkSmartPointer<vtkPolyData> linesOf(const std::vector<std::array<int, 2>>& ends,
                                      std::vector<Array>& arrays, vtkPointSet* particles,
-                                     const Ranks& ranks, std::size_t& bytes) {
+                                     vtkPolyData* other, const Ranks& ranks, std::size_t& bytes) {
   auto lines = vtkSmartPointer<vtkPolyData>::New();
   if (ranks.any(!ends.empty())) {
-    lines->SetLines(
-        cellsOf(static_cast<vtkIdType>(ends.size()), 2, reinterpret_cast<const int*>(ends.data())));
+    lines->SetLines(sharedCellsOf(static_cast<vtkIdType>(ends.size()), 2,
+                                  reinterpret_cast<const int*>(ends.data()),
+                                  other != nullptr ? other->GetLines() : nullptr, bytes));
     moveArrays(arrays, {}, lines->GetCellData());
-    bytes += 1024 * lines->GetActualMemorySize();
+    bytes += 1024 * lines->GetCellData()->GetActualMemorySize();
     lines->SetPoints(particles->GetPoints());
     lines->GetPointData()->ShallowCopy(particles->GetPointData());
   }
@@ -258,17 +289,46 @@ std::vector<Array> gridFacts(const Frame& frame, const Model& model,
   return facts;
 }
 
+std::size_t steadyBytesOf(const FrameOutput& output, bool areGrains) {
+  std::vector<const char*> names = {"ParticleId", "BodyId", "Mass", "Radius"};
+  if (areGrains) {
+    names.insert(names.end(), {"Volume", "Strain"});
+  }
+  std::size_t kibibytes =
+      output.bonds->GetNumberOfLines() > 0 ? output.bonds->GetLines()->GetActualMemorySize() : 0;
+  for (const char* name : names) {
+    vtkDataArray* array = output.particles->GetPointData()->GetArray(name);
+    kibibytes += array != nullptr ? array->GetActualMemorySize() : 0;
+  }
+  return 1024 * kibibytes;
+}
+
 }  // namespace
 
 FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orientation,
                      const Ranks& ranks, const FrameOutput* other) {
   FrameOutput output;
-  output.particles = (frame.cells.size() > 0 ? meshOf : particlesOf)(frame, orientation);
+  vtkSmartPointer<vtkPolyData> particles;
+  if (frame.cells.size() > 0) {
+    output.particles = meshOf(frame, orientation);
+  } else {
+    output.particles = particles = particlesOf(frame, orientation);
+  }
   std::vector<Array> facts = gridFacts(frame, model, orientation);
   moveArrays(facts, {}, output.particles->GetFieldData());
   vtkNew<vtkFieldData> state;
   addStateTables(frame, ranks, state);
   output.bytes = 1024 * (output.particles->GetActualMemorySize() + state->GetActualMemorySize());
+  if (other != nullptr) {
+    output.bytes -=
+        shareEqualArrays(output.particles->GetPointData(), other->particles->GetPointData());
+  }
+  if (particles != nullptr) {
+    auto* earlier = other != nullptr ? vtkPolyData::SafeDownCast(other->particles) : nullptr;
+    particles->SetVerts(sharedCellsOf(particles->GetNumberOfPoints() - frame.ghostCount, 1, nullptr,
+                                      earlier != nullptr ? earlier->GetVerts() : nullptr,
+                                      output.bytes));
+  }
   output.walls = vtkSmartPointer<vtkPolyData>::New();
   if (ranks.isFirst()) {
     addWalls(frame, model, orientation, other, output);
@@ -277,8 +337,14 @@ FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orienta
   if (ranks.any(frame.ghostCount > 0)) {
     output.particles = withoutGhosts(ends, frame.ghostCount);
   }
-  output.bonds = linesOf(frame.bonds, frame.bondArrays, ends, ranks, output.bytes);
-  output.contacts = linesOf(frame.contacts, frame.contactArrays, ends, ranks, output.bytes);
+  output.bonds = linesOf(frame.bonds, frame.bondArrays, ends,
+                         other != nullptr ? other->bonds : nullptr, ranks, output.bytes);
+  output.contacts =
+      linesOf(frame.contacts, frame.contactArrays, ends, nullptr, ranks, output.bytes);
+  if (other == nullptr) {
+    output.steadyBytes = steadyBytesOf(
+        output, particles != nullptr && frame.bonds.empty() && frame.kernel.width == 0);
+  }
   for (int i = 0; i < state->GetNumberOfArrays(); ++i) {
     for (vtkFieldData* fields : {output.particles->GetFieldData(), output.bonds->GetFieldData(),
                                  output.contacts->GetFieldData()}) {

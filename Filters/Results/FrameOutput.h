@@ -16,11 +16,12 @@ struct FrameOutput {
   vtkSmartPointer<vtkPolyData> bonds;
   vtkSmartPointer<vtkPolyData> contacts;
   std::vector<Eigen::Isometry3d> wallPoses;
-  std::size_t bytes = 0;  ///< Without what it shares.
+  std::size_t bytes = 0;        ///< Without what it shares.
+  std::size_t steadyBytes = 0;  ///< Of a run's first frame: the part that others will likely share.
 };
 
-/// Frees the frame's arrays as it copies them. Only the first rank shows the walls, which share
-/// what they can with those of any `other` frame of the run; it may be null.
+/// Frees the frame's arrays as it copies them. Only the first rank shows the walls. It shares
+/// what it can with any `other` frame of the run, which may be null.
 FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orientation,
                      const Ranks& ranks, const FrameOutput* other);
 

@@ -9,6 +9,11 @@
 #include "Filters/Results/ResultOrigin.h"
 
 namespace pm {
+namespace {
+
+constexpr std::size_t fewCheckpoints = 16;
+
+}  // namespace
 
 Timeline::Timeline(std::unique_ptr<Simulation> simulation, const Orientation& orientation,
                    double interval, bool isStatic)
@@ -61,6 +66,10 @@ void Timeline::keepIn(std::optional<CheckpointFolder> folder) {
   folder_ = std::move(folder);
   for (const auto& [frame, kept] : checkpoints_) {
     store(frame, kept.checkpoint);
+  }
+  if (folder_ && liveFrame_ && simulation_->time() == *liveFrame_ * interval_ &&
+      folder_->wants(*liveFrame_)) {
+    store(*liveFrame_, simulation_->save());
   }
 }
 
@@ -161,10 +170,13 @@ void Timeline::record(int frame) {
     output.particles->GetFieldData()->AddArray(origin_);
     output.bonds->GetFieldData()->AddArray(origin_);
     frameBytes_ += output.bytes;
-    largestFrame_ = std::max(largestFrame_, output.bytes);
+    largestFrame_ = std::max(largestFrame_, output.bytes - onFullestRank(output.steadyBytes));
     frames_[frame] = std::move(output);
   }
-  if (frame % checkpointStride_ == 0 && checkpoints_.count(frame) == 0 &&
+  // Large ones are slow to make, and most would go again before any frame needed them.
+  const bool areLarge = fewCheckpoints * largestCheckpoint_ > budget_ / checkpointPart;
+  const int stride = std::max(checkpointStride_, areLarge ? 2 : 1);
+  if (frame % stride == 0 && checkpoints_.count(frame) == 0 &&
       checkpoints_[0].bytes <= budget_ / checkpointPart) {
     store(frame, keepCheckpoint(frame));
   } else if (folder_ && folder_->wants(frame)) {

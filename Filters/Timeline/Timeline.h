@@ -45,6 +45,7 @@ class Timeline {
   const std::vector<double>& seeding() const { return simulation_->seeding(); }
   const Ranks& ranks() const { return simulation_->ranks(); }
   std::size_t bytesHeld() const { return frameBytes_ + checkpointBytes_; }
+  /// Without what all frames share.
   std::size_t largestFrame() const { return largestFrame_; }
   std::size_t largestCheckpoint() const { return largestCheckpoint_; }
 

@@ -166,7 +166,20 @@ TEST_P(Timeline, ApplyComputesFrameZeroOnly) {
   const double oneFrame = scene.solver->GetCacheInUse();
   EXPECT_TRUE(snapshotOf(scene.solver) == inOrder()[0]);
   scene.frame(1);
-  EXPECT_GT(scene.solver->GetCacheInUse(), 1.9 * oneFrame);
+  EXPECT_GT(scene.solver->GetCacheInUse(), 1.6 * oneFrame);
+}
+
+TEST_P(Timeline, FramesShareWhatHasNotChanged) {
+  const auto arrayAt = [&](int frame, const char* name) -> vtkSmartPointer<vtkDataArray> {
+    scene.frame(frame);
+    return vtkDataSet::SafeDownCast(scene.solver->GetOutputDataObject(0))
+        ->GetPointData()
+        ->GetArray(name);
+  };
+  const auto masses = arrayAt(0, "Mass");
+  const auto velocities = arrayAt(0, "Velocity");
+  EXPECT_EQ(arrayAt(2, "Mass"), masses);
+  EXPECT_NE(arrayAt(2, "Velocity"), velocities);
 }
 
 TEST_P(Timeline, EveryPortHasTheTimesAndSnapsToAFrame) {
