@@ -232,12 +232,11 @@ class DeviceSteps final : public Steps {
     if (scene_.canBreak) {
       table.unshare();
     }
-    device_->upload(
-        hostMotion(),
-        {network_.graph(), network_.bonds.size(), network_.isDamaged.data(),
-         lattices_.dilationStiffness_.values.data(), table.view(), table.firstSlots.size() - 1,
-         table.coefficients.size(), table.neighbourLists.size()},
-        cracks);
+    device_->upload(hostMotion(),
+                    {network_.graph(), network_.bonds.size(), network_.isDamaged.data(),
+                     lattices_.dilationStiffness_.values.data(), table.view(), table.ranges.size(),
+                     table.slots.size(), table.coefficients.size(), table.neighbourLists.size()},
+                    cracks);
   }
 
   void uploadSpheres() {

@@ -7,6 +7,7 @@
 #include "Core/FEA/Mesh/Slits.h"
 #include "Core/FEA/Mesh/Topology.h"
 #include "Core/Model/Error.h"
+#include "Core/Platform/Threads.h"
 #include "Core/Seeding/Bonding.h"
 #include "Core/Seeding/Resolution.h"
 
@@ -32,7 +33,7 @@ void requireElasticSolid(const Seed& seed) {
   }
 }
 
-LabelledMesh ownMesh(SimplexMesh mesh, int body, int dimension, double mostCorners) {
+LabelledMesh ownMesh(SimplexMesh mesh, int body, int dimension, double mostCorners, int threads) {
   if (static_cast<double>(mesh.cells.cols()) > mostCorners * (dimension == 2 ? 2 : 6)) {
     throw Error("Its ", mesh.cells.cols(),
                 " elements need more memory than there is. Set ElementSize to mesh it anew.");
@@ -44,15 +45,18 @@ LabelledMesh ownMesh(SimplexMesh mesh, int body, int dimension, double mostCorne
   }
   const std::vector<int> mirrored =
       dimension == 2 ? std::vector{0, 2, 1, 5, 4, 3} : std::vector{0, 2, 1, 3, 6, 5, 4, 7, 9, 8};
-  for (Eigen::Index cell = 0; cell < mesh.cells.cols(); ++cell) {
+  std::vector<char> isSound(mesh.cells.cols());
+  parallelForEach(static_cast<int>(isSound.size()), threads, [&](int cell) {
     if (qualityOf(mesh, cell, dimension) < 0) {
       mesh.cells.col(cell) = Eigen::VectorXi(mesh.cells(mirrored, cell));
     }
-    if (!(qualityOf(mesh, cell, dimension) > 1e-9 && evennessOf(mesh, cell, dimension) > -0.05)) {
-      throw Error(
-          "Element ", cell,
-          " of its mesh is flat or folded. Mend the mesh, or set ElementSize to mesh it anew.");
-    }
+    isSound[cell] = static_cast<char>(qualityOf(mesh, cell, dimension) > 1e-9 &&
+                                      evennessOf(mesh, cell, dimension) > -0.05);
+  });
+  if (const auto flat = std::find(isSound.begin(), isSound.end(), 0); flat != isSound.end()) {
+    throw Error(
+        "Element ", flat - isSound.begin(),
+        " of its mesh is flat or folded. Mend the mesh, or set ElementSize to mesh it anew.");
   }
   std::vector<int> bodies(mesh.cells.cols(), body);
   return {std::move(mesh), std::move(bodies)};
@@ -176,7 +180,7 @@ LabelledMesh Scene::meshOfGroup(const std::vector<int>& group, const SizeField& 
   SimplexMesh given =
       group.size() == 1 && keepsOwnMeshes_ && shape.mesh ? shape.mesh() : SimplexMesh();
   if (given.cells.size() > 0 && !hasCracks(given, dimension)) {
-    LabelledMesh own = ownMesh(std::move(given), first, dimension, mostCorners);
+    LabelledMesh own = ownMesh(std::move(given), first, dimension, mostCorners, threads);
     if (own.mesh.cells.cols() < fewElements) {
       warnings.push_back(text("Body ", first, " is solved on its own mesh of only ",
                               own.mesh.cells.cols(),

@@ -8,6 +8,7 @@
 #include "Core/FEA/Refinement.h"
 #include "Core/Implicit/Equilibrium.h"
 #include "Core/Materials/StVenantKirchhoff.h"
+#include "Core/Platform/HugePages.h"
 
 namespace pm::fea {
 namespace {
@@ -102,7 +103,7 @@ class MeshStructure final : public statics::Structure {
   // border the held elements are left out, as they would halve the stress.
   Frame describe(const Points& displacements, const Vector3& gravity,
                  const std::vector<double>& /*loadFactors*/, int threads) const override {
-    std::vector<ParticleState> states(nodes_.count());
+    auto states = largeVector<ParticleState>(nodes_.count(), threads);
     std::vector<bool> isFree(elementCount());
     std::vector<int> cellsAt(nodes_.count());
     std::vector<int> freeCellsAt(nodes_.count());
@@ -115,12 +116,23 @@ class MeshStructure final : public statics::Structure {
         ++freeCellsAt[node];
       }
     }
+    // Threads find a batch of elements' values, which are then added in order.
+    constexpr int batchSize = 2048;
+    std::vector<std::array<typename Law::Output, D + 1>> batch(batchSize);
+    std::vector<double> energies(batchSize);
     for (int cell = 0; cell < elementCount(); ++cell) {
-      std::array<typename Law::Output, D + 1> atPoints;
-      forEachPoint(cell, displacements, [&](int point, const auto&, double share, const Law& law) {
-        atPoints[point] = law.output();
-        states[scene_.mesh.cells(0, cell)].elasticEnergy += share * law.energy();
-      });
+      if (cell % batchSize == 0) {
+        parallelForEach<64>(std::min(batchSize, elementCount() - cell), threads, [&](int i) {
+          energies[i] = 0;
+          forEachPoint(cell + i, displacements,
+                       [&](int point, const auto&, double share, const Law& law) {
+                         batch[i][point] = law.output();
+                         energies[i] += share * law.energy();
+                       });
+        });
+      }
+      const auto& atPoints = batch[cell % batchSize];
+      states[scene_.mesh.cells(0, cell)].elasticEnergy += energies[cell % batchSize];
       for (int i = 0; i < nodeCount; ++i) {
         const int node = scene_.mesh.cells(i, cell);
         const double share = isFree[cell]             ? 1.0 / freeCellsAt[node]

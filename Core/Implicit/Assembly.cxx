@@ -79,9 +79,13 @@ void Assembly<D>::findPattern(int threads) {
     rows[joint].assign(row.begin(), std::unique(row.begin(), row.end()));
   });
   for (const std::vector<int>& row : rows) {
-    tangent_.columns.insert(tangent_.columns.end(), row.begin(), row.end());
-    tangent_.endRow();
+    tangent_.starts.push_back(tangent_.starts.back() + static_cast<int>(row.size()));
   }
+  tangent_.columns.resize(tangent_.starts.back());
+  parallelForEach(tangent_.columnCount, threads, [&](int joint) {
+    const std::vector<int> row = std::move(rows[joint]);
+    std::copy(row.begin(), row.end(), tangent_.columns.begin() + tangent_.starts[joint]);
+  });
 }
 
 template <int D>

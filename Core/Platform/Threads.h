@@ -12,12 +12,11 @@ int resolveThreads(int requested);
 /// Tasks run with denormal numbers flushed to zero: the far tail of every wave is made of them.
 void parallelFor(int count, int threads, const std::function<void(int)>& task);
 
-/// As parallelFor, for a body too cheap to be a task of its own.
-template <class Body>
+/// As parallelFor, for a body too cheap to be a task of its own. A task calls it `Grain` times.
+template <int Grain = 1024, class Body>
 void parallelForEach(int count, int threads, const Body& body) {
-  constexpr int grain = 1024;
-  parallelFor((count + grain - 1) / grain, threads, [&](int chunk) {
-    for (int i = chunk * grain; i < count && i < (chunk + 1) * grain; ++i) {
+  parallelFor((count + Grain - 1) / Grain, threads, [&](int chunk) {
+    for (int i = chunk * Grain; i < count && i < (chunk + 1) * Grain; ++i) {
       body(i);
     }
   });

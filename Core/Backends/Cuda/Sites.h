@@ -42,8 +42,8 @@ class Sites final : public device::LatticeDevice {
   void upload(const Motion& motion, const Bonds& bonds,
               const device::LatticeDevice::Cracks& cracks) override {
     dilationStiffness_.load(bonds.dilationStiffness, paddedCount_);
-    firstSlots_.load(bonds.table.firstSlots, bonds.groupCount + 1);
-    slots_.load(bonds.table.slots, bonds.table.firstSlots[bonds.groupCount]);
+    slotRanges_.load(bonds.table.ranges, bonds.groupCount);
+    slots_.load(bonds.table.slots, bonds.slotCount);
     coefficients_.load(bonds.table.coefficients, bonds.coefficientCount);
     neighbourLists_.load(bonds.table.neighbourLists, bonds.listedCount);
     bonds_.load(bonds.graph.bonds, bonds.count);
@@ -142,7 +142,7 @@ class Sites final : public device::LatticeDevice {
   }
 
   dem::StepData onDevice(dem::StepData data) {
-    data.bonds = {firstSlots_.raw(), slots_.raw(), coefficients_.raw(), neighbourLists_.raw()};
+    data.bonds = {slotRanges_.raw(), slots_.raw(), coefficients_.raw(), neighbourLists_.raw()};
     data.law = law_;
     data.inverseMass = bySite(inverseMass_);
     data.dilationStiffness = bySite(dilationStiffness_);
@@ -206,7 +206,7 @@ class Sites final : public device::LatticeDevice {
   DeviceArray<double> restPositions_;
   DeviceArray<char> isDamaged_;
   DeviceArray<dem::Knee> knees_;
-  DeviceArray<int> firstSlots_;
+  DeviceArray<dem::SlotRange> slotRanges_;
   DeviceArray<dem::BondSlot> slots_;
   DeviceArray<double> coefficients_;
   DeviceArray<std::int64_t> neighbourLists_;

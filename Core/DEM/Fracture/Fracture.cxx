@@ -15,15 +15,6 @@ void sortUniquely(std::vector<int>& values) {
   values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
-template <class Work>
-void forEachInTasks(int count, int threads, const Work& work) {
-  parallelFor((count + patchesInTask - 1) / patchesInTask, threads, [&](int task) {
-    for (int i = task * patchesInTask; i < std::min(count, (task + 1) * patchesInTask); ++i) {
-      work(i);
-    }
-  });
-}
-
 template <int D>
 void addForces(const PatchLoad<D>& load, const PatchGraph& graph, const BondProbe& probe, int site,
                SiteForces& forces) {
@@ -94,7 +85,7 @@ void Fracture::addTravel(const BondProbe& probe) {
 std::vector<int> Fracture::failingSites(const BondProbe& probe, bool surveys, int threads) {
   const std::vector<int>& sites = surveys ? watched_ : frontier_;
   std::vector<char> fails(sites.size());
-  forEachInTasks(static_cast<int>(sites.size()), threads, [&](int i) {
+  parallelForEach<patchesInTask>(static_cast<int>(sites.size()), threads, [&](int i) {
     const int site = sites[i];
     if (statuses_[site] == PatchStatus::Whole && !(surveys && travel_ < safeTravels_[site])) {
       const double safe = withPatch(probe, site, [](const auto& own) { return own.safeTravel(); });
@@ -146,7 +137,7 @@ void Fracture::advanceSoftening(const BondProbe& probe, int threads, std::vector
   for (auto& forces : taskForces_) {
     forces.clear();
   }
-  forEachInTasks(count, threads, [&](int i) {
+  parallelForEach<patchesInTask>(count, threads, [&](int i) {
     const int site = softening_[i];
     PatchLoad<D> load;
     dissipated[i] = DeformedPatch<D>(all, probe, site).advance(stateAt(site), load);
@@ -198,14 +189,14 @@ bool Fracture::weakenAround(const BondProbe& probe, const std::vector<int>& chan
   const int count = static_cast<int>(sites.size());
   const auto energyOfSites = [&] {
     std::vector<double> energies(count);
-    forEachInTasks(count, threads, [&](int i) {
+    parallelForEach<patchesInTask>(count, threads, [&](int i) {
       energies[i] = globalIds_.owns(sites[i]) ? probe.energyOf(sites[i]) : 0;
     });
     return std::accumulate(energies.begin(), energies.end(), 0.0);
   };
   const double before = energyOfSites();
   std::vector<std::vector<std::pair<int, double>>> shares(count);
-  forEachInTasks(count, threads, [&](int i) {
+  parallelForEach<patchesInTask>(count, threads, [&](int i) {
     const int site = sites[i];
     network_.forEachBond(site, [&](int bond, int other) {
       // A patch gave stiffness only to the bonds among its members.

@@ -108,12 +108,9 @@ void Clumps::displace(int id, const Eigen::Isometry3d& motion) {
 template <class Visit>
 void Clumps::forEachClump(int threads, const Visit& visit) {
   constexpr int clumpsInTask = 32;
-  const int count = static_cast<int>(clumps_.size());
-  parallelFor((count + clumpsInTask - 1) / clumpsInTask, threads, [&](int task) {
-    for (int i = task * clumpsInTask; i < std::min(count, (task + 1) * clumpsInTask); ++i) {
-      if (clumps_[i].size > 0) {
-        visit(clumps_[i]);
-      }
+  parallelForEach<clumpsInTask>(static_cast<int>(clumps_.size()), threads, [&](int i) {
+    if (clumps_[i].size > 0) {
+      visit(clumps_[i]);
     }
   });
 }

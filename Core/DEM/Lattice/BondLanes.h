@@ -21,15 +21,16 @@ using dem::BondSlot;
 using dem::groupSize;
 using dem::StepData;
 
-// One slot, as seen by the lanes that start at `lane` of its group.
+// One slot, as seen by the lanes that start at particle `id`, which is `lane` of its group.
 struct SlotLanes {
   const dem::BondView& bonds;
   const BondSlot& slot;
+  int id;
   int lane;
 
   PM_PORTABLE Doubles neighbours(const double* values) const {
     return __builtin_expect(static_cast<long>(slot.neighbourList < 0), 1) != 0
-               ? Doubles::load(values + slot.firstNeighbour + lane)
+               ? Doubles::load(values + id + slot.offset)
                : Doubles::gather(values, bonds.neighbourLists + slot.neighbourList + lane);
   }
   PM_PORTABLE Doubles coefficient(std::uint32_t offset) const {
@@ -75,8 +76,9 @@ PM_PORTABLE void forEachSlot(const StepData& data, int id, const Visit& visit) {
   const dem::BondView& bonds = data.bonds;
   const int group = id / groupSize;
   const int lane = Doubles::count == groupSize ? 0 : id % groupSize;
-  for (int slot = bonds.firstSlots[group]; slot < bonds.firstSlots[group + 1]; ++slot) {
-    visit(SlotLanes{bonds, bonds.slots[slot], lane});
+  const dem::SlotRange range = bonds.ranges[group];
+  for (int slot = range.first; slot < range.end; ++slot) {
+    visit(SlotLanes{bonds, bonds.slots[slot], id, lane});
   }
 }
 

@@ -1,6 +1,7 @@
 #include "Core/DEM/Lattice/BondTable.h"
 
 #include <algorithm>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <utility>
@@ -32,8 +33,7 @@ class TableBuilder {
     table_.coefficients.resize(groupSize);
   }
 
-  void addGroup(int first) {
-    table_.firstSlots.push_back(static_cast<int>(table_.slots.size()));
+  void addGroup(int first, bool shares) {
     offsets_.clear();
     std::size_t mostBonds = 0;
     forEachLink(first, [&](int lane, std::size_t rank, const Link& link) {
@@ -54,9 +54,21 @@ class TableBuilder {
       links_[inRows ? std::count_if(offsets_.begin(), offsets_.end(), isBefore) : rank][lane] =
           link;
     });
+    slots_.resize(links_.size());
     for (std::size_t slot = 0; slot < links_.size(); ++slot) {
-      addSlot(links_[slot], inRows ? offsets_[slot] : 0, inRows);
+      slots_[slot] =
+          slotOf(links_[slot], inRows ? offsets_[slot] - first : 0, inRows, slots_[slot]);
     }
+    const int end = static_cast<int>(table_.slots.size());
+    int start = end;
+    if (shares && inRows) {
+      key_.assign(reinterpret_cast<const char*>(slots_.data()), slots_.size() * sizeof(BondSlot));
+      start = starts_.try_emplace(key_, end).first->second;
+    }
+    if (start == end) {
+      table_.slots.insert(table_.slots.end(), slots_.begin(), slots_.end());
+    }
+    table_.ranges.push_back({start, start + static_cast<int>(slots_.size())});
   }
 
  private:
@@ -70,7 +82,8 @@ class TableBuilder {
     }
   }
 
-  void addSlot(const SlotLinks& links, int firstNeighbour, bool inRows) {
+  // In a uniform lattice it is `like` the same slot of the group before.
+  BondSlot slotOf(const SlotLinks& links, int offset, bool inRows, const BondSlot& like) {
     const int list = inRows ? -1 : static_cast<int>(table_.neighbourLists.size());
     Pack stiffness{};
     Pack restLength{};
@@ -88,12 +101,12 @@ class TableBuilder {
         dashpot[lane] = network_.dashpot(bond);
       }
     }
-    // In a uniform lattice this is the same slot of the group before.
-    const std::size_t count = table_.slots.size();
-    const BondSlot like = count >= links_.size() ? table_.slots[count - links_.size()] : BondSlot{};
-    table_.slots.push_back({firstNeighbour, list, intern(stiffness, like.stiffness),
-                            intern(restLength, like.restLength), intern(area, like.area),
-                            intern(dashpot, like.dashpot)});
+    return {offset,
+            list,
+            intern(stiffness, like.stiffness),
+            intern(restLength, like.restLength),
+            intern(area, like.area),
+            intern(dashpot, like.dashpot)};
   }
 
   // A uniform lattice has few distinct packs, which then stay in cache.
@@ -113,11 +126,15 @@ class TableBuilder {
   std::unordered_map<Pack, std::uint32_t, PackHash> packs_;
   std::vector<int> offsets_;
   std::vector<SlotLinks> links_;
+  std::vector<BondSlot> slots_;
+  std::string key_;
+  std::unordered_map<std::string, int> starts_;  // By the bytes of a group's slots.
 };
 
 void append(const BondTable& part, BondTable& table) {
-  for (const int first : part.firstSlots) {
-    table.firstSlots.push_back(first + static_cast<int>(table.slots.size()));
+  const int start = static_cast<int>(table.slots.size());
+  for (const SlotRange& range : part.ranges) {
+    table.ranges.push_back({start + range.first, start + range.end});
   }
   for (BondSlot slot : part.slots) {
     for (std::uint32_t* pack : {&slot.stiffness, &slot.restLength, &slot.area, &slot.dashpot}) {
@@ -135,14 +152,14 @@ void append(const BondTable& part, BondTable& table) {
 
 }  // namespace
 
-BondTable::BondTable(const Network& network, int threads) {
+BondTable::BondTable(const Network& network, bool canChange, int threads) {
   constexpr int sitesInPart = 4096 * groupSize;
   std::vector<BondTable> parts(network.siteEnd() / sitesInPart + 1);
   parallelFor(static_cast<int>(parts.size()), threads, [&](int part) {
     TableBuilder builder(network, parts[part]);
     const int end = std::min(network.siteEnd(), (part + 1) * sitesInPart);
     for (int first = part * sitesInPart; first < end; first += groupSize) {
-      builder.addGroup(first);
+      builder.addGroup(first, !canChange);
     }
   });
   std::size_t slotCount = 0;
@@ -156,7 +173,6 @@ BondTable::BondTable(const Network& network, int threads) {
   for (BondTable& part : parts) {
     append(std::exchange(part, {}), *this);
   }
-  firstSlots.push_back(static_cast<int>(slots.size()));
   sharedCoefficients = coefficients.size();
 }
 

@@ -9,10 +9,11 @@ namespace pm::dem {
 /// A network's bonds, laid out for the kernels. Coefficient offset 0 holds zeros.
 struct BondTable {
   BondTable() = default;
-  BondTable(const Network& network, int threads);
+  /// Unless bonds `canChange`, groups that agree share their slots, which then stay in cache.
+  BondTable(const Network& network, bool canChange, int threads);
 
   BondView view() const {
-    return {firstSlots.data(), slots.data(), coefficients.data(), neighbourLists.data()};
+    return {ranges.data(), slots.data(), coefficients.data(), neighbourLists.data()};
   }
 
   /// Takes over a change to one bond of the network.
@@ -21,7 +22,7 @@ struct BondTable {
   /// Gives each slot its own copy of the coefficients that update() may change, unless they are 0.
   void unshare();
 
-  std::vector<int> firstSlots;
+  std::vector<SlotRange> ranges;
   std::vector<BondSlot> slots;
   AlignedVector<double> coefficients;
   std::vector<std::int64_t> neighbourLists;

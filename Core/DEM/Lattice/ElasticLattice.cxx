@@ -36,7 +36,7 @@ double softeningOf(const std::vector<Lame>& moduli, const BodyOwnership& ownersh
 class BondSums {
  public:
   // Each site has room for `mostForward` bonds to later ones, and more if it is beside a gap.
-  BondSums(const LatticeSites& sites, const Points& positions, int mostForward)
+  BondSums(const LatticeSites& sites, const Points& positions, int mostForward, int threads)
       : positions_(positions), starts_(positions.size() + 1, mostForward) {
     for (std::size_t i = 0; i < sites.cells().size() && sites.hasGaps(); ++i) {
       const std::array<int, 8> corners = sites.cornersOf(sites.cells()[i]);
@@ -45,7 +45,7 @@ class BondSums {
       }
     }
     std::exclusive_scan(starts_.begin(), starts_.end(), starts_.begin(), std::size_t{0});
-    bonds_ = largeVector<Bond>(starts_.back());
+    bonds_ = largeVector<Bond>(starts_.back(), threads);
   }
 
   Bond& between(int a, int b) {
@@ -115,7 +115,7 @@ LatticeBody fillSolid(const Seed& seed, double spacing, bool compact, int dimens
   body.cells.resize(isElastic ? sites->cells().size() : 0);
   body.hasGaps = sites->hasGaps();
   const bool isBraced = dimension == 2 && breaks && seed.rules != SeedingRules::Current;
-  BondSums sums(*sites, particles.positions, dimension == 3 ? 9 : isBraced ? 6 : 3);
+  BondSums sums(*sites, particles.positions, dimension == 3 ? 9 : isBraced ? 6 : 3, threads);
   sites->forEachCell(threads, [&](const CutCell& cell) {
     const auto corners = sites->cornersOf(cell);
     double mu = 0;

@@ -12,9 +12,9 @@ constexpr int groupSize = 8;
 
 /// One bond for each particle of a group. A particle that has none here has zero coefficients.
 struct BondSlot {
-  /// The neighbours are firstNeighbour, firstNeighbour + 1, … as in any lattice stored by rows;
-  /// but if `neighbourList` is not negative, they stand there in BondView::neighbourLists.
-  std::int32_t firstNeighbour;
+  /// Each neighbour's id is the particle's plus `offset`, as in any lattice stored by rows; but if
+  /// `neighbourList` is not negative, they stand there in BondView::neighbourLists.
+  std::int32_t offset;
   std::int32_t neighbourList;
 
   /// Offsets of `groupSize` values in BondView::coefficients, shared by the slots that agree.
@@ -24,8 +24,13 @@ struct BondSlot {
   std::uint32_t dashpot;
 };
 
+struct SlotRange {
+  int first;
+  int end;
+};
+
 struct BondView {
-  const int* firstSlots;  ///< Of each group, and one past the last.
+  const SlotRange* ranges;  ///< By group.
   const BondSlot* slots;
   const double* coefficients;
   const std::int64_t* neighbourLists;
@@ -33,11 +38,10 @@ struct BondView {
   /// That of the bond between two particles, as the first sees it; −1 if there is none.
   PM_PORTABLE int slotOf(int from, int to) const {
     const int lane = from % groupSize;
-    for (int i = firstSlots[from / groupSize]; i < firstSlots[from / groupSize + 1]; ++i) {
+    for (int i = ranges[from / groupSize].first; i < ranges[from / groupSize].end; ++i) {
       const BondSlot& slot = slots[i];
-      const std::int64_t neighbour = slot.neighbourList < 0
-                                         ? slot.firstNeighbour + lane
-                                         : neighbourLists[slot.neighbourList + lane];
+      const std::int64_t neighbour =
+          slot.neighbourList < 0 ? from + slot.offset : neighbourLists[slot.neighbourList + lane];
       if (neighbour == to && coefficients[slot.restLength + lane] != 0) {
         return i;
       }

@@ -108,6 +108,7 @@ class LatticeDevice {
     const double* dilationStiffness;
     dem::BondView table;
     std::size_t groupCount;
+    std::size_t slotCount;
     std::size_t coefficientCount;
     std::size_t listedCount;
   };

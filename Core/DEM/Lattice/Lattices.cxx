@@ -17,7 +17,7 @@ Lattices::Lattices(const Model& model, Scene& scene, const Kernels& kernels, dou
       network_(scene.network),
       constraints_(scene.constraints),
       kernels_(kernels),
-      table_(network_, threads),
+      table_(network_, scene.canBreak, threads),
       fracture_(scene.network, scene.brittlePatches, scene.globalIds, model.dimension),
       stableStep_(network_.stableStep(globalIds_, threads)),
       shortestBond_(scene.finestSpacing),

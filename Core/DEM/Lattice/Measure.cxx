@@ -316,7 +316,7 @@ ParticleState Measure::stateIn(int particle, Vector3* force) const {
 void Measure::describeBonds(Frame& frame, const std::vector<int>& indices,
                             std::vector<Array> more) {
   const auto indexOf = [&](int id) { return indices.empty() ? id : indices[id]; };
-  frame.bonds = largeVector<std::array<int, 2>>(network_.bonds.size());
+  frame.bonds = largeVector<std::array<int, 2>>(network_.bonds.size(), threads_);
   parallelForEach(static_cast<int>(frame.bonds.size()), threads_, [&](int i) {
     const Bond& bond = network_.bonds[i];
     frame.bonds[i] = {bond.stiffness > 0 ? indexOf(bond.first) : -1, indexOf(bond.second)};

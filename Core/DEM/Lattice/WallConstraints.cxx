@@ -82,10 +82,8 @@ void WallConstraints::prepare(ContactSystem& contacts, const Stride& stride) {
       [&](WallTouch& touch, const Sphere& /*sphere*/) { touches.push_back(&touch); });
   const int count = static_cast<int>(touches.size());
   constraints_.resize(count);
-  parallelFor((count + touchesInTask - 1) / touchesInTask, stride.threads, [&](int task) {
-    for (int i = task * touchesInTask; i < std::min(count, (task + 1) * touchesInTask); ++i) {
-      constraints_[i] = constraintAt(*touches[i], contacts, stride);
-    }
+  parallelForEach<touchesInTask>(count, stride.threads, [&](int i) {
+    constraints_[i] = constraintAt(*touches[i], contacts, stride);
   });
 }
 

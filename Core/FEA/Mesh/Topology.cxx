@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "Core/FEA/Elements/Element.h"
 #include "Core/Math/BoxTree.h"
@@ -20,18 +21,30 @@ double evenness(const Element<D>& element) {
 
 // Each after a key, which is the same for those that cells of one label share.
 auto sortedFaces(const Eigen::MatrixXi& cells, const std::vector<int>& labels, int dimension) {
-  std::vector<std::pair<std::array<int, 4>, Face>> all;
-  for (int cell = 0; cell < cells.cols(); ++cell) {
-    for (int opposite = 0; opposite <= dimension; ++opposite) {
-      std::array<int, 4> key = {-1, -1, -1, -1};
-      for (int corner = 0; corner <= dimension; ++corner) {
-        key[corner] = corner == opposite ? -2 - labels[cell] : cells(corner, cell);
+  const auto forEachFace = [&](const auto& visit) {
+    for (int cell = 0; cell < cells.cols(); ++cell) {
+      for (int opposite = 0; opposite <= dimension; ++opposite) {
+        std::array<int, 4> key = {-1, -1, -1, -1};
+        for (int corner = 0; corner <= dimension; ++corner) {
+          key[corner] = corner == opposite ? -2 - labels[cell] : cells(corner, cell);
+        }
+        std::sort(key.begin(), key.end());
+        visit(key, key[4 - dimension], Face{cell, opposite});
       }
-      std::sort(key.begin(), key.end());
-      all.emplace_back(key, Face{cell, opposite});
     }
+  };
+  // By their lowest corner first, which leaves only a few to compare.
+  std::vector<int> ends(cells.size() > 0 ? cells.maxCoeff() + 1 : 0);
+  forEachFace([&](const auto& /*key*/, int lowest, Face /*face*/) { ++ends[lowest]; });
+  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0);
+  std::vector<std::pair<std::array<int, 4>, Face>> all((dimension + 1) * cells.cols());
+  forEachFace([&](const auto& key, int lowest, Face face) { all[ends[lowest]++] = {key, face}; });
+  int first = 0;
+  for (const int end : ends) {
+    std::sort(all.begin() + first, all.begin() + end,
+              [](const auto& a, const auto& b) { return a.first < b.first; });
+    first = end;
   }
-  std::sort(all.begin(), all.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
   return all;
 }
 
