@@ -50,8 +50,12 @@ endif()
 if(CMAKE_CUDA_COMPILER)
   add_library(kernels_cuda OBJECT Backends/Cuda/Cuda.cu)
   target_include_directories(kernels_cuda PRIVATE ${include_folders})
-  target_compile_definitions(kernels_cuda PRIVATE PM_THREAD_LANES=gpu)
-  target_compile_options(kernels_cuda PRIVATE --expt-relaxed-constexpr -ftz=true)
+  target_link_libraries(kernels_cuda PRIVATE Eigen3::Eigen)
+  target_compile_definitions(kernels_cuda PRIVATE PM_THREAD_LANES=gpu EIGEN_DONT_PARALLELIZE)
+  # nvcc would only warn of a kernel that calls the host's code, and leave the call out. What is
+  # suppressed is of Eigen's headers.
+  target_compile_options(kernels_cuda PRIVATE --expt-relaxed-constexpr -ftz=true
+    --diag-error=20011,20013,20014 --diag-suppress=20012)
   target_sources(ParticleMechanicsCore PRIVATE $<TARGET_OBJECTS:kernels_cuda>)
   target_link_libraries(ParticleMechanicsCore PRIVATE CUDA::cudart_static)
   target_compile_definitions(ParticleMechanicsCore PRIVATE PM_WITH_CUDA)

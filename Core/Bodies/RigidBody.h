@@ -16,11 +16,13 @@ struct RigidBody {
   Vector3 angularMomentum;
   Vector3 spin;
 
-  Vector3 spinAt(const Eigen::Quaterniond& pose, const Vector3& momentum) const {
+  PM_PORTABLE Vector3 spinAt(const Eigen::Quaterniond& pose, const Vector3& momentum) const {
     return pose * (inverseInertia * (pose.conjugate() * momentum));
   }
   /// From the centre to where a place of the body at rest is now.
-  Vector3 armTo(const Vector3& restPlace) const { return turn * (restPlace - restCentre); }
+  PM_PORTABLE Vector3 armTo(const Vector3& restPlace) const {
+    return turn * (restPlace - restCentre);
+  }
   Vector3 velocityAt(const Vector3& place) const { return velocity + spin.cross(place - centre); }
 
   void scaleVelocities(double factor) {
@@ -31,9 +33,20 @@ struct RigidBody {
 
   /// Makes `spin` that of a free body half way through a step, which keeps the energy of one that
   /// tumbles.
-  void findMidwaySpin(double step);
+  PM_PORTABLE void findMidwaySpin(double step) {
+    spin = spinAt(turn, angularMomentum);
+    // The pose half way depends on the spin.
+    for (int round = 0; round < 2; ++round) {
+      spin = spinAt(turnBy(step / 2 * spin) * turn, angularMomentum);
+    }
+  }
   /// Moves and turns it at its velocity and spin, and returns that turn.
-  Eigen::Quaterniond drift(double step);
+  PM_PORTABLE Eigen::Quaterniond drift(double step) {
+    const Eigen::Quaterniond change = turnBy(step * spin);
+    centre += step * velocity;
+    turn = (change * turn).normalized();
+    return change;
+  }
 
   template <class Visit>
   void forColumns(Visit& visit) {
@@ -45,6 +58,11 @@ struct RigidBody {
     visit("Velocity", velocity);
     visit("AngularMomentum", angularMomentum);
     visit("Spin", spin);
+  }
+
+ private:
+  PM_PORTABLE static Eigen::Quaterniond turnBy(const Vector3& angle) {
+    return Eigen::Quaterniond(Eigen::AngleAxisd(angle.norm(), angle.normalized()));
   }
 };
 

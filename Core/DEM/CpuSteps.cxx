@@ -19,6 +19,8 @@ class CpuSteps final : public Steps {
 
   bool breakBonds(const Stride& stride) override { return lattices_->breakBonds(stride); }
 
+  void advanceClumps(const Stride& stride) override { particles_.clumps.advance(stride); }
+
   double moveSpheres(const Stride& stride) override {
     return contacts_.move(stride, particles_.gravity(),
                           [&](Sphere& sphere) { particles_.follow(sphere); });
@@ -34,6 +36,16 @@ class CpuSteps final : public Steps {
     const std::vector<float> none;
     contacts_.addForces(stride.size, lattices_ != nullptr ? lattices_->stableStep().ofSites : none,
                         stride.threads);
+  }
+
+  void gatherClumpLoads(const Stride& stride) override {
+    particles_.clumps.gatherLoads(contacts_, stride.threads);
+  }
+
+  CriticalRate criticalRate() const override {
+    CriticalRate rate = contacts_.criticalRate();
+    rate.include(particles_.clumps.criticalRate());
+    return rate;
   }
 
   ParticleSet& particles_;

@@ -68,13 +68,8 @@ class ParticleSet {
     }
   }
 
-  /// For a grain or drop.
-  void accelerate(Sphere& sphere, const SphereLoad& load, double time) const {
-    sphere.velocity += time * (sphere.inverseMass * load.force + model_.gravity);
-    sphere.spin += time * sphere.inverseMass / squaredGyration(sphere) * load.torque;
-  }
   double inertiaOf(const Sphere& sphere) const {
-    return squaredGyration(sphere) / sphere.inverseMass;
+    return squaredGyration(model_.dimension) * sphere.radius * sphere.radius / sphere.inverseMass;
   }
 
   void save(const Archive& archive);
@@ -86,10 +81,6 @@ class ParticleSet {
   Migration migration;
 
  private:
-  double squaredGyration(const Sphere& sphere) const {
-    return dem::squaredGyration(model_.dimension) * sphere.radius * sphere.radius;
-  }
-
   void start(int body, int copy, const Placement& placement, double lastStep);
   void resume(const Start& earlier);
   void resumeClump(const Start& earlier, int firstId);

@@ -172,7 +172,8 @@ class Reporter {
     const int slot = contacts_.slotOf(id);
     Sphere sphere = slot >= 0 ? contacts_.spheres()[slot] : freeFalls_.at(id)->sphere;
     if (slot >= 0) {
-      particleSet_.accelerate(sphere, contacts_.loadOf(id), moment_.lastStep / 2);
+      contacts_.loadOf(id).accelerate(sphere, model_.gravity, model_.dimension,
+                                      moment_.lastStep / 2);
     } else {
       const double elapsed = moment_.time - freeFalls_.at(id)->time;
       sphere.position += elapsed * (sphere.velocity + elapsed / 2 * model_.gravity);

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "Core/DEM/Contact/Sphere.h"
+#include "Core/DEM/Contact/Spheres.h"
 #include "Core/DEM/Fracture/BrittlePatches.h"
 #include "Core/DEM/Solver.h"
 #include "Core/DEM/Surfaces.h"

@@ -13,10 +13,19 @@ class Steps {
   virtual void advanceLattices(const Stride& stride, bool hasContacts, Work& work) = 0;
   /// Returns whether any broke, on any rank.
   virtual bool breakBonds(const Stride& stride) = 0;
+  virtual void advanceClumps(const Stride& stride) = 0;
   /// Returns the work of the contact forces that have no potential.
   virtual double moveSpheres(const Stride& stride) = 0;
   virtual void findContacts(const Stride& stride) = 0;
   virtual void addContactForces(const Stride& stride) = 0;
+  virtual void gatherClumpLoads(const Stride& stride) = 0;
+  /// Of the sphere or clump that asks for the shortest step.
+  virtual CriticalRate criticalRate() const = 0;
+
+  /// False only if no sphere is lower than all walls.
+  virtual bool mayHaveFallen() const { return true; }
+  /// Brings places and velocities up to date within a step, so that particles can come and go.
+  virtual void fetchMotion() {}
 
   /// Brings the ParticleSet up to date, for output or a checkpoint.
   virtual void fetch() {}
@@ -26,7 +35,7 @@ class Steps {
 
 /// Both refer to their arguments.
 std::unique_ptr<Steps> cpuSteps(ParticleSet& particles);
-/// Throws for anything but lattices that start together and meet no wall.
+/// Throws for a model that the device cannot run.
 std::unique_ptr<Steps> deviceSteps(const device::Backend& backend, const Model& model,
                                    const Scene& scene, ParticleSet& particles);
 

@@ -56,7 +56,8 @@ void SphereMotion::kickAndDrift(const Stride& stride) {
 void SphereMotion::exchange(const Stride& stride) {
   contacts_.agree();
   if (contacts_.needsLists()) {
-    if (stride.size > 0) {
+    if (stride.size > 0 && system_.steps->mayHaveFallen()) {
+      system_.steps->fetchMotion();
       particles_.releaseFallen(stride.arrival, stride.size);
     }
     particles_.migration.migrate(stride.threads);
@@ -105,11 +106,15 @@ void SphereMotion::addLoads(const std::vector<Push>& pushes, const Stride& strid
 
 void InflowAndOutflow::insertAndRemove(const Stride& stride) {
   if (isDue(stride, stepsBetweenRemovals)) {
+    if (!contacts_.leaving().empty()) {
+      system_.steps->fetchMotion();
+    }
     particles_.drain(stride.size);
   }
   if (!inserts(particles_, stride)) {
     return;
   }
+  system_.steps->fetchMotion();
   particles_.insert(stride.arrival, stride.size);
   for (const Inserter& inserter : particles_.inserters()) {
     if (inserter.waiting(stride.arrival) > 0) {
@@ -155,9 +160,7 @@ void WallReactions::transferState(const Archive& archive) {
 }
 
 void StepControl::finish(const Stride& stride) {
-  CriticalRate rate = contacts_.criticalRate();
-  rate.include(particles_.clumps.criticalRate());
-  rule_.observe(contacts_.relativeSpeed(), rate);
+  rule_.observe(contacts_.relativeSpeed(), system_.steps->criticalRate());
   const bool hasCollisions = !system_.model.walls.empty() || !system_.scene.hasOnlyLattices();
   if (isStepTyped_ && hasCollisions && rule_.overruns(stride.size)) {
     throw Divergence();

@@ -58,10 +58,8 @@ class ClumpMotion final : public ContactSubsystem {
   using ContactSubsystem::ContactSubsystem;
 
  private:
-  void kickAndDrift(const Stride& stride) override { particles_.clumps.advance(stride); }
-  void finish(const Stride& stride) override {
-    particles_.clumps.gatherLoads(contacts_, stride.threads);
-  }
+  void kickAndDrift(const Stride& stride) override { system_.steps->advanceClumps(stride); }
+  void finish(const Stride& stride) override { system_.steps->gatherClumpLoads(stride); }
 };
 
 /// Grains and drops, and the spheres that follow a lattice or a clump.

@@ -48,7 +48,7 @@ DeviceSteps::DeviceSteps(const Model& model, const Settings& settings, Scene& sc
   // Beside the rows: labels, the sort's buffers, and the grid.
   constexpr double bytesBesideRows = 100;
   settings.device->requireRoom((4.0 * plan.rowCount + bytesBesideRows) * scene.store.slotCount(),
-                               "CellSize");
+                               "Raise CellSize");
   device_ = settings.device->points(plan);
 }
 

@@ -20,7 +20,7 @@ using Facet = std::array<Vector3, 3>;
 inline Facet segment(const Vector3& from, const Vector3& to) { return {from, to, to}; }
 
 /// The facet's normal, as long as the facet is large. Its sign follows the order of the corners.
-inline Vector3 areaVector(const Facet& facet, int dimension) {
+PM_PORTABLE inline Vector3 areaVector(const Facet& facet, int dimension) {
   const Vector3 edge = facet[1] - facet[0];
   return dimension == 2 ? Vector3(edge.cross(Vector3::UnitZ()))
                         : Vector3(0.5 * edge.cross(facet[2] - facet[0]));
@@ -32,7 +32,7 @@ inline Vector3 centreOf(const Facet& facet, int dimension) {
 }
 
 /// The point of a triangle or segment that is nearest to a place.
-inline Vector3 nearestOn(const Facet& facet, const Vector3& place) {
+PM_PORTABLE inline Vector3 nearestOn(const Facet& facet, const Vector3& place) {
   const Vector3 normal = areaVector(facet, 3).normalized();
   bool isAbove = normal.squaredNorm() > 0.5;
   Vector3 nearest = facet[0];
@@ -40,8 +40,7 @@ inline Vector3 nearestOn(const Facet& facet, const Vector3& place) {
     const Vector3 edge = facet[(corner + 1) % 3] - facet[corner];
     const Vector3 way = place - facet[corner];
     isAbove = isAbove && edge.cross(way).dot(normal) >= 0;
-    const double share =
-        edge.isZero(0) ? 0 : std::clamp(way.dot(edge) / edge.squaredNorm(), 0.0, 1.0);
+    const double share = edge.isZero(0) ? 0 : clamp(way.dot(edge) / edge.squaredNorm(), 0.0, 1.0);
     if ((way - share * edge).squaredNorm() < (place - nearest).squaredNorm()) {
       nearest = facet[corner] + share * edge;
     }

@@ -6,12 +6,12 @@
 
 namespace pm::device {
 
-void Backend::requireRoom(double bytes, const char* property) const {
+void Backend::requireRoom(double bytes, const char* mend) const {
   constexpr double gibibyte = 1 << 30;
   if (const double free = freeBytes(); bytes > free) {
     throw Error(std::setprecision(3), "Device CUDA: the run needs about ", bytes / gibibyte,
-                " GiB of the GPU's memory, and ", free / gibibyte, " GiB are free. Raise ",
-                property, ", or set Device to CPU.");
+                " GiB of the GPU's memory, and ", free / gibibyte, " GiB are free. ", mend,
+                ", or set Device to CPU.");
   }
 }
 

@@ -66,7 +66,7 @@
           <Entry value="1" text="CUDA"/>
         </EnumerationDomain>
         <Documentation>
-          CUDA runs bonded lattices without walls on an NVIDIA GPU.
+          CUDA runs grains and clumps, and bonded lattices without walls, on an NVIDIA GPU.
           That back end has not yet been run on a device.
         </Documentation>
       </IntVectorProperty>

@@ -1,183 +1,23 @@
-// Checks the CUDA back end against the CPU's solvers, and times it: DeviceCheck [--untimed |
-// --on-host]. Without a device it exits with 77, for "skipped".
-#include <chrono>
+// Checks the CUDA back end against the CPU's solvers, or times it:
+//   DeviceCheck [--on-host] [--speeds | --briefly]
+// Without a device it exits with 77, for "skipped".
 #include <iostream>
+#include <set>
 
 #include "Core/Model/Error.h"
-#include "Testing/Core/Scenes.h"
+#include "Testing/Device/Cases.h"
 #include "Testing/Device/HostBackend.h"
 
 namespace pm::test {
 namespace {
 
-struct Check {
-  std::string name;
-  std::function<std::unique_ptr<Simulation>(const device::Backend*)> start;
-  double time;
-  double tolerance;
-  std::vector<std::string> totals;  // Each must be at work in it.
-};
-
-template <class Settings>
-auto starterOf(const Model& model, const Settings& settings) {
-  return [=](const device::Backend* backend) {
-    Settings own = settings;
-    own.device = backend;
-    return simulate(model, own);
-  };
+bool report(bool holds, const std::string& what) {
+  std::cout << (holds ? "passed  " : "FAILED  ") << what << std::endl;
+  return holds;
 }
 
-Body slab(int dimension, const Vector3& low, const Vector3& high, const Material& material) {
-  const Vector3 depth(0, 0, 0.06 * (dimension - 2));
-  return solidBody(boxFacets(low - depth, high + depth), material);
-}
-
-bool runsOnDevice(const MaterialType& type) { return type.hasLaw && !type.isRigid(); }
-
-mpm::Settings onSharedGrid(double cellSize) {
-  mpm::Settings settings = mpmSettings(cellSize);
-  settings.contact = mpm::Choice::Off;
-  return settings;
-}
-
-// It slides, far enough to change tiles, into a corner of a box that moves and turns.
-Model thrownInBox(int dimension, const std::vector<Material>& materials) {
-  Model model = modelOf(dimension, {});
-  for (const Material& material : materials) {
-    const Vector3 low(0.1, 0.02 + 0.13 * static_cast<double>(model.bodies.size()), 0);
-    Body& body =
-        model.bodies.emplace_back(slab(dimension, low, low + Vector3(0.17, 0.13, 0), material));
-    body.velocity = {4, -1, 0};
-    body.angularVelocity.z() = 3;
-  }
-  const Vector3 depth(0, 0, 0.1 * (dimension - 2));
-  Wall& wall = model.walls.emplace_back();
-  wall.facets = boxFacets(-depth, Vector3(0.4, 0.6, 0) + depth);
-  wall.friction = 0.3;
-  wall.velocity = {-0.2, 0.1, 0};
-  wall.angularVelocity.z() = 0.3;
-  model.gravity = {0, -9.81, 0};
-  return model;
-}
-
-// A graded beam with a clamp that moves, a roller, and a load of each type.
-Model loadedBeam(int dimension, const Material& material) {
-  Model model = modelOf(dimension, {slab(dimension, {0, 0, 0}, {0.6, 0.1, 0}, material)});
-  model.bodies[0].fields["Density"] =
-      fieldOf([](const Vector3& at) { return Eigen::VectorXd::Constant(1, 1000 + 500 * at.x()); });
-  model.supports.push_back({upTo(0), {true, true, true}, {-0.3, 0, 0}});
-  model.supports.push_back({from(0.6), {false, true, false}});
-  model.loads.resize(3);
-  model.loads[0].targets = from(0.6);
-  model.loads[0].force = {100, 0, 0};
-  model.loads[0].schedule = Schedule({0, 0, 0.01, 1});
-  model.loads[1].targets = upTo(0.4);
-  model.loads[1].type = LoadType::Acceleration;
-  model.loads[1].acceleration = {0, -30, 0};
-  model.loads[2].targets = from(0.2);
-  model.loads[2].type = LoadType::Attractor;
-  model.loads[2].centre = {0.5, 0.3, 0};
-  model.loads[2].strength = 20;
-  model.gravity = {0, -9.81, 0};
-  return model;
-}
-
-// One strikes the other a glancing blow.
-Model colliding(int dimension, const Material& material) {
-  Model model = modelOf(dimension, {slab(dimension, {0, 0, 0}, {0.3, 0.1, 0}, material),
-                                    slab(dimension, {0.08, 0.12, 0}, {0.18, 0.22, 0}, material)});
-  model.bodies[1].velocity = {1, -3, 0.2 * (dimension - 2)};
-  return model;
-}
-
-// MPM's sums of floats come in another order. A lattice is in doubles, but for the CPU's contacts.
-std::vector<Check> checksIn(int dimension) {
-  std::vector<Check> checks;
-  const auto add = [&](const std::string& name, const auto& start, double time, double tolerance,
-                       std::vector<std::string> totals) {
-    checks.push_back({text(name, ", ", dimension, "D"), start, time, tolerance, std::move(totals)});
-  };
-  const mpm::Settings plain = onSharedGrid(dimension == 2 ? 0.01 : 0.025);
-  mpm::Settings lively = plain;
-  lively.cubic = lively.flip = true;
-  const Material rubber = elastic(1e6, 0.3, 1000);
-  for (const Material& material : everyMaterial(
-           runsOnDevice, {rubber, liquid(2e5, 5, 1000), sand(), metal(), brittle(1e6, 4e4)})) {
-    add("MPM " + material.name, starterOf(thrownInBox(dimension, {material}), plain), 0.04, 2e-3,
-        {"Wall0Force"});
-  }
-  add("MPM liquid on snow",
-      starterOf(thrownInBox(dimension, {snow(), liquid(2e5, 5, 1000)}), plain), 0.04, 2e-3,
-      {"Wall0Force"});
-  Model barred = thrownInBox(dimension, {sand()});
-  barred.walls.emplace_back().facets =
-      dimension == 2 ? boxFacets({0.33, -1, 0}, {1, 1, 0})
-                     : subdivided(boxFacets({0.33, -0.2, -0.2}, {1, 0.8, 0.2}), 9);
-  add("MPM at two walls", starterOf(barred, plain), 0.04, 2e-3, {"Wall0Force", "Wall1Force"});
-  const std::vector<std::string> reactions = {"Support0Reaction", "Support1Reaction"};
-  add("MPM beam", starterOf(loadedBeam(dimension, rubber), mpmSettings(0.025)), 0.03, 2e-3,
-      reactions);
-  add("MPM beam, cubic FLIP", starterOf(loadedBeam(dimension, rubber), lively), 0.01, 2e-3,
-      reactions);
-
-  Model pressed = modelOf(dimension, {slab(dimension, {0, 0, 0}, {0.2, 0.1, 0}, rubber)});
-  pressed.bodies[0].angularVelocity.z() = 30;
-  pressed.loads.emplace_back().targets = upTo(0.05);
-  pressed.loads[0].type = LoadType::Pressure;
-  pressed.loads[0].pressure = 2e4;
-  add("MPM turning under pressure", starterOf(pressed, mpmSettings(0.025)), 0.03, 2e-3, {});
-
-  add("Lattice turning under pressure", starterOf(pressed, demSettings(0.025)), 0.03, 1e-6,
-      {"ExternalWork"});
-  Model squeezed = modelOf(dimension, {slab(dimension, {0, 0, 0}, {0.1, 0.1, 0}, rubber)});
-  squeezed.supports = {{upTo(0)}, {from(0.1), {true, true, true}, {-2, 0, 0}}};
-  add("Lattice pressed flat", starterOf(squeezed, demSettings(0.025)), 0.02, 1e-6,
-      {"Support0Reaction"});
-  Model split = modelOf(dimension, {slab(dimension, {0, 0, 0}, {0.3, 0.1, 0}, rubber)});
-  split.bodies[0].shape.cracks =
-      dimension == 2
-          ? std::vector{segment({0.1, 0.053, 0}, {0.3, 0.053, 0})}
-          : std::vector<Facet>{{Vector3(0.1, 0.053, 0), {0.9, 0.053, -2}, {0.9, 0.053, 2}}};
-  // Its faces start at rest, since rounding says whether they touch at time 0.
-  split.bodies[0].fields["Velocity"] = fieldOf([](const Vector3& at) {
-    const double height = at.y() - 0.053;
-    return Eigen::VectorXd(Vector3(0, std::abs(height) > 0.04 ? -50 * at.x() * height : 0, 0));
-  });
-  add("Lattice closing a crack", starterOf(split, demSettings(0.025)), 0.01, 1e-5,
-      {"DissipatedEnergy"});
-
-  dem::Settings damped = demSettings(0.025);
-  damped.bondDamping = 0.1;
-  dem::Settings curved = damped;
-  curved.globalDamping = 0.2;
-  curved.law = dem::BondLaw::table({0.002, 1, 0.02, 5});
-  Model glued = loadedBeam(dimension, rubber);
-  glued.bodies.push_back(slab(dimension, {0.2, 0.1, 0}, {0.4, 0.15, 0}, elastic(2e6, 0.2, 500)));
-  glued.bodies[1].bondsToTouching = true;
-  add("Lattice of springs", starterOf(loadedBeam(dimension, springs(1e4, 0)), demSettings(0.025)),
-      0.03, 1e-8, {"ExternalWork"});
-  add("Glued lattices", starterOf(glued, damped), 0.03, 1e-8, {"ExternalWork", "DissipatedEnergy"});
-  add("Nonlinear lattice", starterOf(loadedBeam(dimension, rubber), curved), 0.03, 1e-8,
-      {"DissipatedEnergy"});
-  add("Brittle lattice", starterOf(loadedBeam(dimension, brittle(1e6, 8e3)), demSettings(0.025)),
-      0.02, 1e-5, {"BrokenBonds", "CrackEnergy"});
-  Material tough = brittle(1e6, 8e3);
-  tough.parameters["FractureEnergy"] = 20;
-  add("Softening lattice", starterOf(loadedBeam(dimension, tough), damped), 0.03, 1e-5,
-      {"CrackEnergy"});
-  add("Colliding lattices", starterOf(colliding(dimension, rubber), demSettings(0.025, 1e-4)),
-      0.012, 1e-4, {"Contacts", "DissipatedEnergy", "LargestOverlap"});
-  add("Shattering lattices", starterOf(colliding(dimension, brittle(1e6, 4e3)), damped), 0.016,
-      1e-4, {"Contacts", "BrokenBonds", "Fragments", "CrackEnergy"});
-  if (dimension == 2) {
-    dem::Settings slowLattice = demSettings(0.05);
-    mpm::Settings slowGrid = mpmSettings(0.05);
-    slowLattice.quasiStatic = slowGrid.quasiStatic = true;
-    const Model beam = loadedBeam(dimension, rubber);
-    add("Quasi-static lattice", starterOf(beam, slowLattice), 0.002, 1e-6, reactions);
-    add("Quasi-static MPM", starterOf(beam, slowGrid), 0.002, 2e-3, reactions);
-  }
-  return checks;
+bool names(const std::string& message, const char* cause) {
+  return message.find(cause) != std::string::npos && message.find("Device") != std::string::npos;
 }
 
 // The second frame starts from a checkpoint, in a simulation that has gone past it.
@@ -193,6 +33,9 @@ Frame lastFrameOf(const Check& check, const device::Backend* backend) {
 bool passes(const Check& check, const device::Backend& backend) {
   const Frame expected = lastFrameOf(check, nullptr);
   const Frame found = lastFrameOf(check, &backend);
+  if (found.ids != expected.ids || found.bodies != expected.bodies) {
+    return report(false, check.name + ": other particles");
+  }
   double worst = 0;
   std::string where;
   const auto compare = [&](const std::vector<Array> Frame::*arrays, const std::string& name) {
@@ -204,15 +47,15 @@ bool passes(const Check& check, const device::Backend& backend) {
     }
   };
   for (const char* name : {"Displacement", "Velocity", "Stress"}) {
-    compare(&Frame::particleArrays, name);
+    // Grains that are all in flight have no stress.
+    if (values(found, name) != values(expected, name)) {
+      compare(&Frame::particleArrays, name);
+    }
   }
   for (const std::string& name : check.totals) {
     compare(&Frame::history, name);
   }
-  const bool isClose = worst <= check.tolerance;
-  std::cout << (isClose ? "passed  " : "FAILED  ") << check.name << ": within " << worst << " "
-            << where << std::endl;
-  return isClose;
+  return report(worst <= check.tolerance, text(check.name, ": within ", worst, " ", where));
 }
 
 bool refusesWhatItLacks(const device::Backend& backend) {
@@ -227,10 +70,7 @@ bool refusesWhatItLacks(const device::Backend& backend) {
   bool refuses = true;
   const auto expect = [&](const char* cause, const auto& start, const device::Backend& on) {
     const std::string message = errorOf([&] { start(&on)->advanceTo(1e-4); });
-    const bool namesIt =
-        message.find(cause) != std::string::npos && message.find("Device") != std::string::npos;
-    std::cout << (namesIt ? "passed  " : "FAILED  ") << "Refusal: " << message << std::endl;
-    refuses = refuses && namesIt;
+    refuses = report(names(message, cause), "Refusal: " + message) && refuses;
   };
   expect("Rigid", starterOf(thrownInBox(2, {rigid(1e6, 0)}), mpmSettings(0.02)), backend);
   expect("contact", starterOf(thrownInBox(2, {rubber, snow()}), mpmSettings(0.02)), backend);
@@ -240,63 +80,88 @@ bool refusesWhatItLacks(const device::Backend& backend) {
   expect("Semi-implicit", starterOf(free, implicit), backend);
   expect("both sides", starterOf(cut, mpmSettings(0.02)), backend);
   expect("walls", starterOf(thrownInBox(2, {rubber}), demSettings(0.02)), backend);
+  expect("Liquid", starterOf(thrownInBox(2, {liquid(2e5, 5, 1000)}), demSettings(0.02)), backend);
+  Model copied = free;
+  copied.bodies[0].insertion.copies = 1;
+  expect("Copies", starterOf(copied, demSettings(0.1)), backend);
+  Model pulled = grainsInTurningBox(2);
+  pulled.loads.emplace_back().targets = upTo(1);
+  pulled.loads[0].type = LoadType::Acceleration;
+  expect("Particle Load", starterOf(pulled, demSettings(0)), backend);
   expect("Equilibrium", starterOf(free, equilibriumSettings(0.1)), backend);
-  expect("memory", starterOf(free, mpmSettings(0.1)), tiny);
-  expect("memory", starterOf(free, demSettings(0.1)), tiny);
+  expect("Raise CellSize", starterOf(free, mpmSettings(0.1)), tiny);
+  expect("Raise Spacing", starterOf(free, demSettings(0.1)), tiny);
+  expect("fewer points", starterOf(grainsInTurningBox(2), demSettings(0)), tiny);
   return refuses;
 }
 
-// Between the first and the last step of a frame, which also move the particles.
-template <class Settings>
-void printSpeed(const Material& material, Settings settings, const device::Backend& backend) {
-  constexpr int steps = 300;
-  Body cube = solidBody(boxFacets(Vector3::Zero(), Vector3::Ones()), material);
-  cube.velocity.x() = 1;
-  cube.angularVelocity.z() = std::is_same_v<Settings, mpm::Settings> ? 6 : 0.2;
-  settings.memory = 64e9;
-  const auto simulation = starterOf(modelOf(3, {cube}), settings)(&backend);
-  const auto count = static_cast<double>(simulation->frame().positions.cols());
-  std::vector<std::chrono::steady_clock::time_point> times;
-  simulation->advanceTo((steps + 2) * settings.timeStep, [&] {
-    times.push_back(std::chrono::steady_clock::now());
-    return true;
-  });
-  const std::chrono::duration<double, std::nano> elapsed = times.back() - times.front();
-  std::cout << (std::is_same_v<Settings, mpm::Settings> ? "MPM " : "Lattice ") << material.name
-            << ", " << count
-            << " particles: " << elapsed.count() / count / static_cast<double>(times.size() - 1)
-            << " ns a particle-step" << std::endl;
+bool repeatsTheMotionOfGrains(const device::Backend& backend) {
+  const Check check{"", starterOf(grainsInTurningBox(3), demSettings(0)), 0.05, 0, {}};
+  return report(lastFrameOf(check, &backend).positions == lastFrameOf(check, &backend).positions,
+                "Two runs of grains agree in every bit");
 }
 
-int checkDevice(const std::string& option) {
+// Wherever in a run it comes.
+bool turnsFaultsIntoErrors() {
+  const Material rubber = elastic(1e6, 0.3, 1000);
+  const std::vector<decltype(Check::start)> starts = {
+      starterOf(grainsInTurningBox(2), demSettings(0)),
+      starterOf(thrownInBox(2, {rubber}), onSharedGrid(0.05)),
+      starterOf(modelOf(2, {slab(2, {0, 0, 0}, {0.1, 0.1, 0}, rubber)}), demSettings(0.02))};
+  bool holds = true;
+  for (const auto& start : starts) {
+    for (long count = 0; count < 15; ++count) {
+      const auto messageWith = [&](const HostFaults& faults) {
+        hostFaults() = faults;
+        const std::string message = errorOf([&] { frameAt(*start(&hostBackend()), 0.02); });
+        return hostFaults().heldAllocations == 0 ? message : "a leak";
+      };
+      holds = holds && names(messageWith({count * count, -1}), "has failed") &&
+              names(messageWith({-1, count}), "memory");
+    }
+  }
+  hostFaults() = {};
+  return report(holds, "A fault, or a lack of memory, is an error and frees all");
+}
+
+int checkDevice(const std::set<std::string>& options) {
+  const bool isOnHost = options.count("--on-host") != 0;
   const device::Backend* backend = &hostBackend();
-  if (option != "--on-host") {
+  if (!isOnHost) {
     if (const std::string lack = errorOf([&] { backend = &device::cudaBackend(); });
         lack != "no error") {
       std::cout << "SKIPPED  no device: " << lack << std::endl;
       return 77;
     }
   }
+  if (options.count("--speeds") != 0) {
+    printSpeeds(*backend, isOnHost ? 1e4 : 1e7);
+    return 0;
+  }
+  // Under compute-sanitizer a few steps of each case are all that there is time for.
+  const bool isBrief = options.count("--briefly") != 0;
   bool allPass = refusesWhatItLacks(*backend);
-  for (const int dimension : {2, 3}) {
-    for (const Check& check : checksIn(dimension)) {
-      allPass = passes(check, *backend) && allPass;
+  for (const int dimension : {3, 2}) {
+    for (const auto& checks : {grainChecksIn(dimension), checksIn(dimension)}) {
+      for (const Check& check : checks) {
+        const std::string fault = errorOf([&] {
+          if (isBrief) {
+            frameAt(*check.start(backend), check.time / 5);
+            report(true, check.name + " runs");
+          } else {
+            allPass = passes(check, *backend) && allPass;
+          }
+        });
+        allPass = (fault == "no error" || report(false, check.name + ": " + fault)) && allPass;
+      }
     }
   }
-  if (option.empty()) {
-    for (const Material& material : everyMaterial(
-             runsOnDevice,
-             {elastic(1e6, 0.2, 1000), sand(), metal(), brittle(1e6, 1e5), liquid(1e6, 1, 1000)})) {
-      mpm::Settings settings = onSharedGrid(1.0 / 108);
-      settings.timeStep = 5e-5;
-      printSpeed(material, settings, *backend);
-    }
-    printSpeed(elastic(1e6, 0.3, 1000), demSettings(1.0 / 150, 4e-5), *backend);
-  }
+  allPass = (isBrief || repeatsTheMotionOfGrains(*backend)) && allPass;
+  allPass = (!isOnHost || turnsFaultsIntoErrors()) && allPass;
   return allPass ? 0 : 1;
 }
 
 }  // namespace
 }  // namespace pm::test
 
-int main(int argc, char** argv) { return pm::test::checkDevice(argc > 1 ? argv[1] : ""); }
+int main(int argc, char** argv) { return pm::test::checkDevice({argv + 1, argv + argc}); }

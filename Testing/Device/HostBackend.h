@@ -4,7 +4,15 @@
 
 namespace pm::test {
 
-/// The CUDA back end's own code, with the host in the place of a GPU of 1 GiB.
+/// The CUDA back end's own code, with the host in the GPU's place and its threads in random order.
 const device::Backend& hostBackend();
+
+/// What goes wrong on it.
+struct HostFaults {
+  long callsBeforeFault = -1;  ///< From then on every call fails, as on a GPU. Negative for never.
+  long allocationsLeft = -1;
+  long heldAllocations = 0;
+};
+HostFaults& hostFaults();
 
 }  // namespace pm::test

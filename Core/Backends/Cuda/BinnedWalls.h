@@ -1,8 +1,6 @@
 #pragma once
 
-#include <thrust/sort.h>
-
-#include "Core/Backends/Cuda/Launch.h"
+#include "Core/Backends/Cuda/DeviceArray.h"
 #include "Core/Backends/Cuda/PointView.h"
 
 namespace pm::PM_THREAD_LANES {
@@ -92,7 +90,7 @@ class BinnedWalls {
     entries_.resize(sumCounts(firstEntries_));
     facets_.resize(entries_.size());
     launchThreads(grid.blockCount, BinThread<true>{view()});
-    thrust::sort(entries_.begin(), entries_.end());
+    sortKeys(entries_);
     launchThreads(entryCount(), FacetThread{view(), true});
   }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/Backends/Cuda/Launch.h"
+#include "Core/Backends/Cuda/DeviceArray.h"
 #include "Core/DEM/Lattice/BondLanes.h"
 #include "Core/DEM/Lattice/LatticeDevice.h"
 
@@ -182,7 +182,7 @@ class CrackedSites {
                   PatchThread<D>{graph(), view.probe, surveys, nextStatuses_.raw(), states_.raw(),
                                  forces_.raw(), tally_.raw()});
     statuses_.swap(nextStatuses_);
-    CrackTally tally = tally_.front();
+    CrackTally tally = tally_.at(0);
     if (tally.changed > 0) {
       const double* whole = wholeDilationStiffness_.raw();
       launchThreads(siteCount,
@@ -191,7 +191,7 @@ class CrackedSites {
                     BondShareThread{graph(), view, wholeBonds_.raw(), tally_.raw()});
       launchThreads(siteCount,
                     SiteEnergyThread<true>{graph(), view, whole, energies_.raw(), tally_.raw()});
-      tally = tally_.front();
+      tally = tally_.at(0);
     }
     return {tally.energy, tally.broken};
   }

@@ -17,9 +17,11 @@ const Backend& cudaBackend() {
   cudaFuncAttributes attributes{};
   const cudaError_t status = cudaFuncGetAttributes(&attributes, gpu::runThreads<gpu::TieThread>);
   if (status != cudaSuccess) {
-    throw Error("Device is CUDA, but there is no device that can run it (",
-                cudaGetErrorString(status),
-                "). Set Device to CPU, or use a machine with an NVIDIA GPU and its driver.");
+    cudaGetLastError();
+    throw Error(
+        "Device is CUDA, but there is no device that can run it (", cudaGetErrorString(status),
+        "). Set Device to CPU, or use a machine with an NVIDIA GPU of compute capability 8.0 or ",
+        "later and a driver for CUDA ", CUDART_VERSION / 1000, ".");
   }
   static const Backend backend = gpu::backendWith(freeBytesOnGpu);
   return backend;

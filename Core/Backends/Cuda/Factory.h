@@ -6,12 +6,12 @@
 
 namespace pm::PM_THREAD_LANES {
 
-template <template <int> class Made, class Interface, class Plan>
-std::unique_ptr<Interface> inDimension(int dimension, const Plan& plan) {
+template <template <int> class Made, class Interface, class... Plan>
+std::unique_ptr<Interface> inDimension(int dimension, const Plan&... plan) {
   if (dimension == 2) {
-    return std::make_unique<Made<2>>(plan);
+    return std::make_unique<Made<2>>(plan...);
   }
-  return std::make_unique<Made<3>>(plan);
+  return std::make_unique<Made<3>>(plan...);
 }
 
 inline device::Backend backendWith(double (*freeBytes)()) {
@@ -19,9 +19,13 @@ inline device::Backend backendWith(double (*freeBytes)()) {
           [](const device::PointPlan& plan) {
             return inDimension<Points, device::PointDevice>(plan.layout.dimension, plan);
           },
-          [](const device::LatticePlan& plan) {
-            return inDimension<Sites, device::LatticeDevice>(plan.dimension, plan);
-          }};
+          [](const device::LatticePlan& plan, const device::SpherePlan& spheres) {
+            return inDimension<Sites, device::LatticeDevice>(plan.dimension, plan, spheres);
+          },
+          [](const device::SpherePlan& plan) -> std::unique_ptr<device::SphereDevice> {
+            return std::make_unique<Spheres>(plan, [] { return SiteView{}; });
+          },
+          [](device::KernelTimes* times) { kernelTimes = times; }};
 }
 
 }  // namespace pm::PM_THREAD_LANES

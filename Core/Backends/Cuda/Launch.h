@@ -1,46 +1,59 @@
 #pragma once
 
-#include <thrust/copy.h>
-#include <thrust/device_vector.h>
-#include <thrust/scan.h>
+#include <thrust/execution_policy.h>
+#include <thrust/system_error.h>
 
+#include <chrono>
+#include <cstdlib>
+#include <cstring>
+#include <typeinfo>
 #include <vector>
 
 #include "Core/Model/Error.h"
 #include "Core/Platform/Threads.h"
+#include "Core/Stepping/Backend.h"
 
-// The only code that differs between a GPU and the host that stands in for one in the tests. There
-// Thrust's device is the CPU, and threads take their turns.
+// The only code that differs between a GPU and the host that stands in for one in the tests.
 namespace pm::PM_THREAD_LANES {
 
 constexpr int teamSize = 128;
 
-template <class T>
-struct DeviceArray : thrust::device_vector<T> {
-  T* raw() { return thrust::raw_pointer_cast(this->data()); }
-  void load(const T* values, std::size_t count) { this->assign(values, values + count); }
-  void load(const std::vector<T>& values) { load(values.data(), values.size()); }
-  void copyTo(T* values) const { thrust::copy(this->begin(), this->end(), values); }
-  std::vector<T> onHost() const {
-    std::vector<T> values(this->size());
-    copyTo(values.data());
-    return values;
-  }
-};
+[[noreturn]] inline void reportFault(const char* cause) {
+  throw Error("Device CUDA has failed (", cause,
+              "). Set Device to CPU, or restart ParaView before ", "you use the GPU again.");
+}
 
-/// Turns the lengths of lists, with a spare entry at the end, into their starts. Returns the total.
-inline int sumCounts(DeviceArray<int>& counts) {
-  thrust::exclusive_scan(counts.begin(), counts.end(), counts.begin());
-  return counts.back();
+[[noreturn]] inline void reportNoMemory() {
+  throw Error(
+      "Device CUDA: the GPU's memory has run out. Use fewer particles, by a larger CellSize, ",
+      "Spacing or GrainSize or fewer Copies, or set Device to CPU.");
 }
 
 #ifdef __CUDACC__
 
 inline void require(cudaError_t status) {
   if (status != cudaSuccess) {
-    throw Error("Device CUDA has failed (", cudaGetErrorString(status), "). Set Device to CPU.");
+    cudaGetLastError();  // Or the next launch would report it again.
+    status == cudaErrorMemoryAllocation ? reportNoMemory()
+                                        : reportFault(cudaGetErrorString(status));
   }
 }
+
+inline void* allocateBytes(std::size_t count) {
+  void* memory = nullptr;
+  require(cudaMalloc(&memory, count));
+  return memory;
+}
+
+/// After a fault it fails too, while the error is on its way out.
+inline void releaseBytes(void* memory) noexcept { cudaFree(memory); }
+
+/// Either end may be on the host.
+inline void copyBytes(void* to, const void* from, std::size_t count) {
+  require(cudaMemcpy(to, from, count, cudaMemcpyDefault));
+}
+
+inline void waitForKernels() { require(cudaDeviceSynchronize()); }
 
 template <class Body>
 __global__ void __launch_bounds__(teamSize)
@@ -63,15 +76,13 @@ __global__ void __launch_bounds__(teamSize) runTeams(const __grid_constant__ Bod
 }
 
 template <class Body>
-void launchThreads(int count, const Body& body) {
-  if (count > 0) {
-    runThreads<<<(count + teamSize - 1) / teamSize, teamSize>>>(count, body);
-    require(cudaGetLastError());
-  }
+void startThreads(int count, const Body& body) {
+  runThreads<<<(count + teamSize - 1) / teamSize, teamSize>>>(count, body);
+  require(cudaGetLastError());
 }
 
 template <class Body>
-void launchTeams(int count, int sharedFloats, const Body& body) {
+void startTeams(int count, int sharedFloats, const Body& body) {
   const int bytes = sharedFloats * sizeof(float);
   require(cudaFuncSetAttribute(runTeams<Body>, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
   runTeams<<<count, teamSize, bytes>>>(body);
@@ -80,24 +91,77 @@ void launchTeams(int count, int sharedFloats, const Body& body) {
 
 #else
 
-// parallelFor flushes denormal numbers, as the GPU does.
+// The stand-in's own, in Testing/Device.
+void* allocateBytes(std::size_t count);
+void releaseBytes(void* memory) noexcept;
+void copyBytes(void* to, const void* from, std::size_t count);
+/// Calls task(0) … task(count − 1), in another order each time.
+void inAnyOrder(int count, const std::function<void(int)>& task);
+
+inline void waitForKernels() {}
+
 template <class Body>
-void launchThreads(int count, const Body& body) {
-  parallelFor(count, 1, [&](int index) { body(count - 1 - index); });
+void startThreads(int count, const Body& body) {
+  inAnyOrder(count, std::cref(body));
 }
 
 template <class Body>
-void launchTeams(int count, int sharedFloats, const Body& body) {
-  parallelFor(count, 1, [&](int team) {
+void startTeams(int count, int sharedFloats, const Body& body) {
+  inAnyOrder(count, [&](int team) {
     std::vector<float> shared(sharedFloats, NAN);
     for (const auto phase : {&Body::prepare, &Body::work, &Body::finish}) {
-      for (int thread = 0; thread < teamSize && body.takesPart(team); ++thread) {
-        (body.*phase)(team, thread, shared.data());
-      }
+      inAnyOrder(body.takesPart(team) ? teamSize : 0,
+                 [&](int thread) { (body.*phase)(team, thread, shared.data()); });
     }
   });
 }
 
 #endif
+
+inline device::KernelTimes* kernelTimes = nullptr;
+
+template <class Work>
+void timed(const char* name, const Work& work) {
+  if (kernelTimes == nullptr) {
+    work();
+    return;
+  }
+  waitForKernels();
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  waitForKernels();
+  (*kernelTimes)[name] +=
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+template <class Body>
+void launchThreads(int count, const Body& body) {
+  if (count > 0) {
+    timed(typeid(Body).name(), [&] { startThreads(count, body); });
+  }
+}
+
+template <class Body>
+void launchTeams(int count, int sharedFloats, const Body& body) {
+  timed(typeid(Body).name(), [&] { startTeams(count, sharedFloats, body); });
+}
+
+/// Thrust's own would throw from a destructor after a fault, which ends the process.
+struct ScratchAllocator {
+  using value_type = char;
+  char* allocate(std::ptrdiff_t count) const { return static_cast<char*>(allocateBytes(count)); }
+  void deallocate(char* memory, std::size_t /*count*/) const noexcept { releaseBytes(memory); }
+};
+
+/// Calls work(policy), for an algorithm of Thrust on the device's memory.
+template <class Work>
+void withThrust(const char* name, const Work& work) {
+  try {
+    ScratchAllocator scratch;
+    timed(name, [&] { work(thrust::device(scratch)); });
+  } catch (const thrust::system_error& error) {
+    reportFault(error.what());
+  }
+}
 
 }  // namespace pm::PM_THREAD_LANES

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/Backends/Cuda/Launch.h"
+#include "Core/Backends/Cuda/DeviceArray.h"
 #include "Core/Backends/Cuda/PointView.h"
 
 // What pressures gain as their faces turn and stretch. The threads stand in the order in which they
@@ -77,7 +77,7 @@ class PressureGains {
     const auto shareCount = static_cast<int>(shares_.size());
     moved_.assign(cornerCount_, Vec<double, 3>{});
     forces_.assign(cornerCount_, Vec<double, 3>{});
-    gains_ = none_;
+    gains_.load(none_);
     launchThreads(shareCount,
                   MoveCornersThread{view, shares_.raw(), particles_.raw(), moved_.raw()});
     launchThreads(

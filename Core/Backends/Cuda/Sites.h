@@ -1,15 +1,15 @@
 #pragma once
 
-#include "Core/Backends/Cuda/Balls.h"
 #include "Core/Backends/Cuda/Cracks.h"
 #include "Core/Backends/Cuda/SharedForceThreads.h"
+#include "Core/Backends/Cuda/Spheres.h"
 
 namespace pm::PM_THREAD_LANES {
 
 template <int D>
 class Sites final : public device::LatticeDevice {
  public:
-  explicit Sites(const device::LatticePlan& plan)
+  Sites(const device::LatticePlan& plan, const device::SpherePlan& spheres)
       : count_(plan.siteCount),
         paddedCount_(plan.paddedCount),
         law_(plan.law),
@@ -18,13 +18,12 @@ class Sites final : public device::LatticeDevice {
         drag_(plan.drag),
         dampingRatio_(plan.dampingRatio),
         origin_(plan.origin),
-        balls_(count_, [this] { return view(); }),
+        spheres_(spheres, [this] { return view(); }),
         cracks_(plan.brittle) {
     knees_.load(law_.knees, law_.kneeCount);
     law_.knees = knees_.raw();
     masses_.load(plan.masses, count_);
     inverseMass_.load(plan.inverseMass, paddedCount_);
-
     pressure_.resize(paddedCount_);
     firstPushes_.load(plan.firstPushes);
     pushes_.load(plan.pushes);
@@ -37,7 +36,7 @@ class Sites final : public device::LatticeDevice {
     pressedShares_.load(plan.pressedShares);
   }
 
-  device::ContactDevice& contacts() override { return balls_; }
+  device::SphereDevice& spheres() override { return spheres_; }
 
   void upload(const Motion& motion, const Bonds& bonds,
               const device::LatticeDevice::Cracks& cracks) override {
@@ -61,7 +60,7 @@ class Sites final : public device::LatticeDevice {
     for (int a = 0; a < D; ++a) {
       position_[a].load(motion.position[a], paddedCount_);
       velocity_[a].load(motion.velocity[a], paddedCount_);
-      nextPosition_[a] = position_[a];
+      nextPosition_[a].load(position_[a]);
       nextVelocity_[a].resize(isDamped_ ? paddedCount_ : 0);
     }
     heldVelocities_.load(motion.heldVelocities, holds_.size());
@@ -135,7 +134,6 @@ class Sites final : public device::LatticeDevice {
     SiteView sites{{graph, law_, D, isDamaged_.raw(), bySite(dilationStiffness_), {}}, {}, origin_};
     for (int a = 0; a < D; ++a) {
       sites.probe.position[a] = bySite(position_[a]);
-
       sites.velocity[a] = bySite(velocity_[a]);
     }
     return sites;
@@ -165,18 +163,19 @@ class Sites final : public device::LatticeDevice {
     if (cracks_.isEmpty()) {
       sharedForces_.assign(carrierCount + cellCount > 0 ? 3L * count_ : 0, 0.0);
     } else {
-      sharedForces_ = cracks_.forces();
+      sharedForces_.load(cracks_.forces());
     }
     followerForces_.assign(pressedFaces_.empty() ? 0 : 3L * count_, 0.0);
     const dem::BondProbe probe = view().probe;
-    launchThreads(carrierCount, CarrierThread{probe, balls_.contactForces(), sharedForces_.raw()});
+    launchThreads(carrierCount,
+                  CarrierThread{probe, spheres_.contactForces(), sharedForces_.raw()});
     launchThreads(cellCount,
                   BarrierThread{probe, cells_.raw(), sharedForces_.raw(), tallies_.raw()});
     launchThreads(static_cast<int>(pressedFaces_.size()),
                   PressedFaceThread{probe, pressedFaces_.raw(), pressedShares_.raw(), loads_.raw(),
                                     followerForces_.raw()});
     const SiteConstraints on{masses_.raw(),
-                             step.hasContacts ? balls_.contactForces() : nullptr,
+                             step.hasContacts ? spheres_.contactForces() : nullptr,
                              firstPushes_.raw(),
                              pushes_.raw(),
                              loads_.raw(),
@@ -199,7 +198,7 @@ class Sites final : public device::LatticeDevice {
   double drag_;
   double dampingRatio_;
   Vec<double, 3> origin_;
-  Balls balls_;
+  Spheres spheres_;
   CrackedSites cracks_;
   DeviceArray<dem::Bond> bonds_;
   DeviceArray<int> firstIncident_, incident_;

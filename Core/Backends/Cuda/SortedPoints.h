@@ -1,14 +1,12 @@
 #pragma once
 
-#include <thrust/gather.h>
+#include <thrust/copy.h>
 #include <thrust/iterator/counting_iterator.h>
-#include <thrust/sequence.h>
-#include <thrust/sort.h>
 #include <thrust/unique.h>
 
 #include <algorithm>
 
-#include "Core/Backends/Cuda/Launch.h"
+#include "Core/Backends/Cuda/DeviceArray.h"
 #include "Core/Backends/Cuda/PointView.h"
 
 namespace pm::PM_THREAD_LANES {
@@ -28,6 +26,19 @@ struct RehomeThread {
       tiles[slot] += mpm::keyStepAlong(axis, shift);
     }
   }
+};
+
+struct CountThread {
+  int* numbers;
+  PM_PORTABLE void operator()(int index) const { numbers[index] = index; }
+};
+
+template <class T>
+struct GatherThread {
+  const int* order;
+  const T* from;
+  T* to;
+  PM_PORTABLE void operator()(int index) const { to[index] = from[order[index]]; }
 };
 
 struct StartsRun {
@@ -109,14 +120,14 @@ class SortedPoints {
     if (farthest_.onHost().front() > mpm::farthestBlock) {
       throw mpm::beyondGrid(layout_);
     }
-    order_.resize(slotCount);
-    thrust::sequence(order_.begin(), order_.end());
+    order_.makeRoom(slotCount);
+    launchThreads(slotCount, CountThread{order_.raw()});
     if (hasKinds_) {
-      spareInts_ = kinds_;
-      thrust::stable_sort_by_key(spareInts_.begin(), spareInts_.end(), order_.begin());
+      spareInts_.load(kinds_);
+      sortByKey(spareInts_, order_);
       permute(tiles_, spareKeys_, slotCount);
     }
-    thrust::stable_sort_by_key(tiles_.begin(), tiles_.end(), order_.begin());
+    sortByKey(tiles_, order_);
     tiles_.resize(count_);
     permute(ids_, spareInts_, count_);
     permute(kinds_, spareInts_, count_);
@@ -153,8 +164,8 @@ class SortedPoints {
  private:
   template <class T>
   void permute(DeviceArray<T>& values, DeviceArray<T>& spare, int count) {
-    spare.resize(count);
-    thrust::gather(order_.begin(), order_.begin() + count, values.begin(), spare.begin());
+    spare.makeRoom(count);
+    launchThreads(count, GatherThread<T>{order_.raw(), values.raw(), spare.raw()});
     values.swap(spare);
   }
 
@@ -166,17 +177,22 @@ class SortedPoints {
   }
 
   void mapBlocks() {
-    firstSlots_.resize(count_ + 1);
+    firstSlots_.makeRoom(count_ + 1);
     const thrust::counting_iterator<int> slots(0);
-    runCount_ = static_cast<int>(thrust::copy_if(slots, slots + count_, firstSlots_.begin(),
-                                                 StartsRun{tiles_.raw(), kinds_.raw()}) -
-                                 firstSlots_.begin());
-    firstSlots_[runCount_] = count_;
+    withThrust("Scans", [&](auto policy) {
+      runCount_ = static_cast<int>(thrust::copy_if(policy, slots, slots + count_, firstSlots_.raw(),
+                                                   StartsRun{tiles_.raw(), kinds_.raw()}) -
+                                   firstSlots_.raw());
+    });
+    firstSlots_.resize(runCount_);
+    firstSlots_.resize(runCount_ + 1, count_);
     blocks_.resize(8L * runCount_);
     runBlocks_.resize(blocks_.size());
     launchThreads(8 * runCount_, PartThread{view(), blocks_.raw(), nullptr});
-    thrust::stable_sort(blocks_.begin(), blocks_.end());
-    blocks_.resize(thrust::unique(blocks_.begin(), blocks_.end()) - blocks_.begin());
+    sortKeys(blocks_);
+    withThrust("Scans", [&](auto policy) {
+      blocks_.resize(thrust::unique(policy, blocks_.raw(), blocks_.end()) - blocks_.raw());
+    });
     launchThreads(8 * runCount_, PartThread{view(), nullptr, runBlocks_.raw()});
   }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/Backends/Cuda/Launch.h"
+#include "Core/Backends/Cuda/DeviceArray.h"
 #include "Core/Backends/Cuda/PointView.h"
 #include "Core/MPM/Transfer/ParticleLanes.h"
 

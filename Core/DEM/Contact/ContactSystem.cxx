@@ -199,7 +199,7 @@ void ContactSystem::findPressures(double step, int threads) {
   parallelFor(spheres_.chunks.count(), team(threads), [&](int chunk) {
     findTouchesIn(chunk, step);
     liquid_.findPressures(chunk, spheres_, touches_.of(chunk), [&](const WallTouch& touch) {
-      return wallForces_.slipAt(touch, spheres_[touch.sphere]);
+      return wallForces_.sides()[touch.wall].slipAt(touch, spheres_[touch.sphere]);
     });
   });
 }

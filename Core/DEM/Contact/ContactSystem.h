@@ -174,7 +174,7 @@ class ContactSystem {
   void restoreLists(const Archive& archive, int threads);
 
  private:
-  friend class DeviceSteps;
+  friend class DeviceSpheres;
 
   // The spread of a set of vectors.
   struct Spread {
@@ -291,13 +291,10 @@ double ContactSystem::move(const Stride& stride, const Vector3& gravity, const F
     for (int slot = chunks.first(chunk); slot < chunks.end(chunk) && state_.hasFollowers; ++slot) {
       if (Sphere& sphere = spheres_.all[slot]; sphere.follows()) {
         const SphereLoad& load = spheres_.loads[slot];
-        const auto lossyPower = [&] {
-          return load.lossy.cast<double>().dot(sphere.velocity) + load.torque.dot(sphere.spin);
-        };
         const Vector3 before = sphere.position;
-        power += lossyPower();
+        power += load.lossyPowerOn(sphere);
         follow(sphere);
-        power += lossyPower();
+        power += load.lossyPowerOn(sphere);
         moves.include(sphere.position - before);
       }
     }

@@ -26,7 +26,7 @@ struct CriticalRate {
       include(own * own + stiffness, damping, site);
     }
   }
-  void include(const CriticalRate& other) { *this = other.rate > rate ? other : *this; }
+  PM_PORTABLE void include(const CriticalRate& other) { *this = other.rate > rate ? other : *this; }
 
   template <class Visit>
   void forColumns(Visit& visit) {

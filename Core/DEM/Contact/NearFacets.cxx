@@ -30,7 +30,7 @@ double marginOn(const Facet& facet, const Vector3& normal, const Vector3& place,
 // How far a sphere at `place` can move over a face, which is `height` behind it along `up`, before
 // another facet can give a touch of its own. `way` leads from that facet to the sphere.
 double hiddenRange(const Facet& other, const Vector3& way, const Vector3& place, const Vector3& up,
-                   double height, double sameNormal) {
+                   double height) {
   if (std::all_of(other.begin(), other.end(), [&](const Vector3& corner) {
         return up.dot(place - corner) > (1 - 1e-6) * height;
       })) {
@@ -83,7 +83,7 @@ void WallTouches::listFacets(int chunk, const Spheres& spheres, double skin) {
     double radii[spheresInRun];
     for (int i = 0; i < count; ++i) {
       advance(earlier, touches.data() + touches.size(), first + i);
-      radii[i] = searchRadius(spheres[first + i], earlier) + skin;
+      radii[i] = finderFor(first + i, spheres[first + i], earlier).searchRadius() + skin;
     }
     const Vector3 margin = Vector3::Constant(*std::max_element(radii, radii + count));
     wallsInReach.clear();
@@ -144,7 +144,7 @@ void WallTouches::findFaces(NearWall& nearWall, Candidate* candidates, const Sph
     candidate.due = static_cast<float>(nearWall.travel + 0.999 * (distance - reach));
     double range = distance - reach;
     for (int i = 0; i < count && range < clearance; ++i) {
-      range = std::max(range, hiddenRange(facet, way, place, ups[i], heights[i], sameNormal));
+      range = std::max(range, hiddenRange(facet, way, place, ups[i], heights[i]));
     }
     if (range < clearance && count < 3 && distance > 2 * mostClearance * sphere.radius) {
       if (const double margin = marginOn(facet, mesh.normals[candidate.facet], place, dimension_);
@@ -206,12 +206,8 @@ void WallTouches::findFeet(NearWall& nearWall, Candidate* candidates, const Sphe
       const double distance = way.norm();
       candidate.due = static_cast<float>(nearWall.travel + 0.999 * (distance - reach));
       if (distance < radius) {
-        const Vector3& normal = mesh.normals[candidate.facet];
-        const Vector3 direction = distance > planeTolerance * sphere.radius
-                                      ? Vector3(way / distance)
-                                      : Vector3(std::copysign(1.0, way.dot(normal)) * normal);
-        feet.push_back({turn * way, turn * direction, distance, std::abs(direction.dot(normal)),
-                        nearWall.wall});
+        feet.push_back(
+            footOf(way, distance, mesh.normals[candidate.facet], turn, sphere, nearWall.wall));
       }
     }
     nextDue = std::min(nextDue, candidate.due);

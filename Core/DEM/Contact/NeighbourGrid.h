@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "Core/DEM/Contact/Sphere.h"
+#include "Core/DEM/Contact/Spheres.h"
 
 namespace pm::dem {
 

@@ -74,17 +74,10 @@ void PairContacts::list(int chunk, const std::vector<Pair>& pairs, const Spheres
   lists_[chunk].fill(spheres, chunk, pairs, takeTouches(chunk), skin);
 }
 
-std::vector<PairTouch> PairContacts::all() const {
-  std::vector<PairTouch> all;
-  for (int chunk = 0; chunk < listed_.count(); ++chunk) {
-    const std::vector<PairTouch> listed = lists_[chunk].touches(true);
-    std::copy_if(listed.begin(), listed.end(), std::back_inserter(all),
-                 [&](const PairTouch& touch) { return listed_.of(touch.first) == chunk; });
-  }
-  return all;
-}
-
-void PairContacts::assign(const std::vector<PairTouch>& all, const Spheres& spheres, double skin) {
+void PairContacts::assign(const std::vector<PairTouch>& all, const Spheres& spheres, double skin,
+                          int threads) {
+  lists_.assign(spheres.chunks.count(), {});
+  listed_ = spheres.chunks;
   std::vector<std::vector<Pair>> pairs(lists_.size());
   std::vector<std::vector<PairTouch>> touches(lists_.size());
   for (const PairTouch& touch : all) {
@@ -97,9 +90,9 @@ void PairContacts::assign(const std::vector<PairTouch>& all, const Spheres& sphe
       touches[second].push_back(touch);
     }
   }
-  for (int chunk = 0; chunk < spheres.chunks.count(); ++chunk) {
+  parallelFor(spheres.chunks.count(), threads, [&](int chunk) {
     lists_[chunk].fill(spheres, chunk, pairs[chunk], touches[chunk], skin);
-  }
+  });
 }
 
 void PairContacts::revise(int chunk, const Spheres& spheres, double skin,

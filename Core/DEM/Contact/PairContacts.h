@@ -21,7 +21,9 @@ class PairContacts {
 
   /// Adds one more, between relabelling and listing.
   void carry(int chunk, const PairTouch& touch);
-  std::vector<PairTouch> touchesOf(int chunk) const { return lists_[chunk].touches(); }
+  std::vector<PairTouch> touchesOf(int chunk, bool withApart = false) const {
+    return lists_[chunk].touches(withApart);
+  }
 
   /// Takes the pairs that may touch until the next call, in order of their own sphere.
   void list(int chunk, const std::vector<Pair>& pairs, const Spheres& spheres, double skin);
@@ -30,9 +32,8 @@ class PairContacts {
 
   bool hasPairs() const;
 
-  /// Every listed pair once, whether it touches or not.
-  std::vector<PairTouch> all() const;
-  void assign(const std::vector<PairTouch>& all, const Spheres& spheres, double skin);
+  /// Lists these pairs and no others.
+  void assign(const std::vector<PairTouch>& all, const Spheres& spheres, double skin, int threads);
 
   /// Lets `change` alter the memory of each pair that a chunk lists, whether it touches or not.
   void revise(int chunk, const Spheres& spheres, double skin,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/DEM/Contact/Sphere.h"
+#include "Core/DEM/Contact/Spheres.h"
 
 namespace pm::dem {
 

@@ -3,7 +3,6 @@
 #include "Core/DEM/Contact/Kernels.h"
 #include "Core/DEM/Contact/Surface.h"
 #include "Core/Math/Geometry.h"
-#include "Core/Platform/AlignedVector.h"
 
 namespace pm::dem {
 
@@ -21,8 +20,8 @@ struct Sphere {
   int surface;
   Role role;
 
-  bool turns() const { return role == Role::Grain || role == Role::Member; }
-  bool follows() const { return role == Role::Member || role == Role::Site; }
+  PM_PORTABLE bool turns() const { return role == Role::Grain || role == Role::Member; }
+  PM_PORTABLE bool follows() const { return role == Role::Member || role == Role::Site; }
 
   template <class Visit>
   void forColumns(Visit& visit) {
@@ -41,7 +40,12 @@ struct Sphere {
 };
 
 /// Of a sphere or disc, over its squared radius.
-inline double squaredGyration(int dimension) { return dimension == 2 ? 0.5 : 0.4; }
+PM_PORTABLE inline double squaredGyration(int dimension) { return dimension == 2 ? 0.5 : 0.4; }
+
+PM_PORTABLE inline Vec<double, 3> vecOf(const Vector3& vector) {
+  return {vector.x(), vector.y(), vector.z()};
+}
+PM_PORTABLE inline Vector3 vectorOf(const Vec<double, 3>& vec) { return {vec[0], vec[1], vec[2]}; }
 
 /// As law::Reaction.
 struct ContactForce {
@@ -54,6 +58,11 @@ struct ContactForce {
   double damping = 0;
 };
 
+PM_PORTABLE inline ContactForce forceOf(const law::Reaction<double>& reaction) {
+  return {vectorOf(reaction.force), vectorOf(reaction.torque), reaction.spring, reaction.energy,
+          reaction.shearEnergy,     reaction.stiffness,        reaction.damping};
+}
+
 struct SphereLoad {
   Vector3 force = Vector3::Zero();
   Vector3 torque = Vector3::Zero();
@@ -63,7 +72,8 @@ struct SphereLoad {
   int contacts = 0;
 
   /// Adds a contact at `lever` behind the centre, along its normal.
-  void add(const Sphere& sphere, const ContactForce& contact, const Vector3& normal, double lever) {
+  PM_PORTABLE void add(const Sphere& sphere, const ContactForce& contact, const Vector3& normal,
+                       double lever) {
     force += contact.force;
     lossy += (contact.force - contact.spring * normal).cast<float>();
     if (sphere.turns()) {
@@ -72,6 +82,19 @@ struct SphereLoad {
     stiffness += static_cast<float>(contact.stiffness * sphere.inverseMass);
     damping += static_cast<float>(contact.damping * sphere.inverseMass);
     contacts += contact.stiffness > 0 ? 1 : 0;
+  }
+
+  /// Of the forces without a potential.
+  PM_PORTABLE double lossyPowerOn(const Sphere& sphere) const {
+    return lossy.cast<double>().dot(sphere.velocity) + torque.dot(sphere.spin);
+  }
+
+  /// For a grain or drop.
+  PM_PORTABLE void accelerate(Sphere& sphere, const Vector3& gravity, int dimension,
+                              double time) const {
+    sphere.velocity += time * (sphere.inverseMass * force + gravity);
+    sphere.spin += time * sphere.inverseMass /
+                   (squaredGyration(dimension) * sphere.radius * sphere.radius) * torque;
   }
 
   template <class Visit>
@@ -83,79 +106,6 @@ struct SphereLoad {
     visit("Damping", damping);
     visit("Contacts", contacts);
   }
-};
-
-/// Slots in runs that one task owns and alone writes to. Their size does not depend on the number
-/// of threads, and so neither does the order of any sum. In small ones many pairs are found twice.
-struct Chunks {
-  explicit Chunks(int slotCount = 0, int leastSize = 512)
-      : slots(slotCount), size(std::clamp(slots / 16, leastSize, mostSize)) {}
-
-  static constexpr int mostSize = 2048;
-
-  int count() const { return (slots + size - 1) / size; }
-  int of(int slot) const { return slot / size; }
-  int first(int chunk) const { return chunk * size; }
-  int end(int chunk) const { return std::min(slots, (chunk + 1) * size); }
-
-  int slots;
-  int size;
-};
-
-/// Two slots, listed by the chunk that owns the first. A pair across two chunks is in both.
-struct Pair {
-  int own;
-  int other;
-
-  template <class Visit>
-  void forColumns(Visit& visit) {
-    visit("Own", own);
-    visit("Other", other);
-  }
-};
-
-inline PlainSphere* plain(Sphere* spheres) {
-  static_assert(sizeof(Sphere) == sizeof(PlainSphere) &&
-                offsetof(Sphere, spin) == offsetof(PlainSphere, spin) &&
-                offsetof(Sphere, role) == offsetof(PlainSphere, role));
-  return reinterpret_cast<PlainSphere*>(spheres);
-}
-inline PlainLoad* plain(SphereLoad* loads) {
-  static_assert(sizeof(SphereLoad) == sizeof(PlainLoad) &&
-                offsetof(SphereLoad, damping) == offsetof(PlainLoad, damping));
-  return reinterpret_cast<PlainLoad*>(loads);
-}
-
-/// The spheres with their surfaces and loads.
-struct Spheres {
-  std::vector<Sphere> all;
-  std::vector<SphereLoad> loads;
-  std::vector<Surface> surfaces;
-  Chunks chunks;
-  int dimension = 3;
-  ContactUnits units;  ///< The same on all ranks.
-  /// The two that pad the lists, and then all.
-  AlignedVector<PackedSphere> packed = {{{0, 0, 0, 1}, {0, 0, 0, 1}},
-                                        {{1e6, 0, 0, 1}, {0, 0, 0, 1}}};
-
-  const PackedSphere* packedBySlot() const { return packed.data() - paddingSlots[0]; }
-  SphereSpan span(int first, int end) {
-    return {end - first, plain(all.data() + first), packed.data() - paddingSlots[0] + first, units};
-  }
-
-  const Sphere& operator[](int slot) const { return all[slot]; }
-  int count() const { return static_cast<int>(all.size()); }
-};
-
-/// A contact as output shows it.
-struct ShownContact {
-  int first;   ///< A slot.
-  int second;  ///< A slot, or −1 for a wall.
-  Vector3 normal;
-  double firstLever;
-  double secondLever;
-  double overlap;  ///< That which carries force, over the smaller radius.
-  ContactForce force;
 };
 
 }  // namespace pm::dem

@@ -1,30 +1,11 @@
 #pragma once
 
 #include "Core/Bodies/WallMesh.h"
-#include "Core/DEM/Contact/Sphere.h"
+#include "Core/DEM/Contact/Spheres.h"
+#include "Core/DEM/Contact/TouchFinder.h"
 #include "Core/State/Archive.h"
 
 namespace pm::dem {
-
-/// A place where a wall is within a sphere's reach, and nearer than anywhere around it.
-struct WallTouch {
-  int sphere;
-  int wall;
-  Vector3 normal;  ///< Towards the side that the sphere came from.
-  double gap;      ///< From the wall to the centre; negative if the centre was pressed through.
-  law::Memory<double> memory;
-  double standOff = 0;  ///< How far from the wall a lattice's surface is stopped.
-
-  template <class Visit>
-  void forColumns(Visit& visit) {
-    visit("Id", sphere);
-    visit("Wall", wall);
-    visit("Normal", normal);
-    visit("Gap", gap);
-    visit("", memory);
-    visit("StandOff", standOff, 0);
-  }
-};
 
 /// Finds where spheres touch walls. A surface gives one touch however it is cut into facets, and
 /// a touch keeps its memory as it slides from one to the next.
@@ -64,13 +45,6 @@ class WallTouches {
   Points inward;
 
  private:
-  // Touches whose normals are closer than 26° are one: a faceted curve then acts as a smooth one.
-  static constexpr double sameNormal = 0.9;
-
-  // In radii. The time step keeps a sphere's travel below this.
-  static constexpr double mostTravelInStep = 0.5;
-  static constexpr double planeTolerance = 1e-3;
-
   // A facet need not be looked at until its sphere has travelled this far along the wall's frame.
   struct Candidate {
     int facet;
@@ -119,22 +93,13 @@ class WallTouches {
     }
   };
 
-  // The point of one facet that is nearest to a sphere's centre.
-  struct Foot {
-    Vector3 way;        // From it to the centre.
-    Vector3 direction;  // The same, of unit length.
-    double distance;
-    double squareness;  // The cosine between the way and the facet's normal.
-    int wall;
-  };
-
-  using Touches = std::pair<const WallTouch*, const WallTouch*>;
-
-  static double wallReachOf(const Sphere& sphere);
   // Moves `range` on to the touches of `slot`.
   static void advance(Touches& range, const WallTouch* end, int slot);
-  Vector3 inwardOf(const Sphere& sphere) const;
-  double searchRadius(const Sphere& sphere, Touches earlier) const;
+  TouchFinder finderFor(int slot, const Sphere& sphere, Touches earlier) const {
+    const bool isKnown = sphere.id < static_cast<int>(inward.size());
+    return {sphere, slot, isKnown ? inward[sphere.id] : Vector3::Zero(), earlier,
+            areSticky_.data()};
+  }
   void listFacetsNear(int chunk, int slot, const Sphere& sphere, int wall, double radius,
                       double spare);
   bool slidesOnFace(const NearWall& nearWall, const Spheres& spheres, Touches earlier,
@@ -142,13 +107,10 @@ class WallTouches {
   void findFeet(NearWall& nearWall, Candidate* candidates, const Sphere& sphere, double radius,
                 std::vector<Foot>& feet) const;
   void findFaces(NearWall& nearWall, Candidate* candidates, const Sphere& sphere) const;
-  void addTouches(int slot, const Sphere& sphere, std::vector<Foot>& feet, Touches earlier,
-                  std::vector<WallTouch>& current) const;
-  WallTouch touchAt(const Foot& foot, int slot, const Sphere& sphere, Touches earlier) const;
-  bool holds(const WallTouch& touch, const Sphere& sphere) const;
 
   int dimension_;
   std::vector<WallMesh> meshes_;
+  std::vector<char> areSticky_;
   std::vector<Eigen::Isometry3d> inversePoses_;
   std::vector<std::vector<NearWall>> nearWalls_;
   std::vector<std::vector<Candidate>> candidates_;

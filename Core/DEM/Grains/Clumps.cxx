@@ -9,15 +9,6 @@ constexpr double coplanarInRadii = 0.1;
 // Dashpots that are sized for this share of the contacts that they meet are still stable.
 constexpr int flatMembersForContact = 8;
 
-// A member's acceleration under a unit force on its surface, as a mean over the directions across
-// its arm. A rod turns easily about its axis, but no force on its tip has a lever for that.
-double mobilityOf(const Clump& clump, const Vector3& arm, double radius) {
-  const Vector3 unturned = clump.turn.conjugate() * arm;
-  const double trace = clump.inverseInertia.trace();
-  const double across = arm.squaredNorm() * trace - unturned.dot(clump.inverseInertia * unturned);
-  return 1 / clump.mass + across / 2 + radius * radius * trace / 3;
-}
-
 }  // namespace
 
 int membersOnFlatSide(const Scene& scene, const Part& part) {
@@ -117,33 +108,9 @@ void Clumps::forEachClump(int threads, const Visit& visit) {
 
 void Clumps::gatherLoads(const ContactSystem& contactSystem, int threads) {
   forEachClump(threads, [&](Clump& clump) {
-    clump.force = clump.torque = Vector3::Zero();
-    int contacts = 0;
-    double stiffness = 0;
-    double damping = 0;
-    for (int id = clump.firstId; id < clump.firstId + clump.size; ++id) {
-      if (contactSystem.slotOf(id) < 0) {
-        continue;
-      }
-      const SphereLoad& load = contactSystem.loadOf(id);
-      const Sphere& member = contactSystem.spheres()[contactSystem.slotOf(id)];
-      const Vector3 arm = member.position - clump.centre;
-      clump.force += load.force;
-      clump.torque += load.torque + arm.cross(load.force);
-      contacts += load.contacts;
-      if (load.contacts > 0) {
-        const double mobility = mobilityOf(clump, arm, member.radius) / member.inverseMass;
-        stiffness += load.stiffness * mobility;
-        damping += load.damping * mobility;
-      }
-    }
-    // It may land flat, on many members within a few steps. Dashpots that each stopped all its
-    // mass would throw it back faster than it came.
-    clump.contacts = contacts > 0
-                         ? std::max(contacts, clump.contacts / 2)
-                         : landingContacts_[scene_.network.particles.bodies[clump.firstId]];
-    clump.criticalRate = {};
-    clump.criticalRate.include(stiffness, damping, clump.firstId);
+    clump.gatherLoads(
+        contactSystem.spheres().all.data(), contactSystem.spheres().loads.data(),
+        [&](int id) { return contactSystem.slotOf(id); }, landingContactsOf(clump));
   });
 }
 
@@ -156,21 +123,12 @@ CriticalRate Clumps::criticalRate() const {
 }
 
 void Clumps::advance(const Stride& stride) {
-  forEachClump(stride.threads, [&](Clump& clump) {
-    clump.velocity += stride.kick() * (clump.force / clump.mass + gravity_);
-    clump.angularMomentum += stride.kick() * clump.torque;
-    clump.findMidwaySpin(stride.size);
-    clump.drift(stride.size);
-  });
+  forEachClump(stride.threads,
+               [&](Clump& clump) { clump.advance(gravity_, stride.kick(), stride.size); });
 }
 
 void Clumps::carry(Sphere& member) const {
-  const Clump& clump = of(member.id);
-  const Vector3 arm = armOf(member.id, clump);
-  member.position = clump.centre + arm;
-  member.velocity = clump.velocity + clump.spin.cross(arm);
-  member.spin = clump.spin;
-  member.inverseMass = std::max(clump.contacts, 1) / clump.mass;
+  of(member.id).carry(member, scene_.network.particles.restPositions[member.id]);
 }
 
 ParticleState Clumps::stateOf(int id, double lastStep, Vector3& spin) const {

@@ -1,28 +1,9 @@
 #pragma once
 
-#include "Core/Bodies/RigidBody.h"
+#include "Core/DEM/Grains/Clump.h"
 #include "Core/DEM/Lattice/Lattices.h"
 
 namespace pm::dem {
-
-/// A rigid body whose members are consecutive particles.
-struct Clump : RigidBody {
-  int firstId = 0;
-  int size = 0;  ///< 0 while it is not in the run.
-  Vector3 force;
-  Vector3 torque;
-  int contacts = 0;  ///< How many are expected to share its mass in the next step.
-  CriticalRate criticalRate;
-
-  template <class Visit>
-  void forColumns(Visit& visit) {
-    RigidBody::forColumns(visit);
-    visit("Id", firstId);
-    visit("Force", force);
-    visit("Torque", torque);
-    visit("Contacts", contacts);
-  }
-};
 
 /// How many members of a clump can touch a plane at once, across one of its own axes or the
 /// model's; 0 for another body. All ranks call it together.
@@ -63,7 +44,12 @@ class Clumps {
   ParticleState stateOf(int id, double lastStep, Vector3& spin) const;
 
  private:
+  friend class DeviceSpheres;
+
   int indexOf(int id) const;
+  int landingContactsOf(const Clump& clump) const {
+    return landingContacts_[scene_.network.particles.bodies[clump.firstId]];
+  }
   Vector3 armOf(int id, const Clump& clump) const {
     return clump.armTo(scene_.network.particles.restPositions[id]);
   }

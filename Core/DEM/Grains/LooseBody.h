@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "Core/DEM/Contact/Sphere.h"
+#include "Core/DEM/Contact/Spheres.h"
 #include "Core/Math/Random.h"
 #include "Core/Seeding/Ball.h"
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "Core/DEM/Contact/Sphere.h"
+#include "Core/DEM/Contact/Spheres.h"
 #include "Core/Seeding/Ball.h"
 
 namespace pm::dem {

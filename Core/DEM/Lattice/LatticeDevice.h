@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "Core/DEM/Contact/ContactDevice.h"
 #include "Core/DEM/Fracture/PatchLaw.h"
 #include "Core/DEM/Lattice/CellBarrier.h"
 #include "Core/DEM/Lattice/Kernels.h"
+#include "Core/DEM/SphereDevice.h"
 
 // What a lattice's steps on a device see. Arrays by site have a spare group at each end, as the
 // CPU's do, and places count from the lattice's origin.
@@ -92,7 +92,7 @@ class LatticeDevice {
  public:
   virtual ~LatticeDevice() = default;
 
-  virtual ContactDevice& contacts() = 0;
+  virtual SphereDevice& spheres() = 0;
 
   /// Three components each, on the host.
   struct Motion {

@@ -98,7 +98,8 @@ class Lattices {
   void restore(const StoredRows& stored);
 
  private:
-  friend class DeviceSteps;
+  friend class DeviceSites;
+  friend class DeviceSpheres;
   friend class WallConstraints;
 
   // A value for each site, with a spare group at each end for the kernels' shifted loads.

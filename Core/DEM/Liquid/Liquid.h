@@ -8,9 +8,6 @@
 // Wendland's C2 kernel and Monaghan's viscosity. A drop's diameter is the spacing of its liquid.
 namespace pm::dem {
 
-/// Within this distance a wall stands in for the neighbours that a drop lacks.
-constexpr double wallReachInRadii = 2.4;
-
 /// The viscous drag between a drop and a surface at `gap` from its centre, over their slip.
 double filmDashpot(const Sphere& drop, const Surface& liquid, double gap);
 

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <thrust/scan.h>
+#include <thrust/sort.h>
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "Core/Backends/Cuda/Launch.h"
+#include "Core/Platform/Portable.h"
+
+namespace pm::PM_THREAD_LANES {
+
+template <class T>
+struct FillThread {
+  T* values;
+  T value;
+  PM_PORTABLE void operator()(int index) const { values[index] = value; }
+};
+
+/// Plain data in the device's memory. Freeing it never throws.
+template <class T>
+class DeviceArray {
+ public:
+  std::size_t size() const { return size_; }
+  int count() const { return static_cast<int>(size_); }
+  bool empty() const { return size_ == 0; }
+  T* raw() { return memory_.get(); }
+  T* end() { return raw() + size_; }
+
+  /// What it held is lost.
+  void makeRoom(std::size_t count) {
+    size_ = 0;
+    grow(count);
+  }
+  void resize(std::size_t count, const T& value = T()) {
+    const std::size_t known = std::min(size_, count);
+    grow(count);
+    launchThreads(static_cast<int>(count - known), FillThread<T>{raw() + known, value});
+  }
+  void assign(std::size_t count, const T& value) {
+    size_ = 0;
+    resize(count, value);
+  }
+  void swap(DeviceArray& other) noexcept { std::swap(*this, other); }
+
+  void load(const T* values, std::size_t count) {
+    makeRoom(count);
+    copy(raw(), values, count);
+  }
+  void load(const std::vector<T>& values) { load(values.data(), values.size()); }
+  void load(const DeviceArray& other) { load(other.memory_.get(), other.size_); }
+  void copyTo(T* values) const { copy(values, memory_.get(), size_); }
+  std::vector<T> onHost() const {
+    std::vector<T> values(size_);
+    copyTo(values.data());
+    return values;
+  }
+  T at(std::size_t index) const {
+    T value;
+    copy(&value, memory_.get() + index, 1);
+    return value;
+  }
+
+ private:
+  struct Release {
+    void operator()(T* memory) const noexcept { releaseBytes(memory); }
+  };
+
+  static void copy(T* to, const T* from, std::size_t count) {
+    if (count > 0) {
+      timed("Copies", [&] { copyBytes(to, from, count * sizeof(T)); });
+    }
+  }
+
+  void grow(std::size_t count) {
+    if (count > capacity_) {
+      // Lists that have grown once will grow again.
+      const std::size_t capacity = count + (capacity_ > 0 ? count / 8 : 0);
+      std::unique_ptr<T, Release> larger(static_cast<T*>(allocateBytes(capacity * sizeof(T))));
+      copy(larger.get(), raw(), size_);
+      memory_ = std::move(larger);
+      capacity_ = capacity;
+    }
+    size_ = count;
+  }
+
+  std::unique_ptr<T, Release> memory_;
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
+};
+
+/// Turns the lengths of lists, with a spare entry at the end, into their starts. Returns the total.
+inline int sumCounts(DeviceArray<int>& counts) {
+  withThrust("Scans", [&](auto policy) {
+    thrust::exclusive_scan(policy, counts.raw(), counts.end(), counts.raw());
+  });
+  return counts.at(counts.size() - 1);
+}
+
+template <class Key>
+void sortKeys(DeviceArray<Key>& keys) {
+  withThrust("Sorts", [&](auto policy) { thrust::stable_sort(policy, keys.raw(), keys.end()); });
+}
+
+/// Equal keys keep their order.
+template <class Key>
+void sortByKey(DeviceArray<Key>& keys, DeviceArray<int>& values) {
+  withThrust("Sorts", [&](auto policy) {
+    thrust::stable_sort_by_key(policy, keys.raw(), keys.end(), values.raw());
+  });
+}
+
+}  // namespace pm::PM_THREAD_LANES

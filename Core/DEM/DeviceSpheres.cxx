@@ -1,0 +1,194 @@
+#include "Core/DEM/DeviceSpheres.h"
+
+#include <utility>
+
+namespace pm::dem {
+
+DeviceSpheres::DeviceSpheres(const Scene& scene, ParticleSet& particles,
+                             device::SphereDevice& device)
+    : scene_(scene), particles_(particles), contacts_(particles.contactSystem), device_(device) {}
+
+device::SpherePlan DeviceSpheres::planFor(const Model& model, const Scene& scene,
+                                          const ContactSystem& contacts) {
+  device::SpherePlan plan{
+      model.dimension, scene.network.siteEnd(), model.gravity, contacts.spheres().surfaces, {}};
+  device::SphereWalls& walls = plan.walls;
+  for (const WallMesh& mesh : contacts.walls()) {
+    mesh.tree.appendTo(walls.nodes, static_cast<int>(walls.facets.size()));
+    for (std::size_t i = 0; i < mesh.normals.size(); ++i) {
+      walls.facets.push_back(
+          {mesh.wall.facets[i], mesh.normals[i], static_cast<int>(walls.areSticky.size())});
+    }
+    walls.firstNodes.push_back(static_cast<int>(walls.nodes.size()));
+    walls.areSticky.push_back(static_cast<char>(mesh.wall.sticky));
+    walls.areOutlets.push_back(static_cast<char>(mesh.wall.outlet));
+  }
+  return plan;
+}
+
+double DeviceSpheres::bytesNeeded(const Scene& scene) {
+  // In a bed most of it is two lists of about a dozen partners. Sites have few.
+  constexpr double bytesForLoose = 1300;
+  constexpr double bytesForSite = 600;
+  double bytes = 0;
+  for (const Part& part : scene.parts) {
+    const auto colliding = std::count_if(part.surfaces.begin(), part.surfaces.end(),
+                                         [](int surface) { return surface >= 0; });
+    bytes += (part.role == Role::Site ? bytesForSite : bytesForLoose) * part.copies *
+             static_cast<double>(colliding);
+  }
+  return bytes;
+}
+
+device::Follower DeviceSpheres::followerOf(const Sphere& sphere) const {
+  device::Follower follower{Vector3::Zero(), -1, 0, 0, 0};
+  if (sphere.id >= 0 && sphere.role == Role::Member) {
+    const Clumps& clumps = particles_.clumps;
+    follower.place = scene_.network.particles.restPositions[sphere.id];
+    follower.clump = clumps.indexOf(sphere.id);
+    follower.landingContacts = clumps.landingContactsOf(clumps.of(sphere.id));
+  } else if (sphere.id >= 0 && sphere.role == Role::Site) {
+    const Lattices& lattices = *particles_.lattices;
+    follower.place = hasCarriers() ? lattices.sphereOffsets_[sphere.id] : Vector3::Zero();
+    follower.bondStep = lattices.stableStep().ofSites[sphere.id];
+    follower.spacing = scene_.partOf(sphere.id).spacing;
+  }
+  return follower;
+}
+
+void DeviceSpheres::uploadMotion() {
+  const std::vector<Sphere>& spheres = contacts_.spheres().all;
+  followers_.resize(contacts_.state_.hasFollowers ? spheres.size() : 0);
+  for (std::size_t slot = 0; slot < followers_.size(); ++slot) {
+    followers_[slot] = followerOf(spheres[slot]);
+  }
+  device_.uploadMotion(hostMotion(), contacts_.slots_);
+}
+
+void DeviceSpheres::downloadMotion() {
+  if (std::exchange(hostHasMotion_, true)) {
+    return;
+  }
+  device_.downloadMotion(hostMotion());
+  for (std::size_t slot = 0; slot < followers_.size() && hasCarriers(); ++slot) {
+    if (const Sphere& sphere = contacts_.spheres().all[slot]; sphere.role == Role::Site) {
+      particles_.lattices->sphereOffsets_[sphere.id] = followers_[slot].place;
+    }
+  }
+}
+
+void DeviceSpheres::upload() {
+  const Spheres& spheres = contacts_.spheres();
+  uploadMotion();
+  device::SphereDevice::Contacts contacts{spheres.loads, {}, {}, contacts_.anchors_};
+  for (int chunk = 0; chunk < spheres.chunks.count(); ++chunk) {
+    for (const PairTouch& touch : contacts_.pairs_.touchesOf(chunk, keepsLists())) {
+      if (touch.first >= spheres.chunks.first(chunk)) {
+        contacts.pairs.push_back(touch);
+      }
+    }
+    const std::vector<WallTouch>& touches = contacts_.touches_.of(chunk);
+    contacts.walls.insert(contacts.walls.end(), touches.begin(), touches.end());
+  }
+  device_.uploadContacts(contacts);
+  hostHasMotion_ = true;
+  if (!keepsLists()) {
+    placeWalls();
+    listNeighbours();
+  }
+}
+
+void DeviceSpheres::download(int threads) {
+  downloadMotion();
+  device::SphereDevice::Contacts contacts = device_.downloadContacts(keepsLists());
+  Spheres& spheres = contacts_.spheres_;
+  spheres.loads = std::move(contacts.loads);
+  spheres.chunks = Chunks(spheres.count());
+  contacts_.packAll(threads);
+  contacts_.pairs_.assign(contacts.pairs, spheres, contacts_.state_.skin, threads);
+  if (keepsLists()) {
+    contacts_.anchors_ = std::move(contacts.anchors);
+    return;
+  }
+  contacts_.touches_.clear();
+  contacts_.touches_.relabel({}, spheres.chunks);
+  for (const WallTouch& touch : contacts.walls) {
+    contacts_.touches_.of(spheres.chunks.of(touch.sphere)).push_back(touch);
+  }
+  contacts_.touches_.followWalls();
+  contacts_.forgetPairs();
+  contacts_.listNeighbours(true, threads);
+}
+
+double DeviceSpheres::move(const Stride& stride) {
+  const auto spreadOf = [](const device::Spread& plain) {
+    return ContactSystem::Spread{-vectorOf(plain.negatedLow), vectorOf(plain.high),
+                                 plain.largestSquared};
+  };
+  ContactSystem::State& state = contacts_.state_;
+  state.shifts = state.velocities = {};
+  deepest_ = -HUGE_VAL;
+  double power = 0;
+  for (const device::MoveTally& tally : device_.move(stride.kick(), stride.size)) {
+    state.shifts.include(spreadOf(tally.shifts));
+    state.velocities.include(spreadOf(tally.velocities));
+    deepest_ = std::max(deepest_, tally.deepest);
+    power += tally.lossyPower;
+  }
+  hostHasMotion_ = false;
+  return power * stride.kick() / 2;
+}
+
+bool DeviceSpheres::mayHaveFallen() const {
+  bool isLowest = !contacts_.walls().empty();
+  for (const WallMesh& mesh : contacts_.walls()) {
+    for (const Vector3& corner : mesh.corners()) {
+      isLowest = isLowest && deepest_ > particles_.gravity().dot(corner);
+    }
+  }
+  return isLowest;
+}
+
+void DeviceSpheres::placeWalls() {
+  contacts_.wallForces_.followWalls();
+  std::vector<device::PlacedWall> walls;
+  for (const WallMesh& mesh : contacts_.walls()) {
+    const Eigen::Isometry3d& pose = mesh.motion.pose();
+    walls.push_back(
+        {pose.linear(), pose.translation(), contacts_.wallForces_.sides()[walls.size()]});
+  }
+  device_.placeWalls(walls);
+}
+
+void DeviceSpheres::listNeighbours() {
+  contacts_.noteLists(device_.listNeighbours(contacts_.state_.skin));
+  ++contacts_.state_.listsSinceSorting;
+}
+
+void DeviceSpheres::findContacts() {
+  placeWalls();
+  if (!contacts_.needsLists()) {
+    return;
+  }
+  if (contacts_.state_.isStale && hostHasMotion_) {
+    // Some have come or gone.
+    Spheres& spheres = contacts_.spheres_;
+    contacts_.chooseSkin();
+    contacts_.hasSpheres_ = spheres.count() > 0;
+    if (spheres.units.length == 0) {
+      spheres.units = unitsFor(spheres, {});
+    }
+    uploadMotion();
+  }
+  listNeighbours();
+}
+
+void DeviceSpheres::addForces(const Stride& stride) {
+  device::SphereDevice::Outcome outcome = device_.findLoads(stride.size, contacts_.spheres().units);
+  hostHasMotion_ = false;
+  contacts_.state_.criticalRate = outcome.criticalRate;
+  contacts_.wallLoads_ = std::move(outcome.wallLoads);
+  contacts_.leaving_ = std::move(outcome.leaving);
+}
+
+}  // namespace pm::dem

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "Core/DEM/ParticleSet.h"
+#include "Core/DEM/SphereDevice.h"
+
+namespace pm::dem {
+
+/// Passes spheres, clumps and contacts to a device and back, and steps them there.
+class DeviceSpheres {
+ public:
+  /// It refers to all three.
+  DeviceSpheres(const Scene& scene, ParticleSet& particles, device::SphereDevice& device);
+
+  static device::SpherePlan planFor(const Model& model, const Scene& scene,
+                                    const ContactSystem& contacts);
+  /// Once all copies are in.
+  static double bytesNeeded(const Scene& scene);
+
+  void upload();
+  /// The spheres may then have other slots.
+  void download(int threads);
+  void downloadMotion();
+
+  /// Returns the work of the contact forces that have no potential.
+  double move(const Stride& stride);
+  bool mayHaveFallen() const;
+  void findContacts();
+  void addForces(const Stride& stride);
+
+ private:
+  device::SphereDevice::Motion hostMotion() {
+    return {contacts_.spheres_.all, followers_, particles_.clumps.clumps_};
+  }
+  bool hasCarriers() const { return particles_.lattices && particles_.lattices->hasCarriers(); }
+  // Sites that a crack has parted begin to collide when they are listed, so a frame's end must not
+  // bring that on.
+  bool keepsLists() const { return scene_.canBreak && !scene_.hasCopies(); }
+  device::Follower followerOf(const Sphere& sphere) const;
+  void uploadMotion();
+  void placeWalls();
+  void listNeighbours();
+
+  const Scene& scene_;
+  ParticleSet& particles_;
+  ContactSystem& contacts_;
+  device::SphereDevice& device_;
+  std::vector<device::Follower> followers_;
+  bool hostHasMotion_ = true;
+  double deepest_ = -HUGE_VAL;
+};
+
+}  // namespace pm::dem

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "Core/DEM/Lattice/LatticeDevice.h"
+#include "Core/DEM/Lattice/Lattices.h"
+#include "Core/Stepping/Backend.h"
+
+namespace pm::dem {
+
+/// Passes the lattices to a device and back, and steps them there.
+class DeviceSites {
+ public:
+  /// It refers to the first three.
+  DeviceSites(const Model& model, const Scene& scene, Lattices& lattices,
+              const device::Backend& backend, const device::SpherePlan& spheres);
+
+  static double bytesNeeded(const Scene& scene, const Lattices& lattices);
+
+  device::SphereDevice& spheres() { return device_->spheres(); }
+
+  void upload();
+  void download();
+  void advance(const Stride& stride, bool hasContacts, Work& work);
+  bool breakBonds(const Stride& stride);
+
+ private:
+  device::LatticePlan plan() const;
+  void addPressedSurface(device::LatticePlan& plan) const;
+  device::SiteLoad siteLoadOf(const Load& load, const Stride& stride) const;
+  device::LatticeDevice::Motion hostMotion();
+
+  const Model& model_;
+  const Scene& scene_;
+  const Network& network_;
+  Lattices& lattices_;
+  std::unique_ptr<device::LatticeDevice> device_;
+};
+
+}  // namespace pm::dem

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <vector>
+
+#include "Core/DEM/Contact/WallContact.h"
+#include "Core/DEM/Grains/Clump.h"
+#include "Core/Math/BoxNode.h"
+
+// What spheres, clumps and their contacts see on a device.
+namespace pm::device {
+
+/// What a sphere that is a site or a member needs besides.
+struct Follower {
+  Vector3 place;  ///< A site's sphere, from the site; a member, at rest.
+  int clump;
+  int landingContacts;
+  float bondStep;
+  double spacing;
+};
+
+struct SphereFacet {
+  Facet corners;
+  Vector3 normal;  ///< Zero for a facet without area.
+  int wall;
+};
+
+/// The walls as they were given.
+struct SphereWalls {
+  std::vector<SphereFacet> facets;
+  std::vector<BoxNode> nodes;
+  std::vector<int> firstNodes = {0};  ///< By wall, and one past the last.
+  std::vector<char> areSticky;
+  std::vector<char> areOutlets;
+};
+
+/// A wall in one step.
+struct PlacedWall {
+  Matrix3 turn;
+  Vector3 shift;
+  dem::WallContact contact;
+};
+
+struct SpherePlan {
+  int dimension;
+  int siteCount;
+  Vector3 gravity;
+  std::vector<dem::Surface> surfaces;
+  SphereWalls walls;
+};
+
+/// Of a set of vectors. Each number only rises.
+struct Spread {
+  Vec<double, 3> negatedLow = {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+  Vec<double, 3> high = {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+  double largestSquared = 0;
+};
+
+struct MoveTally {
+  Spread shifts;
+  Spread velocities;
+  double deepest = -HUGE_VAL;  ///< The largest product of gravity and a place.
+  double lossyPower = 0;       ///< The sum of that before and that after.
+};
+
+/// Spheres keep the slots that they came with. One with a negative id has left, and does nothing.
+class SphereDevice {
+ public:
+  virtual ~SphereDevice() = default;
+
+  /// The host's own lists.
+  struct Motion {
+    std::vector<dem::Sphere>& spheres;
+    std::vector<Follower>& followers;  ///< By slot; empty if all are grains.
+    std::vector<dem::Clump>& clumps;
+  };
+  /// `slots` are by id. If spheres have come or gone, neighbours must then be listed.
+  virtual void uploadMotion(const Motion& motion, const std::vector<int>& slots) = 0;
+  virtual void downloadMotion(const Motion& motion) const = 0;
+
+  struct Contacts {
+    std::vector<dem::SphereLoad> loads;
+    std::vector<dem::PairTouch> pairs;  ///< Once each.
+    std::vector<dem::WallTouch> walls;  ///< In order of slot.
+    Points anchors;                     ///< Where the spheres were when the pairs were listed.
+  };
+  /// For the spheres that were last uploaded.
+  virtual void uploadContacts(const Contacts& contacts) = 0;
+  virtual Contacts downloadContacts(bool withApart) const = 0;
+
+  /// Moves grains and clumps by their loads, and takes the other spheres to where their bodies have
+  /// gone. Each tally is of some of them.
+  virtual std::vector<MoveTally> move(double kick, double step) = 0;
+
+  virtual void placeWalls(const std::vector<PlacedWall>& walls) = 0;
+
+  /// Returns whether there are any pairs.
+  virtual bool listNeighbours(double skin) = 0;
+
+  struct Outcome {
+    dem::CriticalRate criticalRate;  ///< Of spheres and clumps.
+    std::vector<dem::WallLoad> wallLoads;
+    std::vector<int> leaving;  ///< The ids of those that touch an outlet, in rising order.
+  };
+  /// Also sums the loads of clumps. The lattices take theirs in their next step.
+  virtual Outcome findLoads(double step, const dem::ContactUnits& units) = 0;
+};
+
+}  // namespace pm::device

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "Testing/Core/Scenes.h"
+
+// Models that are run on the CPU and on a device.
+namespace pm::test {
+
+struct Check {
+  std::string name;
+  std::function<std::unique_ptr<Simulation>(const device::Backend*)> start;
+  double time;
+  double tolerance;
+  std::vector<std::string> totals;  // Each must be at work in it.
+};
+
+template <class Settings>
+auto starterOf(const Model& model, const Settings& settings) {
+  return [=](const device::Backend* backend) {
+    Settings own = settings;
+    own.device = backend;
+    return simulate(model, own);
+  };
+}
+
+Body slab(int dimension, const Vector3& low, const Vector3& high, const Material& material);
+mpm::Settings onSharedGrid(double cellSize);
+Model thrownInBox(int dimension, const std::vector<Material>& materials);
+Model grainsInTurningBox(int dimension);
+
+/// Of MPM and of lattices.
+std::vector<Check> checksIn(int dimension);
+std::vector<Check> grainChecksIn(int dimension);
+
+/// Prints the time for each particle and step, and each kernel's share of it.
+void printSpeeds(const device::Backend& backend, double particles);
+
+}  // namespace pm::test
