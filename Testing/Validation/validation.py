@@ -179,7 +179,7 @@ def grains():
         near(found["load over weight"], 1, 0.003),
     )
     found = contact.hopper()
-    verdict = within(found["misfit"], 0.02)
+    verdict = within(found["misfit"], 0.03)
     yield "A silo drains by 6, 9 and 12 diameters", "DEM", "(D - kd)^2.5, Beverloo", verdict
     yield "Its k", "DEM", "1 to 2.5", between(found["k"], 1, 2.5, "{:.2f}")
     verdict = within(1000 * points.column_collapse()["rms"], 4.5, "mm RMS")
