@@ -11,6 +11,6 @@ set_source_files_properties(HostBackend.cxx PROPERTIES COMPILE_DEFINITIONS
   "PM_THREAD_LANES=standIn;THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP")
 
 add_test(NAME Device.OnHost COMMAND DeviceCheck --on-host)
-add_test(NAME Device.SpeedsOnHost COMMAND DeviceCheck --on-host --speeds)
+add_test(NAME Device.SpeedsOnHost COMMAND DeviceCheck --on-host --speeds --particles=1e4 --steps=5)
 add_test(NAME Device.OnGPU COMMAND DeviceCheck)
 set_tests_properties(Device.OnGPU PROPERTIES SKIP_RETURN_CODE 77)

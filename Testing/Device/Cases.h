@@ -31,7 +31,9 @@ Model grainsInTurningBox(int dimension);
 std::vector<Check> checksIn(int dimension);
 std::vector<Check> grainChecksIn(int dimension);
 
-/// Prints the time for each particle and step, and each kernel's share of it.
-void printSpeeds(const device::Backend& backend, double particles);
+/// Prints the speed, and each kernel's share, in the benchmarks whose name contains `only`. Without a
+/// back end they run on the CPU.
+void printSpeeds(const device::Backend* backend, double particles, int steps,
+                 const std::string& only);
 
 }  // namespace pm::test

@@ -1,8 +1,9 @@
 // Checks the CUDA back end against the CPU's solvers, or times it:
-//   DeviceCheck [--on-host] [--speeds | --briefly]
+//   DeviceCheck [--on-host] [--briefly] [--only=NAME]
+//   DeviceCheck --speeds [--on-host | --on-cpu] [--particles=COUNT] [--steps=COUNT] [--only=NAME]
 // Without a device it exits with 77, for "skipped".
 #include <iostream>
-#include <set>
+#include <map>
 
 #include "Core/Model/Error.h"
 #include "Testing/Device/Cases.h"
@@ -124,10 +125,16 @@ bool turnsFaultsIntoErrors() {
   return report(holds, "A fault, or a lack of memory, is an error and frees all");
 }
 
-int checkDevice(const std::set<std::string>& options) {
+int checkDevice(const std::vector<std::string>& arguments) {
+  std::map<std::string, std::string> options = {{"--particles", "1e7"}, {"--steps", "300"}};
+  for (const std::string& argument : arguments) {
+    const std::size_t sign = argument.find('=');
+    options[argument.substr(0, sign)] = argument.substr(sign + 1);
+  }
+  const std::string only = options["--only"];
   const bool isOnHost = options.count("--on-host") != 0;
   const device::Backend* backend = &hostBackend();
-  if (!isOnHost) {
+  if (!isOnHost && options.count("--on-cpu") == 0) {
     if (const std::string lack = errorOf([&] { backend = &device::cudaBackend(); });
         lack != "no error") {
       std::cout << "SKIPPED  no device: " << lack << std::endl;
@@ -135,15 +142,19 @@ int checkDevice(const std::set<std::string>& options) {
     }
   }
   if (options.count("--speeds") != 0) {
-    printSpeeds(*backend, isOnHost ? 1e4 : 1e7);
+    printSpeeds(options.count("--on-cpu") != 0 ? nullptr : backend,
+                std::stod(options["--particles"]), std::stoi(options["--steps"]), only);
     return 0;
   }
   // Under compute-sanitizer a few steps of each case are all that there is time for.
   const bool isBrief = options.count("--briefly") != 0;
-  bool allPass = refusesWhatItLacks(*backend);
+  bool allPass = !only.empty() || refusesWhatItLacks(*backend);
   for (const int dimension : {3, 2}) {
     for (const auto& checks : {grainChecksIn(dimension), checksIn(dimension)}) {
       for (const Check& check : checks) {
+        if (check.name.find(only) == std::string::npos) {
+          continue;
+        }
         const std::string fault = errorOf([&] {
           if (isBrief) {
             frameAt(*check.start(backend), check.time / 5);
@@ -156,8 +167,8 @@ int checkDevice(const std::set<std::string>& options) {
       }
     }
   }
-  allPass = (isBrief || repeatsTheMotionOfGrains(*backend)) && allPass;
-  allPass = (!isOnHost || turnsFaultsIntoErrors()) && allPass;
+  allPass = (isBrief || !only.empty() || repeatsTheMotionOfGrains(*backend)) && allPass;
+  allPass = (!isOnHost || !only.empty() || turnsFaultsIntoErrors()) && allPass;
   return allPass ? 0 : 1;
 }
 

@@ -1,10 +1,12 @@
 #include <cxxabi.h>
 
 #include <chrono>
+#include <future>
 #include <iomanip>
 #include <iostream>
 
 #include "Testing/Device/Cases.h"
+#include "Testing/Device/HostBackend.h"
 
 namespace pm::test {
 namespace {
@@ -15,38 +17,62 @@ std::string plainName(const std::string& mangled) {
   return name != nullptr && mangled[0] == 'N' ? name.get() : mangled;
 }
 
-// The first step also takes the particles to the device, and is left out. After the timed steps
-// come as many in which each kernel is waited for.
-template <class Settings>
-void printSpeed(const std::string& name, const Model& model, Settings settings, int steps,
-                const device::Backend& backend) {
+struct Benchmark {
+  std::string name;
+  double step;
+  std::function<std::unique_ptr<Simulation>(const device::Backend*)> start;
+};
+
+template <class Settings, class MakeModel>
+Benchmark benchmarkOf(const std::string& name, Settings settings, const MakeModel& makeModel) {
   settings.memory = 100e9;
-  const auto simulation = starterOf(model, settings)(&backend);
-  const auto count = static_cast<double>(simulation->frame().positions.cols());
-  device::KernelTimes kernels;
-  std::vector<std::chrono::steady_clock::time_point> times;
-  simulation->advanceTo((2 * steps + 10) * settings.timeStep, [&] {
-    times.push_back(std::chrono::steady_clock::now());
-    backend.timeKernels(static_cast<int>(times.size()) > steps ? &kernels : nullptr);
-    return static_cast<int>(times.size()) <= 2 * steps;
-  });
-  backend.timeKernels(nullptr);
-  const auto secondsFrom = [&](int first) {
-    return std::chrono::duration<double>(times[first + steps] - times[first]).count();
-  };
-  std::cout << std::setprecision(3) << name << ", " << count
-            << " particles: " << count * steps / secondsFrom(0) << " particle-steps a second\n";
-  std::multimap<double, std::string, std::greater<>> shares;
-  double onHost = 1;
-  for (const auto& [kernel, seconds] : kernels) {
-    shares.emplace(seconds / secondsFrom(steps), plainName(kernel));
-    onHost -= seconds / secondsFrom(steps);
+  return {name, settings.timeStep, [=](const device::Backend* backend) {
+            return starterOf(makeModel(), settings)(backend);
+          }};
+}
+
+void printShares(const device::KernelTimes& kernels, double seconds, int steps) {
+  std::multimap<double, std::string, std::greater<>> parts;
+  double onHost = seconds;
+  for (const auto& [kernel, own] : kernels) {
+    parts.emplace(own, plainName(kernel));
+    onHost -= own;
   }
-  shares.emplace(onHost, "The host");
-  for (const auto& [share, kernel] : shares) {
-    if (share > 0.005) {
-      std::cout << std::setw(7) << std::lround(100 * share) << "%  " << kernel << std::endl;
+  parts.emplace(onHost, "The host");
+  for (const auto& [own, kernel] : parts) {
+    if (own > 0.005 * seconds) {
+      std::cout << std::setw(7) << std::lround(100 * own / seconds) << "%" << std::setw(9)
+                << 1e6 * own / steps << " µs  " << kernel << std::endl;
     }
+  }
+}
+
+// The first step of a frame takes the particles to the device, and the last brings them back.
+// Between those come the timed steps, and on a device as many in which each kernel is waited for.
+void printSpeed(const Benchmark& benchmark, Simulation& simulation, int steps,
+                const device::Backend* backend) {
+  const int shared = backend != nullptr ? steps : 0;
+  device::KernelTimes kernels;
+  std::vector times = {std::chrono::steady_clock::now()};
+  simulation.advanceTo((steps + shared + 2) * benchmark.step, [&] {
+    times.push_back(std::chrono::steady_clock::now());
+    if (const int taken = static_cast<int>(times.size()) - 1; backend != nullptr) {
+      backend->timeKernels(taken > steps && taken <= steps + shared ? &kernels : nullptr);
+    }
+    return true;
+  });
+  const auto count = static_cast<double>(simulation.frame().positions.cols());
+  times.push_back(std::chrono::steady_clock::now());
+  const auto seconds = [&](int first, int number) {
+    return std::chrono::duration<double>(times.at(first + number) - times[first]).count();
+  };
+  std::cout << std::setprecision(3) << benchmark.name << " on the "
+            << (backend != nullptr ? "device, " : "CPU, ") << count
+            << " particles: " << count * steps / seconds(1, steps) << " particle-steps a second; "
+            << seconds(0, 1) << " s to begin a frame, and " << seconds(1 + steps + shared, 1)
+            << " s to end it" << std::endl;
+  if (backend != nullptr) {
+    printShares(kernels, seconds(1 + steps, steps), steps);
   }
 }
 
@@ -82,20 +108,40 @@ Model bed(double count) {
   return model;
 }
 
-}  // namespace
-
-void printSpeeds(const device::Backend& backend, double particles) {
-  const int steps = particles > 1e5 ? 300 : 5;
+std::vector<Benchmark> benchmarksOf(double particles) {
   const double side = std::cbrt(particles);
-  printSpeed("Bed", bed(particles), demSettings(0, 3e-5), steps, backend);
+  std::vector all = {benchmarkOf("Bed", demSettings(0, 3e-5), [=] { return bed(particles); })};
   for (const Material& material : {elastic(1e6, 0.2, 1000), snow()}) {
     mpm::Settings settings = onSharedGrid(2 / side);
     settings.timeStep = 0.01 / side;
-    printSpeed("MPM " + material.name, spinningCube(material, 6), settings, steps, backend);
+    all.push_back(
+        benchmarkOf("MPM " + material.name, settings, [=] { return spinningCube(material, 6); }));
   }
   const double spacing = 1.5 / side;
-  printSpeed("Lattice", spinningCube(elastic(1e6, 0.3, 1000), 0.2),
-             demSettings(spacing, 0.006 * spacing), steps, backend);
+  all.push_back(benchmarkOf("Lattice", demSettings(spacing, 0.006 * spacing),
+                            [] { return spinningCube(elastic(1e6, 0.3, 1000), 0.2); }));
+  return all;
+}
+
+}  // namespace
+
+void printSpeeds(const device::Backend* backend, double particles, int steps,
+                 const std::string& only) {
+  // Seeding is mostly serial, and takes longer than the steps.
+  std::vector<std::pair<Benchmark, std::future<std::unique_ptr<Simulation>>>> runs;
+  for (const Benchmark& benchmark : benchmarksOf(particles)) {
+    if (benchmark.name.find(only) != std::string::npos) {
+      runs.emplace_back(benchmark, std::async(backend == &hostBackend() ? std::launch::deferred
+                                                                        : std::launch::async,
+                                              benchmark.start, backend));
+    }
+  }
+  for (const auto& run : runs) {
+    run.second.wait();
+  }
+  for (auto& [benchmark, simulation] : runs) {
+    printSpeed(benchmark, *simulation.get(), steps, backend);
+  }
 }
 
 }  // namespace pm::test
