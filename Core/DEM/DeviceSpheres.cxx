@@ -62,7 +62,7 @@ void DeviceSpheres::uploadMotion() {
   for (std::size_t slot = 0; slot < followers_.size(); ++slot) {
     followers_[slot] = followerOf(spheres[slot]);
   }
-  device_.uploadMotion(hostMotion(), contacts_.slots_);
+  device_.uploadMotion(hostMotion(), contacts_.slots_, contacts_.spheres().units);
 }
 
 void DeviceSpheres::downloadMotion() {
@@ -125,18 +125,12 @@ double DeviceSpheres::move(const Stride& stride) {
     return ContactSystem::Spread{-vectorOf(plain.negatedLow), vectorOf(plain.high),
                                  plain.largestSquared};
   };
-  ContactSystem::State& state = contacts_.state_;
-  state.shifts = state.velocities = {};
-  deepest_ = -HUGE_VAL;
-  double power = 0;
-  for (const device::MoveTally& tally : device_.move(stride.kick(), stride.size)) {
-    state.shifts.include(spreadOf(tally.shifts));
-    state.velocities.include(spreadOf(tally.velocities));
-    deepest_ = std::max(deepest_, tally.deepest);
-    power += tally.lossyPower;
-  }
+  const device::MoveTally tally = device_.move(stride.kick(), stride.size);
+  contacts_.state_.shifts = spreadOf(tally.shifts);
+  contacts_.state_.velocities = spreadOf(tally.velocities);
+  deepest_ = tally.deepest;
   hostHasMotion_ = false;
-  return power * stride.kick() / 2;
+  return tally.lossyPower * stride.kick() / 2;
 }
 
 bool DeviceSpheres::mayHaveFallen() const {
@@ -184,7 +178,7 @@ void DeviceSpheres::findContacts() {
 }
 
 void DeviceSpheres::addForces(const Stride& stride) {
-  device::SphereDevice::Outcome outcome = device_.findLoads(stride.size, contacts_.spheres().units);
+  device::SphereDevice::Outcome outcome = device_.findLoads(stride.size);
   hostHasMotion_ = false;
   contacts_.state_.criticalRate = outcome.criticalRate;
   contacts_.wallLoads_ = std::move(outcome.wallLoads);

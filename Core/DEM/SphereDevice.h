@@ -48,18 +48,36 @@ struct SpherePlan {
   SphereWalls walls;
 };
 
-/// Of a set of vectors. Each number only rises.
+/// Of a set of vectors.
 struct Spread {
   Vec<double, 3> negatedLow = {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
   Vec<double, 3> high = {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
   double largestSquared = 0;
+
+  PM_PORTABLE void include(const Spread& other) {
+    for (int a = 0; a < 3; ++a) {
+      negatedLow[a] = max(negatedLow[a], other.negatedLow[a]);
+      high[a] = max(high[a], other.high[a]);
+    }
+    largestSquared = max(largestSquared, other.largestSquared);
+  }
+  PM_PORTABLE void include(const Vector3& vector) {
+    include(Spread{dem::vecOf(-vector), dem::vecOf(vector), vector.squaredNorm()});
+  }
 };
 
 struct MoveTally {
   Spread shifts;
   Spread velocities;
   double deepest = -HUGE_VAL;  ///< The largest product of gravity and a place.
-  double lossyPower = 0;       ///< The sum of that before and that after.
+  double lossyPower = 0;       ///< Before and after, added. NaN once a velocity is not finite.
+
+  PM_PORTABLE void include(const MoveTally& other) {
+    shifts.include(other.shifts);
+    velocities.include(other.velocities);
+    deepest = max(deepest, other.deepest);
+    lossyPower += other.lossyPower;
+  }
 };
 
 /// Spheres keep the slots that they came with. One with a negative id has left, and does nothing.
@@ -74,7 +92,8 @@ class SphereDevice {
     std::vector<dem::Clump>& clumps;
   };
   /// `slots` are by id. If spheres have come or gone, neighbours must then be listed.
-  virtual void uploadMotion(const Motion& motion, const std::vector<int>& slots) = 0;
+  virtual void uploadMotion(const Motion& motion, const std::vector<int>& slots,
+                            const dem::ContactUnits& units) = 0;
   virtual void downloadMotion(const Motion& motion) const = 0;
 
   struct Contacts {
@@ -85,11 +104,11 @@ class SphereDevice {
   };
   /// For the spheres that were last uploaded.
   virtual void uploadContacts(const Contacts& contacts) = 0;
-  virtual Contacts downloadContacts(bool withApart) const = 0;
+  virtual Contacts downloadContacts(bool withApart) = 0;
 
   /// Moves grains and clumps by their loads, and takes the other spheres to where their bodies have
-  /// gone. Each tally is of some of them.
-  virtual std::vector<MoveTally> move(double kick, double step) = 0;
+  /// gone.
+  virtual MoveTally move(double kick, double step) = 0;
 
   virtual void placeWalls(const std::vector<PlacedWall>& walls) = 0;
 
@@ -102,7 +121,7 @@ class SphereDevice {
     std::vector<int> leaving;  ///< The ids of those that touch an outlet, in rising order.
   };
   /// Also sums the loads of clumps. The lattices take theirs in their next step.
-  virtual Outcome findLoads(double step, const dem::ContactUnits& units) = 0;
+  virtual Outcome findLoads(double step) = 0;
 };
 
 }  // namespace pm::device

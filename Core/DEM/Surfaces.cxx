@@ -30,7 +30,7 @@ std::vector<bool> outerSites(const LatticeBody& body, int wholeDegree) {
 
 // The modulus at which a sphere of this radius meets a wall with this stiffness.
 double modulusFor(double stiffness, double radius, double depth) {
-  return stiffness / linearStiffness(1, radius, depth);
+  return stiffness / linearStiffness(1.0, radius, depth);
 }
 
 }  // namespace

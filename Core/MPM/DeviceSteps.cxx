@@ -196,14 +196,15 @@ GridStep::Outcome DeviceSteps::updateGrid(const Stride& stride, std::vector<Vect
         (support.displacementAt(time + step) / space.cellSize - shift) / step;
     fastest = std::max(fastest, Vector3::Map(hold.velocity).cwiseAbs().maxCoeff());
   }
-  const std::vector<double> totals = device_->updateGrid(plain);
+  const device::PointDevice::GridOutcome outcome = device_->updateGrid(plain);
   for (std::size_t support = 0; support < reactions.size(); ++support) {
-    reactions[support] = -Vector3::Map(&totals[1 + 3 * support]) * space.momentumUnit() / step;
+    reactions[support] =
+        -Vector3::Map(&outcome.impulses[3 * support]) * space.momentumUnit() / step;
   }
   if (walls_.topSpeed() > 0) {
     device_->moveWalls(walls_.poses());
   }
-  return {std::max(totals[0], fastest), true};
+  return {std::max(outcome.fastest, fastest), true};
 }
 
 void DeviceSteps::collectImpulses(std::vector<Vector3>& impulses) {

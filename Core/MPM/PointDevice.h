@@ -94,9 +94,11 @@ class PointDevice {
     std::vector<double> loadScales;
     std::vector<PointHold> holds;
   };
-  /// Returns the largest velocity component before the supports act, and three numbers for the
-  /// impulse that each takes.
-  virtual std::vector<double> updateGrid(const GridStep& step) = 0;
+  struct GridOutcome {
+    double fastest;                ///< The largest velocity component before the supports act.
+    std::vector<double> impulses;  ///< Three numbers for each support.
+  };
+  virtual GridOutcome updateGrid(const GridStep& step) = 0;
 };
 
 }  // namespace pm::device

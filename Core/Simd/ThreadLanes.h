@@ -20,14 +20,33 @@ struct Truth {
   PM_PORTABLE friend Truth operator!(Truth a) { return {!a.holds}; }
 };
 
-template <class Real>
+// These two are a bit or two off, and have no slow path for a zero.
+PM_PORTABLE inline float quickQuotient(float above, float below) {
+#ifdef __CUDA_ARCH__
+  return __fdividef(above, below);
+#else
+  return above / below;
+#endif
+}
+
+PM_PORTABLE inline float quickRoot(float value) {
+#ifdef __CUDA_ARCH__
+  asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
+#else
+  return std::sqrt(value);
+#endif
+}
+
+template <class Real, bool IsQuick = false>
 struct Lane {
   using Mask = Truth;
   static constexpr int count = 1;
   Real raw;
 
   Lane() = default;
-  PM_PORTABLE Lane(double value) : raw(static_cast<Real>(value)) {}
+  template <class Number, std::enable_if_t<std::is_arithmetic_v<Number>, int> = 0>
+  PM_PORTABLE Lane(Number value) : raw(static_cast<Real>(value)) {}
   PM_PORTABLE static Lane countingFrom(int first) { return first; }
   PM_PORTABLE static Lane load(const Real* from) { return *from; }
   template <class Index>
@@ -42,7 +61,9 @@ struct Lane {
   PM_PORTABLE friend Lane operator+(Lane a, Lane b) { return a.raw + b.raw; }
   PM_PORTABLE friend Lane operator-(Lane a, Lane b) { return a.raw - b.raw; }
   PM_PORTABLE friend Lane operator*(Lane a, Lane b) { return a.raw * b.raw; }
-  PM_PORTABLE friend Lane operator/(Lane a, Lane b) { return a.raw / b.raw; }
+  PM_PORTABLE friend Lane operator/(Lane a, Lane b) {
+    return IsQuick ? quickQuotient(a.raw, b.raw) : a.raw / b.raw;
+  }
   PM_PORTABLE friend Lane operator-(Lane a) { return -a.raw; }
   PM_PORTABLE Lane& operator+=(Lane other) { return *this = *this + other; }
   PM_PORTABLE Lane& operator-=(Lane other) { return *this = *this - other; }
@@ -52,7 +73,7 @@ struct Lane {
   PM_PORTABLE friend Lane min(Lane a, Lane b) { return std::fmin(a.raw, b.raw); }
   PM_PORTABLE friend Lane max(Lane a, Lane b) { return std::fmax(a.raw, b.raw); }
   PM_PORTABLE friend Lane abs(Lane a) { return std::fabs(a.raw); }
-  PM_PORTABLE friend Lane sqrt(Lane a) { return std::sqrt(a.raw); }
+  PM_PORTABLE friend Lane sqrt(Lane a) { return IsQuick ? quickRoot(a.raw) : std::sqrt(a.raw); }
   PM_PORTABLE friend Lane floor(Lane a) { return std::floor(a.raw); }
   PM_PORTABLE friend Lane exp(Lane a) { return std::exp(a.raw); }
   PM_PORTABLE friend Lane expm1(Lane a) { return std::expm1(a.raw); }
@@ -62,6 +83,7 @@ struct Lane {
 };
 
 using Floats = Lane<float>;
+using QuickFloats = Lane<float, true>;
 using Doubles = Lane<double>;
 constexpr int lanes = 1;
 
@@ -73,7 +95,7 @@ PM_PORTABLE inline Doubles inverseSqrt(Doubles x) {
 #endif
 }
 
-/// These three may meet other threads at the same address. The first two return what was there.
+/// These two may meet other threads at the same address, and return what was there.
 template <class Number>
 PM_PORTABLE Number addAtomically(Number* total, Number value) {
 #ifdef __CUDA_ARCH__
@@ -96,21 +118,9 @@ PM_PORTABLE inline float exchangeAtomically(float* place, float value) {
 }
 
 /// NaN counts as infinite.
-PM_PORTABLE inline void raiseAtomically(double* largest, double value) {
-  if (!(value <= *largest)) {
-    const double ordered = std::isnan(value) ? HUGE_VAL : value;
-#ifdef __CUDA_ARCH__
-    // The bits of positive numbers have their order, and those of negative ones the reverse.
-    if (const long long bits = __double_as_longlong(ordered); bits >= 0) {
-      atomicMax(reinterpret_cast<long long*>(largest), bits);
-    } else {
-      atomicMin(reinterpret_cast<unsigned long long*>(largest),
-                static_cast<unsigned long long>(bits));
-    }
-#else
-    *largest = ordered;
-#endif
-  }
+template <class Real>
+PM_PORTABLE void raiseTo(Real& largest, Real value) {
+  largest = value <= largest ? largest : value > largest ? value : static_cast<Real>(HUGE_VAL);
 }
 
 template <class Real>

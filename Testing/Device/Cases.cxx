@@ -118,10 +118,10 @@ std::vector<Check> checksIn(int dimension) {
       dimension == 2
           ? std::vector{segment({0.1, 0.053, 0}, {0.3, 0.053, 0})}
           : std::vector<Facet>{{Vector3(0.1, 0.053, 0), {0.9, 0.053, -2}, {0.9, 0.053, 2}}};
-  // Its faces start at rest, since rounding says whether they touch at time 0.
+  // Its faces part at first, since rounding says whether they touch at time 0.
   split.bodies[0].fields["Velocity"] = fieldOf([](const Vector3& at) {
     const double height = at.y() - 0.053;
-    return Eigen::VectorXd(Vector3(0, std::abs(height) > 0.04 ? -50 * at.x() * height : 0, 0));
+    return Eigen::VectorXd(Vector3(0, (std::abs(height) > 0.04 ? -50 : 5) * at.x() * height, 0));
   });
   add("Lattice closing a crack", starterOf(split, demSettings(0.025)), 0.01, 1e-5,
       {"DissipatedEnergy"});

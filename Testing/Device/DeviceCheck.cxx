@@ -96,10 +96,17 @@ bool refusesWhatItLacks(const device::Backend& backend) {
   return refuses;
 }
 
-bool repeatsTheMotionOfGrains(const device::Backend& backend) {
-  const Check check{"", starterOf(grainsInTurningBox(3), demSettings(0)), 0.05, 0, {}};
-  return report(lastFrameOf(check, &backend).positions == lastFrameOf(check, &backend).positions,
-                "Two runs of grains agree in every bit");
+bool repeatsItself(const device::Backend& backend) {
+  const Model flowing = thrownInBox(3, {sand(), liquid(2e5, 5, 1000)});
+  bool holds = true;
+  for (const Check& check :
+       {Check{"grains", starterOf(grainsInTurningBox(3), demSettings(0)), 0.05, 0, {}},
+        Check{"MPM", starterOf(flowing, onSharedGrid(0.025)), 0.04, 0, {}}}) {
+    holds = report(lastFrameOf(check, &backend).positions == lastFrameOf(check, &backend).positions,
+                   "Two runs of " + check.name + " agree in every bit") &&
+            holds;
+  }
+  return holds;
 }
 
 // Wherever in a run it comes.
@@ -167,7 +174,7 @@ int checkDevice(const std::vector<std::string>& arguments) {
       }
     }
   }
-  allPass = (isBrief || !only.empty() || repeatsTheMotionOfGrains(*backend)) && allPass;
+  allPass = (isBrief || !only.empty() || repeatsItself(*backend)) && allPass;
   allPass = (!isOnHost || !only.empty() || turnsFaultsIntoErrors()) && allPass;
   return allPass ? 0 : 1;
 }

@@ -110,6 +110,14 @@ std::vector<Check> grainChecksIn(int dimension) {
   add("Cohesive grains that resist rolling", model, 0.02, onWall, true);
 
   model = grainsInTurningBox(dimension);
+  model.walls[0].facets = boxIn(dimension, {-0.06, -0.13, -0.06}, {0.06, 0.06, 0.06});
+  for (const double radius : {0.04, 0.0015}) {
+    const Vector3 centre = radius > 0.01 ? Vector3(0, -0.088, 0) : Vector3(0.009, -0.046, 0);
+    model.bodies.push_back(pointBody({centre}, rigid(2e6, radius)));
+  }
+  add("Grains of very different sizes", model, 0.015, {"Contacts"});
+
+  model = grainsInTurningBox(dimension);
   model.walls[0].sticky = true;
   add("Grains on a sticky wall", model, 0.02, onWall);
 

@@ -7,6 +7,8 @@
 namespace pm::standIn {
 namespace {
 
+constexpr std::align_val_t alignment{256};
+
 void noteCall() {
   long& calls = test::hostFaults().callsBeforeFault;
   if (calls == 0) {
@@ -24,12 +26,12 @@ void* allocateBytes(std::size_t count) {
   }
   ++test::hostFaults().heldAllocations;
   // What is read before it is set is then NaN, or −1.
-  return std::memset(::operator new(count), 0xFF, count);
+  return std::memset(::operator new(count, alignment), 0xFF, count);
 }
 
 void releaseBytes(void* memory) noexcept {
   --test::hostFaults().heldAllocations;
-  ::operator delete(memory);
+  ::operator delete(memory, alignment);
 }
 
 void copyBytes(void* to, const void* from, std::size_t count) {

@@ -83,6 +83,15 @@ Model spinningCube(const Material& material, double spin) {
   return modelOf(3, {cube});
 }
 
+Model columnInBox(const Material& material) {
+  Model model = modelOf(3, {solidBody(boxFacets(Vector3::Zero(), Vector3::Ones()), material)});
+  model.gravity = {0, -9.81, 0};
+  Wall& box = model.walls.emplace_back();
+  box.facets = boxFacets(Vector3::Zero(), Vector3(3, 2, 1));
+  box.friction = 0.5;
+  return model;
+}
+
 // A face-centred packing in a box, in which each sphere all but touches 12 others. It is shaken,
 // and settles.
 Model bed(double count) {
@@ -116,6 +125,12 @@ std::vector<Benchmark> benchmarksOf(double particles) {
     settings.timeStep = 0.01 / side;
     all.push_back(
         benchmarkOf("MPM " + material.name, settings, [=] { return spinningCube(material, 6); }));
+  }
+  for (const Material& material : {sand(), liquid(2e5, 5, 1000)}) {
+    mpm::Settings settings = onSharedGrid(2 / side);
+    settings.timeStep = 0.01 / side;
+    all.push_back(benchmarkOf("MPM " + material.name + " in a box", settings,
+                              [=] { return columnInBox(material); }));
   }
   const double spacing = 1.5 / side;
   all.push_back(benchmarkOf("Lattice", demSettings(spacing, 0.006 * spacing),

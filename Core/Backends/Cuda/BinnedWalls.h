@@ -1,6 +1,5 @@
 #pragma once
 
-#include "Core/Backends/Cuda/DeviceArray.h"
 #include "Core/Backends/Cuda/PointView.h"
 
 namespace pm::PM_THREAD_LANES {
@@ -79,7 +78,8 @@ class BinnedWalls {
     walls_.firstNodes = firstNodes_.raw();
   }
 
-  void fill(const PointView& grid, const std::vector<mpm::WallPose>& poses) {
+  void fill(const PointView& grid, const std::vector<mpm::WallPose>& poses,
+            Algorithms& algorithms) {
     if (poses.empty()) {
       return;
     }
@@ -87,10 +87,10 @@ class BinnedWalls {
     grid_ = grid;
     firstEntries_.resize(grid.blockCount + 1);
     launchThreads(grid.blockCount, BinThread<false>{view()});
-    entries_.resize(sumCounts(firstEntries_));
+    entries_.makeRoom(algorithms.sumCounts(firstEntries_));
     facets_.resize(entries_.size());
     launchThreads(grid.blockCount, BinThread<true>{view()});
-    sortKeys(entries_);
+    algorithms.sort(entries_);
     launchThreads(entryCount(), FacetThread{view(), true});
   }
 

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <thrust/scan.h>
-#include <thrust/sort.h>
-
 #include <algorithm>
 #include <memory>
 #include <utility>
@@ -32,11 +29,23 @@ class DeviceArray {
   /// What it held is lost.
   void makeRoom(std::size_t count) {
     size_ = 0;
-    grow(count);
+    extend(count);
+  }
+  /// What it gains is not set.
+  void extend(std::size_t count) {
+    if (count > capacity_) {
+      // Lists that have grown once will grow again.
+      const std::size_t capacity = count + (capacity_ > 0 ? count / 8 : 0);
+      std::unique_ptr<T, Release> larger(static_cast<T*>(allocateBytes(capacity * sizeof(T))));
+      copy(larger.get(), raw(), size_);
+      memory_ = std::move(larger);
+      capacity_ = capacity;
+    }
+    size_ = count;
   }
   void resize(std::size_t count, const T& value = T()) {
     const std::size_t known = std::min(size_, count);
-    grow(count);
+    extend(count);
     launchThreads(static_cast<int>(count - known), FillThread<T>{raw() + known, value});
   }
   void assign(std::size_t count, const T& value) {
@@ -74,42 +83,9 @@ class DeviceArray {
     }
   }
 
-  void grow(std::size_t count) {
-    if (count > capacity_) {
-      // Lists that have grown once will grow again.
-      const std::size_t capacity = count + (capacity_ > 0 ? count / 8 : 0);
-      std::unique_ptr<T, Release> larger(static_cast<T*>(allocateBytes(capacity * sizeof(T))));
-      copy(larger.get(), raw(), size_);
-      memory_ = std::move(larger);
-      capacity_ = capacity;
-    }
-    size_ = count;
-  }
-
   std::unique_ptr<T, Release> memory_;
   std::size_t size_ = 0;
   std::size_t capacity_ = 0;
 };
-
-/// Turns the lengths of lists, with a spare entry at the end, into their starts. Returns the total.
-inline int sumCounts(DeviceArray<int>& counts) {
-  withThrust("Scans", [&](auto policy) {
-    thrust::exclusive_scan(policy, counts.raw(), counts.end(), counts.raw());
-  });
-  return counts.at(counts.size() - 1);
-}
-
-template <class Key>
-void sortKeys(DeviceArray<Key>& keys) {
-  withThrust("Sorts", [&](auto policy) { thrust::stable_sort(policy, keys.raw(), keys.end()); });
-}
-
-/// Equal keys keep their order.
-template <class Key>
-void sortByKey(DeviceArray<Key>& keys, DeviceArray<int>& values) {
-  withThrust("Sorts", [&](auto policy) {
-    thrust::stable_sort_by_key(policy, keys.raw(), keys.end(), values.raw());
-  });
-}
 
 }  // namespace pm::PM_THREAD_LANES

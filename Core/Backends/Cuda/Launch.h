@@ -1,22 +1,26 @@
 #pragma once
 
-#include <thrust/execution_policy.h>
-#include <thrust/system_error.h>
-
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <typeinfo>
 #include <vector>
 
+#ifdef __CUDACC__
+#include <cub/block/block_reduce.cuh>
+#endif
+
+#include "Core/Backends/Cuda/Team.h"
 #include "Core/Model/Error.h"
 #include "Core/Platform/Threads.h"
 #include "Core/Stepping/Backend.h"
 
-// The only code that differs between a GPU and the host that stands in for one in the tests.
+// Memory and launches, on a GPU or on the host that stands in for one in the tests.
 namespace pm::PM_THREAD_LANES {
 
-constexpr int teamSize = 128;
+constexpr int threadsInBlock = 128;
+
+constexpr int dividedUp(int count, int divisor) { return (count + divisor - 1) / divisor; }
 
 [[noreturn]] inline void reportFault(const char* cause) {
   throw Error("Device CUDA has failed (", cause,
@@ -28,6 +32,13 @@ constexpr int teamSize = 128;
       "Device CUDA: the GPU's memory has run out. Use fewer particles, by a larger CellSize, ",
       "Spacing or GrainSize or fewer Copies, or set Device to CPU.");
 }
+
+/// A body may name the `residents`: how many of its blocks or teams a multiprocessor must have the
+/// registers for.
+template <class Body, class = void>
+inline constexpr int residentsOf = 1;
+template <class Body>
+inline constexpr int residentsOf<Body, std::void_t<decltype(Body::residents)>> = Body::residents;
 
 #ifdef __CUDACC__
 
@@ -45,47 +56,85 @@ inline void* allocateBytes(std::size_t count) {
   return memory;
 }
 
-/// After a fault it fails too, while the error is on its way out.
+/// On the host, where kernels can write.
+inline void* allocatePinned(std::size_t count) {
+  void* memory = nullptr;
+  require(cudaMallocHost(&memory, count));
+  return memory;
+}
+
+/// After a fault these fail too, while the error is on its way out.
 inline void releaseBytes(void* memory) noexcept { cudaFree(memory); }
+inline void releasePinned(void* memory) noexcept { cudaFreeHost(memory); }
 
 /// Either end may be on the host.
 inline void copyBytes(void* to, const void* from, std::size_t count) {
   require(cudaMemcpy(to, from, count, cudaMemcpyDefault));
 }
 
-inline void waitForKernels() { require(cudaDeviceSynchronize()); }
+inline void waitForKernels() { require(cudaStreamSynchronize(nullptr)); }
 
 template <class Body>
-__global__ void __launch_bounds__(teamSize)
+__global__ void __launch_bounds__(threadsInBlock)
     runThreads(int count, const __grid_constant__ Body body) {
-  if (const int index = blockIdx.x * teamSize + threadIdx.x; index < count) {
+  if (const int index = blockIdx.x * threadsInBlock + threadIdx.x; index < count) {
     body(index);
   }
 }
 
-template <class Body>
-__global__ void __launch_bounds__(teamSize) runTeams(const __grid_constant__ Body body) {
-  extern __shared__ __align__(16) float shared[];
-  if (body.takesPart(blockIdx.x)) {
-    body.prepare(blockIdx.x, threadIdx.x, shared);
-    __syncthreads();
-    body.work(blockIdx.x, threadIdx.x, shared);
-    __syncthreads();
-    body.finish(blockIdx.x, threadIdx.x, shared);
+template <int Threads, class Tally>
+__device__ void storeTotal(const Tally& tally, Tally* parts) {
+  const Tally total = cub::BlockReduce<Tally, Threads>().Reduce(tally, [](Tally a, const Tally& b) {
+    a.include(b);
+    return a;
+  });
+  if (threadIdx.x == 0) {
+    parts[blockIdx.x] = total;
   }
+}
+
+template <class Body, class Tally>
+__global__ void __launch_bounds__(threadsInBlock, residentsOf<Body>)
+    runTallied(int count, int inPart, const __grid_constant__ Body body, Tally* parts) {
+  Tally tally{};
+  const int end = ::min(count, static_cast<int>(blockIdx.x + 1) * inPart);
+#pragma unroll 1
+  for (int index = blockIdx.x * inPart + threadIdx.x; index < end; index += threadsInBlock) {
+    body(index, tally);
+  }
+  storeTotal<threadsInBlock>(tally, parts);
+}
+
+template <class Body, class Tally>
+__global__ void __launch_bounds__(teamSize, residentsOf<Body>)
+    runTeams(const __grid_constant__ Body body, Tally* parts) {
+  extern __shared__ __align__(16) float shared[];
+  Tally tally{};
+  body(blockIdx.x, shared, tally);
+  storeTotal<teamSize>(tally, parts);
 }
 
 template <class Body>
 void startThreads(int count, const Body& body) {
-  runThreads<<<(count + teamSize - 1) / teamSize, teamSize>>>(count, body);
+  runThreads<<<dividedUp(count, threadsInBlock), threadsInBlock>>>(count, body);
   require(cudaGetLastError());
 }
 
-template <class Body>
-void startTeams(int count, int sharedFloats, const Body& body) {
+template <class Body, class Tally>
+void startTallied(int count, int inPart, const Body& body, Tally* parts) {
+  runTallied<<<dividedUp(count, inPart), threadsInBlock>>>(count, inPart, body, parts);
+  require(cudaGetLastError());
+}
+
+template <class Body, class Tally>
+void startTeams(int count, int sharedFloats, const Body& body, Tally* parts) {
+  constexpr int bytesWithoutAsking = 40000;
   const int bytes = sharedFloats * sizeof(float);
-  require(cudaFuncSetAttribute(runTeams<Body>, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
-  runTeams<<<count, teamSize, bytes>>>(body);
+  if (bytes > bytesWithoutAsking) {
+    require(cudaFuncSetAttribute(runTeams<Body, Tally>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 bytes));
+  }
+  runTeams<<<count, teamSize, bytes>>>(body, parts);
   require(cudaGetLastError());
 }
 
@@ -98,6 +147,8 @@ void copyBytes(void* to, const void* from, std::size_t count);
 /// Calls task(0) … task(count − 1), in another order each time.
 void inAnyOrder(int count, const std::function<void(int)>& task);
 
+inline void* allocatePinned(std::size_t count) { return allocateBytes(count); }
+inline void releasePinned(void* memory) noexcept { releaseBytes(memory); }
 inline void waitForKernels() {}
 
 template <class Body>
@@ -105,14 +156,21 @@ void startThreads(int count, const Body& body) {
   inAnyOrder(count, std::cref(body));
 }
 
-template <class Body>
-void startTeams(int count, int sharedFloats, const Body& body) {
+template <class Body, class Tally>
+void startTallied(int count, int inPart, const Body& body, Tally* parts) {
+  std::vector<Tally> tallies(count);
+  inAnyOrder(count, [&](int index) { body(index, tallies[index]); });
+  std::fill_n(parts, dividedUp(count, inPart), Tally{});
+  for (int index = 0; index < count; ++index) {
+    parts[index / inPart].include(tallies[index]);
+  }
+}
+
+template <class Body, class Tally>
+void startTeams(int count, int sharedFloats, const Body& body, Tally* parts) {
   inAnyOrder(count, [&](int team) {
     std::vector<float> shared(sharedFloats, NAN);
-    for (const auto phase : {&Body::prepare, &Body::work, &Body::finish}) {
-      inAnyOrder(body.takesPart(team) ? teamSize : 0,
-                 [&](int thread) { (body.*phase)(team, thread, shared.data()); });
-    }
+    body(team, shared.data(), parts[team] = {});
   });
 }
 
@@ -134,33 +192,11 @@ void timed(const char* name, const Work& work) {
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+/// Calls body(index).
 template <class Body>
 void launchThreads(int count, const Body& body) {
   if (count > 0) {
     timed(typeid(Body).name(), [&] { startThreads(count, body); });
-  }
-}
-
-template <class Body>
-void launchTeams(int count, int sharedFloats, const Body& body) {
-  timed(typeid(Body).name(), [&] { startTeams(count, sharedFloats, body); });
-}
-
-/// Thrust's own would throw from a destructor after a fault, which ends the process.
-struct ScratchAllocator {
-  using value_type = char;
-  char* allocate(std::ptrdiff_t count) const { return static_cast<char*>(allocateBytes(count)); }
-  void deallocate(char* memory, std::size_t /*count*/) const noexcept { releaseBytes(memory); }
-};
-
-/// Calls work(policy), for an algorithm of Thrust on the device's memory.
-template <class Work>
-void withThrust(const char* name, const Work& work) {
-  try {
-    ScratchAllocator scratch;
-    timed(name, [&] { work(thrust::device(scratch)); });
-  } catch (const thrust::system_error& error) {
-    reportFault(error.what());
   }
 }
 

@@ -1,23 +1,22 @@
 #pragma once
 
+#include "Core/Backends/Cuda/Algorithms.h"
 #include "Core/MPM/PointDevice.h"
-#include "Core/Simd/ThreadLanes.h"
+#include "Core/MPM/Transfer/ThreadTransfers.h"
 
 namespace pm::PM_THREAD_LANES {
 
-/// The place of `value` in a rising list, or −1.
-template <class T>
-PM_PORTABLE int placeIn(const T* list, int count, T value) {
-  int low = 0;
-  for (int high = count; low < high;) {
-    const int middle = (low + high) / 2;
-    if (list[middle] < value) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low < count && list[low] == value ? low : -1;
+/// A bit for each.
+using LayerSet = unsigned;
+constexpr LayerSet setOf(int layer) { return 1U << layer; }
+constexpr bool has(LayerSet layers, int layer) { return (layers & setOf(layer)) != 0; }
+
+constexpr int blockNodes = mpm::Layout{3}.blockNodes();
+constexpr int nodesInTile(mpm::Layout layout) { return layout.blocksInTile() * blockNodes; }
+
+/// For a node of the tile's block `part`.
+constexpr int nodeInTile(mpm::Layout layout, int part, int node) {
+  return layout.rowInTile(part, node / layout.blockEdge()) / 4 + node % layout.blockEdge();
 }
 
 constexpr mpm::BlockKey keyStepToPart(int part) {
@@ -25,12 +24,17 @@ constexpr mpm::BlockKey keyStepToPart(int part) {
          mpm::keyStepAlong(2, part >> 2);
 }
 
+struct RunRange {
+  int first;
+  int end;
+};
+
 /// The device's arrays. A run is consecutive slots with one tile and kind.
 struct PointView {
   mpm::Layout layout;
   mpm::Spline spline;
   float* const* rows;
-  const mpm::BlockKey* tiles;  ///< These two by slot.
+  const mpm::BlockKey* keys;  ///< These two by slot: its tile, and its kind.
   const int* kinds;
   const int* firstSlots;  ///< By run, and one past the last.
   const int* runBlocks;   ///< Eight for each run.
@@ -38,9 +42,12 @@ struct PointView {
 
   int blockCount;
   const mpm::BlockKey* blocks;
-  /// By layer; null if there is none. Particles add to the sums while they read the means.
-  float* sums[mpm::layerCount];
-  float* means[mpm::Pressure + 1];
+  const RunRange* blockRuns;  ///< Eight for each: the runs of whose tile it is that part.
+
+  /// By layer; null if there is none. Each run has a tile, and the blocks have the means.
+  Quad* tiles[mpm::layerCount];
+  Quad* means[mpm::Pressure + 1];
+  LayerSet* givenLayers;  ///< By run: those of its tiles that are set.
 
   const int* firstFacets;  ///< Null without walls.
   mpm::WallFacet* facets;
@@ -59,7 +66,7 @@ struct PointView {
 
   PM_PORTABLE double placeOfWatched(int particle, int axis) const {
     const int slot = watchedSlots[particle];
-    return cornerAlong(tiles[slot], axis) + inTile(slot, axis);
+    return cornerAlong(keys[slot], axis) + inTile(slot, axis);
   }
 
   /// Where a layer holds a node of the grid; −1 if no block does.
@@ -73,7 +80,7 @@ struct PointView {
       number = number * edge + within;
     }
     const std::ptrdiff_t block = placeIn(blocks, blockCount, key);
-    return block < 0 ? -1 : block * layout.blockFloats() + 4L * number;
+    return block < 0 ? -1 : block * blockNodes + number;
   }
 };
 

@@ -40,16 +40,18 @@ class Points final : public device::PointDevice {
   }
 
   void sort(const std::vector<mpm::WallPose>& poses) override {
-    particles_.sort();
+    particles_.sort(algorithms_);
     const PointView grid = particles_.view();
-    walls_.fill(grid, poses);
+    walls_.fill(grid, poses, algorithms_);
+    const std::size_t nodes = std::size_t{blockNodes} * grid.blockCount;
     for (int layer = 0; layer < mpm::layerCount; ++layer) {
-      const std::size_t floats = plan_.hasLayer[layer] ? static_cast<std::size_t>(grid.blockCount) *
-                                                             mpm::Layout{D}.blockFloats()
-                                                       : 0;
-      sums_[layer].assign(floats, 0.0F);
-      means_[layer].assign(mpm::holdsMeans(layer) ? floats : 0, 0.0F);
+      if (plan_.hasLayer[layer]) {
+        tiles_[layer].makeRoom(std::size_t{nodesInTile(mpm::Layout{D})} * particles_.runCount());
+        means_[layer].makeRoom(mpm::holdsMeans(layer) ? nodes : 0);
+      }
     }
+    givenLayers_.makeRoom(particles_.runCount());
+    pushes_.assign(plan_.loads.empty() && plan_.pressed.particles.empty() ? 0 : nodes, {});
   }
 
   void moveWalls(const std::vector<mpm::WallPose>& poses) override { walls_.move(poses); }
@@ -58,99 +60,107 @@ class Points final : public device::PointDevice {
   mpm::Extremes transfer(std::optional<double> gatherStep, std::optional<double> scatterStep,
                          const std::vector<device::PointField>& fields) override {
     fields_.load(fields);
-    totals_.assign(3, 0.0);
-    TransferPass pass{view(),
-                      kinds_.raw(),
-                      constants_.raw(),
-                      fields_.raw(),
-                      plan_.flipShare,
-                      static_cast<float>(gatherStep.value_or(0)),
-                      static_cast<float>(scatterStep.value_or(0)),
-                      {},
-                      {},
-                      0,
-                      totals_.raw()};
-    const auto room = [&](bool isWanted) {
-      return isWanted ? (pass.loads += mpm::Layout{D}.tileFloats()) - mpm::Layout{D}.tileFloats()
-                      : -1;
-    };
+    const TransferPass pass{view(),
+                            kinds_.raw(),
+                            constants_.raw(),
+                            fields_.raw(),
+                            plan_.flipShare,
+                            static_cast<float>(gatherStep.value_or(0)),
+                            static_cast<float>(scatterStep.value_or(0))};
+    LayerSet layers = 0;
     for (int layer = 0; layer < mpm::layerCount; ++layer) {
-      if (mpm::holdsMeans(layer)) {
-        pass.from[layer] = room(gatherStep && plan_.hasLayer[layer]);
-      }
-      pass.to[layer] = room(scatterStep && plan_.hasLayer[layer]);
+      layers |= plan_.hasLayer[layer] ? setOf(layer) : 0;
     }
-    launchLaws(pass, materials::Registry());
-    const std::vector<double> found = totals_.onHost();
-    return {static_cast<float>(found[0]), static_cast<float>(found[1]),
-            static_cast<float>(found[2])};
+    launchLaws(pass, gatherStep ? layers : 0, scatterStep ? layers : 0, materials::Registry());
+    return extremes_.take();
   }
 
-  std::vector<double> updateGrid(const GridStep& step) override {
+  GridOutcome updateGrid(const GridStep& step) override {
     const PointView all = view();
-    totals_.assign(1 + 3 * heldLines_.size(), 0.0);
-    loadScales_.load(step.loadScales);
-    for (DeviceArray<device::PointLoad>* loads :
-         {&loads_, &pressures_.find(all, loadScales_.raw())}) {
-      launchThreads(static_cast<int>(loads->size()),
-                    LoadThread<D>{all, loads->raw(), loadScales_.raw()});
+    if (!pushes_.empty()) {
+      loadScales_.load(step.loadScales);
+      for (DeviceArray<device::PointLoad>* loads :
+           {&loads_, &pressures_.find(all, loadScales_.raw())}) {
+        launchThreads(loads->count(),
+                      LoadThread<D>{all, loads->raw(), loadScales_.raw(), pushes_.raw()});
+      }
     }
-    launchThreads(
-        all.blockCount * mpm::Layout{D}.blockNodes(),
-        NodeThread<D>{all, {step.fall[0], step.fall[1], step.fall[2]}, step.size, totals_.raw()});
+    fastest_.launchThreads(
+        all.blockCount * blockNodes,
+        NodeThread<D>{all, pushes_.raw(), {step.fall[0], step.fall[1], step.fall[2]}, step.size});
+    impulses_.assign(3 * heldLines_.size(), 0.0);
     for (std::size_t support = 0; support < heldLines_.size(); ++support) {
       launchThreads(static_cast<int>(heldLines_[support].size()),
                     HeldLineThread{all, heldLines_[support].raw(), step.holds[support],
-                                   totals_.raw() + 1 + 3 * support});
+                                   impulses_.raw() + 3 * support});
     }
-    return totals_.onHost();
+    return {fastest_.take().value, impulses_.onHost()};
   }
 
  private:
   PointView view() {
     PointView all = particles_.view();
     for (int layer = 0; layer < mpm::layerCount; ++layer) {
-      all.sums[layer] = plan_.hasLayer[layer] ? sums_[layer].raw() : nullptr;
+      all.tiles[layer] = tiles_[layer].raw();
       if (mpm::holdsMeans(layer)) {
         all.means[layer] = means_[layer].raw();
       }
     }
+    all.givenLayers = givenLayers_.raw();
     walls_.addTo(all);
     return all;
   }
 
   // A kernel for each law, so that none pays for another's registers.
   template <class Law>
-  void launchLaw(const TransferPass& pass, int law) {
+  void launchLaw(const TransferPass& pass, LayerSet gathered, LayerSet scattered, int law) {
     if constexpr (materials::hasLaw<Law> && !Law::traits.isRigid()) {
-      const int floats =
-          pass.loads + mostLoads_ * static_cast<int>(sizeof(mpm::FieldLoad) / sizeof(float));
-      if (laws_.count(law) != 0) {
-        launchTeams(particles_.runCount(), floats, TileTeam<D, Law>{pass, law});
+      const LayerSet idle = (Law::traits.has(materials::Breaks) ? 0 : setOf(mpm::Opening)) |
+                            (Law::traits.has(materials::SharesPressure) ? 0 : setOf(mpm::Pressure));
+      const auto launch = [&](Runs runs, LayerSet leftOut) {
+        const TeamMemory memory(mpm::Layout{D}, gathered & ~leftOut, scattered & ~leftOut);
+        extremes_.launchTeams(
+            laws_.count(law) != 0 ? particles_.runCount() : 0,
+            memory.loads + mostLoads_ * static_cast<int>(sizeof(mpm::FieldLoad) / sizeof(float)),
+            TileTeam<D, Law>{pass, memory, law, runs});
+      };
+      // Away from the walls twice as many teams fit, which counts once there are enough.
+      constexpr int runsAtOnce = 4096;
+      if (has(scattered, mpm::Touch) && particles_.runCount() > runsAtOnce) {
+        launch(Runs::Inner, idle | setOf(mpm::Touch) | setOf(mpm::Bearing));
+        launch(Runs::AtWalls, idle);
+      } else {
+        launch(Runs::All, idle);
       }
     }
   }
   template <class... Law>
-  void launchLaws(const TransferPass& pass, materials::List<Law...> /*registry*/) {
+  void launchLaws(const TransferPass& pass, LayerSet gathered, LayerSet scattered,
+                  materials::List<Law...> /*registry*/) {
     int law = 0;
-    (launchLaw<Law>(pass, law++), ...);
+    (launchLaw<Law>(pass, gathered, scattered, law++), ...);
   }
 
   device::PointPlan plan_;
   std::set<int> laws_;
   int mostLoads_ = 0;
+  Algorithms algorithms_;
   SortedPoints particles_;
   BinnedWalls walls_;
   PressureGains pressures_;
-  DeviceArray<float> sums_[mpm::layerCount];
-  DeviceArray<float> means_[mpm::layerCount];
+  DeviceArray<Quad> tiles_[mpm::layerCount];
+  DeviceArray<Quad> means_[mpm::layerCount];
+  DeviceArray<LayerSet> givenLayers_;
+  DeviceArray<Quad> pushes_;
   DeviceArray<device::PointKind> kinds_;
   DeviceArray<mpm::Constant> constants_;
   DeviceArray<device::PointField> fields_;
   DeviceArray<device::PointLoad> loads_;
   DeviceArray<double> loadScales_;
   std::vector<DeviceArray<mpm::HeldLine>> heldLines_;
-  DeviceArray<double> totals_;
+  DeviceArray<double> impulses_;
+  Tallies<ExtremesTally> extremes_;
+  Tallies<Largest> fastest_;
 };
 
 }  // namespace pm::PM_THREAD_LANES

@@ -31,19 +31,18 @@ struct BarrierThread {
   dem::BondProbe probe;
   const dem::LatticeCell* cells;
   double* forces;
-  SiteTally* tallies;
 
-  PM_PORTABLE void operator()(int cell) const {
+  PM_PORTABLE void operator()(int cell, SiteTally& tally) const {
     for (int number = 0; number < dem::simplicesInCell(probe.dimension); ++number) {
       const dem::Simplex simplex(
           cells[cell], number, probe.dimension,
           [&](int from, int to) { return probe.restWay(from, to); },
           [&](int from, int to) { return probe.way(from, to); });
       if (simplex.shortfall() > 0) {
-        raiseAtomically(&tallies[cell % tallyCopies].barrierStiffening,
-                        simplex.push(probe.dimension, [&](int site, const Vec<double, 3>& force) {
-                          addForce(forces, site, 1, force.at);
-                        }));
+        raiseTo(tally.barrierStiffening,
+                simplex.push(probe.dimension, [&](int site, const Vec<double, 3>& force) {
+                  addForce(forces, site, 1, force.at);
+                }));
       }
     }
   }

@@ -6,17 +6,24 @@
 // A lattice's step. Each of these is the work of one thread, in the order in which they run.
 namespace pm::PM_THREAD_LANES {
 
-/// Threads spread their additions over this many copies of each total.
-constexpr int tallyCopies = 64;
-
 struct SiteTally {
-  double squaredSpeed;
-  double stiffening;
-  double lostPower;
-  double external;
-  double dissipated;
-  double squeeze;
-  double barrierStiffening;
+  double squaredSpeed = 0;
+  double stiffening = 1;
+  double squeeze = 0;
+  double barrierStiffening = 1;
+  double lostPower = 0;
+  double external = 0;
+  double dissipated = 0;
+
+  PM_PORTABLE void include(const SiteTally& other) {
+    raiseTo(squaredSpeed, other.squaredSpeed);
+    raiseTo(stiffening, other.stiffening);
+    raiseTo(squeeze, other.squeeze);
+    raiseTo(barrierStiffening, other.barrierStiffening);
+    lostPower += other.lostPower;
+    external += other.external;
+    dissipated += other.dissipated;
+  }
 };
 
 template <int D, bool Nonlinear>
@@ -45,7 +52,6 @@ template <int D, bool WithPressure, bool Damped, bool Nonlinear>
 struct SiteThread {
   dem::StepData data;
   SiteConstraints on;
-  SiteTally* tallies;
 
   PM_PORTABLE Vec<double, D> forceOf(const device::SitePush& push, int id) const {
     const device::SiteLoad& load = on.loads[push.load];
@@ -94,7 +100,7 @@ struct SiteThread {
            data.drift * sumOver<D>([&](int a) { return midway[a] * data.nextVelocity[a][id]; });
   }
 
-  PM_PORTABLE void operator()(int id) const {
+  PM_PORTABLE void operator()(int id, SiteTally& tally) const {
     const auto followerPower = [&](const double* const* velocity) {
       return on.followerForces == nullptr ? 0 : sumOver<D>([&](int a) {
         return on.followerForces[3L * id + a] * velocity[a][id];
@@ -104,19 +110,13 @@ struct SiteThread {
     SitePeaks peaks;
     advanceSites<D, WithPressure, Damped, Nonlinear>(data, id, peaks);
     const dem::Extremes found = peaks.extremes();
-    SiteTally& tally = tallies[id % tallyCopies];
-    raiseAtomically(&tally.squaredSpeed, found.squaredSpeed);
-    raiseAtomically(&tally.stiffening, found.stiffening);
-    addLanesTo(tally.lostPower, Doubles(found.lostPower));
-    raiseAtomically(&tally.squeeze, found.squeeze);
-    const double work = constrain(id);
-    addLanesTo(tally.external, Doubles(work + (on.lastStep * powerBefore +
-                                               data.drift * followerPower(data.nextVelocity)) /
-                                                  2));
+    tally.include({found.squaredSpeed, found.stiffening, found.squeeze, 1, found.lostPower});
+    tally.external += constrain(id);
+    tally.external +=
+        (on.lastStep * powerBefore + data.drift * followerPower(data.nextVelocity)) / 2;
     if (on.drag > 0) {
       const auto velocity = makeVec<double, D>([&](int a) { return data.nextVelocity[a][id]; });
-      addAtomically(&tally.dissipated,
-                    on.drag * on.masses[id] * dot(velocity, velocity) * data.drift);
+      tally.dissipated += on.drag * on.masses[id] * dot(velocity, velocity) * data.drift;
     }
   }
 };

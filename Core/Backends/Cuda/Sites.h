@@ -78,7 +78,6 @@ class Sites final : public device::LatticeDevice {
   Outcome advance(const Step& step) override {
     loads_.load(step.loads);
     displacements_.load(step.displacements);
-    tallies_.assign(tallyCopies, SiteTally{});
     if (law_.kind != dem::BondCurve::Linear) {
       launchStep<true, true, true>(step);
     } else if (withPressure_) {
@@ -96,20 +95,12 @@ class Sites final : public device::LatticeDevice {
                       TieThread{firstTied_.raw(), tied_.raw(), masses_.raw(), bySite(*values)});
       }
     }
-    Outcome outcome{{0, 1, 0}, 0, 0};
-    double barrierStiffening = 1;
-    for (const SiteTally& tally : tallies_.onHost()) {
-      dem::Extremes& all = outcome.extremes;
-      all = {std::max(all.squaredSpeed, tally.squaredSpeed),
-             std::max(all.stiffening, tally.stiffening), all.lostPower + tally.lostPower,
-             std::max(all.squeeze, tally.squeeze)};
-      barrierStiffening = std::max(barrierStiffening, tally.barrierStiffening);
-      outcome.external += tally.external;
-      outcome.dissipated += tally.dissipated;
-    }
-    outcome.extremes.stiffening += barrierStiffening - 1;
-    isSqueezed_ = outcome.extremes.squeeze > dem::squeezedBondRatio;
-    return outcome;
+    const SiteTally all = tallies_.take();
+    isSqueezed_ = all.squeeze > dem::squeezedBondRatio;
+    return {{all.squaredSpeed, all.stiffening + (all.barrierStiffening - 1), all.lostPower,
+             all.squeeze},
+            all.external,
+            all.dissipated};
   }
 
   CrackTotals breakBonds(bool surveys) override {
@@ -169,8 +160,7 @@ class Sites final : public device::LatticeDevice {
     const dem::BondProbe probe = view().probe;
     launchThreads(carrierCount,
                   CarrierThread{probe, spheres_.contactForces(), sharedForces_.raw()});
-    launchThreads(cellCount,
-                  BarrierThread{probe, cells_.raw(), sharedForces_.raw(), tallies_.raw()});
+    tallies_.launchThreads(cellCount, BarrierThread{probe, cells_.raw(), sharedForces_.raw()});
     launchThreads(static_cast<int>(pressedFaces_.size()),
                   PressedFaceThread{probe, pressedFaces_.raw(), pressedShares_.raw(), loads_.raw(),
                                     followerForces_.raw()});
@@ -187,7 +177,7 @@ class Sites final : public device::LatticeDevice {
                              sharedForces_.empty() ? nullptr : sharedForces_.raw(),
                              followerForces_.empty() ? nullptr : followerForces_.raw(),
                              step.lastSize};
-    launchThreads(count_, SiteThread<D, WithPressure, Damped, Nonlinear>{data, on, tallies_.raw()});
+    tallies_.launchThreads(count_, SiteThread<D, WithPressure, Damped, Nonlinear>{data, on});
   }
 
   int count_;
@@ -217,7 +207,7 @@ class Sites final : public device::LatticeDevice {
   DeviceArray<device::SiteHold> holds_;
   DeviceArray<device::SiteLoad> loads_;
   DeviceArray<double> displacements_, heldVelocities_;
-  DeviceArray<SiteTally> tallies_;
+  Tallies<SiteTally> tallies_;
 
   bool isSqueezed_ = true;  // In the last step; a cell is then still far from its barrier.
   DeviceArray<int> firstCarriers_, facingPairs_;

@@ -1,36 +1,38 @@
 #pragma once
 
-#include <thrust/copy.h>
-#include <thrust/iterator/counting_iterator.h>
-#include <thrust/unique.h>
-
 #include <algorithm>
 
-#include "Core/Backends/Cuda/DeviceArray.h"
 #include "Core/Backends/Cuda/PointView.h"
+#include "Core/Backends/Cuda/Tallies.h"
 
 namespace pm::PM_THREAD_LANES {
 
+/// Gives a particle its tile, and a key for its place in that: by kind, and then by cell.
 struct RehomeThread {
   mpm::Layout layout;
+  mpm::Spline spline;
   float* const* rows;
+  const int* kinds;
   mpm::BlockKey* tiles;
-  double* farthest;
+  int* ranks;
+  int* slots;
 
-  PM_PORTABLE void operator()(int slot) const {
-    for (int axis = 0; axis < layout.dimension && tiles[slot] != device::PointLabels::unused;
-         ++axis) {
-      const int shift = mpm::rehome(layout, rows[layout.anchorRow() + axis][slot],
-                                    rows[layout.travelRow() + axis][slot]);
-      raiseAtomically(farthest, std::fabs(1.0 * mpm::blockAlong(tiles[slot], axis) + shift));
-      tiles[slot] += mpm::keyStepAlong(axis, shift);
+  PM_PORTABLE void operator()(int slot, Largest& farthest) const {
+    mpm::BlockKey tile = tiles[slot];
+    int rank = kinds[slot];
+    for (int axis = layout.dimension - 1; axis >= 0 && tile != device::PointLabels::unused;
+         --axis) {
+      float& anchor = rows[layout.anchorRow() + axis][slot];
+      const int shift = mpm::rehome(layout, anchor, rows[layout.travelRow() + axis][slot]);
+      raiseTo(farthest.value, std::fabs(static_cast<float>(mpm::blockAlong(tile, axis) + shift)));
+      tile += mpm::keyStepAlong(axis, shift);
+      rank = rank * layout.tileEdge() +
+             (static_cast<int>(anchor - spline.lead()) & (layout.tileEdge() - 1));
     }
+    tiles[slot] = tile;
+    ranks[slot] = rank;
+    slots[slot] = slot;
   }
-};
-
-struct CountThread {
-  int* numbers;
-  PM_PORTABLE void operator()(int index) const { numbers[index] = index; }
 };
 
 template <class T>
@@ -49,20 +51,50 @@ struct StartsRun {
   }
 };
 
-/// For each of the eight parts of each run's tile: its block's key, or once those are sorted, its
-/// number.
+/// Divides runs that are longer than `most`. First it counts the parts, and then lists them.
+struct DivideThread {
+  const int* wholeFirsts;
+  int most;
+  int* firstParts;
+  int* firstSlots;
+
+  PM_PORTABLE void operator()(int whole) const {
+    const int count = dividedUp(wholeFirsts[whole + 1] - wholeFirsts[whole], most);
+    if (firstSlots == nullptr) {
+      firstParts[whole] = count;
+      return;
+    }
+    for (int part = 0; part < count; ++part) {
+      firstSlots[firstParts[whole] + part] = wholeFirsts[whole] + part * most;
+    }
+  }
+};
+
+/// For each of the eight parts of each run's tile: its block's key. Once those are sorted, it links
+/// the run and the block.
 struct PartThread {
   PointView view;
+  int runCount;
   mpm::BlockKey* keys;
-  int* numbers;
+  int* runBlocks;
+  RunRange* blockRuns;
 
   PM_PORTABLE void operator()(int index) const {
-    const mpm::BlockKey key =
-        view.tiles[view.firstSlots[index / 8]] + keyStepToPart(index % view.layout.blocksInTile());
-    if (numbers == nullptr) {
+    const int run = index / 8;
+    const int part = index % view.layout.blocksInTile();
+    const auto tileOf = [&](int other) { return view.keys[view.firstSlots[other]]; };
+    const mpm::BlockKey key = tileOf(run) + keyStepToPart(part);
+    if (runBlocks == nullptr) {
       keys[index] = key;
-    } else {
-      numbers[index] = placeIn(view.blocks, view.blockCount, key);
+      return;
+    }
+    runBlocks[index] = placeIn(view.blocks, view.blockCount, key);
+    RunRange& range = blockRuns[8 * runBlocks[index] + index % 8];
+    if (run == 0 || tileOf(run - 1) != tileOf(run)) {
+      range.first = run;
+    }
+    if (run + 1 == runCount || tileOf(run + 1) != tileOf(run)) {
+      range.end = run + 1;
     }
   }
 };
@@ -80,14 +112,12 @@ struct WatchThread {
   }
 };
 
-/// The particles on the device, sorted by tile and kind, and the blocks that those tiles cover.
+/// The particles on the device, sorted by tile, kind and cell, and the blocks that those tiles
+/// cover.
 class SortedPoints {
  public:
   explicit SortedPoints(const device::PointPlan& plan)
-      : layout_(plan.layout),
-        spline_(plan.spline),
-        hasKinds_(plan.kinds.size() > 1),
-        rows_(plan.rowCount) {
+      : layout_(plan.layout), spline_(plan.spline), rows_(plan.rowCount) {
     watched_.load(plan.watched);
     watchedSlots_.resize(watched_.size());
   }
@@ -112,22 +142,19 @@ class SortedPoints {
     return {ids_.onHost(), kinds_.onHost(), tiles_.onHost()};
   }
 
-  void sort() {
-    const int slotCount = static_cast<int>(ids_.size());
-    farthest_.assign(1, 0.0);
-    launchThreads(slotCount,
-                  RehomeThread{layout_, rowStarts_.raw(), tiles_.raw(), farthest_.raw()});
-    if (farthest_.onHost().front() > mpm::farthestBlock) {
+  void sort(Algorithms& algorithms) {
+    const int slotCount = ids_.count();
+    order_.makeRoom(slotCount);
+    spareInts_.makeRoom(slotCount);
+    farthest_.launchThreads(
+        slotCount, RehomeThread{layout_, spline_, rowStarts_.raw(), kinds_.raw(), tiles_.raw(),
+                                spareInts_.raw(), order_.raw()});
+    if (farthest_.take().value > mpm::farthestBlock) {
       throw mpm::beyondGrid(layout_);
     }
-    order_.makeRoom(slotCount);
-    launchThreads(slotCount, CountThread{order_.raw()});
-    if (hasKinds_) {
-      spareInts_.load(kinds_);
-      sortByKey(spareInts_, order_);
-      permute(tiles_, spareKeys_, slotCount);
-    }
-    sortByKey(tiles_, order_);
+    algorithms.sortByKey(spareInts_, order_);
+    permute(tiles_, spareKeys_, slotCount);
+    algorithms.sortByKey(tiles_, order_);
     tiles_.resize(count_);
     permute(ids_, spareInts_, count_);
     permute(kinds_, spareInts_, count_);
@@ -138,10 +165,11 @@ class SortedPoints {
     launchThreads(watched_.empty() ? 0 : count_,
                   WatchThread{ids_.raw(), watched_.raw(), static_cast<int>(watched_.size()),
                               watchedSlots_.raw()});
-    mapBlocks();
+    findRuns(algorithms);
+    mapBlocks(algorithms);
   }
 
-  int runCount() const { return runCount_; }
+  int runCount() const { return firstSlots_.count() - 1; }
 
   /// Without the grid's layers and walls.
   PointView view() {
@@ -155,8 +183,10 @@ class SortedPoints {
             watchedSlots_.raw(),
             static_cast<int>(blocks_.size()),
             blocks_.raw(),
+            blockRuns_.raw(),
             {},
             {},
+            nullptr,
             nullptr,
             nullptr};
   }
@@ -176,31 +206,36 @@ class SortedPoints {
     rowStarts_.load(starts);
   }
 
-  void mapBlocks() {
-    firstSlots_.makeRoom(count_ + 1);
-    const thrust::counting_iterator<int> slots(0);
-    withThrust("Scans", [&](auto policy) {
-      runCount_ = static_cast<int>(thrust::copy_if(policy, slots, slots + count_, firstSlots_.raw(),
-                                                   StartsRun{tiles_.raw(), kinds_.raw()}) -
-                                   firstSlots_.raw());
-    });
-    firstSlots_.resize(runCount_);
-    firstSlots_.resize(runCount_ + 1, count_);
-    blocks_.resize(8L * runCount_);
-    runBlocks_.resize(blocks_.size());
-    launchThreads(8 * runCount_, PartThread{view(), blocks_.raw(), nullptr});
-    sortKeys(blocks_);
-    withThrust("Scans", [&](auto policy) {
-      blocks_.resize(thrust::unique(policy, blocks_.raw(), blocks_.end()) - blocks_.raw());
-    });
-    launchThreads(8 * runCount_, PartThread{view(), nullptr, runBlocks_.raw()});
+  void findRuns(Algorithms& algorithms) {
+    // A team takes one, and the device needs some thousands to be busy.
+    constexpr int wantedRuns = 2048;
+    const int most = teamSize * std::clamp(count_ / teamSize / wantedRuns, 2, 32);
+    DeviceArray<int>& wholeFirsts = order_;
+    DeviceArray<int>& firstParts = spareInts_;
+    algorithms.select(count_, StartsRun{tiles_.raw(), kinds_.raw()}, wholeFirsts);
+    const int wholeCount = wholeFirsts.count();
+    wholeFirsts.resize(wholeCount + 1, count_);
+    firstParts.makeRoom(wholeCount + 1);
+    launchThreads(wholeCount, DivideThread{wholeFirsts.raw(), most, firstParts.raw(), nullptr});
+    firstSlots_.assign(algorithms.sumCounts(firstParts) + 1, count_);
+    launchThreads(wholeCount,
+                  DivideThread{wholeFirsts.raw(), most, firstParts.raw(), firstSlots_.raw()});
+  }
+
+  void mapBlocks(Algorithms& algorithms) {
+    const int partCount = 8 * runCount();
+    blocks_.makeRoom(partCount);
+    launchThreads(partCount, PartThread{view(), runCount(), blocks_.raw(), nullptr, nullptr});
+    algorithms.sortDistinct(blocks_);
+    runBlocks_.makeRoom(partCount);
+    blockRuns_.assign(8 * blocks_.size(), {0, 0});
+    launchThreads(partCount,
+                  PartThread{view(), runCount(), nullptr, runBlocks_.raw(), blockRuns_.raw()});
   }
 
   mpm::Layout layout_;
   mpm::Spline spline_;
-  bool hasKinds_;
   int count_ = 0;
-  int runCount_ = 0;
   std::vector<DeviceArray<float>> rows_;
   DeviceArray<float*> rowStarts_;
   DeviceArray<int> ids_;
@@ -209,6 +244,7 @@ class SortedPoints {
   DeviceArray<int> firstSlots_;
   DeviceArray<int> runBlocks_;
   DeviceArray<mpm::BlockKey> blocks_;
+  DeviceArray<RunRange> blockRuns_;
   DeviceArray<int> watched_;
   DeviceArray<int> watchedSlots_;
 
@@ -216,7 +252,7 @@ class SortedPoints {
   DeviceArray<int> spareInts_;
   DeviceArray<mpm::BlockKey> spareKeys_;
   DeviceArray<float> spareRow_;
-  DeviceArray<double> farthest_;
+  Tallies<Largest> farthest_;
 };
 
 }  // namespace pm::PM_THREAD_LANES

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "Core/Backends/Cuda/Launch.h"
 #include "Core/Backends/Cuda/SiteThreads.h"
 
 // The motion of spheres and clumps. Each of these is the work of one thread.
@@ -13,35 +12,74 @@ struct SiteView {
   Vec<double, 3> origin;
 };
 
+struct alignas(16) Ball {
+  Vec<double, 3> centre;
+  double radius;
+};
+
+/// A sphere as its partners read it, in the kernels' units.
+struct alignas(64) PackedSphere {
+  Ball ball;
+  Vec<float, 3> velocity;
+  float inverseMass;
+  Vec<float, 3> rim;  ///< The spin times the radius.
+  int surface : 31;
+  unsigned isSite : 1;
+};
+
+class SpherePacker {
+ public:
+  explicit SpherePacker(const dem::ContactUnits& units)
+      : perLength_(1 / units.length), perSpeed_(units.time / units.length), mass_(units.mass) {}
+
+  PM_PORTABLE PackedSphere operator()(const dem::Sphere& sphere) const {
+    const auto speedOf = [&](const Vector3& vector) {
+      return makeVec<float, 3>([&](int a) { return static_cast<float>(perSpeed_ * vector[a]); });
+    };
+    return {{dem::vecOf(perLength_ * sphere.position), perLength_ * sphere.radius},
+            speedOf(sphere.velocity),
+            static_cast<float>(mass_ * sphere.inverseMass),
+            speedOf((sphere.turns() ? sphere.radius : 0) * sphere.spin),
+            sphere.surface,
+            sphere.role == dem::Role::Site ? 1U : 0U};
+  }
+
+ private:
+  double perLength_;
+  double perSpeed_;
+  double mass_;
+};
+
 /// By slot.
 struct SphereView {
   dem::Sphere* spheres;
+  PackedSphere* packed;
   dem::SphereLoad* loads;
   device::Follower* followers;
+
+  /// A thread then reads and writes 16 bytes at once.
+  PM_PORTABLE dem::Sphere& aligned(int slot) const {
+    static_assert(sizeof(dem::Sphere) % 16 == 0);
+    return *static_cast<dem::Sphere*>(__builtin_assume_aligned(spheres + slot, 16));
+  }
+
+  /// A member's is its clump's.
+  PM_PORTABLE void includeRate(int slot, const dem::SphereLoad& load,
+                               dem::CriticalRate& rate) const {
+    dem::CriticalRate own;
+    if (load.contacts > 0 && spheres[slot].role == dem::Role::Site) {
+      own.includeSite(load.stiffness, load.damping, followers[slot].bondStep, spheres[slot].id);
+    } else if (load.contacts > 0 && spheres[slot].role == dem::Role::Grain) {
+      own.include(load.stiffness, load.damping, spheres[slot].id);
+    }
+    rate.include(own);
+  }
 };
 
-/// A CriticalRate as one number that atomics can raise. Its id takes the rate's last 32 bits.
-struct RateKey {
-  double key = 0;
-
-  PM_PORTABLE void include(const dem::CriticalRate& found) {
-    if (found.id >= 0) {
-      std::uint64_t bits = 0;
-      memcpy(&bits, &found.rate, sizeof bits);
-      bits =
-          bits >> 32 << 32 | static_cast<std::uint64_t>(found.id) << 1 | (found.byDamping ? 1 : 0);
-      double packed = 0;
-      memcpy(&packed, &bits, sizeof bits);
-      raiseAtomically(&key, packed);
-    }
-  }
-  dem::CriticalRate rate() const {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, &key, sizeof bits);
-    return key > 0
-               ? dem::CriticalRate{key, static_cast<int>((bits & UINT32_MAX) >> 1), (bits & 1) != 0}
-               : dem::CriticalRate();
-  }
+struct PackThread {
+  SphereView view;
+  SpherePacker pack;
+  PM_PORTABLE void operator()(int slot) const { view.packed[slot] = pack(view.spheres[slot]); }
 };
 
 struct ClumpMoveThread {
@@ -58,6 +96,8 @@ struct ClumpMoveThread {
 };
 
 struct MoveThread {
+  static constexpr int residents = 4;
+
   SphereView view;
   SiteView sites;
   const dem::Clump* clumps;
@@ -66,19 +106,14 @@ struct MoveThread {
   int dimension;
   double kick;
   double step;
-  device::MoveTally* tallies;
-
-  PM_PORTABLE static void include(device::Spread& spread, const Vector3& vector) {
-    for (int a = 0; a < 3; ++a) {
-      raiseAtomically(&spread.negatedLow[a], -vector[a]);
-      raiseAtomically(&spread.high[a], vector[a]);
-    }
-    raiseAtomically(&spread.largestSquared, vector.squaredNorm());
-  }
+  SpherePacker pack;
 
   PM_PORTABLE void followSite(dem::Sphere& sphere, Vector3& offset) const {
     const int id = sphere.id;
-    for (int a = 0; a < dimension; ++a) {
+    for (int a = 0; a < 3; ++a) {
+      if (a == dimension) {
+        break;  // With a fixed count the loop is unrolled, and the sphere stays in registers.
+      }
       const double* const position = sites.probe.position[a];
       sphere.velocity[a] = sites.velocity[a][id];
       if (sites.probe.isDamaged[id] == 0) {
@@ -92,12 +127,14 @@ struct MoveThread {
     }
   }
 
-  PM_PORTABLE void operator()(int slot) const {
-    dem::Sphere sphere = view.spheres[slot];
+  PM_PORTABLE void operator()(int slot, device::MoveTally& tally) const {
+    dem::Sphere& stored = view.aligned(slot);
+    dem::Sphere sphere = stored;
+    const dem::SphereLoad load = view.loads[slot];
+    const Vector3 anchor = anchors[slot];
     if (sphere.id < 0) {
       return;
     }
-    const dem::SphereLoad load = view.loads[slot];
     const double powerBefore = load.lossyPowerOn(sphere);
     if (sphere.role == dem::Role::Site) {
       followSite(sphere, view.followers[slot].place);
@@ -107,14 +144,12 @@ struct MoveThread {
       load.accelerate(sphere, gravity, dimension, kick);
       sphere.position += step * sphere.velocity;
     }
-    view.spheres[slot] = sphere;
-    // Most threads only read the extremes, which a team then does together.
-    device::MoveTally& tally = tallies[slot / teamSize % tallyCopies];
-    include(tally.shifts, sphere.position - anchors[slot]);
-    include(tally.velocities, sphere.velocity);
-    raiseAtomically(&tally.deepest, gravity.dot(sphere.position));
-    addLanesTo(tallies[slot % tallyCopies].lossyPower,
-               Doubles(powerBefore + load.lossyPowerOn(sphere)));
+    stored = sphere;
+    view.packed[slot] = pack(sphere);
+    tally.deepest = max(tally.deepest, gravity.dot(sphere.position));
+    tally.lossyPower += powerBefore + load.lossyPowerOn(sphere);
+    tally.shifts.include(sphere.position - anchor);
+    tally.velocities.include(sphere.velocity);
   }
 };
 
@@ -122,9 +157,8 @@ struct ClumpLoadThread {
   SphereView view;
   dem::Clump* clumps;
   const int* slots;  ///< By id.
-  RateKey* rate;
 
-  PM_PORTABLE void operator()(int index) const {
+  PM_PORTABLE void operator()(int index, dem::CriticalRate& rate) const {
     dem::Clump& clump = clumps[index];
     int landingContacts = 0;
     for (int id = clump.firstId; id < clump.firstId + clump.size; ++id) {
@@ -136,7 +170,7 @@ struct ClumpLoadThread {
     if (clump.size > 0) {
       clump.gatherLoads(
           view.spheres, view.loads, [&](int id) { return slots[id]; }, landingContacts);
-      rate->include(clump.criticalRate);
+      rate.include(clump.criticalRate);
     }
   }
 };

@@ -2,14 +2,18 @@
 
 #include <numeric>
 
-#include "Core/Backends/Cuda/DeviceArray.h"
+#include "Core/Backends/Cuda/Algorithms.h"
 #include "Core/Backends/Cuda/SphereThreads.h"
+#include "Core/Backends/Cuda/Tallies.h"
 
 // Contact between spheres and walls.
 namespace pm::PM_THREAD_LANES {
 
 /// A ring of touches that are each 26° from the next has 14.
 constexpr int mostFeet = 16;
+
+/// Threads spread their additions over this many copies of each wall's load.
+constexpr int loadCopies = 64;
 
 /// Each sphere has room from its first on, and uses `counts` of that.
 struct TouchLists {
@@ -146,16 +150,21 @@ struct OwnTouches {
   PM_PORTABLE void push_back(const dem::WallTouch& touch) { touches[count++] = touch; }
 };
 
+struct IsNearWall {
+  const int* firstNear;
+  PM_PORTABLE bool operator()(int slot) const { return firstNear[slot] < firstNear[slot + 1]; }
+};
+
 struct WallThread {
   SphereView view;
   WallView walls;
+  const int* slots;  ///< Those near a wall.
   const int* firstNear;
   const int* near;
   TouchLists earlier;
   TouchLists current;
   const dem::Surface* surfaces;
   double step;
-  RateKey* rate;
   dem::WallLoad* wallLoads;  ///< Copies of one for each wall.
   int* leaving;              ///< Their count, and then their ids.
 
@@ -188,11 +197,8 @@ struct WallThread {
     addLanesTo(total.lossyPower, Doubles(part.lossyPower));
   }
 
-  PM_PORTABLE void operator()(int slot) const {
-    current.counts[slot] = 0;
-    if (firstNear[slot] == firstNear[slot + 1]) {
-      return;
-    }
+  PM_PORTABLE void operator()(int index, dem::CriticalRate& rate) const {
+    const int slot = slots[index];
     const dem::Sphere sphere = view.spheres[slot];
     const dem::TouchFinder finder = walls.finderFor(slot, sphere, earlier);
     NearestFeet feet;
@@ -216,14 +222,10 @@ struct WallThread {
       const dem::ContactForce force =
           dem::forceOf(wall.respond(touch, sphere, surfaces[sphere.surface], step));
       load.add(sphere, force, touch.normal, sphere.radius);
-      addTo(wallLoads[slot % tallyCopies * walls.count + touch.wall],
+      addTo(wallLoads[index % loadCopies * walls.count + touch.wall],
             wall.loadOf(force, touch, sphere));
     }
-    if (sphere.role == dem::Role::Grain) {
-      dem::CriticalRate own;
-      own.include(load.stiffness, load.damping, sphere.id);
-      rate->include(own);
-    }
+    view.includeRate(slot, load, rate);
   }
 };
 
@@ -264,7 +266,7 @@ class SphereWalls {
     return touches;
   }
 
-  void list(const dem::Sphere* spheres, int count, double skin) {
+  void list(const dem::Sphere* spheres, int count, double skin, Algorithms& algorithms) {
     if (placed_.empty()) {
       return;
     }
@@ -272,31 +274,37 @@ class SphereWalls {
     firstTouches_.assign(count + 1, 0);
     launchThreads(count, NearFacetThread<false>{spheres, view(), current_.lists(), skin,
                                                 firstNear_.raw(), nullptr, firstTouches_.raw()});
-    near_.makeRoom(sumCounts(firstNear_));
-    touchRoom_ = sumCounts(firstTouches_);
+    near_.makeRoom(algorithms.sumCounts(firstNear_));
+    touchRoom_ = algorithms.sumCounts(firstTouches_);
+    algorithms.select(count, IsNearWall{firstNear_.raw()}, nearSpheres_);
     launchThreads(count, NearFacetThread<true>{spheres, view(), current_.lists(), skin,
                                                firstNear_.raw(), near_.raw(), nullptr});
     current_.fitsLists = earlier_.fitsLists = false;
   }
 
-  /// Adds to the spheres' loads and to `rate`, and gives the walls' part of the outcome.
+  /// Adds to the spheres' loads.
   void addLoads(const SphereView& spheres, int count, const dem::Surface* surfaces, double step,
-                RateKey* rate, device::SphereDevice::Outcome& outcome) {
+                Tallies<dem::CriticalRate>& rates) {
     if (placed_.empty()) {
       return;
     }
     std::swap(current_, earlier_);
     if (!std::exchange(current_.fitsLists, true)) {
       current_.firsts.load(firstTouches_);
-      current_.counts.makeRoom(count);
+      current_.counts.assign(count, 0);
       current_.touches.makeRoom(touchRoom_);
     }
-    wallLoads_.assign(tallyCopies * placed_.size(), dem::WallLoad());
+    wallLoads_.assign(loadCopies * placed_.size(), dem::WallLoad());
     leaving_.makeRoom(1 + count);
-    launchThreads(1, FillThread<int>{leaving_.raw(), 0});
-    launchThreads(count, WallThread{spheres, view(), firstNear_.raw(), near_.raw(),
-                                    earlier_.lists(), current_.lists(), surfaces, step, rate,
-                                    wallLoads_.raw(), leaving_.raw()});
+    launchThreads(hasOutlets_ ? 1 : 0, FillThread<int>{leaving_.raw(), 0});
+    rates.launchThreads(nearSpheres_.count(),
+                        WallThread{spheres, view(), nearSpheres_.raw(), firstNear_.raw(),
+                                   near_.raw(), earlier_.lists(), current_.lists(), surfaces, step,
+                                   wallLoads_.raw(), leaving_.raw()});
+  }
+
+  /// Gives the walls' part of the outcome.
+  void report(device::SphereDevice::Outcome& outcome) {
     outcome.wallLoads.resize(placed_.size());
     const std::vector<dem::WallLoad> copies = wallLoads_.onHost();
     for (std::size_t i = 0; i < copies.size(); ++i) {
@@ -329,7 +337,7 @@ class SphereWalls {
   DeviceArray<BoxNode> nodes_;
   DeviceArray<char> areSticky_, areOutlets_;
   DeviceArray<device::PlacedWall> placed_;
-  DeviceArray<int> firstNodes_, firstNear_, near_, firstTouches_, leaving_;
+  DeviceArray<int> firstNodes_, firstNear_, near_, firstTouches_, nearSpheres_, leaving_;
   DeviceArray<dem::WallLoad> wallLoads_;
   Touches current_, earlier_;
 };

@@ -2,7 +2,8 @@
 
 #include <functional>
 
-#include "Core/Backends/Cuda/SpherePairs.h"
+#include "Core/Backends/Cuda/PairThread.h"
+#include "Core/Backends/Cuda/PartnerSearch.h"
 #include "Core/Backends/Cuda/SphereWalls.h"
 
 namespace pm::PM_THREAD_LANES {
@@ -22,18 +23,20 @@ class Spheres final : public device::SphereDevice {
   /// Three for each site.
   double* contactForces() { return contactForces_.raw(); }
 
-  void uploadMotion(const Motion& motion, const std::vector<int>& slots) override {
+  void uploadMotion(const Motion& motion, const std::vector<int>& slots,
+                    const dem::ContactUnits& units) override {
     spheres_.load(motion.spheres);
     followers_.load(motion.followers);
     clumps_.load(motion.clumps);
     slots_.load(slots.data(), clumps_.empty() ? 0 : slots.size());
     loads_.resize(spheres_.size());
-    for (const dem::Sphere& sphere : motion.spheres) {
-      if (sphere.id >= 0) {
-        largestRadius_ = std::max(largestRadius_, sphere.radius);
-        origin_ = sphere.position;
-      }
+    if (spheres_.empty()) {
+      return;
     }
+    useUnits(units);
+    packed_.makeRoom(spheres_.size());
+    launchThreads(spheres_.count(), PackThread{view(), SpherePacker(units)});
+    search_.fitTo(motion.spheres, units);
   }
 
   void downloadMotion(const Motion& motion) const override {
@@ -45,49 +48,66 @@ class Spheres final : public device::SphereDevice {
   void uploadContacts(const Contacts& contacts) override {
     loads_.load(contacts.loads);
     anchors_.load(contacts.anchors);
-    pairs_.upload(contacts.pairs, spheres_.count());
+    pairs_.upload(contacts.pairs, spheres_.count(), algorithms_);
     walls_.upload(contacts.walls, spheres_.count());
     handForcesToSites();
   }
 
-  Contacts downloadContacts(bool withApart) const override {
-    return {loads_.onHost(), pairs_.download(withApart), walls_.download(), anchors_.onHost()};
+  Contacts downloadContacts(bool withApart) override {
+    return {loads_.onHost(), pairs_.download(withApart, algorithms_), walls_.download(),
+            anchors_.onHost()};
   }
 
-  std::vector<device::MoveTally> move(double kick, double step) override {
-    moveTallies_.assign(tallyCopies, device::MoveTally{});
+  device::MoveTally move(double kick, double step) override {
     launchThreads(clumps_.count(), ClumpMoveThread{clumps_.raw(), gravity_, kick, step});
-    launchThreads(spheres_.count(),
-                  MoveThread{view(), sites_(), clumps_.raw(), anchors_.raw(), gravity_, dimension_,
-                             kick, step, moveTallies_.raw()});
-    return moveTallies_.onHost();
+    moves_.launchThreads(spheres_.count(),
+                         MoveThread{view(), sites_(), clumps_.raw(), anchors_.raw(), gravity_,
+                                    dimension_, kick, step, SpherePacker(units_)});
+    return moves_.take();
   }
 
   void placeWalls(const std::vector<device::PlacedWall>& walls) override { walls_.place(walls); }
 
   bool listNeighbours(double skin) override {
     anchors_.makeRoom(spheres_.size());
-    walls_.list(spheres_.raw(), spheres_.count(), skin);
-    return pairs_.list(view(), sites_().probe,
-                       {origin_, 2 * largestRadius_ + skin, nullptr, nullptr, spheres_.count()},
-                       dimension_, skin, anchors_.raw());
+    walls_.list(spheres_.raw(), spheres_.count(), skin, algorithms_);
+    return search_.renew(pairs_, view(), spheres_.count(), sites_().probe, skin, anchors_.raw(),
+                         algorithms_);
   }
 
-  Outcome findLoads(double step, const dem::ContactUnits& units) override {
-    Outcome outcome;
-    rate_.assign(1, RateKey{});
-    launchThreads(spheres_.count(),
-                  PairThread{view(), pairs_.lists(), surfaces_.raw(), units, step, rate_.raw()});
-    walls_.addLoads(view(), spheres_.count(), surfaces_.raw(), step, rate_.raw(), outcome);
-    launchThreads(clumps_.count(),
-                  ClumpLoadThread{view(), clumps_.raw(), slots_.raw(), rate_.raw()});
+  Outcome findLoads(double step) override {
+    rates_.launchThreads(spheres_.count(),
+                         PairThread{view(), pairs_.view(), packedSurfaces_.raw(), units_,
+                                    static_cast<float>(step / units_.time)});
+    walls_.addLoads(view(), spheres_.count(), surfaces_.raw(), step, rates_);
+    rates_.launchThreads(clumps_.count(), ClumpLoadThread{view(), clumps_.raw(), slots_.raw()});
     handForcesToSites();
-    outcome.criticalRate = rate_.at(0).rate();
+    Outcome outcome{rates_.take(), {}, {}};
+    walls_.report(outcome);
     return outcome;
   }
 
  private:
-  SphereView view() { return {spheres_.raw(), loads_.raw(), followers_.raw()}; }
+  SphereView view() { return {spheres_.raw(), packed_.raw(), loads_.raw(), followers_.raw()}; }
+
+  void useUnits(const dem::ContactUnits& units) {
+    units_ = units;
+    const double stress = units.force() / (units.length * units.length);
+    std::vector<dem::SurfaceOf<float>> all;
+    for (const dem::Surface& given : surfaces_.onHost()) {
+      dem::SurfaceOf<float>& packed = all.emplace_back();
+      packed.compliance = static_cast<float>(given.compliance * stress);
+      packed.shearCompliance = static_cast<float>(given.shearCompliance * stress);
+      packed.friction = static_cast<float>(given.friction);
+      packed.dampingRatio = static_cast<float>(given.dampingRatio);
+      packed.rollingFriction = static_cast<float>(given.rollingFriction);
+      packed.cohesion = static_cast<float>(given.cohesion / stress);
+      packed.depth = static_cast<float>(given.depth / units.length);
+      packed.linear = given.linear;
+      packed.bondsAtTouch = given.bondsAtTouch;
+    }
+    packedSurfaces_.load(all);
+  }
 
   void handForcesToSites() {
     launchThreads(contactForces_.empty() ? 0 : spheres_.count(),
@@ -97,19 +117,22 @@ class Spheres final : public device::SphereDevice {
   int dimension_;
   Vector3 gravity_;
   std::function<SiteView()> sites_;
-  double largestRadius_ = 0;
-  Vector3 origin_ = Vector3::Zero();
+  dem::ContactUnits units_ = {1, 1, 1};
+  Algorithms algorithms_;
   DeviceArray<dem::Sphere> spheres_;
+  DeviceArray<PackedSphere> packed_;
   DeviceArray<dem::SphereLoad> loads_;
   DeviceArray<device::Follower> followers_;
   DeviceArray<Vector3> anchors_;
   DeviceArray<dem::Clump> clumps_;
   DeviceArray<int> slots_;
   DeviceArray<dem::Surface> surfaces_;
+  DeviceArray<dem::SurfaceOf<float>> packedSurfaces_;
   DeviceArray<double> contactForces_;
-  DeviceArray<device::MoveTally> moveTallies_;
-  DeviceArray<RateKey> rate_;
-  SpherePairs pairs_;
+  Tallies<device::MoveTally> moves_;
+  Tallies<dem::CriticalRate> rates_;
+  PartnerLists pairs_;
+  PartnerSearch search_;
   SphereWalls walls_;
 };
 

@@ -26,7 +26,11 @@ struct CriticalRate {
       include(own * own + stiffness, damping, site);
     }
   }
-  PM_PORTABLE void include(const CriticalRate& other) { *this = other.rate > rate ? other : *this; }
+  PM_PORTABLE void include(const CriticalRate& other) {
+    if (other.rate > rate) {
+      *this = other;
+    }
+  }
 
   template <class Visit>
   void forColumns(Visit& visit) {

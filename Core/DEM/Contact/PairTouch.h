@@ -28,7 +28,7 @@ struct PairTouch {
   law::Memory<float> memory;
 
   /// As the second sphere sees it.
-  PairTouch turned() const {
+  PM_PORTABLE PairTouch turned() const {
     PairTouch other{second, first, memory};
     for (int a = 0; a < 3; ++a) {
       other.memory.shear[a] = -memory.shear[a];

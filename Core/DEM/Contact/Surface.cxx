@@ -4,11 +4,6 @@
 
 namespace pm::dem {
 
-void Surface::setModuli(double youngsModulus, double poissonsRatio) {
-  compliance = (1 - poissonsRatio * poissonsRatio) / youngsModulus;
-  shearCompliance = 2 * (2 - poissonsRatio) * (1 + poissonsRatio) / youngsModulus;
-}
-
 namespace {
 
 // −ln e for a contact that ends when its force does (Schwager and Pöschel, 2007).
