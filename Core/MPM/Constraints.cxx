@@ -43,14 +43,20 @@ Eigen::Array<bool, 3, 1> Constraints::fixedAxesOf(const Support& support) const 
 }
 
 std::vector<int> Constraints::watchedIds(const Model& model) const {
-  std::vector<int> ids(pressed_.particles.size());
-  std::transform(pressed_.particles.begin(), pressed_.particles.end(), ids.begin(),
-                 [](const PressedParticle& pressed) { return pressed.particle; });
+  std::vector<int> ids = followedIds(model);
+  for (const PressedParticle& pressed : pressed_.particles) {
+    ids.push_back(pressed.particle);
+  }
   for (const std::vector<ParticleForce>& shares : forces_) {
     for (const ParticleForce& share : shares) {
       ids.push_back(share.particle);
     }
   }
+  return ids;
+}
+
+std::vector<int> Constraints::followedIds(const Model& model) const {
+  std::vector<int> ids;
   for (std::size_t support = 0; support < lines_.size(); ++support) {
     for (std::size_t i = 0;
          i < lines_[support].size() && !fixedAxesOf(model.supports[support]).all(); ++i) {
@@ -115,35 +121,56 @@ struct Constraints::HeldNode {
   Grid::Place place;
 };
 
+template <class Visit>
+void Constraints::forLineNodes(std::size_t support, const Model& model, const ParticleStore& store,
+                               double time, const Visit& visit) const {
+  const Eigen::Array<bool, 3, 1> fixed = fixedAxesOf(model.supports[support]);
+  const Vector3 shift = model.supports[support].displacementAt(time) / space_.cellSize;
+  const Points free = fixed.all() ? Points() : displacementsOf(lines_[support], store);
+  for (std::size_t index = 0; index < lines_[support].size(); ++index) {
+    const Vector3 moved = fixed.all() ? shift : fixed.select(shift, free[index]);
+    lines_[support][index].forNodes({{moved.x(), moved.y(), moved.z()}},
+                                    [&](const Vec<int, 3>& node, double distance) {
+                                      visit(index, Eigen::Vector3i(node.at), distance);
+                                    });
+  }
+}
+
+std::vector<Eigen::Vector3i> Constraints::heldNodes(const Model& model, const ParticleStore& store,
+                                                    double time) const {
+  std::vector<Eigen::Vector3i> nodes;
+  for (std::size_t support = 0; support < lines_.size(); ++support) {
+    forLineNodes(support, model, store, time,
+                 [&](std::size_t /*line*/, const Eigen::Vector3i& node, double /*distance*/) {
+                   nodes.push_back(node);
+                 });
+  }
+  return nodes;
+}
+
 // Those with mass that this rank uses, line by line.
 std::vector<Constraints::HeldNode> Constraints::nodesHeldBy(std::size_t support,
                                                             const Step& step) const {
-  const Eigen::Array<bool, 3, 1> fixed = fixedAxesOf(step.model.supports[support]);
-  const Vector3 shift = step.model.supports[support].displacementAt(step.time) / space_.cellSize;
-  const Points free = fixed.all() ? Points() : displacementsOf(lines_[support], step.store);
   std::vector<HeldNode> nodes;
   nodes.reserve(lines_[support].size());
-  for (std::size_t index = 0; index < lines_[support].size(); ++index) {
+  const auto add = [&](std::size_t index, const Eigen::Vector3i& node, double distance) {
     const HeldLine& line = lines_[support][index];
-    const Vector3 moved = fixed.all() ? shift : fixed.select(shift, free[index]);
-    line.forNodes(
-        {{moved.x(), moved.y(), moved.z()}}, [&](const Vec<int, 3>& node, double distance) {
-          const auto [place, number] = step.grid.find(Eigen::Vector3i(node.at));
-          for (int block = place.first; block < place.end && place.duty >= Duty::Used; ++block) {
-            float* motion = step.grid.block(block, Motion) + 4L * number;
-            if (step.groups[block] != line.group || !(motion[3] > 0)) {
-              continue;
-            }
-            const int part = partOf(step.grid.blocks()[block].label);
-            const std::optional<JoinedNodes>& joined = step.joinedNodes[step.grid.placeOf(block)];
-            if (part == commonPart || (line.parts & setOfPart(part)) != 0 ||
-                (joined && (joined->partsAt(block, number) & line.parts) != 0)) {
-              nodes.push_back(
-                  {index, block * space_.layout.blockNodes() + number, motion, distance, place});
-            }
-          }
-        });
-  }
+    const auto [place, number] = step.grid.find(node);
+    for (int block = place.first; block < place.end && place.duty >= Duty::Used; ++block) {
+      float* motion = step.grid.block(block, Motion) + 4L * number;
+      if (step.groups[block] != line.group || !(motion[3] > 0)) {
+        continue;
+      }
+      const int part = partOf(step.grid.blocks()[block].label);
+      const std::optional<JoinedNodes>& joined = step.joinedNodes[step.grid.placeOf(block)];
+      if (part == commonPart || (line.parts & setOfPart(part)) != 0 ||
+          (joined && (joined->partsAt(block, number) & line.parts) != 0)) {
+        nodes.push_back(
+            {index, block * space_.layout.blockNodes() + number, motion, distance, place});
+      }
+    }
+  };
+  forLineNodes(support, step.model, step.store, step.time, add);
   return nodes;
 }
 

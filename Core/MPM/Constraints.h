@@ -24,6 +24,11 @@ class Constraints {
 
   /// The ids of the particles that loads act on, and that supports follow.
   std::vector<int> watchedIds(const Model& model) const;
+  std::vector<int> followedIds(const Model& model) const;
+
+  /// Of all supports, whether there is material or not.
+  std::vector<Eigen::Vector3i> heldNodes(const Model& model, const ParticleStore& store,
+                                         double time) const;
 
   /// Adds the loads' impulse over a step to the tiles.
   void push(const Model& model, const ParticleStore& store, double time, double step,
@@ -53,6 +58,10 @@ class Constraints {
   template <class Item>
   Points displacementsOf(const std::vector<Item>& items, const ParticleStore& store) const;
   void give(int id, const Vector3& impulse, const ParticleStore& store, Grid& grid) const;
+  /// Calls visit(the line's number, node, distance).
+  template <class Visit>
+  void forLineNodes(std::size_t support, const Model& model, const ParticleStore& store,
+                    double time, const Visit& visit) const;
   std::vector<HeldNode> nodesHeldBy(std::size_t support, const Step& step) const;
   void tie(const std::vector<HeldNode>& nodes, const Eigen::Array<bool, 3, 1>& fixed,
            Vector3& impulse, std::vector<Tie>& ties) const;

@@ -5,13 +5,14 @@ namespace {
 
 class CpuSteps final : public Steps {
  public:
-  CpuSteps(Transfers& transfers, GridStep& gridStep, WallBins& walls)
-      : transfers_(transfers), gridStep_(gridStep), walls_(walls) {}
+  CpuSteps(Layout layout, Transfers& transfers, GridStep& gridStep, WallBins& walls)
+      : layout_(layout), transfers_(transfers), gridStep_(gridStep), walls_(walls) {}
 
  private:
-  void sort(int threads) override {
+  double sort(double /*now*/, int threads) override {
     transfers_.sort(threads);
     gridStep_.learnFields();
+    return transfers_.hasTwoSides() ? mostTravelBesideWall(layout_) : HUGE_VAL;
   }
 
   Extremes transfer(std::optional<double> gatherStep, std::optional<double> scatterStep, double now,
@@ -30,6 +31,7 @@ class CpuSteps final : public Steps {
     walls_.collectImpulses(impulses);
   }
 
+  Layout layout_;
   Transfers& transfers_;
   GridStep& gridStep_;
   WallBins& walls_;
@@ -37,8 +39,9 @@ class CpuSteps final : public Steps {
 
 }  // namespace
 
-std::unique_ptr<Steps> cpuSteps(Transfers& transfers, GridStep& gridStep, WallBins& walls) {
-  return std::make_unique<CpuSteps>(transfers, gridStep, walls);
+std::unique_ptr<Steps> cpuSteps(Layout layout, Transfers& transfers, GridStep& gridStep,
+                                WallBins& walls) {
+  return std::make_unique<CpuSteps>(layout, transfers, gridStep, walls);
 }
 
 }  // namespace pm::mpm

@@ -1,21 +1,27 @@
-#include <utility>
+#include <map>
 
-#include "Core/MPM/PointDevice.h"
+#include "Core/MPM/DevicePlan.h"
+#include "Core/MPM/HostedPlaces.h"
 #include "Core/MPM/Steps.h"
-#include "Core/MPM/Transfer/Transfers.h"
-#include "Core/Model/Error.h"
 
 namespace pm::mpm {
 namespace {
 
-// The particles go to the device at a frame's first step, and come back after its last.
+// The particles go to the device at a frame's first step, and come back after its last, or when
+// more have broken.
 class DeviceSteps final : public Steps {
  public:
-  DeviceSteps(const Model& model, const Settings& settings, Scene& scene, const WallBins& walls,
-              Transfers& transfers);
+  DeviceSteps(const Model& model, const device::Backend& backend, const device::PointPlan& plan,
+              Scene& scene, Grid& grid, WallBins& walls, GridStep& gridStep)
+      : model_(model),
+        scene_(scene),
+        walls_(walls),
+        layers_(plan.layers),
+        device_(backend.points(plan)),
+        hosted_(model, scene, grid, walls, gridStep, *device_) {}
 
  private:
-  void sort(int threads) override;
+  double sort(double now, int threads) override;
   Extremes transfer(std::optional<double> gatherStep, std::optional<double> scatterStep, double now,
                     int threads) override;
   GridStep::Outcome updateGrid(const Stride& stride, std::vector<Vector3>& reactions) override;
@@ -23,121 +29,54 @@ class DeviceSteps final : public Steps {
   void fetch(int threads) override;
   void discard() override { isOnDevice_ = false; }
 
-  void requireOneField() const;
-  device::PointPlan planFor(const Settings& settings) const;
   void upload(int threads);
+  device::PointDevice::GridStep gridStepOf(const Stride& stride) const;
 
   const Model& model_;
   Scene& scene_;
-  const WallBins& walls_;
-  Transfers& transfers_;
+  WallBins& walls_;
+  Layers layers_;
   std::unique_ptr<device::PointDevice> device_;
-  int field_;
+  HostedPlaces hosted_;
+  std::vector<device::FieldKind> fieldKinds_;
+  int brokenCount_ = 0;
   bool isOnDevice_ = false;
+  bool isHosting_ = false;
 };
 
-DeviceSteps::DeviceSteps(const Model& model, const Settings& settings, Scene& scene,
-                         const WallBins& walls, Transfers& transfers)
-    : model_(model),
-      scene_(scene),
-      walls_(walls),
-      transfers_(transfers),
-      field_(scene.store.runs().front().tile.field) {
-  requireOneField();
-  const device::PointPlan plan = planFor(settings);
-  // Beside the rows: labels, the sort's buffers, and the grid.
-  constexpr double bytesBesideRows = 100;
-  settings.device->requireRoom((4.0 * plan.rowCount + bytesBesideRows) * scene.store.slotCount(),
-                               "Raise CellSize");
-  device_ = settings.device->points(plan);
-}
-
-void DeviceSteps::requireOneField() const {
-  if (!scene_.rigidBodies.isEmpty()) {
-    throw Error("Device CUDA has no Rigid bodies. Set Device to CPU, or make them Particle Walls.");
-  }
-  const std::vector<Run>& runs = scene_.store.runs();
-  if (scene_.canBreak() || std::any_of(runs.begin(), runs.end(), [&](const Run& run) {
-        return pieceOf(run.tile.field) != pieceOf(field_) || partOf(run.tile.label) != commonPart;
-      })) {
-    throw Error(
-        "Device CUDA has no contact between solids or their fragments, or across a slit. Set ",
-        "Device to CPU, or Contact to Shared Grid, on which they stick.");
-  }
-}
-
-device::PointPlan DeviceSteps::planFor(const Settings& settings) const {
-  device::PointPlan plan{};
-  plan.layout = scene_.space.layout;
-  plan.spline = scene_.space.spline;
-  plan.rowCount = scene_.store.rowCount();
-  plan.flipShare = static_cast<float>(settings.flipRatio);
-  int loadCount = 0;
-  bool hasOthers = false;
-  for (const Kind& kind : scene_.kinds) {
-    const Substance& substance = scene_.substances[kind.body];
-    const auto loads = static_cast<int>(kind.fieldLoads.size());
-    plan.kinds.push_back({substance.law->number, substance.bulkiness, substance.takesPressure,
-                          substance.leansOnWalls, static_cast<int>(plan.constants.size()),
-                          std::exchange(loadCount, loadCount + loads), loads});
-    plan.constants.insert(plan.constants.end(), substance.constants.begin(),
-                          substance.constants.end());
-    (substance.takesPressure ? plan.hasLayer[Pressure] : hasOthers) = true;
-    plan.hasLayer[Opening] = plan.hasLayer[Opening] || canBreak(*substance.law);
-  }
-  plan.hasLayer[Motion] = true;
-  plan.hasLayer[Before] = settings.flip;
-  plan.hasLayer[Shape] = plan.hasLayer[Pressure] && hasOthers;
-  plan.hasLayer[Touch] = plan.hasLayer[Bearing] = !model_.walls.empty();
-
-  plan.walls = walls_.placing({});
-  plan.wallShapes = &walls_.shapes();
-
-  plan.watched = scene_.store.watched();
-  const auto placeOf = [&](int id) {
-    const auto found = std::lower_bound(plan.watched.begin(), plan.watched.end(), id);
-    return found != plan.watched.end() && *found == id
-               ? static_cast<int>(found - plan.watched.begin())
-               : -1;
-  };
-  for (int load = 0; load < static_cast<int>(model_.loads.size()); ++load) {
-    for (const auto& [particle, force] : scene_.constraints.forces()[load]) {
-      plan.loads.push_back({placeOf(particle), load, {force.x(), force.y(), force.z()}});
-    }
-  }
-  plan.pressed = scene_.constraints.pressedFaces();
-  for (PressedParticle& pressed : plan.pressed.particles) {
-    pressed.particle = placeOf(pressed.particle);
-  }
-  plan.heldLines = scene_.constraints.heldLines();
-  for (std::vector<HeldLine>& lines : plan.heldLines) {
-    for (HeldLine& line : lines) {
-      line.particle = placeOf(line.particle);
-    }
-  }
-  return plan;
-}
-
 void DeviceSteps::upload(int threads) {
-  if (!model_.walls.empty()) {
-    transfers_.sort(threads);
-  }
-  if (transfers_.hasTwoSides()) {
-    throw Error("Device CUDA has one velocity for each node, and material lies on both sides of ",
-                "a Particle Wall. Set Device to CPU.");
+  if (const std::vector<int> fields = scene_.fieldsAfterBreaks(threads); !fields.empty()) {
+    scene_.sort(threads, fields);
   }
   ParticleStore& store = scene_.store;
+  std::map<std::array<int, 3>, int> numbers;
+  for (const Run& run : store.runs()) {
+    for (const int side : {0, 1}) {
+      numbers[{fieldOf(pieceOf(run.tile.field), side), run.tile.label, run.kind}];
+    }
+  }
+  fieldKinds_.clear();
+  for (auto& [key, number] : numbers) {
+    number = static_cast<int>(fieldKinds_.size());
+    fieldKinds_.push_back({key[0], key[1], key[2], 0});
+  }
+  for (device::FieldKind& own : fieldKinds_) {
+    own.otherSide = numbers.at({own.field ^ 1, own.label, own.kind});
+  }
+
   const std::size_t count = store.slotCount();
   device::PointLabels labels{std::vector<int>(count), std::vector<int>(count),
                              std::vector(count, device::PointLabels::unused)};
   for (const Run& run : store.runs()) {
+    const int number = numbers.at({run.tile.field, run.tile.label, run.kind});
     for (int slot = run.first; slot < run.first + run.count; ++slot) {
       labels.ids[slot] = store.idOf(slot);
-      labels.kinds[slot] = run.kind;
+      labels.fieldKinds[slot] = number;
       labels.tiles[slot] = run.tile.key;
     }
   }
-  device_->upload(store.rows(), labels);
+  device_->upload(store.rows(), labels, fieldKinds_);
+  brokenCount_ = -1;
   isOnDevice_ = true;
 }
 
@@ -145,22 +84,37 @@ void DeviceSteps::fetch(int threads) {
   isOnDevice_ = false;
   device::PointLabels labels = device_->download(scene_.store.rows());
   std::vector<Run> runs;
-  for (int slot = 0; slot < static_cast<int>(labels.ids.size()); ++slot) {
-    if (slot == 0 || runs.back().tile.key != labels.tiles[slot] ||
-        runs.back().kind != labels.kinds[slot]) {
-      runs.push_back({{labels.tiles[slot], field_}, labels.kinds[slot], slot, 0});
-    }
-    ++runs.back().count;
+  for (std::size_t slot = 0; slot < labels.ids.size(); ++slot) {
+    const device::FieldKind& own = fieldKinds_[labels.fieldKinds[slot]];
+    appendTo(runs, {labels.tiles[slot], own.field, own.label}, own.kind);
   }
   scene_.store.relabel(std::move(labels.ids), std::move(runs));
   scene_.sort(threads, {});
 }
 
-void DeviceSteps::sort(int threads) {
+double DeviceSteps::sort(double now, int threads) {
+  if (isOnDevice_ && scene_.canBreak() && device_->countBroken() != brokenCount_) {
+    fetch(threads);
+  }
   if (!isOnDevice_) {
     upload(threads);
   }
-  device_->sort(walls_.poses());
+  const auto [hasTwoSides, fieldsMeet] = device_->sort(walls_.poses());
+  if (brokenCount_ < 0 && scene_.canBreak()) {
+    brokenCount_ = device_->countBroken();
+  }
+  // The device's supports hold whatever material is there.
+  const device::FieldKind& first = fieldKinds_.front();
+  const bool isOnePart = std::all_of(fieldKinds_.begin(), fieldKinds_.end(), [&](auto& other) {
+    return pieceOf(other.field) == pieceOf(first.field) && partOf(other.label) == commonPart;
+  });
+  const bool isHeld = !model_.supports.empty();
+  isHosting_ = fieldsMeet || !scene_.rigidBodies.isEmpty() || (isHeld && !isOnePart);
+  if (isHosting_) {
+    hosted_.choose(now, layers_, threads);
+  }
+  return std::min(hasTwoSides ? mostTravelBesideWall(scene_.space.layout) : HUGE_VAL,
+                  isHosting_ && isHeld ? HostedPlaces::mostTravel : HUGE_VAL);
 }
 
 Extremes DeviceSteps::transfer(std::optional<double> gatherStep, std::optional<double> scatterStep,
@@ -177,7 +131,7 @@ Extremes DeviceSteps::transfer(std::optional<double> gatherStep, std::optional<d
   return device_->transfer(gatherStep, scatterStep, fields);
 }
 
-GridStep::Outcome DeviceSteps::updateGrid(const Stride& stride, std::vector<Vector3>& reactions) {
+device::PointDevice::GridStep DeviceSteps::gridStepOf(const Stride& stride) const {
   const double time = stride.start;
   const double step = stride.size;
   const Space& space = scene_.space;
@@ -187,24 +141,32 @@ GridStep::Outcome DeviceSteps::updateGrid(const Stride& stride, std::vector<Vect
   for (const Load& load : model_.loads) {
     plain.loadScales.push_back(load.schedule.factor(time) * step / space.momentumUnit());
   }
-  double fastest = 0;
-  for (const Support& support : model_.supports) {
+  for (std::size_t index = 0; index < model_.supports.size() && !isHosting_; ++index) {
+    const Support& support = model_.supports[index];
     device::PointHold& hold = plain.holds.emplace_back();
     std::copy(support.fixedAxes.begin(), support.fixedAxes.end(), hold.fixed);
     const Vector3 shift = Vector3::Map(hold.shift) = support.displacementAt(time) / space.cellSize;
     Vector3::Map(hold.velocity) =
         (support.displacementAt(time + step) / space.cellSize - shift) / step;
-    fastest = std::max(fastest, Vector3::Map(hold.velocity).cwiseAbs().maxCoeff());
   }
-  const device::PointDevice::GridOutcome outcome = device_->updateGrid(plain);
-  for (std::size_t support = 0; support < reactions.size(); ++support) {
+  return plain;
+}
+
+GridStep::Outcome DeviceSteps::updateGrid(const Stride& stride, std::vector<Vector3>& reactions) {
+  const device::PointDevice::GridStep step = gridStepOf(stride);
+  auto [fastest, impulses] = device_->updateGrid(step);
+  for (std::size_t support = 0; support < step.holds.size(); ++support) {
     reactions[support] =
-        -Vector3::Map(&outcome.impulses[3 * support]) * space.momentumUnit() / step;
+        -Vector3::Map(&impulses[3 * support]) * scene_.space.momentumUnit() / stride.size;
+    fastest = std::max(fastest, Vector3::Map(step.holds[support].velocity).cwiseAbs().maxCoeff());
+  }
+  if (isHosting_) {
+    fastest = std::max(fastest, hosted_.take(stride, reactions).fastest);
   }
   if (walls_.topSpeed() > 0) {
     device_->moveWalls(walls_.poses());
   }
-  return {std::max(outcome.fastest, fastest), true};
+  return {fastest, true};
 }
 
 void DeviceSteps::collectImpulses(std::vector<Vector3>& impulses) {
@@ -212,13 +174,20 @@ void DeviceSteps::collectImpulses(std::vector<Vector3>& impulses) {
   for (std::size_t wall = 0; wall < impulses.size(); ++wall) {
     impulses[wall] += scene_.space.momentumUnit() * Vector3::Map(&taken[3 * wall]);
   }
+  if (isHosting_) {
+    walls_.collectImpulses(impulses);
+  }
 }
 
 }  // namespace
 
 std::unique_ptr<Steps> deviceSteps(const Model& model, const Settings& settings, Scene& scene,
-                                   const WallBins& walls, Transfers& transfers) {
-  return std::make_unique<DeviceSteps>(model, settings, scene, walls, transfers);
+                                   Grid& grid, WallBins& walls, GridStep& gridStep) {
+  const device::PointPlan plan = planFor(model, settings, scene, walls);
+  // Beside the rows: labels and the sort's buffers, and for each layer the tiles and blocks.
+  const double bytes = 4.0 * plan.rowCount + 60 + 30.0 * static_cast<double>(plan.layers.count());
+  settings.device->requireRoom(bytes * scene.store.slotCount(), "Raise CellSize");
+  return std::make_unique<DeviceSteps>(model, *settings.device, plan, scene, grid, walls, gridStep);
 }
 
 }  // namespace pm::mpm

@@ -13,14 +13,14 @@ MaterialPoints::MaterialPoints(Integrator& integrator, const Settings& settings,
       transfers_(integrator.model(), settings, kernels, scene, grid_, walls_),
       gridStep_(integrator.model(), settings.semiImplicit, kernels, scene, grid_, walls_,
                 transfers_),
-      steps_(cpuSteps(transfers_, gridStep_, walls_)),
+      steps_(cpuSteps(scene.space.layout, transfers_, gridStep_, walls_)),
       wallForces_(integrator.model().walls.size(), Vector3::Zero()),
       reactions_(integrator.model().supports.size(), Vector3::Zero()) {
   sort(0, 0, threads);
   extremes_ = steps_->transfer({}, {}, 0, team(threads));
   restSignalSpeed_ = extremes_.signalSpeed;
   if (settings.device != nullptr) {
-    steps_ = deviceSteps(integrator.model(), settings, scene, walls_, transfers_);
+    steps_ = deviceSteps(integrator.model(), settings, scene, grid_, walls_, gridStep_);
   }
   if (!(std::isfinite(extremes_.squaredSpeed) &&
         (restSignalSpeed_ > 0 || !scene.rigidBodies.isEmpty()))) {
@@ -104,8 +104,7 @@ int MaterialPoints::team(int threads) const {
 }
 
 void MaterialPoints::sort(double time, std::int64_t stepNumber, int threads) {
-  steps_->sort(team(threads));
-  sorted_ = {time, stepNumber, 0};
+  sorted_ = {time, stepNumber, steps_->sort(time, team(threads))};
 }
 
 bool MaterialPoints::sortingHolds(const Stride& stride, double gridSpeed) {
@@ -113,10 +112,10 @@ bool MaterialPoints::sortingHolds(const Stride& stride, double gridSpeed) {
   constexpr int mostStepsBeforePiecesPart = 50;
   const Layout layout = scene_.space.layout;
   const double travel = (gridSpeed + wallSpeed()) * stride.size;
-  sorted_.travel += travel;
+  sorted_.travelLeft -= travel;
   return extremes_.stray + travel + allowanceForWalls < layout.reach(scene_.space.spline) &&
          wallSpeed() * (stride.arrival - sorted_.time) < WallPlacing::mostTravel &&
-         !(transfers_.hasTwoSides() && sorted_.travel > 0.5 * layout.margin()) &&
+         !(sorted_.travelLeft < 0) &&
          !(scene_.canBreak() && stride.number - sorted_.stepNumber >= mostStepsBeforePiecesPart);
 }
 

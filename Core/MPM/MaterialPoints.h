@@ -60,7 +60,7 @@ class MaterialPoints final : public Subsystem {
   struct {
     double time;
     std::int64_t stepNumber;
-    double travel;  ///< Since then, at the most.
+    double travelLeft;
   } sorted_{};
 };
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "Core/MPM/Contact/WallPlacing.h"
-#include "Core/MPM/Grid/BlockKey.h"
 #include "Core/MPM/Grid/HeldLine.h"
+#include "Core/MPM/Grid/Space.h"
 #include "Core/MPM/PressedFaces.h"
 
 // What MPM's steps on a device see: plain data, in the kernels' units.
@@ -16,6 +16,8 @@ struct PointKind {
   float bulkiness;
   bool takesPressure;
   bool leansOnWalls;
+  bool isRigid;
+  int damageRow;  ///< −1 if it cannot break.
   int firstConstant;
   int firstLoad;
   int loadCount;
@@ -35,7 +37,7 @@ struct PointPlan {
   mpm::Spline spline;
   int rowCount;
   float flipShare;
-  bool hasLayer[mpm::layerCount];
+  mpm::Layers layers;  ///< Where fields meet there is Shape as well.
   std::vector<PointKind> kinds;
   std::vector<mpm::Constant> constants;
   std::vector<int> watched;  ///< Ids, in rising order.
@@ -59,25 +61,48 @@ struct PointHold {
   double velocity[3];
 };
 
+/// The particles of one kind in one field. A list of these is in that order.
+struct FieldKind {
+  int field;
+  int label;
+  int kind;
+  int otherSide;  ///< The same on the other side of a wall.
+};
+
 /// By slot. Slots with the key `unused` are padding.
 struct PointLabels {
   static constexpr mpm::BlockKey unused = INT64_MAX;
   std::vector<int> ids;
-  std::vector<int> kinds;
+  std::vector<int> fieldKinds;
   std::vector<mpm::BlockKey> tiles;
 };
 
-/// Material points of one field, and their grid.
+/// How the device has sorted its particles.
+struct PointIndex {
+  std::vector<mpm::Site> blocks;
+  std::vector<mpm::Run> runs;
+  std::vector<int> watchedSlots;
+};
+
+/// Material points, and their grid.
 class PointDevice {
  public:
   virtual ~PointDevice() = default;
 
-  virtual void upload(const float* const* rows, const PointLabels& labels) = 0;
+  virtual void upload(const float* const* rows, const PointLabels& labels,
+                      const std::vector<FieldKind>& fieldKinds) = 0;
   /// In order of tile and kind, without padding.
   virtual PointLabels download(float* const* rows) const = 0;
 
-  /// Gives each particle its tile, lays out the grid, and finds the facets near each block.
-  virtual void sort(const std::vector<mpm::WallPose>& poses) = 0;
+  virtual int countBroken() = 0;
+
+  struct Sorting {
+    bool hasTwoSides;
+    bool fieldsMeet;
+  };
+  /// Gives each particle its tile and its side of the walls, lays out the grid, and finds the
+  /// facets near each block.
+  virtual Sorting sort(const std::vector<mpm::WallPose>& poses) = 0;
 
   virtual void moveWalls(const std::vector<mpm::WallPose>& poses) = 0;
   /// Three numbers for each wall, since the last sort.
@@ -98,7 +123,19 @@ class PointDevice {
     double fastest;                ///< The largest velocity component before the supports act.
     std::vector<double> impulses;  ///< Three numbers for each support.
   };
+  /// Blocks that it shares with the host are only added up.
   virtual GridOutcome updateGrid(const GridStep& step) = 0;
+
+  // What is shared with the host stays so until the next sort.
+  virtual PointIndex index() = 0;
+  /// Returns their ids.
+  virtual std::vector<int> shareParticles(const std::vector<int>& slots) = 0;
+  /// The rows of their anchors and travels, one after another.
+  virtual std::vector<float> sharedPlaces() = 0;
+  virtual void shareBlocks(const std::vector<int>& numbers) = 0;
+  /// By layer: the plan's, and Shape. Only the means go back.
+  virtual void downloadBlocks(float* const* layers) = 0;
+  virtual void uploadBlocks(const float* const* layers) = 0;
 };
 
 }  // namespace pm::device

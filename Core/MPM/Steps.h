@@ -15,7 +15,8 @@ class Steps {
   virtual ~Steps() = default;
 
   /// Gives each particle its tile, and lays out the grid and the walls for them.
-  virtual void sort(int threads) = 0;
+  /// Returns how many cells a node may carry them before the next sort.
+  virtual double sort(double now, int threads) = 0;
   /// As Transfers::run.
   virtual Extremes transfer(std::optional<double> gatherStep, std::optional<double> scatterStep,
                             double now, int threads) = 0;
@@ -30,10 +31,14 @@ class Steps {
   virtual void discard() {}
 };
 
+/// In cells: between two sorts, in a piece that lies on both sides of a wall.
+constexpr double mostTravelBesideWall(Layout layout) { return 0.5 * layout.margin(); }
+
 /// Both refer to their arguments.
-std::unique_ptr<Steps> cpuSteps(Transfers& transfers, GridStep& gridStep, WallBins& walls);
+std::unique_ptr<Steps> cpuSteps(Layout layout, Transfers& transfers, GridStep& gridStep,
+                                WallBins& walls);
 /// Throws for a model that the device cannot run. It keeps no reference to the settings.
 std::unique_ptr<Steps> deviceSteps(const Model& model, const Settings& settings, Scene& scene,
-                                   const WallBins& walls, Transfers& transfers);
+                                   Grid& grid, WallBins& walls, GridStep& gridStep);
 
 }  // namespace pm::mpm

@@ -1,5 +1,5 @@
 # It needs neither GoogleTest nor ParaView, so that it builds on any machine with a GPU.
-set(sources Cases.cxx DeviceCheck.cxx GrainCases.cxx Speeds.cxx ../Core/Scenes.cxx)
+set(sources Cases.cxx ContactCases.cxx DeviceCheck.cxx GrainCases.cxx Speeds.cxx ../Core/Scenes.cxx)
 add_executable(DeviceCheck ${sources} HostBackend.cxx)
 set_target_properties(DeviceCheck PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP cases)

@@ -70,6 +70,21 @@ Model thrownInBox(int dimension, const std::vector<Material>& materials) {
   return model;
 }
 
+Model splitBar(int dimension) {
+  Model split =
+      modelOf(dimension, {slab(dimension, {0, 0, 0}, {0.3, 0.1, 0}, elastic(1e6, 0.3, 1000))});
+  split.bodies[0].shape.cracks =
+      dimension == 2
+          ? std::vector{segment({0.1, 0.053, 0}, {0.3, 0.053, 0})}
+          : std::vector<Facet>{{Vector3(0.1, 0.053, 0), {0.9, 0.053, -2}, {0.9, 0.053, 2}}};
+  // Its faces part at first, since rounding says whether they touch at time 0.
+  split.bodies[0].fields["Velocity"] = fieldOf([](const Vector3& at) {
+    const double height = at.y() - 0.053;
+    return Eigen::VectorXd(Vector3(0, (std::abs(height) > 0.04 ? -50 : 5) * at.x() * height, 0));
+  });
+  return split;
+}
+
 // MPM's sums of floats come in another order. A lattice is in doubles, but for the CPU's contacts.
 std::vector<Check> checksIn(int dimension) {
   std::vector<Check> checks;
@@ -113,17 +128,7 @@ std::vector<Check> checksIn(int dimension) {
   squeezed.supports = {{upTo(0)}, {from(0.1), {true, true, true}, {-2, 0, 0}}};
   add("Lattice pressed flat", starterOf(squeezed, demSettings(0.025)), 0.02, 1e-6,
       {"Support0Reaction"});
-  Model split = modelOf(dimension, {slab(dimension, {0, 0, 0}, {0.3, 0.1, 0}, rubber)});
-  split.bodies[0].shape.cracks =
-      dimension == 2
-          ? std::vector{segment({0.1, 0.053, 0}, {0.3, 0.053, 0})}
-          : std::vector<Facet>{{Vector3(0.1, 0.053, 0), {0.9, 0.053, -2}, {0.9, 0.053, 2}}};
-  // Its faces part at first, since rounding says whether they touch at time 0.
-  split.bodies[0].fields["Velocity"] = fieldOf([](const Vector3& at) {
-    const double height = at.y() - 0.053;
-    return Eigen::VectorXd(Vector3(0, (std::abs(height) > 0.04 ? -50 : 5) * at.x() * height, 0));
-  });
-  add("Lattice closing a crack", starterOf(split, demSettings(0.025)), 0.01, 1e-5,
+  add("Lattice closing a crack", starterOf(splitBar(dimension), demSettings(0.025)), 0.01, 1e-5,
       {"DissipatedEnergy"});
 
   dem::Settings damped = demSettings(0.025);

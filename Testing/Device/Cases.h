@@ -25,14 +25,17 @@ auto starterOf(const Model& model, const Settings& settings) {
 Body slab(int dimension, const Vector3& low, const Vector3& high, const Material& material);
 mpm::Settings onSharedGrid(double cellSize);
 Model thrownInBox(int dimension, const std::vector<Material>& materials);
+Model splitBar(int dimension);
 Model grainsInTurningBox(int dimension);
 
 /// Of MPM and of lattices.
 std::vector<Check> checksIn(int dimension);
 std::vector<Check> grainChecksIn(int dimension);
+/// Of MPM with several fields.
+std::vector<Check> contactChecksIn(int dimension);
 
-/// Prints the speed, and each kernel's share, in the benchmarks whose name contains `only`. Without a
-/// back end they run on the CPU.
+/// Prints the speed, and each kernel's share, in the benchmarks whose name contains `only`. Without
+/// a back end they run on the CPU.
 void printSpeeds(const device::Backend* backend, double particles, int steps,
                  const std::string& only);
 

@@ -4,6 +4,7 @@
 // Without a device it exits with 77, for "skipped".
 #include <iostream>
 #include <map>
+#include <set>
 
 #include "Core/Model/Error.h"
 #include "Testing/Device/Cases.h"
@@ -47,9 +48,11 @@ bool passes(const Check& check, const device::Backend& backend) {
       where = name;
     }
   };
-  for (const char* name : {"Displacement", "Velocity", "Stress"}) {
+  const std::set<std::string> compared = {"Displacement", "Velocity", "Stress", "FragmentId"};
+  for (const Array& array : expected.particleArrays) {
+    const std::string& name = array.name;
     // Grains that are all in flight have no stress.
-    if (values(found, name) != values(expected, name)) {
+    if (compared.count(name) != 0 && findArray(found.particleArrays, name) != array.values) {
       compare(&Frame::particleArrays, name);
     }
   }
@@ -64,8 +67,6 @@ bool refusesWhatItLacks(const device::Backend& backend) {
   tiny.freeBytes = [] { return 1e3; };
   mpm::Settings implicit = onSharedGrid(0.02);
   implicit.semiImplicit = true;
-  Model cut = thrownInBox(2, {snow()});
-  cut.walls[0].facets.push_back(segment({0.2, 0, 0}, {0.2, 0.3, 0}));
   const Material rubber = elastic(1e6, 0.3, 1000);
   const Model free = modelOf(2, {slab(2, {0, 0, 0}, {1, 1, 0}, rubber)});
   bool refuses = true;
@@ -73,13 +74,7 @@ bool refusesWhatItLacks(const device::Backend& backend) {
     const std::string message = errorOf([&] { start(&on)->advanceTo(1e-4); });
     refuses = report(names(message, cause), "Refusal: " + message) && refuses;
   };
-  expect("Rigid", starterOf(thrownInBox(2, {rigid(1e6, 0)}), mpmSettings(0.02)), backend);
-  expect("contact", starterOf(thrownInBox(2, {rubber, snow()}), mpmSettings(0.02)), backend);
-  Model cracked = free;
-  cracked.bodies[0].shape.cracks = {segment({0.2, 0.5, 0}, {0.8, 0.5, 0})};
-  expect("slit", starterOf(cracked, mpmSettings(0.05)), backend);
   expect("Semi-implicit", starterOf(free, implicit), backend);
-  expect("both sides", starterOf(cut, mpmSettings(0.02)), backend);
   expect("walls", starterOf(thrownInBox(2, {rubber}), demSettings(0.02)), backend);
   expect("Liquid", starterOf(thrownInBox(2, {liquid(2e5, 5, 1000)}), demSettings(0.02)), backend);
   Model copied = free;
@@ -114,7 +109,7 @@ bool turnsFaultsIntoErrors() {
   const Material rubber = elastic(1e6, 0.3, 1000);
   const std::vector<decltype(Check::start)> starts = {
       starterOf(grainsInTurningBox(2), demSettings(0)),
-      starterOf(thrownInBox(2, {rubber}), onSharedGrid(0.05)),
+      starterOf(thrownInBox(2, {rubber, rigid(1e6, 0)}), mpmSettings(0.05)),
       starterOf(modelOf(2, {slab(2, {0, 0, 0}, {0.1, 0.1, 0}, rubber)}), demSettings(0.02))};
   bool holds = true;
   for (const auto& start : starts) {
@@ -157,7 +152,8 @@ int checkDevice(const std::vector<std::string>& arguments) {
   const bool isBrief = options.count("--briefly") != 0;
   bool allPass = !only.empty() || refusesWhatItLacks(*backend);
   for (const int dimension : {3, 2}) {
-    for (const auto& checks : {grainChecksIn(dimension), checksIn(dimension)}) {
+    for (const auto& checks :
+         {grainChecksIn(dimension), checksIn(dimension), contactChecksIn(dimension)}) {
       for (const Check& check : checks) {
         if (check.name.find(only) == std::string::npos) {
           continue;

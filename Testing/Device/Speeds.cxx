@@ -83,6 +83,16 @@ Model spinningCube(const Material& material, double spin) {
   return modelOf(3, {cube});
 }
 
+Model slidingHalves() {
+  Model model = modelOf(3, {});
+  for (const double bottom : {0.0, 0.5}) {
+    model.bodies.push_back(
+        solidBody(boxFacets({0, bottom, 0}, {1, bottom + 0.5, 1}), elastic(1e6, 0.2, 1000)));
+  }
+  model.bodies[1].velocity = {2, -0.5, 0};
+  return model;
+}
+
 Model columnInBox(const Material& material) {
   Model model = modelOf(3, {solidBody(boxFacets(Vector3::Zero(), Vector3::Ones()), material)});
   model.gravity = {0, -9.81, 0};
@@ -132,6 +142,9 @@ std::vector<Benchmark> benchmarksOf(double particles) {
     all.push_back(benchmarkOf("MPM " + material.name + " in a box", settings,
                               [=] { return columnInBox(material); }));
   }
+  mpm::Settings withContact = mpmSettings(2 / side);
+  withContact.timeStep = 0.01 / side;
+  all.push_back(benchmarkOf("MPM contact", withContact, slidingHalves));
   const double spacing = 1.5 / side;
   all.push_back(benchmarkOf("Lattice", demSettings(spacing, 0.006 * spacing),
                             [] { return spinningCube(elastic(1e6, 0.3, 1000), 0.2); }));

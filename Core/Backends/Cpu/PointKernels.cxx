@@ -41,9 +41,7 @@ HWY_FLATTEN void findSides(const mpm::RunTask& task, float* const* ways) {
     const NearWalls<D> near(picks.near(task.walls, position, position, NearWalls<D>::range),
                             position);
     for (int a = 0; a < D; ++a) {
-      // A facet that only carries on a nearer one may have the particle just behind its plane.
-      select(near.novelty(a) > 0.1, near.heights[a] * near.normals[a][a], Floats(0.0))
-          .store(ways[a] + done);
+      near.wayAlong(a).store(ways[a] + done);
     }
   }
 }

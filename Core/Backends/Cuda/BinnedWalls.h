@@ -13,7 +13,7 @@ struct BinView {
   mpm::WallFacet* facets;
 
   PM_PORTABLE Vec<double, 3> cornerOf(std::int64_t block) const {
-    return makeVec<double, 3>([&](int a) { return grid.cornerAlong(grid.blocks[block], a); });
+    return makeVec<double, 3>([&](int a) { return grid.cornerAlong(grid.blocks[block].key, a); });
   }
   PM_PORTABLE int numberIn(int entry) const { return static_cast<int>(entries[entry] & INT32_MAX); }
 };

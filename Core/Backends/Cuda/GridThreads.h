@@ -31,7 +31,7 @@ struct LoadThread {
         node[a] = static_cast<int>(view.cornerAlong(view.keys[slot], a)) + first % stencil.edge +
                   along % width;
       }
-      Quad& push = pushes[view.find(node)];
+      Quad& push = pushes[view.find(node, view.tileAt(slot).field, view.tileAt(slot).label)];
       for (int a = 0; a < D; ++a) {
         addAtomically(&push[a], (weight * (scale * load.force[a])).raw);
       }
@@ -39,78 +39,111 @@ struct LoadThread {
   }
 };
 
-/// Adds up a node's tiles, turns the sums into means, and stops it at the walls.
+PM_PORTABLE inline Quad quadOf(const Vec<Floats, 4>& node) {
+  return {makeVec<float, 4>([&](int i) { return node[i].raw; })};
+}
+
+/// Adds up the tiles that cover a node, in a fixed order.
 template <int D>
-struct NodeThread {
-  static constexpr int residents = 6;
-
+struct NodeSums {
   PointView view;
-  Quad* pushes;  ///< Null without surface loads. They are left as zeros.
+  Quad* pushes;  ///< Null without surface loads.
+  bool hasShapeEverywhere;
   float fall[3];
-  float step;
 
-  PM_PORTABLE Vec<Floats, 4> sumOf(int layer, int node) const {
+  PM_PORTABLE Vec<Floats, 4> sumAt(int layer, int node) const {
     constexpr mpm::Layout layout{D};
     Vec<Floats, 4> sum{};
     for (int part = 0; part < layout.blocksInTile(); ++part) {
       const RunRange runs = view.blockRuns[node / blockNodes * 8 + part];
-      const Quad* inFirst = view.tiles[layer] + nodeInTile(layout, part, node % blockNodes);
+      const int inTile = nodeInTile(layout, part, node % blockNodes);
       for (std::ptrdiff_t run = runs.first; run < runs.end; ++run) {
         if (layer == mpm::Motion || has(view.givenLayers[run], layer)) {
-          const Quad given = inFirst[run * nodesInTile(layout)];
+          const Quad given = view.tiles[layer][run * nodesInTile(layout) + inTile];
           sum = makeVec<Floats, 4>([&](int i) { return sum[i] + given[i]; });
         }
       }
     }
     return sum;
   }
-  PM_PORTABLE void put(int layer, int node, const Vec<Floats, D>& vector, Floats weight) const {
-    view.means[layer][node] = {
-        {vector[0].raw, vector[1].raw, D == 3 ? vector[D - 1].raw : 0, weight.raw}};
+
+  PM_PORTABLE static Vec<Floats, 4> withMeans(const Vec<Floats, 4>& sums, const float* addend) {
+    const Vec<Floats, D> means = meansOf<D>(sums, addend);
+    return {means[0], means[1], D == 3 ? means[D - 1] : 0.0F, sums[3]};
   }
+
+  /// It clears the node's push.
+  PM_PORTABLE Vec<Floats, 4> motionAt(int node) const {
+    Vec<Floats, 4> sums = sumAt(mpm::Motion, node);
+    if (pushes != nullptr) {
+      const Quad push = pushes[node];
+      sums = makeVec<Floats, 4>([&](int i) { return sums[i] + push[i]; });
+      pushes[node] = {};
+    }
+    return withMeans(sums, fall);
+  }
+
+  /// For the other layers of means.
+  PM_PORTABLE Vec<Floats, 4> meansAt(int layer, int node, Floats mass) const {
+    const float none[3] = {};
+    Vec<Floats, 4> sums = sumAt(layer, node);
+    if (layer == mpm::Opening) {
+      sums[3] = mass;
+      sums[1] = mass * mass;
+    }
+    return withMeans(sums, none);
+  }
+
+  /// Where there is no Shape, a liquid is alone in its field, and only the weight is of use.
+  PM_PORTABLE Vec<Floats, 4> shapeAt(int node) const {
+    return hasShapeEverywhere || view.isShared(node / blockNodes) ? sumAt(mpm::Shape, node)
+                                                                  : sumAt(mpm::Pressure, node);
+  }
+};
+
+/// The grid's step for a node that one field has to itself.
+template <int D>
+struct NodeThread {
+  static constexpr int residents = 6;
+
+  NodeSums<D> sums;
+  const bool* isHosted;  ///< By block, or null.
+  float step;
 
   /// The tally is of the velocity's components.
   PM_PORTABLE void operator()(int node, Largest& fastest) const {
-    const float none[3] = {};
-    if (view.tiles[mpm::Before] != nullptr) {
-      const Vec<Floats, 4> before = sumOf(mpm::Before, node);
-      put(mpm::Before, node, meansOf<D>(before, none), before[3]);
+    const PointView& view = sums.view;
+    if (isHosted != nullptr && isHosted[node / blockNodes]) {
+      return;
+    }
+    Vec<Floats, 4> motion = sums.motionAt(node);
+    for (const int layer : {mpm::Before, mpm::Opening}) {
+      if (view.means[layer] != nullptr) {
+        view.means[layer][node] = quadOf(sums.meansAt(layer, node, motion[3]));
+      }
     }
     Floats grip = 1.0;
-    if (view.tiles[mpm::Pressure] != nullptr) {
-      const Vec<Floats, 4> liquid = sumOf(mpm::Pressure, node);
-      Vec<Floats, D> means = meansOf<D>(liquid, none);
-      const Floats fill =
-          view.tiles[mpm::Shape] != nullptr ? sumOf(mpm::Shape, node)[3] : liquid[3];
-      grip = gripOn(means[1], liquid[3], fill, step);
-      means[1] = fill;
-      put(mpm::Pressure, node, means, liquid[3]);
+    if (view.means[mpm::Pressure] != nullptr) {
+      Vec<Floats, 4> liquid = sums.meansAt(mpm::Pressure, node, motion[3]);
+      const Floats fill = sums.hasShapeEverywhere ? sums.sumAt(mpm::Shape, node)[3] : liquid[3];
+      grip = gripOn(liquid[1], liquid[3], fill, step);
+      liquid[1] = fill;
+      view.means[mpm::Pressure][node] = quadOf(liquid);
     }
-    Vec<Floats, 4> motion = sumOf(mpm::Motion, node);
-    if (pushes != nullptr) {
-      const Quad push = pushes[node];
-      motion = makeVec<Floats, 4>([&](int i) { return motion[i] + push[i]; });
-      pushes[node] = {};
-    }
-    if (view.tiles[mpm::Opening] != nullptr) {
-      Vec<Floats, 4> opening = sumOf(mpm::Opening, node);
-      opening[3] = motion[3];
-      opening[1] = motion[3] * motion[3];
-      put(mpm::Opening, node, meansOf<D>(opening, none), motion[3]);
-    }
-    Vec<Floats, D> velocity = meansOf<D>(motion, fall);
+    auto velocity = makeVec<Floats, D>([&](int a) { return motion[a]; });
     mpm::StopTask task{};
     task.walls = view.wallsAt(node / blockNodes);
     task.spline = view.spline;
     if (task.walls.count > 0) {
-      stopNodes(task, nodeCoordinates<D>(node % blockNodes), motion[3], sumOf(mpm::Touch, node),
-                sumOf(mpm::Bearing, node), grip, velocity,
+      stopNodes(task, nodeCoordinates<D>(node % blockNodes), motion[3],
+                sums.sumAt(mpm::Touch, node), sums.sumAt(mpm::Bearing, node), grip, velocity,
                 [](mpm::WallFacet& /*facet*/, Floats /*kept*/) {});
     }
-    put(mpm::Motion, node, velocity, motion[3]);
     for (int a = 0; a < D; ++a) {
+      motion[a] = velocity[a];
       raiseTo(fastest.value, abs(velocity[a]).raw);
     }
+    view.means[mpm::Motion][node] = quadOf(motion);
   }
 };
 

@@ -10,9 +10,9 @@
 #include <cub/block/block_reduce.cuh>
 #endif
 
-#include "Core/Backends/Cuda/Team.h"
 #include "Core/Model/Error.h"
 #include "Core/Platform/Threads.h"
+#include "Core/Simd/Team.h"
 #include "Core/Stepping/Backend.h"
 
 // Memory and launches, on a GPU or on the host that stands in for one in the tests.

@@ -29,19 +29,21 @@ struct RunRange {
   int end;
 };
 
-/// The device's arrays. A run is consecutive slots with one tile and kind.
+/// The device's arrays. A run is consecutive slots with one tile, field and kind.
 struct PointView {
   mpm::Layout layout;
   mpm::Spline spline;
   float* const* rows;
-  const mpm::BlockKey* keys;  ///< These two by slot: its tile, and its kind.
-  const int* kinds;
+  const mpm::BlockKey* keys;  ///< These two by slot: its tile, and its FieldKind.
+  int* kinds;
+  const device::FieldKind* fieldKinds;
+  const device::PointKind* pointKinds;
   const int* firstSlots;  ///< By run, and one past the last.
   const int* runBlocks;   ///< Eight for each run.
   const int* watchedSlots;
 
   int blockCount;
-  const mpm::BlockKey* blocks;
+  const mpm::Site* blocks;
   const RunRange* blockRuns;  ///< Eight for each: the runs of whose tile it is that part.
 
   /// By layer; null if there is none. Each run has a tile, and the blocks have the means.
@@ -57,6 +59,24 @@ struct PointView {
                                   : mpm::WallSpan{facets + firstFacets[block],
                                                   firstFacets[block + 1] - firstFacets[block]};
   }
+  /// Rigid bodies meet the walls on the host.
+  PM_PORTABLE mpm::WallSpan wallsOf(int run) const {
+    return kindAt(firstSlots[run]).isRigid ? mpm::WallSpan() : wallsAt(runBlocks[8L * run]);
+  }
+  PM_PORTABLE const device::FieldKind& fieldKindAt(int slot) const {
+    return fieldKinds[kinds[slot]];
+  }
+  PM_PORTABLE const device::PointKind& kindAt(int slot) const {
+    return pointKinds[fieldKindAt(slot).kind];
+  }
+  PM_PORTABLE mpm::Site tileAt(int slot) const {
+    return {keys[slot], fieldKindAt(slot).field, fieldKindAt(slot).label};
+  }
+  /// Whether another field has a block in its place.
+  PM_PORTABLE bool isShared(int block) const {
+    return (block > 0 && blocks[block - 1].key == blocks[block].key) ||
+           (block + 1 < blockCount && blocks[block + 1].key == blocks[block].key);
+  }
   PM_PORTABLE double cornerAlong(mpm::BlockKey key, int axis) const {
     return static_cast<double>(mpm::blockAlong(key, axis)) * layout.blockEdge();
   }
@@ -69,8 +89,9 @@ struct PointView {
     return cornerAlong(keys[slot], axis) + inTile(slot, axis);
   }
 
-  /// Where a layer holds a node of the grid; −1 if no block does.
-  PM_PORTABLE std::ptrdiff_t find(const int* node) const {
+  /// Where a layer holds a node of the grid, in the first block there from this field and label on;
+  /// −1 if there is none.
+  PM_PORTABLE std::ptrdiff_t find(const int* node, int field = 0, int label = 0) const {
     const int edge = layout.blockEdge();
     mpm::BlockKey key = mpm::keyOfOrigin;
     int number = 0;
@@ -79,8 +100,8 @@ struct PointView {
       key += mpm::keyStepAlong(axis, (node[axis] - within) / edge);
       number = number * edge + within;
     }
-    const std::ptrdiff_t block = placeIn(blocks, blockCount, key);
-    return block < 0 ? -1 : block * blockNodes + number;
+    const std::ptrdiff_t block = firstFrom(blocks, blockCount, {key, field, label});
+    return block < blockCount && blocks[block].key == key ? block * blockNodes + number : -1;
   }
 };
 

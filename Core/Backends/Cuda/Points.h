@@ -3,13 +3,30 @@
 #include <set>
 
 #include "Core/Backends/Cuda/BinnedWalls.h"
-#include "Core/Backends/Cuda/GridThreads.h"
+#include "Core/Backends/Cuda/HostedBlocks.h"
 #include "Core/Backends/Cuda/PressureThreads.h"
+#include "Core/Backends/Cuda/SideThreads.h"
 #include "Core/Backends/Cuda/SortedPoints.h"
 #include "Core/Backends/Cuda/TileTeam.h"
 #include "Core/Materials/Registry.h"
 
 namespace pm::PM_THREAD_LANES {
+
+struct BrokenThread {
+  PointView view;
+
+  PM_PORTABLE void operator()(int slot, Count& count) const {
+    const int row = view.kindAt(slot).damageRow;
+    count.value += row >= 0 && view.rows[row][slot] >= 1 ? 1 : 0;
+  }
+};
+
+struct SharedBlockThread {
+  PointView view;
+  PM_PORTABLE void operator()(int block, Count& count) const {
+    count.value += view.isShared(block) ? 1 : 0;
+  }
+};
 
 template <int D>
 class Points final : public device::PointDevice {
@@ -20,7 +37,6 @@ class Points final : public device::PointDevice {
         walls_(plan),
         pressures_(plan.pressed),
         heldLines_(plan.heldLines.size()) {
-    kinds_.load(plan.kinds);
     constants_.load(plan.constants);
     loads_.load(plan.loads);
     for (std::size_t support = 0; support < heldLines_.size(); ++support) {
@@ -32,26 +48,43 @@ class Points final : public device::PointDevice {
     }
   }
 
-  void upload(const float* const* rows, const device::PointLabels& labels) override {
-    particles_.upload(rows, labels);
+  void upload(const float* const* rows, const device::PointLabels& labels,
+              const std::vector<device::FieldKind>& fieldKinds) override {
+    particles_.upload(rows, labels, fieldKinds);
   }
   device::PointLabels download(float* const* rows) const override {
     return particles_.download(rows);
   }
 
-  void sort(const std::vector<mpm::WallPose>& poses) override {
-    particles_.sort(algorithms_);
+  int countBroken() override {
+    counts_.launchThreads(particles_.count(), BrokenThread{view()});
+    return counts_.take().value;
+  }
+
+  Sorting sort(const std::vector<mpm::WallPose>& poses) override {
+    layOut(poses);
+    const SideTally sides = poses.empty()
+                                ? SideTally()
+                                : sides_.assign(view(), particles_.runCount(), particles_.count());
+    if (sides.hasChanged) {
+      layOut(poses);
+    }
     const PointView grid = particles_.view();
-    walls_.fill(grid, poses, algorithms_);
+    counts_.launchThreads(grid.blockCount, SharedBlockThread{grid});
+    const bool fieldsMeet = counts_.take().value > 0;
+    layers_ = plan_.layers;
+    layers_[mpm::Shape] = layers_[mpm::Shape] || fieldsMeet;
+    shareBlocks({});
     const std::size_t nodes = std::size_t{blockNodes} * grid.blockCount;
     for (int layer = 0; layer < mpm::layerCount; ++layer) {
-      if (plan_.hasLayer[layer]) {
+      if (layers_[layer]) {
         tiles_[layer].makeRoom(std::size_t{nodesInTile(mpm::Layout{D})} * particles_.runCount());
         means_[layer].makeRoom(mpm::holdsMeans(layer) ? nodes : 0);
       }
     }
     givenLayers_.makeRoom(particles_.runCount());
     pushes_.assign(plan_.loads.empty() && plan_.pressed.particles.empty() ? 0 : nodes, {});
+    return {sides.hasTwoSides, fieldsMeet};
   }
 
   void moveWalls(const std::vector<mpm::WallPose>& poses) override { walls_.move(poses); }
@@ -61,16 +94,13 @@ class Points final : public device::PointDevice {
                          const std::vector<device::PointField>& fields) override {
     fields_.load(fields);
     const TransferPass pass{view(),
-                            kinds_.raw(),
                             constants_.raw(),
                             fields_.raw(),
                             plan_.flipShare,
                             static_cast<float>(gatherStep.value_or(0)),
-                            static_cast<float>(scatterStep.value_or(0))};
-    LayerSet layers = 0;
-    for (int layer = 0; layer < mpm::layerCount; ++layer) {
-      layers |= plan_.hasLayer[layer] ? setOf(layer) : 0;
-    }
+                            static_cast<float>(scatterStep.value_or(0)),
+                            plan_.layers[mpm::Shape]};
+    const auto layers = static_cast<LayerSet>(layers_.to_ulong());
     launchLaws(pass, gatherStep ? layers : 0, scatterStep ? layers : 0, materials::Registry());
     return extremes_.take();
   }
@@ -85,11 +115,13 @@ class Points final : public device::PointDevice {
                       LoadThread<D>{all, loads->raw(), loadScales_.raw(), pushes_.raw()});
       }
     }
-    fastest_.launchThreads(
-        all.blockCount * blockNodes,
-        NodeThread<D>{all, pushes_.raw(), {step.fall[0], step.fall[1], step.fall[2]}, step.size});
-    impulses_.assign(3 * heldLines_.size(), 0.0);
-    for (std::size_t support = 0; support < heldLines_.size(); ++support) {
+    const NodeSums<D> sums{
+        all, pushes_.raw(), plan_.layers[mpm::Shape], {step.fall[0], step.fall[1], step.fall[2]}};
+    fastest_.launchThreads(all.blockCount * blockNodes,
+                           NodeThread<D>{sums, hosted_.marks(), step.size});
+    hosted_.addUp(sums);
+    impulses_.assign(3 * step.holds.size(), 0.0);
+    for (std::size_t support = 0; support < step.holds.size(); ++support) {
       launchThreads(static_cast<int>(heldLines_[support].size()),
                     HeldLineThread{all, heldLines_[support].raw(), step.holds[support],
                                    impulses_.raw() + 3 * support});
@@ -97,7 +129,24 @@ class Points final : public device::PointDevice {
     return {fastest_.take().value, impulses_.onHost()};
   }
 
+  device::PointIndex index() override { return particles_.index(); }
+  std::vector<int> shareParticles(const std::vector<int>& slots) override {
+    hosted_.slots().load(slots);
+    return particles_.idsAt(hosted_.slots());
+  }
+  std::vector<float> sharedPlaces() override { return hosted_.places(view()); }
+  void shareBlocks(const std::vector<int>& numbers) override {
+    hosted_.choose(numbers, view().blockCount, plan_.layers);
+  }
+  void downloadBlocks(float* const* layers) override { hosted_.download(layers); }
+  void uploadBlocks(const float* const* layers) override { hosted_.upload(layers, view()); }
+
  private:
+  void layOut(const std::vector<mpm::WallPose>& poses) {
+    particles_.sort(algorithms_);
+    walls_.fill(particles_.view(), poses, algorithms_);
+  }
+
   PointView view() {
     PointView all = particles_.view();
     for (int layer = 0; layer < mpm::layerCount; ++layer) {
@@ -114,8 +163,10 @@ class Points final : public device::PointDevice {
   // A kernel for each law, so that none pays for another's registers.
   template <class Law>
   void launchLaw(const TransferPass& pass, LayerSet gathered, LayerSet scattered, int law) {
-    if constexpr (materials::hasLaw<Law> && !Law::traits.isRigid()) {
-      const LayerSet idle = (Law::traits.has(materials::Breaks) ? 0 : setOf(mpm::Opening)) |
+    if constexpr (materials::hasLaw<Law>) {
+      constexpr LayerSet atWalls = setOf(mpm::Touch) | setOf(mpm::Bearing);
+      const LayerSet idle = (Law::traits.isRigid() ? setOf(mpm::Before) | atWalls : 0) |
+                            (Law::traits.has(materials::Breaks) ? 0 : setOf(mpm::Opening)) |
                             (Law::traits.has(materials::SharesPressure) ? 0 : setOf(mpm::Pressure));
       const auto launch = [&](Runs runs, LayerSet leftOut) {
         const TeamMemory memory(mpm::Layout{D}, gathered & ~leftOut, scattered & ~leftOut);
@@ -126,8 +177,8 @@ class Points final : public device::PointDevice {
       };
       // Away from the walls twice as many teams fit, which counts once there are enough.
       constexpr int runsAtOnce = 4096;
-      if (has(scattered, mpm::Touch) && particles_.runCount() > runsAtOnce) {
-        launch(Runs::Inner, idle | setOf(mpm::Touch) | setOf(mpm::Bearing));
+      if (has(scattered & ~idle, mpm::Touch) && particles_.runCount() > runsAtOnce) {
+        launch(Runs::Inner, idle | atWalls);
         launch(Runs::AtWalls, idle);
       } else {
         launch(Runs::All, idle);
@@ -147,12 +198,14 @@ class Points final : public device::PointDevice {
   Algorithms algorithms_;
   SortedPoints particles_;
   BinnedWalls walls_;
+  WallSides<D> sides_;
+  HostedBlocks<D> hosted_;
   PressureGains pressures_;
+  mpm::Layers layers_;
   DeviceArray<Quad> tiles_[mpm::layerCount];
   DeviceArray<Quad> means_[mpm::layerCount];
   DeviceArray<LayerSet> givenLayers_;
   DeviceArray<Quad> pushes_;
-  DeviceArray<device::PointKind> kinds_;
   DeviceArray<mpm::Constant> constants_;
   DeviceArray<device::PointField> fields_;
   DeviceArray<device::PointLoad> loads_;
@@ -161,6 +214,7 @@ class Points final : public device::PointDevice {
   DeviceArray<double> impulses_;
   Tallies<ExtremesTally> extremes_;
   Tallies<Largest> fastest_;
+  Tallies<Count> counts_;
 };
 
 }  // namespace pm::PM_THREAD_LANES

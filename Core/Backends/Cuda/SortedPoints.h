@@ -70,25 +70,26 @@ struct DivideThread {
   }
 };
 
-/// For each of the eight parts of each run's tile: its block's key. Once those are sorted, it links
+/// For each of the eight parts of each run's tile: its block. Once those are sorted, it links
 /// the run and the block.
 struct PartThread {
   PointView view;
   int runCount;
-  mpm::BlockKey* keys;
+  mpm::Site* blocks;
   int* runBlocks;
   RunRange* blockRuns;
 
   PM_PORTABLE void operator()(int index) const {
     const int run = index / 8;
     const int part = index % view.layout.blocksInTile();
-    const auto tileOf = [&](int other) { return view.keys[view.firstSlots[other]]; };
-    const mpm::BlockKey key = tileOf(run) + keyStepToPart(part);
+    const auto tileOf = [&](int other) { return view.tileAt(view.firstSlots[other]); };
+    mpm::Site block = tileOf(run);
+    block.key += keyStepToPart(part);
     if (runBlocks == nullptr) {
-      keys[index] = key;
+      blocks[index] = block;
       return;
     }
-    runBlocks[index] = placeIn(view.blocks, view.blockCount, key);
+    runBlocks[index] = placeIn(view.blocks, view.blockCount, block);
     RunRange& range = blockRuns[8 * runBlocks[index] + index % 8];
     if (run == 0 || tileOf(run - 1) != tileOf(run)) {
       range.first = run;
@@ -96,6 +97,17 @@ struct PartThread {
     if (run + 1 == runCount || tileOf(run + 1) != tileOf(run)) {
       range.end = run + 1;
     }
+  }
+};
+
+struct RunThread {
+  PointView view;
+  mpm::Run* runs;
+
+  PM_PORTABLE void operator()(int run) const {
+    const int first = view.firstSlots[run];
+    runs[run] = {view.tileAt(first), view.fieldKindAt(first).kind, first,
+                 view.firstSlots[run + 1] - first};
   }
 };
 
@@ -112,22 +124,25 @@ struct WatchThread {
   }
 };
 
-/// The particles on the device, sorted by tile, kind and cell, and the blocks that those tiles
-/// cover.
+/// The particles on the device, sorted by tile, field, kind and cell, and the blocks that those
+/// tiles cover.
 class SortedPoints {
  public:
   explicit SortedPoints(const device::PointPlan& plan)
       : layout_(plan.layout), spline_(plan.spline), rows_(plan.rowCount) {
+    pointKinds_.load(plan.kinds);
     watched_.load(plan.watched);
     watchedSlots_.resize(watched_.size());
   }
 
-  void upload(const float* const* rows, const device::PointLabels& labels) {
+  void upload(const float* const* rows, const device::PointLabels& labels,
+              const std::vector<device::FieldKind>& fieldKinds) {
     for (std::size_t row = 0; row < rows_.size(); ++row) {
       rows_[row].load(rows[row], labels.ids.size());
     }
     ids_.load(labels.ids);
-    kinds_.load(labels.kinds);
+    kinds_.load(labels.fieldKinds);
+    fieldKinds_.load(fieldKinds);
     tiles_.load(labels.tiles);
     count_ =
         static_cast<int>(labels.ids.size() - std::count(labels.tiles.begin(), labels.tiles.end(),
@@ -169,6 +184,20 @@ class SortedPoints {
     mapBlocks(algorithms);
   }
 
+  device::PointIndex index() {
+    DeviceArray<mpm::Run> runs;
+    runs.makeRoom(runCount());
+    launchThreads(runCount(), RunThread{view(), runs.raw()});
+    return {blocks_.onHost(), runs.onHost(), watchedSlots_.onHost()};
+  }
+
+  std::vector<int> idsAt(DeviceArray<int>& slots) {
+    spareInts_.makeRoom(slots.size());
+    launchThreads(slots.count(), GatherThread<int>{slots.raw(), ids_.raw(), spareInts_.raw()});
+    return spareInts_.onHost();
+  }
+
+  int count() const { return count_; }
   int runCount() const { return firstSlots_.count() - 1; }
 
   /// Without the grid's layers and walls.
@@ -178,6 +207,8 @@ class SortedPoints {
             rowStarts_.raw(),
             tiles_.raw(),
             kinds_.raw(),
+            fieldKinds_.raw(),
+            pointKinds_.raw(),
             firstSlots_.raw(),
             runBlocks_.raw(),
             watchedSlots_.raw(),
@@ -240,10 +271,12 @@ class SortedPoints {
   DeviceArray<float*> rowStarts_;
   DeviceArray<int> ids_;
   DeviceArray<int> kinds_;
+  DeviceArray<device::FieldKind> fieldKinds_;
+  DeviceArray<device::PointKind> pointKinds_;
   DeviceArray<mpm::BlockKey> tiles_;
   DeviceArray<int> firstSlots_;
   DeviceArray<int> runBlocks_;
-  DeviceArray<mpm::BlockKey> blocks_;
+  DeviceArray<mpm::Site> blocks_;
   DeviceArray<RunRange> blockRuns_;
   DeviceArray<int> watched_;
   DeviceArray<int> watchedSlots_;

@@ -5,6 +5,11 @@
 
 namespace pm::PM_THREAD_LANES {
 
+struct Count {
+  int value = 0;
+  PM_PORTABLE void include(const Count& other) { value += other.value; }
+};
+
 struct Largest {
   float value = 0;
   PM_PORTABLE void include(const Largest& other) { raiseTo(value, other.value); }

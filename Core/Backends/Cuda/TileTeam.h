@@ -17,12 +17,12 @@ struct ExtremesTally : mpm::Extremes {
 /// What all teams of one pass are told.
 struct TransferPass {
   PointView view;
-  const device::PointKind* kinds;
   const mpm::Constant* constants;
   const device::PointField* fields;
   float flipShare;
   float gatherStep;
   float scatterStep;
+  bool hasShapeEverywhere;  ///< If not, only where fields meet.
 };
 
 /// What a team keeps in its shared memory: tiles to gather from, rows of deposits, and its loads.
@@ -113,7 +113,7 @@ struct TileTeam {
     task.scatterStep = pass.scatterStep;
     task.loads = reinterpret_cast<const mpm::FieldLoad*>(shared + memory.loads);
     task.loadCount = kind.loadCount;
-    task.walls = view.wallsAt(view.runBlocks[8L * run]);
+    task.walls = view.wallsOf(run);
     return task;
   }
 
@@ -149,7 +149,7 @@ struct TileTeam {
 
   PM_PORTABLE void operator()(int run, float* shared, ExtremesTally& tally) const {
     const PointView& view = pass.view;
-    const device::PointKind& kind = pass.kinds[view.kinds[view.firstSlots[run]]];
+    const device::PointKind& kind = view.kindAt(view.firstSlots[run]);
     mpm::RunTask task = taskFor(run, kind, shared);
     if (kind.law != law || runs == (task.walls.count > 0 ? Runs::Inner : Runs::AtWalls)) {
       return;
@@ -165,6 +165,10 @@ struct TileTeam {
     });
 
     auto* const rows = reinterpret_cast<Deposit*>(shared + memory.rows);
+    bool givesShape = pass.hasShapeEverywhere;
+    for (int part = 0; part < view.layout.blocksInTile() && memory.to[mpm::Shape] >= 0; ++part) {
+      givesShape = givesShape || view.isShared(view.runBlocks[8 * run + part]);
+    }
     Peaks peaks;
     LayerSet given = 0;
     for (int done = 0; done < task.count; done += teamSize) {
@@ -173,7 +177,7 @@ struct TileTeam {
           rows[row * teamSize + member].first = Deposit::none;
         }
         for (int layer = 0; layer < mpm::layerCount; ++layer) {
-          task.to[layer] = memory.to[layer] >= 0
+          task.to[layer] = memory.to[layer] >= 0 && (layer != mpm::Shape || givesShape)
                                ? shared + memory.to[layer] + member * (memory.rowFloats / teamSize)
                                : nullptr;
         }

@@ -148,6 +148,10 @@ void RigidBodies::advance(const Step& step,
   parallelFor(static_cast<int>(runs.size()), step.threads, [&](int run) {
     addWallContacts(step, runs[run], ofRuns[run]);
     addBodyContacts(step, runs[run], ofRuns[run]);
+    // The outcome depends on their order, and that of the slots is another on a device.
+    std::stable_sort(
+        ofRuns[run].begin(), ofRuns[run].end(),
+        [](const PlacedContact& a, const PlacedContact& b) { return a.node < b.node; });
   });
   for (const std::vector<PlacedContact>& some : ofRuns) {
     contacts.insert(contacts.end(), some.begin(), some.end());
@@ -204,7 +208,7 @@ void RigidBodies::addWallContacts(const Step& step, const Run& run,
   const double travel = skin + 2 * (body.topSpeed() + step.walls.topSpeed()) * step.size;
   const Vector3 corner = space_.cornerOf(run.tile.key);
   const auto add = [&](WallFacet& facet, const Vector3& place, const Vector3& normal, double gap,
-                       double room) {
+                       double room, int id) {
     RigidContact contact;
     contact.bodies[1] = &body;
     contact.facet = &facet;
@@ -218,7 +222,7 @@ void RigidBodies::addWallContacts(const Step& step, const Run& run,
       contact.leastSpeed = -std::min(std::max(gap, 0.0), room > 0 ? room : room / 100) / step.size;
       contact.bounce(facet.sticky ? 0 : std::min<double>(facet.restitution, body.restitution));
     }
-    contacts.push_back({contact, {-1, surface.rigidBody}, run.tile, -1, false});
+    contacts.push_back({contact, {-1, surface.rigidBody}, run.tile, id, false});
   };
 
   if (std::optional<Ball> ball = body.ball()) {
@@ -234,7 +238,7 @@ void RigidBodies::addWallContacts(const Step& step, const Run& run,
         const Layout layout = space_.layout;
         if ((feet[foot].head(layout.dimension).array() - layout.homeCentre()).abs().maxCoeff() <
             layout.blockEdge() + 0.25) {
-          add(walls.facets[foot], ball->centre - ball->radius * normal, normal, gap, gap);
+          add(walls.facets[foot], ball->centre - ball->radius * normal, normal, gap, gap, -1);
         }
       }
       return;
@@ -253,7 +257,7 @@ void RigidBodies::addWallContacts(const Step& step, const Run& run,
       const double room = std::abs(height) - (way.isZero(0) ? skin : skin / 100);
       const double gap = std::abs(height) + way.dot(normal);
       if (std::min(gap, room) <= travel) {
-        add(*facet, position + way, normal, gap, room);
+        add(*facet, position + way, normal, gap, room, step.store.idOf(slot));
       }
     }
   }
@@ -340,7 +344,8 @@ void RigidBodies::addBodyContacts(const Step& step, const Run& run,
       contact.friction = friction;
       contact.leastSpeed = -(gap > 0 ? gap : std::min(gap + skin, 0.0) / 100) / step.size;
       contact.bounce(std::min(body.restitution, other.restitution));
-      contacts.push_back({contact, {number, own.rigidBody}, run.tile, -1, false});
+      contacts.push_back(
+          {contact, {number, own.rigidBody}, run.tile, step.store.idOf(slot), false});
     }
   }
 }

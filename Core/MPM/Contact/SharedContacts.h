@@ -11,7 +11,7 @@ struct PlacedContact {
   RigidContact contact;
   std::array<int, 2> bodies;  ///< −1 for an end that is none.
   Site site;                  ///< The block of its node, or else the tile of its particle.
-  int node;                   ///< −1 without one.
+  int node;                   ///< Without one, its particle's id, or −1.
   bool isFromGrid;
   int rank = 0;
   Eigen::Vector4f motion = Eigen::Vector4f::Zero();

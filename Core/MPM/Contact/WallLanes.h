@@ -258,6 +258,12 @@ struct NearWalls {
     return share;
   }
 
+  /// To the particle from the facet along `axis`, or 0. One that only carries on a nearer facet may
+  /// have the particle just behind its plane.
+  PM_PORTABLE Floats wayAlong(int axis) const {
+    return select(novelty(axis) > 0.1, heights[axis] * normals[axis][axis], Floats(0.0));
+  }
+
   /// How full the grid seems from a particle in material that fills all the room up to the walls.
   PM_PORTABLE Floats fullness(mpm::Spline spline) const {
     const Floats end = fullnessRange(spline);

@@ -2,26 +2,11 @@
 
 #include <cstdint>
 
+#include "Core/MPM/Contact/Backs.h"
 #include "Core/Platform/Threads.h"
 
 namespace pm::mpm {
 namespace {
-
-// Along each axis: the highest wall that has particles above it, and the lowest with some below.
-struct Backs {
-  Eigen::Array3d highest = Eigen::Array3d::Constant(-1e300);
-  Eigen::Array3d lowest = Eigen::Array3d::Constant(1e300);
-
-  void add(const Backs& other) {
-    highest = highest.max(other.highest);
-    lowest = lowest.min(other.lowest);
-  }
-
-  // A bit for each axis along which particles lie back to back, and not face to face.
-  int twoSidedAxes() const {
-    return (highest > lowest - 1).cast<int>().matrix().dot(Eigen::Vector3i(1, 2, 4));
-  }
-};
 
 // Also sets, for each slot, a bit for each axis along which it is below a wall.
 Backs backsOf(const RunTask& task, const ParticleStore& store, const Vector3& corner, Layout layout,
@@ -32,13 +17,8 @@ Backs backsOf(const RunTask& task, const ParticleStore& store, const Vector3& co
   Backs backs;
   for (int axis = 0; axis < layout.dimension; ++axis) {
     for (int i = 0, slot = task.first; i < task.count; ++i, ++slot) {
-      const double wall = corner[axis] + store.at(layout.anchorRow() + axis, slot) - ways(i, axis);
-      if (ways(i, axis) > 0) {
-        backs.highest[axis] = std::max(backs.highest[axis], wall);
-      } else if (ways(i, axis) < 0) {
-        backs.lowest[axis] = std::min(backs.lowest[axis], wall);
-        below[slot] |= 1 << axis;
-      }
+      below[slot] |= backs.include(axis, corner[axis] + store.at(layout.anchorRow() + axis, slot),
+                                   ways(i, axis));
     }
   }
   return backs;
@@ -63,7 +43,7 @@ std::optional<std::vector<int>> fieldsBesideWalls(const ParticleStore& store, co
 
   std::vector<Backs> ofTiles(store.tiles().size());
   for (std::size_t index = 0; index < runs.size(); ++index) {
-    ofTiles[store.tileOfSlot(runs[index].first)].add(ofRuns[index]);
+    ofTiles[store.tileOfSlot(runs[index].first)].include(ofRuns[index]);
   }
   ghosts.refresh(ofTiles);
 
@@ -75,7 +55,7 @@ std::optional<std::vector<int>> fieldsBesideWalls(const ParticleStore& store, co
     }
   };
   for (int tile = 0; tile < static_cast<int>(ofTiles.size()); ++tile) {
-    forBlocks(tile, [&](Backs& backs) { backs.add(ofTiles[tile]); });
+    forBlocks(tile, [&](Backs& backs) { backs.include(ofTiles[tile]); });
   }
 
   std::vector<int> fields(store.slotCount());
@@ -85,8 +65,7 @@ std::optional<std::vector<int>> fieldsBesideWalls(const ParticleStore& store, co
     forBlocks(store.tileOfSlot(run.first),
               [&](const Backs& backs) { axes |= backs.twoSidedAxes(); });
     for (int slot = run.first; slot < run.first + run.count; ++slot) {
-      const int bits = below[slot] & axes;
-      fields[slot] = fieldOf(pieceOf(run.tile.field), (bits ^ (bits >> 1) ^ (bits >> 2)) & 1);
+      fields[slot] = fieldOf(pieceOf(run.tile.field), sideBelow(below[slot] & axes));
       changes = changes || fields[slot] != run.tile.field;
     }
   }

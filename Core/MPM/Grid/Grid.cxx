@@ -22,6 +22,10 @@ void copyTile(const std::array<const float*, 8>& blocks, float* tile) {
   }
 }
 
+Site moved(const Site& site, const Eigen::Vector3i& step) {
+  return {site.key + keyStep(step), site.field, site.label};
+}
+
 // A vector that grows by itself doubles.
 void resizeTightly(AlignedVector<float>& floats, std::size_t size) {
   if (size > floats.capacity()) {
@@ -34,19 +38,20 @@ void resizeTightly(AlignedVector<float>& floats, std::size_t size) {
 }  // namespace
 
 void Grid::cover(const std::vector<Site>& tiles) {
-  const auto moved = [](const Site& site, const Eigen::Vector3i& step) {
-    return Site{site.key + keyStep(step), site.field, site.label};
-  };
-  blocks_ = tiles;
+  std::vector<Site> blocks = tiles;
   for (int axis = 0; axis < layout_.dimension; ++axis) {
-    const auto count = static_cast<std::ptrdiff_t>(blocks_.size());
+    const auto count = static_cast<std::ptrdiff_t>(blocks.size());
     for (std::ptrdiff_t i = 0; i < count; ++i) {
-      blocks_.push_back(moved(blocks_[i], Eigen::Vector3i::Unit(axis)));
+      blocks.push_back(moved(blocks[i], Eigen::Vector3i::Unit(axis)));
     }
-    std::inplace_merge(blocks_.begin(), blocks_.begin() + count, blocks_.end());
-    blocks_.erase(std::unique(blocks_.begin(), blocks_.end()), blocks_.end());
+    std::inplace_merge(blocks.begin(), blocks.begin() + count, blocks.end());
+    blocks.erase(std::unique(blocks.begin(), blocks.end()), blocks.end());
   }
+  layOut(tiles, std::move(blocks));
+}
 
+void Grid::layOut(const std::vector<Site>& tiles, std::vector<Site> blocks) {
+  blocks_ = std::move(blocks);
   places_.clear();
   blockPlaces_.clear();
   for (int block = 0; block < blockCount(); ++block) {
@@ -154,6 +159,19 @@ void Grid::provide(std::vector<Layers> wanted, double memory,
     }
     resizeTightly(storage.tiles, tileFloats);
     resizeTightly(storage.blocks, blockFloats);
+  }
+}
+
+void Grid::provideBlocks(Layers layers) {
+  for (int layer = 0; layer < layerCount; ++layer) {
+    Storage& storage = layers_[layer];
+    storage.tileNumbers.assign(tileBlocks_.size(), 0);
+    storage.tiles = AlignedVector<float>();
+    storage.blockNumbers.assign(blocks_.size(), 0);
+    if (layers[layer]) {
+      std::iota(storage.blockNumbers.begin(), storage.blockNumbers.end(), 1);
+      resizeTightly(storage.blocks, blockStart(blockCount() + 1));
+    }
   }
 }
 

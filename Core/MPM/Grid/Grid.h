@@ -1,14 +1,11 @@
 #pragma once
 
-#include <bitset>
-
 #include <functional>
+
 #include "Core/MPM/Contact/WallBins.h"
 #include "Core/Platform/AlignedVector.h"
 
 namespace pm::mpm {
-
-using Layers = std::bitset<layerCount>;
 
 /// What one rank does at a place of the grid; each includes those before.
 enum class Duty {
@@ -28,6 +25,9 @@ class Grid {
   /// Lays out the blocks for these tiles, which are in rising order.
   void cover(const std::vector<Site>& tiles);
 
+  /// The same with blocks of the caller's choice, in rising order and with those of the tiles.
+  void layOut(const std::vector<Site>& tiles, std::vector<Site> blocks);
+
   /// For a grid that also has tiles of other ranks.
   void shareDuties(const std::function<bool(int tile)>& isOwn);
 
@@ -35,6 +35,9 @@ class Grid {
   /// that would take more than `memory` bytes. `amend` has the last word on the tiles' layers.
   void provide(std::vector<Layers> wanted, double memory,
                const std::function<void(std::vector<Layers>&)>& amend);
+
+  /// In place of that: no tile has a layer, and all blocks have these, one block after another.
+  void provideBlocks(Layers layers);
 
   const std::vector<Site>& blocks() const { return blocks_; }
   int blockCount() const { return static_cast<int>(blocks_.size()); }

@@ -39,13 +39,18 @@ void GridStep::learnFields() {
 
 GridStep::Outcome GridStep::take(double time, double step, int threads,
                                  std::vector<Vector3>& reactions) {
+  scene_.constraints.push(model_, scene_.store, time, step, grid_);
+  transfers_.fetchGhostTiles();
+  return settle(scene_.store, true, time, step, threads, reactions);
+}
+
+GridStep::Outcome GridStep::settle(const ParticleStore& particles, bool addsUp, double time,
+                                   double step, int threads, std::vector<Vector3>& reactions) {
   const std::vector<Grid::Place>& places = grid_.places();
   const int placeCount = static_cast<int>(places.size());
   const bool hasRigid = !scene_.rigidBodies.isEmpty();
   std::vector<Vector3> impulses(reactions.size(), Vector3::Zero());
 
-  scene_.constraints.push(model_, scene_.store, time, step, grid_);
-  transfers_.fetchGhostTiles();
   const auto forPlaces = [&](Duty least, const auto& work) {
     parallelFor(placeCount, threads, [&](int place) {
       if (places[place].duty >= least) {
@@ -55,7 +60,7 @@ GridStep::Outcome GridStep::take(double time, double step, int threads,
   };
   const auto hold = [&](bool beforeContact) {
     return scene_.constraints.hold(
-        {model_, scene_.store, time, step, grid_, groups_, joinedNodes_, beforeContact}, impulses,
+        {model_, particles, time, step, grid_, groups_, joinedNodes_, beforeContact}, impulses,
         beforeContact ? nullptr : tiesOf(placeCount));
   };
   const auto finish = [&](int place) {
@@ -68,7 +73,9 @@ GridStep::Outcome GridStep::take(double time, double step, int threads,
   // Contact looks at the neighbouring places, so it needs a pass of its own.
   if (hasContact_) {
     forPlaces(Duty::Surveyed, [&](int place) {
-      addUp(places[place], step);
+      if (addsUp) {
+        addUp(places[place], step);
+      }
       if (places[place].isShared()) {
         joinedNodes_[place].emplace(grid_, places[place], scene_.space, walls_, scene_.partLinks);
         gridContacts_[place].emplace(grid_, places[place], scene_.space, walls_, surfaces_);
@@ -79,7 +86,7 @@ GridStep::Outcome GridStep::take(double time, double step, int threads,
   forPlaces(Duty::Used, [&](int place) {
     rigidContacts_[place].clear();
     ties_[place].clear();
-    if (!hasContact_) {
+    if (!hasContact_ && addsUp) {
       addUp(places[place], step);
     } else if (gridContacts_[place]) {
       gridContacts_[place]->resolve(gridContacts_, step, rigidContacts_[place], tiesOf(place));
@@ -89,9 +96,8 @@ GridStep::Outcome GridStep::take(double time, double step, int threads,
     }
   });
   if (hasRigid) {
-    scene_.rigidBodies.advance(
-        {model_, time, step, scene_.store, grid_, walls_, surfaces_, threads}, rigidContacts_,
-        impulses);
+    scene_.rigidBodies.advance({model_, time, step, particles, grid_, walls_, surfaces_, threads},
+                               rigidContacts_, impulses);
     forPlaces(Duty::Used, finish);
   }
   ties_.back().clear();

@@ -23,7 +23,16 @@ class GridStep {
   /// Sets this rank's part of each support's reaction over the step.
   Outcome take(double time, double step, int threads, std::vector<Vector3>& reactions);
 
+  /// The same for blocks that a device has added up. `particles` need only have the rigid ones, and
+  /// those that supports follow.
+  Outcome takeFromSums(const ParticleStore& particles, double time, double step, int threads,
+                       std::vector<Vector3>& reactions) {
+    return settle(particles, false, time, step, threads, reactions);
+  }
+
  private:
+  Outcome settle(const ParticleStore& particles, bool addsUp, double time, double step, int threads,
+                 std::vector<Vector3>& reactions);
   void addUp(Grid::Place place, double step);
   void noteFill(Grid::Place place);
   void stopAtWalls(int place, double step);

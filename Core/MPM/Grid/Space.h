@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <tuple>
 
 #include "Core/MPM/Grid/BlockKey.h"
@@ -33,14 +34,34 @@ struct Site {
   int field;
   int label = 0;
 
-  bool operator<(const Site& other) const {
-    return std::tie(key, field, label) < std::tie(other.key, other.field, other.label);
+  constexpr bool operator<(const Site& other) const {
+    return key != other.key       ? key < other.key
+           : field != other.field ? field < other.field
+                                  : label < other.label;
   }
-  bool operator==(const Site& other) const {
+  constexpr bool operator==(const Site& other) const {
     return key == other.key && field == other.field && label == other.label;
   }
-  bool operator!=(const Site& other) const { return !(*this == other); }
+  constexpr bool operator!=(const Site& other) const { return !(*this == other); }
 };
+
+/// Consecutive slots whose particles share a tile and a kind (a body, and the loads on their mass).
+struct Run {
+  Site tile;
+  int kind;
+  int first;
+  int count;
+};
+
+/// Adds the next slot.
+inline void appendTo(std::vector<Run>& runs, const Site& tile, int kind) {
+  if (runs.empty() || runs.back().tile != tile || runs.back().kind != kind) {
+    runs.push_back({tile, kind, runs.empty() ? 0 : runs.back().first + runs.back().count, 0});
+  }
+  ++runs.back().count;
+}
+
+using Layers = std::bitset<layerCount>;
 
 /// The kernels' units and origin. Nodes lie at whole multiples of a typed cell size.
 struct Space {

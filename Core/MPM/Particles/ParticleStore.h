@@ -9,14 +9,6 @@
 
 namespace pm::mpm {
 
-/// Consecutive slots whose particles share a tile and a kind (a body, and the loads on their mass).
-struct Run {
-  Site tile;
-  int kind;
-  int first;
-  int count;
-};
-
 /// The particles' changing state, sorted by tile. A particle's slot changes with each sort.
 class ParticleStore {
  public:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/Backends/Cuda/Team.h"
+#include "Core/Simd/Team.h"
 #include "Core/Simd/ThreadLanes.h"
 
 // It needs Floats.
