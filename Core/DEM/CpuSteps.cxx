@@ -6,8 +6,10 @@ namespace {
 // Each computes on this rank alone, and exchanges with the others between two such passes.
 class CpuSteps final : public Steps {
  public:
-  explicit CpuSteps(ParticleSet& particles)
-      : particles_(particles),
+  CpuSteps(const Model& model, const Scene& scene, ParticleSet& particles)
+      : model_(model),
+        scene_(scene),
+        particles_(particles),
         lattices_(particles.lattices.get()),
         contacts_(particles.contactSystem) {}
 
@@ -28,7 +30,7 @@ class CpuSteps final : public Steps {
 
   void findContacts(const Stride& stride) override { contacts_.findContacts(stride); }
 
-  void addContactForces(const Stride& stride) override {
+  double addForces(const Stride& stride) override {
     if (contacts_.hasLiquid()) {
       contacts_.findPressures(stride.size, stride.threads);
       contacts_.exchangePressures();
@@ -36,6 +38,34 @@ class CpuSteps final : public Steps {
     const std::vector<float> none;
     contacts_.addForces(stride.size, lattices_ != nullptr ? lattices_->stableStep().ofSites : none,
                         stride.threads);
+    if (scene_.hasOnlyLattices()) {
+      return 0;
+    }
+    const double work = addLoads(scene_.constraints.pushes, stride);
+    return work + addLoads(particles_.migration.pushes(), stride);
+  }
+
+  double addLoads(const std::vector<Push>& pushes, const Stride& stride) {
+    double work = 0;
+    const double now = stride.arrival;
+    for (const Push& push : pushes) {
+      const int slot = contacts_.slotOf(push.particle);
+      if (slot >= 0 && contacts_.spheres()[slot].role != Role::Site) {
+        const Sphere& sphere = contacts_.spheres()[slot];
+        const Load& load = model_.loads[push.load];
+        const Vector3 midway = sphere.position - stride.size / 2 * sphere.velocity;
+        const bool turns = load.type == LoadType::Pressure && sphere.role == Role::Member;
+        const auto forceAt = [&](const Vector3& place) -> Vector3 {
+          return turns ? particles_.clumps.of(push.particle).turn * push.force
+                       : push.forceAt(load, place);
+        };
+        contacts_.loadOf(push.particle).force +=
+            load.schedule.factor(now) * forceAt(sphere.position);
+        work += load.schedule.factor(now - stride.size / 2) *
+                forceAt(midway).dot(stride.size * sphere.velocity);
+      }
+    }
+    return work;
   }
 
   void gatherClumpLoads(const Stride& stride) override {
@@ -48,6 +78,8 @@ class CpuSteps final : public Steps {
     return rate;
   }
 
+  const Model& model_;
+  const Scene& scene_;
   ParticleSet& particles_;
   Lattices* lattices_;
   ContactSystem& contacts_;
@@ -55,8 +87,8 @@ class CpuSteps final : public Steps {
 
 }  // namespace
 
-std::unique_ptr<Steps> cpuSteps(ParticleSet& particles) {
-  return std::make_unique<CpuSteps>(particles);
+std::unique_ptr<Steps> cpuSteps(const Model& model, const Scene& scene, ParticleSet& particles) {
+  return std::make_unique<CpuSteps>(model, scene, particles);
 }
 
 }  // namespace pm::dem

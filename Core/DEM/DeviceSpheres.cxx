@@ -2,16 +2,34 @@
 
 #include <utility>
 
+#include "Core/DEM/DeviceLoads.h"
+
 namespace pm::dem {
 
-DeviceSpheres::DeviceSpheres(const Scene& scene, ParticleSet& particles,
+DeviceSpheres::DeviceSpheres(const Model& model, const Scene& scene, ParticleSet& particles,
                              device::SphereDevice& device)
-    : scene_(scene), particles_(particles), contacts_(particles.contactSystem), device_(device) {}
+    : model_(model),
+      scene_(scene),
+      particles_(particles),
+      contacts_(particles.contactSystem),
+      device_(device) {}
 
 device::SpherePlan DeviceSpheres::planFor(const Model& model, const Scene& scene,
                                           const ContactSystem& contacts) {
-  device::SpherePlan plan{
-      model.dimension, scene.network.siteEnd(), model.gravity, contacts.spheres().surfaces, {}};
+  device::SpherePlan plan{model.dimension,
+                          scene.network.siteEnd(),
+                          model.gravity,
+                          contacts.spheres().surfaces,
+                          {},
+                          {},
+                          {}};
+  const std::vector<Push>& pushes = scene.constraints.pushes;
+  if (std::any_of(pushes.begin(), pushes.end(), [&](const Push& push) {
+        return scene.partOf(push.particle).role != Role::Site;
+      })) {
+    plan.firstPushes = firstsByParticle(pushes, scene.network.particles.count());
+    plan.pushes = plainPushes(pushes);
+  }
   device::SphereWalls& walls = plan.walls;
   for (const WallMesh& mesh : contacts.walls()) {
     mesh.tree.appendTo(walls.nodes, static_cast<int>(walls.facets.size()));
@@ -28,7 +46,7 @@ device::SpherePlan DeviceSpheres::planFor(const Model& model, const Scene& scene
 
 double DeviceSpheres::bytesNeeded(const Scene& scene) {
   // In a bed most of it is two lists of about a dozen partners. Sites have few.
-  constexpr double bytesForLoose = 1300;
+  constexpr double bytesForLoose = 1600;
   constexpr double bytesForSite = 600;
   double bytes = 0;
   for (const Part& part : scene.parts) {
@@ -71,53 +89,64 @@ void DeviceSpheres::downloadMotion() {
   }
   device_.downloadMotion(hostMotion());
   for (std::size_t slot = 0; slot < followers_.size() && hasCarriers(); ++slot) {
-    if (const Sphere& sphere = contacts_.spheres().all[slot]; sphere.role == Role::Site) {
+    if (const Sphere& sphere = contacts_.spheres().all[slot];
+        sphere.id >= 0 && sphere.role == Role::Site) {
       particles_.lattices->sphereOffsets_[sphere.id] = followers_[slot].place;
     }
   }
 }
 
-void DeviceSpheres::upload() {
-  const Spheres& spheres = contacts_.spheres();
+bool DeviceSpheres::keepsLists() const {
+  const std::vector<Sphere>& spheres = contacts_.spheres().all;
+  return scene_.canBreak && !scene_.hasCopies() &&
+         std::all_of(spheres.begin(), spheres.end(), [](auto& sphere) { return sphere.id >= 0; });
+}
+
+void DeviceSpheres::upload(int threads) {
+  Spheres& spheres = contacts_.spheres_;
+  const bool keeps = keepsLists();
   uploadMotion();
-  device::SphereDevice::Contacts contacts{spheres.loads, {}, {}, contacts_.anchors_};
+  device::SphereDevice::Contacts contacts{spheres.loads, contacts_.anchors_, {}, {}};
+  contacts.pairs.resize(spheres.chunks.count());
+  parallelFor(spheres.chunks.count(), threads, [&](int chunk) {
+    std::vector<PairTouch>& pairs = contacts.pairs[chunk] =
+        contacts_.pairs_.touchesOf(chunk, keeps);
+    const auto isEarlier = [&](auto& touch) { return touch.first < spheres.chunks.first(chunk); };
+    pairs.erase(std::remove_if(pairs.begin(), pairs.end(), isEarlier), pairs.end());
+  });
   for (int chunk = 0; chunk < spheres.chunks.count(); ++chunk) {
-    for (const PairTouch& touch : contacts_.pairs_.touchesOf(chunk, keepsLists())) {
-      if (touch.first >= spheres.chunks.first(chunk)) {
-        contacts.pairs.push_back(touch);
-      }
-    }
     const std::vector<WallTouch>& touches = contacts_.touches_.of(chunk);
     contacts.walls.insert(contacts.walls.end(), touches.begin(), touches.end());
   }
   device_.uploadContacts(contacts);
   hostHasMotion_ = true;
-  if (!keepsLists()) {
-    placeWalls();
+  placeWalls();
+  if (keeps) {
+    // A sphere may be a skin from its anchor, and go as far to the other side.
+    device_.listFacets(2 * contacts_.state_.skin);
+  } else {
     listNeighbours();
   }
 }
 
 void DeviceSpheres::download(int threads) {
   downloadMotion();
-  device::SphereDevice::Contacts contacts = device_.downloadContacts(keepsLists());
   Spheres& spheres = contacts_.spheres_;
-  spheres.loads = std::move(contacts.loads);
+  const bool keeps = keepsLists();
   spheres.chunks = Chunks(spheres.count());
+  device::SphereDevice::Contacts contacts{spheres.loads, contacts_.anchors_, {}, {}};
+  device_.downloadContacts(contacts, keeps, spheres.chunks.size, threads);
   contacts_.packAll(threads);
-  contacts_.pairs_.assign(contacts.pairs, spheres, contacts_.state_.skin, threads);
-  if (keepsLists()) {
-    contacts_.anchors_ = std::move(contacts.anchors);
-    return;
-  }
+  contacts_.pairs_.assign(std::move(contacts.pairs), spheres, contacts_.state_.skin, threads);
   contacts_.touches_.clear();
   contacts_.touches_.relabel({}, spheres.chunks);
   for (const WallTouch& touch : contacts.walls) {
     contacts_.touches_.of(spheres.chunks.of(touch.sphere)).push_back(touch);
   }
-  contacts_.touches_.followWalls();
-  contacts_.forgetPairs();
-  contacts_.listNeighbours(true, threads);
+  if (!keeps) {
+    contacts_.forgetPairs();
+    contacts_.listNeighbours(true, threads);
+  }
 }
 
 double DeviceSpheres::move(const Stride& stride) {
@@ -155,11 +184,13 @@ void DeviceSpheres::placeWalls() {
 }
 
 void DeviceSpheres::listNeighbours() {
-  contacts_.noteLists(device_.listNeighbours(contacts_.state_.skin));
+  device_.listFacets(contacts_.state_.skin);
+  contacts_.noteLists(device_.listPairs(contacts_.state_.skin));
   ++contacts_.state_.listsSinceSorting;
 }
 
 void DeviceSpheres::findContacts() {
+  contacts_.touches_.followWalls();
   placeWalls();
   if (!contacts_.needsLists()) {
     return;
@@ -177,12 +208,15 @@ void DeviceSpheres::findContacts() {
   listNeighbours();
 }
 
-void DeviceSpheres::addForces(const Stride& stride) {
-  device::SphereDevice::Outcome outcome = device_.findLoads(stride.size);
+double DeviceSpheres::addForces(const Stride& stride) {
+  device::SphereDevice::Outcome outcome = device_.findLoads(
+      stride.size,
+      loadsAt(model_, stride.arrival, stride.arrival - stride.size / 2, Vector3::Zero()));
   hostHasMotion_ = false;
   contacts_.state_.criticalRate = outcome.criticalRate;
   contacts_.wallLoads_ = std::move(outcome.wallLoads);
   contacts_.leaving_ = std::move(outcome.leaving);
+  return outcome.work;
 }
 
 }  // namespace pm::dem

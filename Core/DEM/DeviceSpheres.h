@@ -8,15 +8,16 @@ namespace pm::dem {
 /// Passes spheres, clumps and contacts to a device and back, and steps them there.
 class DeviceSpheres {
  public:
-  /// It refers to all three.
-  DeviceSpheres(const Scene& scene, ParticleSet& particles, device::SphereDevice& device);
+  /// It refers to its arguments.
+  DeviceSpheres(const Model& model, const Scene& scene, ParticleSet& particles,
+                device::SphereDevice& device);
 
   static device::SpherePlan planFor(const Model& model, const Scene& scene,
                                     const ContactSystem& contacts);
   /// Once all copies are in.
   static double bytesNeeded(const Scene& scene);
 
-  void upload();
+  void upload(int threads);
   /// The spheres may then have other slots.
   void download(int threads);
   void downloadMotion();
@@ -25,7 +26,8 @@ class DeviceSpheres {
   double move(const Stride& stride);
   bool mayHaveFallen() const;
   void findContacts();
-  void addForces(const Stride& stride);
+  /// Returns the work of the loads.
+  double addForces(const Stride& stride);
 
  private:
   device::SphereDevice::Motion hostMotion() {
@@ -34,12 +36,13 @@ class DeviceSpheres {
   bool hasCarriers() const { return particles_.lattices && particles_.lattices->hasCarriers(); }
   // Sites that a crack has parted begin to collide when they are listed, so a frame's end must not
   // bring that on.
-  bool keepsLists() const { return scene_.canBreak && !scene_.hasCopies(); }
+  bool keepsLists() const;
   device::Follower followerOf(const Sphere& sphere) const;
   void uploadMotion();
   void placeWalls();
   void listNeighbours();
 
+  const Model& model_;
   const Scene& scene_;
   ParticleSet& particles_;
   ContactSystem& contacts_;

@@ -21,25 +21,25 @@ class DeviceSteps final : public Steps {
     } else {
       withoutSites_ = backend.spheres(plan);
     }
-    spheres_ = std::make_unique<DeviceSpheres>(scene, particles,
+    spheres_ = std::make_unique<DeviceSpheres>(model, scene, particles,
                                                sites_ ? sites_->spheres() : *withoutSites_);
   }
 
  private:
   void beginOnDevice(const Stride& stride) {
     threads_ = stride.threads;
+    if (!std::exchange(hasSites_, true) && sites_) {
+      sites_->upload();
+    }
     if (!std::exchange(isOnDevice_, true)) {
-      if (sites_) {
-        sites_->upload();
-      }
-      spheres_->upload();
+      spheres_->upload(threads_);
     }
   }
 
   void advanceLattices(const Stride& stride, bool hasContacts, Work& work) override {
     beginOnDevice(stride);
     if (sites_) {
-      sites_->advance(stride, hasContacts, work);
+      sites_->advance(stride, hasContacts ? &contacts_ : nullptr, work);
     }
   }
   bool breakBonds(const Stride& stride) override { return sites_ && sites_->breakBonds(stride); }
@@ -52,8 +52,13 @@ class DeviceSteps final : public Steps {
     beginOnDevice(stride);
     return spheres_->move(stride);
   }
-  void findContacts(const Stride& /*stride*/) override { spheres_->findContacts(); }
-  void addContactForces(const Stride& stride) override { spheres_->addForces(stride); }
+  void findContacts(const Stride& /*stride*/) override {
+    if (std::exchange(mayHaveChanged_, false) && sites_) {
+      sites_->uploadMotion();
+    }
+    spheres_->findContacts();
+  }
+  double addForces(const Stride& stride) override { return spheres_->addForces(stride); }
   CriticalRate criticalRate() const override { return contacts_.criticalRate(); }
   bool mayHaveFallen() const override { return spheres_->mayHaveFallen(); }
 
@@ -62,52 +67,40 @@ class DeviceSteps final : public Steps {
       sites_->download();
     }
     spheres_->downloadMotion();
+    mayHaveChanged_ = true;
   }
 
   void fetch() override {
     if (isOnDevice_) {
       fetchMotion();
       spheres_->download(threads_);
-      isOnDevice_ = false;
+      isOnDevice_ = mayHaveChanged_ = false;
     }
   }
 
-  void discard() override { isOnDevice_ = false; }
+  void discard() override { isOnDevice_ = hasSites_ = mayHaveChanged_ = false; }
 
   ContactSystem& contacts_;
   std::optional<DeviceSites> sites_;
   std::unique_ptr<device::SphereDevice> withoutSites_;
   std::unique_ptr<DeviceSpheres> spheres_;
   bool isOnDevice_ = false;
+  bool hasSites_ =
+      false;  // Output gives the spheres other slots, but leaves the sites as they are.
+  bool mayHaveChanged_ = false;
   int threads_ = 1;
 };
-
-void requireDeviceHas(const Model& model, const Scene& scene) {
-  const auto refuse = [](const auto&... what) {
-    throw Error("Device CUDA has no ", what..., ". Set Device to CPU.");
-  };
-  for (std::size_t body = 0; body < scene.parts.size(); ++body) {
-    const Part& part = scene.parts[body];
-    if (part.role == Role::Drop) {
-      refuse("Liquid in DEM Solver (body ", body, ")");
-    } else if (part.role == Role::Site && !model.walls.empty()) {
-      refuse("walls in a run with a bonded lattice (body ", body, ")");
-    } else if (part.role == Role::Site && part.isInserted) {
-      refuse("Copies of a bonded lattice (body ", body, ")");
-    }
-  }
-  for (const Push& push : scene.constraints.pushes) {
-    if (scene.partOf(push.particle).role != Role::Site) {
-      refuse("Particle Load on grains or clumps (load ", push.load, ")");
-    }
-  }
-}
 
 }  // namespace
 
 std::unique_ptr<Steps> deviceSteps(const device::Backend& backend, const Model& model,
                                    const Scene& scene, ParticleSet& particles) {
-  requireDeviceHas(model, scene);
+  for (std::size_t body = 0; body < scene.parts.size(); ++body) {
+    if (scene.parts[body].role == Role::Drop) {
+      throw Error("Device CUDA has no Liquid in DEM Solver (body ", body,
+                  "). Set Device to CPU, or use MPM Solver.");
+    }
+  }
   const double ofSpheres = DeviceSpheres::bytesNeeded(scene);
   const double ofSites =
       particles.lattices ? DeviceSites::bytesNeeded(scene, *particles.lattices) : 0;

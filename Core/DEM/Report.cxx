@@ -6,6 +6,20 @@
 namespace pm::dem {
 namespace {
 
+struct ContactTotals {
+  double energy = 0;
+  double shearEnergy = 0;
+  double largestOverlap = 0;
+  double looseEnds = 0;
+
+  void include(const ContactTotals& other) {
+    energy += other.energy;
+    shearEnergy += other.shearEnergy;
+    largestOverlap = std::max(largestOverlap, other.largestOverlap);
+    looseEnds += other.looseEnds;
+  }
+};
+
 class Reporter {
  public:
   Reporter(const Model& model, const Scene& scene, const ParticleSet& particleSet,
@@ -44,7 +58,7 @@ class Reporter {
   Frame describe(const Work& work, std::vector<Vector3>& reactions) {
     Frame contacts = gatherContacts();
     const bool turns = scene_.has(Role::Grain) || scene_.has(Role::Member);
-    Eigen::MatrixXd spins(3, turns ? shown() : 0);
+    Eigen::MatrixXd spins = largeMatrix(3, turns ? shown() : 0);
     Frame frame = describeParticles(indices_.empty() ? particles_ : presentParticles(),
                                     model_.gravity, moment_.threads, [&](int index) {
                                       Vector3 spin = Vector3::Zero();
@@ -59,7 +73,7 @@ class Reporter {
     }
     frame.contacts = std::move(contacts.contacts);
     frame.contactArrays = std::move(contacts.contactArrays);
-    frame.stateTables = contacts_.stateTables();
+    frame.stateTables = contacts_.stateTables(moment_.threads);
     std::vector<Array> bondDamage;
     if (scene_.canBreak) {
       particleSet_.lattices->fracture().addStateTable(frame.stateTables);
@@ -124,44 +138,88 @@ class Reporter {
     return present_;
   }
 
-  // A frame with nothing but the contacts between particles.
-  Frame gatherContacts() {
+  // What one chunk of spheres shows of its contacts.
+  struct ShownPairs {
+    std::vector<std::array<int, 2>> slots;
+    std::vector<std::array<double, 2>> forces;
+    ContactTotals totals;
+  };
+
+  ShownPairs gatherContactsOf(int chunk) {
     const Spheres& spheres = contacts_.spheres();
-    virials_.assign(spheres.all.size(), Matrix3::Zero());
-    std::vector<double> forces;
-    Frame frame;
-    contacts_.forEachContact(moment_.threads, [&](const ShownContact& contact) {
+    const auto isOwn = [&](int slot) {
+      return slot >= spheres.chunks.first(chunk) && slot < spheres.chunks.end(chunk);
+    };
+    ShownPairs shown;
+    ContactTotals& totals = shown.totals;
+    for (const ShownContact& contact : contacts_.contactsOf(chunk)) {
       const Vector3& force = contact.force.force;
-      // Of the two ranks that share a contact, that of the lower id counts it.
+      // Of the two chunks or ranks that share a contact, that of the lower slot or id counts it.
       const ContactSystem::Ghost* ghost =
           contact.second < 0 ? nullptr : contacts_.ghostAt(contact.second);
-      const bool counts = ghost == nullptr || contacts_.globalIdAt(contact.first) < ghost->globalId;
-      contactEnergy_ += counts ? contact.force.energy : 0;
+      const bool counts =
+          isOwn(contact.first) &&
+          (ghost == nullptr || contacts_.globalIdAt(contact.first) < ghost->globalId);
+      totals.energy += counts ? contact.force.energy : 0;
       if (force.isZero(0)) {
-        return;
+        continue;
       }
       const Matrix3 product = contact.normal * force.transpose();
       const Matrix3 virial = -(product + product.transpose()) / 2;
-      virials_[contact.first] += contact.firstLever * virial;
-      if (!counts) {
-        return;
+      if (isOwn(contact.first)) {
+        virials_[contact.first] += contact.firstLever * virial;
       }
-      shearEnergy_ += contact.force.shearEnergy;
-      largestOverlap_ = std::max(largestOverlap_, contact.overlap);
-      looseContacts_ += spheres[contact.first].turns() ? 1 : 0;
-      if (contact.second >= 0) {
+      if (isOwn(contact.second)) {
         virials_[contact.second] += contact.secondLever * virial;
-        looseContacts_ += spheres[contact.second].turns() ? 1 : 0;
-        frame.contacts.push_back({indexOf(spheres[contact.first].id),
-                                  ghost != nullptr ? ghostIndexOf(ghost->globalId, ghost->owner)
-                                                   : indexOf(spheres[contact.second].id)});
-        forces.insert(forces.end(),
-                      {force.dot(contact.normal), force.cross(contact.normal).norm()});
+      }
+      if (!counts) {
+        continue;
+      }
+      totals.shearEnergy += contact.force.shearEnergy;
+      totals.largestOverlap = std::max(totals.largestOverlap, contact.overlap);
+      totals.looseEnds += spheres[contact.first].turns() ? 1 : 0;
+      if (contact.second >= 0) {
+        totals.looseEnds += spheres[contact.second].turns() ? 1 : 0;
+        shown.slots.push_back({contact.first, contact.second});
+        shown.forces.push_back({force.dot(contact.normal), force.cross(contact.normal).norm()});
+      }
+    }
+    return shown;
+  }
+
+  // A frame with nothing but the contacts between particles.
+  Frame gatherContacts() {
+    const Spheres& spheres = contacts_.spheres();
+    const int chunkCount = spheres.chunks.count();
+    virials_ = largeVector<Matrix3>(spheres.all.size());
+    parallelForEach(spheres.count(), moment_.threads, [&](int slot) { virials_[slot].setZero(); });
+    std::vector<ShownPairs> parts(chunkCount);
+    parallelFor(chunkCount, moment_.threads,
+                [&](int chunk) { parts[chunk] = gatherContactsOf(chunk); });
+    std::vector<Eigen::Index> firsts = {0};
+    for (const ShownPairs& part : parts) {
+      firsts.push_back(firsts.back() + static_cast<Eigen::Index>(part.slots.size()));
+      totals_.include(part.totals);
+    }
+    Frame frame;
+    frame.contacts = largeVector<std::array<int, 2>>(firsts.back(), moment_.threads);
+    for (const char* name : {"NormalForce", "ShearForce"}) {
+      frame.contactArrays.push_back({name, largeMatrix(1, firsts.back())});
+    }
+    // Ghosts are numbered as they come.
+    parallelFor(chunkCount, ranks_.areSeveral() ? 1 : moment_.threads, [&](int chunk) {
+      const ShownPairs part = std::move(parts[chunk]);
+      for (Eigen::Index index = firsts[chunk]; index < firsts[chunk + 1]; ++index) {
+        for (const int end : {0, 1}) {
+          const int slot = part.slots[index - firsts[chunk]][end];
+          const ContactSystem::Ghost* ghost = contacts_.ghostAt(slot);
+          frame.contacts[index][end] = ghost != nullptr
+                                           ? ghostIndexOf(ghost->globalId, ghost->owner)
+                                           : indexOf(spheres[slot].id);
+          frame.contactArrays[end].values(index) = part.forces[index - firsts[chunk]][end];
+        }
       }
     });
-    const auto both =
-        Eigen::MatrixXd::Map(forces.data(), 2, static_cast<Eigen::Index>(frame.contacts.size()));
-    frame.contactArrays = {{"NormalForce", both.row(0)}, {"ShearForce", both.row(1)}};
     if (scene_.has(Role::Drop)) {
       contacts_.liquid().addVirials(spheres, virials_);
     }
@@ -207,11 +265,11 @@ class Reporter {
 
   void addEnergies(const Work& work, Frame& frame) const {
     for (Array& total : frame.history) {
-      total.values(0) += total.name == "ElasticEnergy" ? contactEnergy_ + shearEnergy_ : 0;
+      total.values(0) += total.name == "ElasticEnergy" ? totals_.energy + totals_.shearEnergy : 0;
     }
     const double cracks = particleSet_.lattices ? particleSet_.lattices->fracture().energy() : 0;
     frame.history.insert(frame.history.end(),
-                         {{"DissipatedEnergy", single(work.dissipated - shearEnergy_)},
+                         {{"DissipatedEnergy", single(work.dissipated - totals_.shearEnergy)},
                           {"CrackEnergy", single(cracks)},
                           {"ExternalWork", single(work.external)},
                           {"CarriedEnergy", single(particleSet_.throughput().energy)}});
@@ -286,6 +344,9 @@ class Reporter {
     Points centres;
     std::vector<double> radii;
     std::vector<double> shares;
+    reserveLarge(centres, contacts_.spheres().all.size());
+    reserveLarge(radii, centres.capacity());
+    reserveLarge(shares, centres.capacity());
     int solids = 0;
     for (const Sphere& sphere : contacts_.spheres().all) {
       if (sphere.turns() && sphere.id >= 0) {
@@ -299,17 +360,18 @@ class Reporter {
     }
     const auto sum = [&](double own) { return ranks_.sum(own); };
     const double allSolids = std::max(sum(solids), 1.0);
-    frame.history.insert(frame.history.end(),
-                         {{"Particles", single(sum(shown()))},
-                          {"Inserted", single(inserted)},
-                          {"Waiting", single(waiting)},
-                          {"Removed", single(sum(particleSet_.throughput().removed))},
-                          {"RemovedMass", single(sum(particleSet_.throughput().removedMass))},
-                          {"Contacts", single(sum(static_cast<double>(frame.contacts.size())))},
-                          {"CoordinationNumber", single(sum(looseContacts_) / allSolids)},
-                          {"PackingFraction", single(packingFraction(centres, radii, shares,
-                                                                     model_.dimension, ranks_))},
-                          {"LargestOverlap", single(ranks_.largest(largestOverlap_))}});
+    frame.history.insert(
+        frame.history.end(),
+        {{"Particles", single(sum(shown()))},
+         {"Inserted", single(inserted)},
+         {"Waiting", single(waiting)},
+         {"Removed", single(sum(particleSet_.throughput().removed))},
+         {"RemovedMass", single(sum(particleSet_.throughput().removedMass))},
+         {"Contacts", single(sum(static_cast<double>(frame.contacts.size())))},
+         {"CoordinationNumber", single(sum(totals_.looseEnds) / allSolids)},
+         {"PackingFraction", single(packingFraction(centres, radii, shares, model_.dimension,
+                                                    ranks_, moment_.threads))},
+         {"LargestOverlap", single(ranks_.largest(totals_.largestOverlap))}});
   }
 
   const Model& model_;
@@ -328,10 +390,7 @@ class Reporter {
   std::map<int, const ParticleSet::FreeFall*> freeFalls_;
 
   std::vector<Matrix3> virials_;  // By slot.
-  double contactEnergy_ = 0;
-  double shearEnergy_ = 0;
-  double largestOverlap_ = 0;
-  int looseContacts_ = 0;
+  ContactTotals totals_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "Core/DEM/Constraints.h"
 #include "Core/DEM/Grains/LooseBody.h"
+#include "Core/DEM/Lattice/MovingSites.h"
 #include "Core/DEM/Lattice/SurfaceSites.h"
 #include "Core/DEM/Lattice/SurfaceStress.h"
 #include "Core/Model/Error.h"
@@ -272,7 +273,7 @@ class SceneBuilder {
       const Part& part = scene_.parts[body];
       for (int id = part.firstId; id < part.endId() && !offsets.empty(); ++id) {
         if (const Vector3& offset = offsets[(id - part.firstId) % part.size]; !offset.isZero(0)) {
-          forWeightsAt(network, id, part.spacing, model_.dimension, offset,
+          forWeightsAt(network.graph(), id, part.spacing, model_.dimension, offset,
                        [&](int other, double weight) {
                          network.carriers.push_back({id, other, weight});
                        });

@@ -17,7 +17,7 @@ class DynamicSimulation final : public Integrator {
       : Integrator(std::move(problem), settings, Grains::AreSpheres),
         scene_(std::make_shared<Scene>(model(), settings, threads())),
         particles_(model(), walls(), *scene_, kernels(), dragFor(settings), threads()),
-        system_{model(), *scene_, particles_, cpuSteps(particles_)} {
+        system_{model(), *scene_, particles_, cpuSteps(model(), *scene_, particles_)} {
     const Particles& seeded = scene_->network.particles;
     noteSeeding(scene_->globalIds, seeded.count(), [&](int id) {
       return ParticleFacts{seeded.restPositions[id], seeded.masses[id], seeded.volumes[id],

@@ -18,6 +18,33 @@ struct Follower {
   double spacing;
 };
 
+/// One load on one particle.
+struct Push {
+  Vec<double, 3> force;
+  double mass;
+  int load;
+};
+
+/// A load in one step. On mass it accelerates by uniform + strength·d/(softening + |d|).
+struct LoadNow {
+  double factor = 0;
+  double factorMidway = 0;
+  Vec<double, 3> uniform{};
+  Vec<double, 3> centre{};
+  double strength = 0;
+  double softening = 1;
+  bool isPressure = false;
+
+  /// Before the factor.
+  template <int D>
+  PM_PORTABLE Vec<double, D> forceOn(const Push& push, const Vec<double, D>& place) const {
+    const auto way = makeVec<double, D>([&](int a) { return centre[a] - place[a]; });
+    const double pull = strength / (softening + norm(way));
+    return makeVec<double, D>(
+        [&](int a) { return push.force[a] + push.mass * (uniform[a] + pull * way[a]); });
+  }
+};
+
 struct SphereFacet {
   Facet corners;
   Vector3 normal;  ///< Zero for a facet without area.
@@ -46,6 +73,8 @@ struct SpherePlan {
   Vector3 gravity;
   std::vector<dem::Surface> surfaces;
   SphereWalls walls;
+  std::vector<int> firstPushes;  ///< By id, and one past the last; empty if only sites have any.
+  std::vector<Push> pushes;
 };
 
 /// Of a set of vectors.
@@ -97,14 +126,15 @@ class SphereDevice {
   virtual void downloadMotion(const Motion& motion) const = 0;
 
   struct Contacts {
-    std::vector<dem::SphereLoad> loads;
-    std::vector<dem::PairTouch> pairs;  ///< Once each.
+    std::vector<dem::SphereLoad>& loads;
+    Points& anchors;  ///< Where the spheres were when the pairs were listed.
+    std::vector<std::vector<dem::PairTouch>> pairs;
     std::vector<dem::WallTouch> walls;  ///< In order of slot.
-    Points anchors;                     ///< Where the spheres were when the pairs were listed.
   };
-  /// For the spheres that were last uploaded.
+  /// For the spheres that were last uploaded, with each pair once.
   virtual void uploadContacts(const Contacts& contacts) = 0;
-  virtual Contacts downloadContacts(bool withApart) = 0;
+  /// The pairs come by chunk of slots, as PairContacts::assign takes them.
+  virtual void downloadContacts(Contacts& contacts, bool withApart, int chunkSize, int threads) = 0;
 
   /// Moves grains and clumps by their loads, and takes the other spheres to where their bodies have
   /// gone.
@@ -112,16 +142,18 @@ class SphereDevice {
 
   virtual void placeWalls(const std::vector<PlacedWall>& walls) = 0;
 
-  /// Returns whether there are any pairs.
-  virtual bool listNeighbours(double skin) = 0;
+  virtual void listFacets(double skin) = 0;
+  /// Returns whether there are any.
+  virtual bool listPairs(double skin) = 0;
 
   struct Outcome {
     dem::CriticalRate criticalRate;  ///< Of spheres and clumps.
+    double work;                     ///< Of the loads.
     std::vector<dem::WallLoad> wallLoads;
     std::vector<int> leaving;  ///< The ids of those that touch an outlet, in rising order.
   };
   /// Also sums the loads of clumps. The lattices take theirs in their next step.
-  virtual Outcome findLoads(double step) = 0;
+  virtual Outcome findLoads(double step, const std::vector<LoadNow>& loads) = 0;
 };
 
 }  // namespace pm::device

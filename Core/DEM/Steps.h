@@ -17,7 +17,8 @@ class Steps {
   /// Returns the work of the contact forces that have no potential.
   virtual double moveSpheres(const Stride& stride) = 0;
   virtual void findContacts(const Stride& stride) = 0;
-  virtual void addContactForces(const Stride& stride) = 0;
+  /// Of contacts, and of the loads on all but sites. Returns the work of those loads.
+  virtual double addForces(const Stride& stride) = 0;
   virtual void gatherClumpLoads(const Stride& stride) = 0;
   /// Of the sphere or clump that asks for the shortest step.
   virtual CriticalRate criticalRate() const = 0;
@@ -34,7 +35,7 @@ class Steps {
 };
 
 /// Both refer to their arguments.
-std::unique_ptr<Steps> cpuSteps(ParticleSet& particles);
+std::unique_ptr<Steps> cpuSteps(const Model& model, const Scene& scene, ParticleSet& particles);
 /// Throws for a model that the device cannot run.
 std::unique_ptr<Steps> deviceSteps(const device::Backend& backend, const Model& model,
                                    const Scene& scene, ParticleSet& particles);

@@ -65,12 +65,8 @@ void SphereMotion::exchange(const Stride& stride) {
 }
 
 void SphereMotion::addForces(const Stride& stride) {
-  system_.steps->addContactForces(stride);
+  system_.work.external += system_.steps->addForces(stride);
   system_.freeTravel = system_.canTouch() ? 0 : contacts_.slack();
-  if (!system_.scene.hasOnlyLattices()) {
-    addLoads(system_.scene.constraints.pushes, stride);
-    addLoads(particles_.migration.pushes(), stride);
-  }
 }
 
 // Of all that the spheres follow, too.
@@ -82,26 +78,6 @@ void SphereMotion::scaleVelocities(double factor) {
     particles_.lattices->scaleVelocities(factor);
   }
   system_.steps->discard();
-}
-
-void SphereMotion::addLoads(const std::vector<Push>& pushes, const Stride& stride) {
-  const double now = stride.arrival;
-  for (const Push& push : pushes) {
-    const int slot = contacts_.slotOf(push.particle);
-    if (slot >= 0 && contacts_.spheres()[slot].role != Role::Site) {
-      const Sphere& sphere = contacts_.spheres()[slot];
-      const Load& load = system_.model.loads[push.load];
-      const Vector3 midway = sphere.position - stride.size / 2 * sphere.velocity;
-      const bool turns = load.type == LoadType::Pressure && sphere.role == Role::Member;
-      const auto forceAt = [&](const Vector3& place) -> Vector3 {
-        return turns ? particles_.clumps.of(push.particle).turn * push.force
-                     : push.forceAt(load, place);
-      };
-      contacts_.loadOf(push.particle).force += load.schedule.factor(now) * forceAt(sphere.position);
-      system_.work.external += load.schedule.factor(now - stride.size / 2) *
-                               forceAt(midway).dot(stride.size * sphere.velocity);
-    }
-  }
 }
 
 void InflowAndOutflow::insertAndRemove(const Stride& stride) {

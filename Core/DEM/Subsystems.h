@@ -73,7 +73,6 @@ class SphereMotion final : public ContactSubsystem {
   void findContacts(const Stride& stride) override { system_.steps->findContacts(stride); }
   void addForces(const Stride& stride) override;
   void scaleVelocities(double factor) override;
-  void addLoads(const std::vector<Push>& pushes, const Stride& stride);
 };
 
 /// Copies that enter, and what leaves by an outlet.

@@ -7,8 +7,8 @@
 namespace pm::mpm {
 namespace {
 
-// The particles go to the device at a frame's first step, and come back after its last, or when
-// more have broken.
+// The particles stay on the device. The host gets a copy at the end of a frame, and when more have
+// broken, to find their pieces.
 class DeviceSteps final : public Steps {
  public:
   DeviceSteps(const Model& model, const device::Backend& backend, const device::PointPlan& plan,
@@ -81,7 +81,6 @@ void DeviceSteps::upload(int threads) {
 }
 
 void DeviceSteps::fetch(int threads) {
-  isOnDevice_ = false;
   device::PointLabels labels = device_->download(scene_.store.rows());
   std::vector<Run> runs;
   for (std::size_t slot = 0; slot < labels.ids.size(); ++slot) {
@@ -95,6 +94,7 @@ void DeviceSteps::fetch(int threads) {
 double DeviceSteps::sort(double now, int threads) {
   if (isOnDevice_ && scene_.canBreak() && device_->countBroken() != brokenCount_) {
     fetch(threads);
+    discard();
   }
   if (!isOnDevice_) {
     upload(threads);

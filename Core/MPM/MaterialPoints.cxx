@@ -84,7 +84,9 @@ void MaterialPoints::transferState(const Archive& archive) {
   step("Stray", extremes_.stray);
   archive.totals("Walls").fixed("Force", wallForces_);
   archive.totals("Supports").fixed("Reaction", reactions_);
-  steps_->discard();
+  if (archive.isReading()) {
+    steps_->discard();
+  }
 }
 
 void MaterialPoints::scaleVelocities(double factor) {

@@ -1,4 +1,7 @@
-"""Times the MPM cases in Taichi on the CPU. The three blocks are its own packaged example."""
+"""Times the MPM cases in Taichi on the CPU. The three blocks are its own packaged example.
+
+Run by itself, it times the two cubes of Scripts/check-device on a GPU.
+"""
 
 import runpy
 import tempfile
@@ -124,9 +127,16 @@ class Cube:
             self.points[p].deformation = deformation + self.step * rate @ deformation
 
 
-def time_block(case: Block, threads: int) -> Timing:
-    ti.init(arch=ti.cpu, cpu_max_num_threads=threads)
+def time_block(case: Block, threads: int, arch: Any = ti.cpu) -> Timing:
+    ti.init(arch=arch, cpu_max_num_threads=threads, enable_fallback=False)
     cube = Cube(case)
     seconds = seconds_for(lambda: (cube.to_grid(), cube.from_grid()), case.steps)
     cube.to_grid()
     return Timing(seconds, float(cube.points.energy.to_numpy().mean(dtype=float)))
+
+
+if __name__ == "__main__":
+    for material, modulus, density in (("Elastic", 1e6, 1000), ("Snow", 1.4e5, 400)):
+        block = Block(material, modulus, density, steps=200, side=215, step=0.01 / 215)
+        rate = block.count * block.steps / time_block(block, 1, ti.cuda).seconds
+        print(f"{material} in Taichi, {block.count:.3g} points: {rate:.3g} point-steps a second")

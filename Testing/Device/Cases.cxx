@@ -154,6 +154,19 @@ std::vector<Check> checksIn(int dimension) {
       0.012, 1e-4, {"Contacts", "DissipatedEnergy", "LargestOverlap"});
   add("Shattering lattices", starterOf(colliding(dimension, brittle(1e6, 4e3)), damped), 0.016,
       1e-4, {"Contacts", "BrokenBonds", "Fragments", "CrackEnergy"});
+  const std::vector<std::string> onWall = {"Wall0Force", "ExternalWork", "DissipatedEnergy"};
+  Model thrown = thrownInBox(dimension, {rubber});
+  thrown.loads.emplace_back().type = LoadType::Attractor;
+  thrown.loads[0].targets = upTo(1);
+  thrown.loads[0].strength = 20;
+  dem::Settings dragged = damped;
+  dragged.globalDamping = 0.05;
+  add("Lattice in a turning box", starterOf(thrown, dragged), 0.045, 1e-5, onWall);
+  thrown.walls[0].sticky = true;
+  thrown.supports.push_back({upTo(0.1), {true, false, false}, {4, 0, 0}});
+  add("Held lattice on a sticky wall", starterOf(thrown, damped), 0.03, 1e-5, onWall);
+  add("Lattice breaking on a wall", starterOf(thrownInBox(dimension, {brittle(1e6, 4e3)}), damped),
+      0.03, 1e-4, {"Wall0Force", "BrokenBonds", "CrackEnergy"});
   if (dimension == 2) {
     dem::Settings slowLattice = demSettings(0.05);
     mpm::Settings slowGrid = mpmSettings(0.05);

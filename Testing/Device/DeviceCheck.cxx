@@ -75,15 +75,7 @@ bool refusesWhatItLacks(const device::Backend& backend) {
     refuses = report(names(message, cause), "Refusal: " + message) && refuses;
   };
   expect("Semi-implicit", starterOf(free, implicit), backend);
-  expect("walls", starterOf(thrownInBox(2, {rubber}), demSettings(0.02)), backend);
   expect("Liquid", starterOf(thrownInBox(2, {liquid(2e5, 5, 1000)}), demSettings(0.02)), backend);
-  Model copied = free;
-  copied.bodies[0].insertion.copies = 1;
-  expect("Copies", starterOf(copied, demSettings(0.1)), backend);
-  Model pulled = grainsInTurningBox(2);
-  pulled.loads.emplace_back().targets = upTo(1);
-  pulled.loads[0].type = LoadType::Acceleration;
-  expect("Particle Load", starterOf(pulled, demSettings(0)), backend);
   expect("Equilibrium", starterOf(free, equilibriumSettings(0.1)), backend);
   expect("Raise CellSize", starterOf(free, mpmSettings(0.1)), tiny);
   expect("Raise Spacing", starterOf(free, demSettings(0.1)), tiny);
@@ -97,9 +89,12 @@ bool repeatsItself(const device::Backend& backend) {
   for (const Check& check :
        {Check{"grains", starterOf(grainsInTurningBox(3), demSettings(0)), 0.05, 0, {}},
         Check{"MPM", starterOf(flowing, onSharedGrid(0.025)), 0.04, 0, {}}}) {
-    holds = report(lastFrameOf(check, &backend).positions == lastFrameOf(check, &backend).positions,
-                   "Two runs of " + check.name + " agree in every bit") &&
-            holds;
+    const auto straight = check.start(&backend);
+    frameAt(*straight, check.time / 2);
+    holds =
+        report(frameAt(*straight, check.time).positions == lastFrameOf(check, &backend).positions,
+               "A run of " + check.name + " and one from its checkpoint agree in every bit") &&
+        holds;
   }
   return holds;
 }

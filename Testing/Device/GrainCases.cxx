@@ -132,6 +132,18 @@ std::vector<Check> grainChecksIn(int dimension) {
   brick.angularVelocity.z() = 5;
   add("Grains on a clump", model, 0.025, onWall);
 
+  Model loaded = model;
+  loaded.loads.resize(2);
+  loaded.loads[0].targets = upTo(1);
+  loaded.loads[0].type = LoadType::Attractor;
+  loaded.loads[0].strength = 30;
+  loaded.loads[0].schedule = Schedule({0, 0, 0.01, 1});
+  loaded.loads[1].targets = upTo(-0.02);
+  loaded.loads[1].targets[0].body = 1;
+  loaded.loads[1].type = LoadType::Pressure;
+  loaded.loads[1].pressure = 500;
+  add("Loads on grains and a clump", loaded, 0.02, {"ExternalWork"});
+
   // Rounding can give a frame one step more, which changes it by the method's own error.
   checks.push_back({text("Grains on a clump, in automatic steps, ", dimension, "D"),
                     starterOf(model, demSettings(0.008)),
@@ -145,6 +157,10 @@ std::vector<Check> grainChecksIn(int dimension) {
 
   add("Insertion and an outlet", poured(dimension), 0.1,
       {"Inserted", "Removed", "RemovedMass", "CarriedEnergy", "Wall0Force"});
+  model = poured(dimension);
+  model.bodies[1].material = elastic(2e5, 0.3, 1000);
+  model.bodies[1].angularVelocity.z() = 20;  // Or in flight its stress would be rounding.
+  add("Lattices that come and go", model, 0.06, {"Inserted", "RemovedMass", "CarriedEnergy"});
   return checks;
 }
 

@@ -51,10 +51,12 @@ void printShares(const device::KernelTimes& kernels, double seconds, int steps) 
 // Between those come the timed steps, and on a device as many in which each kernel is waited for.
 void printSpeed(const Benchmark& benchmark, Simulation& simulation, int steps,
                 const device::Backend* backend) {
+  // The first frame also pays for the memory that later ones use again.
+  frameAt(simulation, 2 * benchmark.step);
   const int shared = backend != nullptr ? steps : 0;
   device::KernelTimes kernels;
   std::vector times = {std::chrono::steady_clock::now()};
-  simulation.advanceTo((steps + shared + 2) * benchmark.step, [&] {
+  simulation.advanceTo((steps + shared + 4) * benchmark.step, [&] {
     times.push_back(std::chrono::steady_clock::now());
     if (const int taken = static_cast<int>(times.size()) - 1; backend != nullptr) {
       backend->timeKernels(taken > steps && taken <= steps + shared ? &kernels : nullptr);
@@ -102,11 +104,11 @@ Model columnInBox(const Material& material) {
   return model;
 }
 
-// A face-centred packing in a box, in which each sphere all but touches 12 others. It is shaken,
-// and settles.
-Model bed(double count) {
+// A face-centred packing in a box, whose spheres are `gap` diameters from 12 others, and move at
+// about `speed` in all directions.
+Model bed(double count, double gap, double speed) {
   constexpr double radius = 0.005;
-  const double pitch = 1.001 * std::sqrt(2) * radius;
+  const double pitch = (1 + gap) * std::sqrt(2) * radius;
   const auto side = static_cast<int>(std::cbrt(2 * count));
   Points centres;
   for (int i = 0; i < side * side * side; ++i) {
@@ -116,8 +118,9 @@ Model bed(double count) {
     }
   }
   Model model = modelOf(3, {pointBody(std::move(centres), rigid(1e7, radius))});
-  model.bodies[0].fields["Velocity"] = fieldOf([](const Vector3& at) {
-    return Eigen::VectorXd(0.1 * (1e3 * at.dot(Vector3(1, 3, 7)) * Eigen::Array3d(1, 2, 3)).sin());
+  model.bodies[0].fields["Velocity"] = fieldOf([=](const Vector3& at) {
+    return Eigen::VectorXd(speed *
+                           (1e3 * at.dot(Vector3(1, 3, 7)) * Eigen::Array3d(1, 2, 3)).sin());
   });
   model.gravity = {0, -9.81, 0};
   Wall& box = model.walls.emplace_back();
@@ -129,7 +132,9 @@ Model bed(double count) {
 
 std::vector<Benchmark> benchmarksOf(double particles) {
   const double side = std::cbrt(particles);
-  std::vector all = {benchmarkOf("Bed", demSettings(0, 3e-5), [=] { return bed(particles); })};
+  std::vector all = {
+      benchmarkOf("Bed", demSettings(0, 3e-5), [=] { return bed(particles, 0.001, 0.1); }),
+      benchmarkOf("Shaken grains", demSettings(0, 3e-5), [=] { return bed(particles, 0.05, 2); })};
   for (const Material& material : {elastic(1e6, 0.2, 1000), snow()}) {
     mpm::Settings settings = onSharedGrid(2 / side);
     settings.timeStep = 0.01 / side;

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <memory>
+#include <numeric>
 #include <utility>
 
 #include "Core/Backends/Cuda/Launch.h"
+#include "Core/Platform/HugePages.h"
 #include "Core/Platform/Portable.h"
 
 namespace pm::PM_THREAD_LANES {
@@ -62,9 +64,24 @@ class DeviceArray {
   void load(const DeviceArray& other) { load(other.memory_.get(), other.size_); }
   void copyTo(T* values) const { copy(values, memory_.get(), size_); }
   std::vector<T> onHost() const {
-    std::vector<T> values(size_);
+    std::vector<T> values = largeVector<T>(size_);
     copyTo(values.data());
     return values;
+  }
+  /// These two take the parts one after another.
+  void loadParts(const std::vector<std::vector<T>>& parts) {
+    makeRoom(std::transform_reduce(parts.begin(), parts.end(), std::size_t{0}, std::plus(),
+                                   [](auto& part) { return part.size(); }));
+    T* next = raw();
+    for (const std::vector<T>& part : parts) {
+      copy(std::exchange(next, next + part.size()), part.data(), part.size());
+    }
+  }
+  void copyToParts(std::vector<std::vector<T>>& parts) const {
+    const T* next = memory_.get();
+    for (std::vector<T>& part : parts) {
+      copy(part.data(), std::exchange(next, next + part.size()), part.size());
+    }
   }
   T at(std::size_t index) const {
     T value;

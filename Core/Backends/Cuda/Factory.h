@@ -23,7 +23,7 @@ inline device::Backend backendWith(double (*freeBytes)()) {
             return inDimension<Sites, device::LatticeDevice>(plan.dimension, plan, spheres);
           },
           [](const device::SpherePlan& plan) -> std::unique_ptr<device::SphereDevice> {
-            return std::make_unique<Spheres>(plan, [] { return SiteView{}; });
+            return std::make_unique<Spheres>(plan, [] { return dem::MovingSites{}; });
           },
           [](device::KernelTimes* times) { kernelTimes = times; }};
 }

@@ -64,11 +64,12 @@ struct PairThread {
     auto way = makeVec<Floats, 3>([&](int i) { return a.ball.centre[i] - b.ball.centre[i]; });
     way[0] += isLower ? 1e-15F : -1e-15F;  // Two centres may coincide.
     const Floats radii = own.radius + other.radius;
-    const Floats distance = sqrt(dot(way, way));
+    // Exactly rounded, since an overlap that is forgiven has a margin of only a few bits.
+    const Floats distance = std::sqrt(dot(way, way).raw);
     const Floats inverse = 1.0 / distance;
     const Floats closeness = distance / radii;
     law::Encounter<Floats> encounter{};
-    encounter.overlap = Floats(excessOf(a.ball, b.ball)) / (radii + distance);
+    encounter.overlap = static_cast<float>(excessOf(a.ball, b.ball)) / (radii + distance).raw;
     encounter.normal = makeVec<Floats, 3>([&](int i) { return way[i] * inverse; });
     const Vec<Floats, 3> rolled =
         cross(makeVec<Floats, 3>([&](int i) { return a.rim[i] + b.rim[i]; }), encounter.normal);
@@ -130,28 +131,43 @@ struct PairThread {
     return load;
   }
 
-  PM_PORTABLE void operator()(int slot, dem::CriticalRate& rate) const {
+  /// A bit for each. They are picked first, so that no thread idles for a pair that is apart.
+  PM_PORTABLE std::uint32_t touchingAmong(const Ball& own, std::int64_t start, int count) const {
+    constexpr int atOnce = 4;  // Their loads are then under way together.
+    std::uint32_t touching = 0;
+    for (int done = 0; done < count; done += atOnce) {
+      const auto numberOf = [&](int i) { return std::min(done + i, count - 1); };
+      const auto partners = makeVec<Partner, atOnce>(
+          [&](int i) { return lists.partners[start + numberOf(i) * teamSize]; });
+      const auto excesses = makeVec<double, atOnce>(
+          [&](int i) { return excessOf(own, view.packed[partners[i].slot].ball); });
+      for (int i = 0; i < atOnce; ++i) {
+        const unsigned touches = partners[i].isRemembered | (excesses[i] > 0 ? 1U : 0U);
+        touching |= touches << numberOf(i);
+        if (partners[i].isRemembered != 0) {
+          fetchEarly(lists.memories + start + numberOf(i) * teamSize);
+        }
+      }
+    }
+    return touching;
+  }
+
+  PM_PORTABLE void operator()(int slot, LoadTally& tally) const {
     constexpr int bits = 32;
     const PackedSphere own = view.packed[slot];
     const Side side = sideOf(own, slot);
     const int count = lists.counts[slot];
     Sums sums{};
+    fetchEarly(&view.spheres[slot].id);
     for (int first = 0; first < count; first += bits) {
-      // Those that touch are picked first, so that no thread idles for one that does not.
       const std::int64_t start = lists.entry(slot, first);
-      std::uint32_t touching = 0;
-      for (int i = 0; i < std::min(count - first, +bits); ++i) {
-        const Partner partner = lists.partners[start + i * teamSize];
-        if (partner.isRemembered != 0 || excessOf(own.ball, view.packed[partner.slot].ball) > 0) {
-          touching |= 1U << i;
-        }
-      }
+      std::uint32_t touching = touchingAmong(own.ball, start, std::min(count - first, +bits));
       for (; touching != 0; touching &= touching - 1) {
         addContact(slot, own, side, start + lowestOf(touching) * teamSize, sums);
       }
     }
     const dem::SphereLoad load = view.loads[slot] = loadOf(sums, own);
-    view.includeRate(slot, load, rate);
+    view.includeRate(slot, load, tally.rate);
   }
 };
 

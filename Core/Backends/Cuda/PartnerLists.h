@@ -69,10 +69,12 @@ struct EnterPairThread {
   }
 };
 
-/// First it counts a sphere's pairs with higher slots. Once the counts are summed it copies them.
+/// First it counts the pairs that a sphere lists on the host: with higher slots, and with those of
+/// earlier chunks. Once the counts are summed it copies them.
 struct CopyPairsThread {
   PartnerView lists;
   bool withApart;
+  int chunkSize;
   int* firsts;
   dem::PairTouch* pairs;
 
@@ -81,7 +83,8 @@ struct CopyPairsThread {
     for (int number = 0; number < lists.counts[slot]; ++number) {
       const std::int64_t entry = lists.entry(slot, number);
       const int other = lists.partners[entry].slot;
-      if (slot < other && (withApart || lists.partners[entry].isRemembered != 0)) {
+      if ((other > slot || other < slot - slot % chunkSize) &&
+          (withApart || lists.partners[entry].isRemembered != 0)) {
         if (pairs != nullptr) {
           pairs[firsts[slot] + count] = {slot, other, lists.memoryAt(entry)};
         }
@@ -108,9 +111,11 @@ class PartnerLists {
     return !partners_.empty();
   }
 
-  void upload(const std::vector<dem::PairTouch>& pairs, int sphereCount, Algorithms& algorithms) {
+  using Parts = std::vector<std::vector<dem::PairTouch>>;
+
+  void upload(const Parts& parts, int sphereCount, Algorithms& algorithms) {
     DeviceArray<dem::PairTouch> given;
-    given.load(pairs);
+    given.loadParts(parts);
     begin(sphereCount);
     launchThreads(given.count(), EnterPairThread{given.raw(), view(), true});
     makeRoom(algorithms);
@@ -118,15 +123,24 @@ class PartnerLists {
     launchThreads(given.count(), EnterPairThread{given.raw(), view(), false});
   }
 
-  std::vector<dem::PairTouch> download(bool withApart, Algorithms& algorithms) {
+  Parts download(bool withApart, int chunkSize, int threads, Algorithms& algorithms) {
     DeviceArray<int> firsts;
     firsts.resize(counts_.size() + 1);
-    launchThreads(counts_.count(), CopyPairsThread{view(), withApart, firsts.raw(), nullptr});
+    launchThreads(counts_.count(),
+                  CopyPairsThread{view(), withApart, chunkSize, firsts.raw(), nullptr});
     DeviceArray<dem::PairTouch> pairs;
     pairs.makeRoom(algorithms.sumCounts(firsts));
     launchThreads(pairs.empty() ? 0 : counts_.count(),
-                  CopyPairsThread{view(), withApart, firsts.raw(), pairs.raw()});
-    return pairs.onHost();
+                  CopyPairsThread{view(), withApart, chunkSize, firsts.raw(), pairs.raw()});
+    const std::vector<int> bySlot = firsts.onHost();
+    Parts parts(dividedUp(counts_.count(), chunkSize));
+    // The first touch of the memory takes longer than the copy.
+    parallelFor(static_cast<int>(parts.size()), threads, [&](int chunk) {
+      const int first = chunk * chunkSize;
+      parts[chunk].resize(bySlot[std::min(first + chunkSize, counts_.count())] - bySlot[first]);
+    });
+    pairs.copyToParts(parts);
+    return parts;
   }
 
   PartnerView view() {

@@ -51,8 +51,8 @@ struct BarrierThread {
 struct PressedFaceThread {
   dem::BondProbe probe;
   const device::PressedFace* faces;
-  const device::SiteShare* shares;
-  const device::SiteLoad* loads;
+  const dem::SiteShare* shares;
+  const device::LoadNow* loads;
   double* forces;
 
   PM_PORTABLE void operator()(int index) const {

@@ -36,8 +36,8 @@ struct SiteConstraints {
   const double* masses;
   const double* contactForces;
   const int* firstPushes;
-  const device::SitePush* pushes;
-  const device::SiteLoad* loads;
+  const device::Push* pushes;
+  const device::LoadNow* loads;
   const int* firstHolds;
   const device::SiteHold* holds;
   const double* displacements;
@@ -52,15 +52,6 @@ template <int D, bool WithPressure, bool Damped, bool Nonlinear>
 struct SiteThread {
   dem::StepData data;
   SiteConstraints on;
-
-  PM_PORTABLE Vec<double, D> forceOf(const device::SitePush& push, int id) const {
-    const device::SiteLoad& load = on.loads[push.load];
-    const auto way =
-        makeVec<double, D>([&](int a) { return load.centre[a] - data.position[a][id]; });
-    const double pull = load.strength / (load.softening + std::sqrt(dot(way, way)));
-    return makeVec<double, D>(
-        [&](int a) { return push.force[a] + push.mass * (load.uniform[a] + pull * way[a]); });
-  }
 
   PM_PORTABLE void apply(int id, int axis, double force) const {
     const double change = data.kick * data.inverseMass[id] * force;
@@ -80,7 +71,8 @@ struct SiteThread {
     }
     Vec<double, D> midway{};
     for (int i = on.firstPushes[id]; i < on.firstPushes[id + 1]; ++i) {
-      const Vec<double, D> force = forceOf(on.pushes[i], id);
+      const Vec<double, D> force = on.loads[on.pushes[i].load].forceOn(
+          on.pushes[i], makeVec<double, D>([&](int a) { return data.position[a][id]; }));
       for (int a = 0; a < D; ++a) {
         apply(id, a, on.loads[on.pushes[i].load].factor * force[a]);
         midway[a] += on.loads[on.pushes[i].load].factorMidway * force[a];

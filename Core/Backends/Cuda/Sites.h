@@ -3,6 +3,7 @@
 #include "Core/Backends/Cuda/Cracks.h"
 #include "Core/Backends/Cuda/SharedForceThreads.h"
 #include "Core/Backends/Cuda/Spheres.h"
+#include "Core/Backends/Cuda/StoppedSites.h"
 
 namespace pm::PM_THREAD_LANES {
 
@@ -23,7 +24,6 @@ class Sites final : public device::LatticeDevice {
     knees_.load(law_.knees, law_.kneeCount);
     law_.knees = knees_.raw();
     masses_.load(plan.masses, count_);
-    inverseMass_.load(plan.inverseMass, paddedCount_);
     pressure_.resize(paddedCount_);
     firstPushes_.load(plan.firstPushes);
     pushes_.load(plan.pushes);
@@ -38,8 +38,7 @@ class Sites final : public device::LatticeDevice {
 
   device::SphereDevice& spheres() override { return spheres_; }
 
-  void upload(const Motion& motion, const Bonds& bonds,
-              const device::LatticeDevice::Cracks& cracks) override {
+  void uploadBonds(const Bonds& bonds, const device::LatticeDevice::Cracks& cracks) override {
     dilationStiffness_.load(bonds.dilationStiffness, paddedCount_);
     slotRanges_.load(bonds.table.ranges, bonds.groupCount);
     slots_.load(bonds.table.slots, bonds.slotCount);
@@ -48,7 +47,6 @@ class Sites final : public device::LatticeDevice {
     bonds_.load(bonds.graph.bonds, bonds.count);
     firstIncident_.load(bonds.graph.firstIncident, count_ + 1);
     incident_.load(bonds.graph.incident, 2 * bonds.count);
-    restPositions_.load(bonds.graph.restPositions, 3L * count_);
     isDamaged_.load(bonds.isDamaged, count_);
     if (bonds.graph.firstCarriers != nullptr) {
       firstCarriers_.load(bonds.graph.firstCarriers, count_ + 1);
@@ -57,6 +55,11 @@ class Sites final : public device::LatticeDevice {
     facingPairs_.load(bonds.graph.facingPairs, 2L * bonds.graph.facingCount);
     isSqueezed_ = true;
     cracks_.upload(cracks);
+  }
+
+  void uploadMotion(const Motion& motion) override {
+    inverseMass_.load(motion.inverseMass, paddedCount_);
+    restPositions_.load(motion.restPositions, 3L * count_);
     for (int a = 0; a < D; ++a) {
       position_[a].load(motion.position[a], paddedCount_);
       velocity_[a].load(motion.velocity[a], paddedCount_);
@@ -78,6 +81,8 @@ class Sites final : public device::LatticeDevice {
   Outcome advance(const Step& step) override {
     loads_.load(step.loads);
     displacements_.load(step.displacements);
+    stopped_.prepare(step.walls, spheres_.nearWalls(), spheres_.view(), spheres_.surfaces(), view(),
+                     step.constraints);
     if (law_.kind != dem::BondCurve::Linear) {
       launchStep<true, true, true>(step);
     } else if (withPressure_) {
@@ -85,11 +90,18 @@ class Sites final : public device::LatticeDevice {
     } else {
       isDamped_ ? launchStep<false, true, false>(step) : launchStep<false, false, false>(step);
     }
+    DeflectThread<D> deflect{constraintsIn(step), bySite(inverseMass_), {}, {}, nullptr,
+                             step.scalars.drift};
     for (int a = 0; a < D; ++a) {
       position_[a].swap(nextPosition_[a]);
       if (isDamped_) {
         velocity_[a].swap(nextVelocity_[a]);
       }
+      deflect.position[a] = bySite(position_[a]);
+      deflect.velocity[a] = bySite(velocity_[a]);
+    }
+    stopped_.enforce(view(), count_, deflect, tallies_);
+    for (int a = 0; a < D; ++a) {
       for (DeviceArray<double>* values : {&position_[a], &velocity_[a]}) {
         launchThreads(static_cast<int>(firstTied_.size()) - 1,
                       TieThread{firstTied_.raw(), tied_.raw(), masses_.raw(), bySite(*values)});
@@ -113,7 +125,7 @@ class Sites final : public device::LatticeDevice {
  private:
   static double* bySite(DeviceArray<double>& padded) { return padded.raw() + dem::groupSize; }
 
-  SiteView view() {
+  dem::MovingSites view() {
     const dem::BondGraph graph{bonds_.raw(),
                                firstIncident_.raw(),
                                incident_.raw(),
@@ -122,7 +134,8 @@ class Sites final : public device::LatticeDevice {
                                carriers_.raw(),
                                facingPairs_.raw(),
                                static_cast<int>(facingPairs_.size() / 2)};
-    SiteView sites{{graph, law_, D, isDamaged_.raw(), bySite(dilationStiffness_), {}}, {}, origin_};
+    dem::MovingSites sites{
+        {graph, law_, D, isDamaged_.raw(), bySite(dilationStiffness_), {}}, {}, origin_};
     for (int a = 0; a < D; ++a) {
       sites.probe.position[a] = bySite(position_[a]);
       sites.velocity[a] = bySite(velocity_[a]);
@@ -164,20 +177,24 @@ class Sites final : public device::LatticeDevice {
     launchThreads(static_cast<int>(pressedFaces_.size()),
                   PressedFaceThread{probe, pressedFaces_.raw(), pressedShares_.raw(), loads_.raw(),
                                     followerForces_.raw()});
-    const SiteConstraints on{masses_.raw(),
-                             step.hasContacts ? spheres_.contactForces() : nullptr,
-                             firstPushes_.raw(),
-                             pushes_.raw(),
-                             loads_.raw(),
-                             firstHolds_.raw(),
-                             holds_.raw(),
-                             displacements_.raw(),
-                             heldVelocities_.raw(),
-                             drag_,
-                             sharedForces_.empty() ? nullptr : sharedForces_.raw(),
-                             followerForces_.empty() ? nullptr : followerForces_.raw(),
-                             step.lastSize};
-    tallies_.launchThreads(count_, SiteThread<D, WithPressure, Damped, Nonlinear>{data, on});
+    tallies_.launchThreads(
+        count_, SiteThread<D, WithPressure, Damped, Nonlinear>{data, constraintsIn(step)});
+  }
+
+  SiteConstraints constraintsIn(const Step& step) {
+    return {masses_.raw(),
+            step.hasContacts ? spheres_.contactForces() : nullptr,
+            firstPushes_.raw(),
+            pushes_.raw(),
+            loads_.raw(),
+            firstHolds_.raw(),
+            holds_.raw(),
+            displacements_.raw(),
+            heldVelocities_.raw(),
+            drag_,
+            sharedForces_.empty() ? nullptr : sharedForces_.raw(),
+            followerForces_.empty() ? nullptr : followerForces_.raw(),
+            step.lastSize};
   }
 
   int count_;
@@ -190,6 +207,7 @@ class Sites final : public device::LatticeDevice {
   Vec<double, 3> origin_;
   Spheres spheres_;
   CrackedSites cracks_;
+  StoppedSites stopped_;
   DeviceArray<dem::Bond> bonds_;
   DeviceArray<int> firstIncident_, incident_;
   DeviceArray<double> restPositions_;
@@ -203,9 +221,9 @@ class Sites final : public device::LatticeDevice {
 
   DeviceArray<double> position_[D], velocity_[D], nextPosition_[D], nextVelocity_[D];
   DeviceArray<int> firstPushes_, firstHolds_, firstTied_, tied_;
-  DeviceArray<device::SitePush> pushes_;
+  DeviceArray<device::Push> pushes_;
   DeviceArray<device::SiteHold> holds_;
-  DeviceArray<device::SiteLoad> loads_;
+  DeviceArray<device::LoadNow> loads_;
   DeviceArray<double> displacements_, heldVelocities_;
   Tallies<SiteTally> tallies_;
 
@@ -214,7 +232,7 @@ class Sites final : public device::LatticeDevice {
   DeviceArray<dem::Carrier> carriers_;
   DeviceArray<dem::LatticeCell> cells_;
   DeviceArray<device::PressedFace> pressedFaces_;
-  DeviceArray<device::SiteShare> pressedShares_;
+  DeviceArray<dem::SiteShare> pressedShares_;
   DeviceArray<double> sharedForces_, followerForces_;
 };
 

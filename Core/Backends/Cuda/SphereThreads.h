@@ -1,16 +1,10 @@
 #pragma once
 
 #include "Core/Backends/Cuda/SiteThreads.h"
+#include "Core/Simd/Team.h"
 
 // The motion of spheres and clumps. Each of these is the work of one thread.
 namespace pm::PM_THREAD_LANES {
-
-/// The lattices, as their spheres see them.
-struct SiteView {
-  dem::BondProbe probe;
-  const double* velocity[3];
-  Vec<double, 3> origin;
-};
 
 struct alignas(16) Ball {
   Vec<double, 3> centre;
@@ -18,7 +12,7 @@ struct alignas(16) Ball {
 };
 
 /// A sphere as its partners read it, in the kernels' units.
-struct alignas(64) PackedSphere {
+struct alignas(16) PackedSphere {
   Ball ball;
   Vec<float, 3> velocity;
   float inverseMass;
@@ -57,12 +51,6 @@ struct SphereView {
   dem::SphereLoad* loads;
   device::Follower* followers;
 
-  /// A thread then reads and writes 16 bytes at once.
-  PM_PORTABLE dem::Sphere& aligned(int slot) const {
-    static_assert(sizeof(dem::Sphere) % 16 == 0);
-    return *static_cast<dem::Sphere*>(__builtin_assume_aligned(spheres + slot, 16));
-  }
-
   /// A member's is its clump's.
   PM_PORTABLE void includeRate(int slot, const dem::SphereLoad& load,
                                dem::CriticalRate& rate) const {
@@ -73,6 +61,16 @@ struct SphereView {
       own.include(load.stiffness, load.damping, spheres[slot].id);
     }
     rate.include(own);
+  }
+};
+
+struct LoadTally {
+  dem::CriticalRate rate;
+  double work = 0;
+
+  PM_PORTABLE void include(const LoadTally& other) {
+    rate.include(other.rate);
+    work += other.work;
   }
 };
 
@@ -95,11 +93,20 @@ struct ClumpMoveThread {
   }
 };
 
-struct MoveThread {
-  static constexpr int residents = 4;
+/// A team moves some rows of spheres. It passes each row through its shared memory, since threads
+/// that each read and wrote a whole record would use a part of every transfer.
+struct MoveTeam {
+  static constexpr int residents = 16;
+
+  struct Row {
+    dem::Sphere spheres[teamSize];
+    PackedSphere packed[teamSize];
+    dem::SphereLoad loads[teamSize];
+    Vector3 anchors[teamSize];
+  };
 
   SphereView view;
-  SiteView sites;
+  dem::MovingSites sites;
   const dem::Clump* clumps;
   const Vector3* anchors;
   Vector3 gravity;
@@ -107,6 +114,8 @@ struct MoveThread {
   double kick;
   double step;
   SpherePacker pack;
+  int count;
+  int inTeam;
 
   PM_PORTABLE void followSite(dem::Sphere& sphere, Vector3& offset) const {
     const int id = sphere.id;
@@ -127,14 +136,8 @@ struct MoveThread {
     }
   }
 
-  PM_PORTABLE void operator()(int slot, device::MoveTally& tally) const {
-    dem::Sphere& stored = view.aligned(slot);
-    dem::Sphere sphere = stored;
-    const dem::SphereLoad load = view.loads[slot];
-    const Vector3 anchor = anchors[slot];
-    if (sphere.id < 0) {
-      return;
-    }
+  PM_PORTABLE void move(int slot, dem::Sphere& sphere, const dem::SphereLoad& load,
+                        const Vector3& anchor, device::MoveTally& tally) const {
     const double powerBefore = load.lossyPowerOn(sphere);
     if (sphere.role == dem::Role::Site) {
       followSite(sphere, view.followers[slot].place);
@@ -144,12 +147,67 @@ struct MoveThread {
       load.accelerate(sphere, gravity, dimension, kick);
       sphere.position += step * sphere.velocity;
     }
-    stored = sphere;
-    view.packed[slot] = pack(sphere);
     tally.deepest = max(tally.deepest, gravity.dot(sphere.position));
     tally.lossyPower += powerBefore + load.lossyPowerOn(sphere);
     tally.shifts.include(sphere.position - anchor);
     tally.velocities.include(sphere.velocity);
+  }
+
+  PM_PORTABLE void operator()(int team, float* shared, device::MoveTally& tally) const {
+    Row& row = *reinterpret_cast<Row*>(shared);
+    for (int first = team * inTeam; first < std::min(count, (team + 1) * inTeam);
+         first += teamSize) {
+      const int size = std::min(count - first, +teamSize);
+      forMembers([&](int member) {
+        copyTogether(member, view.spheres + first, size, row.spheres);
+        copyTogether(member, view.loads + first, size, row.loads);
+        copyTogether(member, anchors + first, size, row.anchors);
+      });
+      forMembers([&](int member) {
+        if (member < size) {
+          dem::Sphere sphere = row.spheres[member];
+          if (sphere.id >= 0) {
+            move(first + member, sphere, row.loads[member], row.anchors[member], tally);
+          }
+          row.spheres[member] = sphere;
+          row.packed[member] = pack(sphere);
+        }
+      });
+      forMembers([&](int member) {
+        copyTogether(member, row.spheres, size, view.spheres + first);
+        copyTogether(member, row.packed, size, view.packed + first);
+      });
+    }
+  }
+};
+
+/// The loads on a grain or a member.
+struct PushThread {
+  SphereView view;
+  const dem::Clump* clumps;
+  const int* firstPushes;
+  const device::Push* pushes;
+  const device::LoadNow* loads;
+  double step;
+
+  PM_PORTABLE void operator()(int slot, LoadTally& tally) const {
+    const dem::Sphere& sphere = view.spheres[slot];
+    if (sphere.id < 0 || sphere.role == dem::Role::Site) {
+      return;
+    }
+    for (int i = firstPushes[sphere.id]; i < firstPushes[sphere.id + 1]; ++i) {
+      const device::LoadNow& load = loads[pushes[i].load];
+      const auto forceAt = [&](const Vector3& place) {
+        const Vector3 force = dem::vectorOf(load.forceOn(pushes[i], dem::vecOf(place)));
+        return load.isPressure && sphere.role == dem::Role::Member
+                   ? Vector3(clumps[view.followers[slot].clump].turn * force)
+                   : force;
+      };
+      view.loads[slot].force += load.factor * forceAt(sphere.position);
+      tally.work +=
+          load.factorMidway *
+          forceAt(sphere.position - step / 2 * sphere.velocity).dot(step * sphere.velocity);
+    }
   }
 };
 
@@ -158,7 +216,7 @@ struct ClumpLoadThread {
   dem::Clump* clumps;
   const int* slots;  ///< By id.
 
-  PM_PORTABLE void operator()(int index, dem::CriticalRate& rate) const {
+  PM_PORTABLE void operator()(int index, LoadTally& tally) const {
     dem::Clump& clump = clumps[index];
     int landingContacts = 0;
     for (int id = clump.firstId; id < clump.firstId + clump.size; ++id) {
@@ -170,7 +228,7 @@ struct ClumpLoadThread {
     if (clump.size > 0) {
       clump.gatherLoads(
           view.spheres, view.loads, [&](int id) { return slots[id]; }, landingContacts);
-      rate.include(clump.criticalRate);
+      tally.rate.include(clump.criticalRate);
     }
   }
 };
@@ -182,7 +240,7 @@ struct SiteForceThread {
 
   PM_PORTABLE void operator()(int slot) const {
     const dem::Sphere& sphere = view.spheres[slot];
-    for (int a = 0; a < 3 && sphere.role == dem::Role::Site; ++a) {
+    for (int a = 0; a < 3 && sphere.role == dem::Role::Site && sphere.id >= 0; ++a) {
       forces[3L * sphere.id + a] = view.loads[slot].force[a];
     }
   }

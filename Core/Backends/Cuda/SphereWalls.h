@@ -28,6 +28,14 @@ struct TouchLists {
   }
 };
 
+/// The spheres that are near a wall.
+struct WallNeighbours {
+  const int* slots;
+  int count;
+  TouchLists touches;
+  int touchRoom;
+};
+
 struct WallView {
   const device::SphereFacet* facets;
   const BoxNode* nodes;
@@ -197,7 +205,7 @@ struct WallThread {
     addLanesTo(total.lossyPower, Doubles(part.lossyPower));
   }
 
-  PM_PORTABLE void operator()(int index, dem::CriticalRate& rate) const {
+  PM_PORTABLE void operator()(int index, LoadTally& tally) const {
     const int slot = slots[index];
     const dem::Sphere sphere = view.spheres[slot];
     const dem::TouchFinder finder = walls.finderFor(slot, sphere, earlier);
@@ -219,13 +227,19 @@ struct WallThread {
     for (std::size_t i = 0; i < touches.size(); ++i) {
       dem::WallTouch& touch = touches[i];
       const dem::WallContact& wall = walls.placed[touch.wall].contact;
-      const dem::ContactForce force =
-          dem::forceOf(wall.respond(touch, sphere, surfaces[sphere.surface], step));
-      load.add(sphere, force, touch.normal, sphere.radius);
-      addTo(wallLoads[index % loadCopies * walls.count + touch.wall],
-            wall.loadOf(force, touch, sphere));
+      dem::WallLoad onWall;
+      if (const dem::Surface& own = surfaces[sphere.surface]; own.isStoppedByWalls) {
+        // Its constraint has acted already, and has counted its work.
+        onWall = wall.loadOf({dem::vectorOf(touch.memory.shear)}, touch, sphere);
+        onWall.power = onWall.lossyPower = 0;
+      } else {
+        const dem::ContactForce force = dem::forceOf(wall.respond(touch, sphere, own, step));
+        load.add(sphere, force, touch.normal, sphere.radius);
+        onWall = wall.loadOf(force, touch, sphere);
+      }
+      addTo(wallLoads[index % loadCopies * walls.count + touch.wall], onWall);
     }
-    view.includeRate(slot, load, rate);
+    view.includeRate(slot, load, tally.rate);
   }
 };
 
@@ -284,7 +298,7 @@ class SphereWalls {
 
   /// Adds to the spheres' loads.
   void addLoads(const SphereView& spheres, int count, const dem::Surface* surfaces, double step,
-                Tallies<dem::CriticalRate>& rates) {
+                Tallies<LoadTally>& tallies) {
     if (placed_.empty()) {
       return;
     }
@@ -297,10 +311,14 @@ class SphereWalls {
     wallLoads_.assign(loadCopies * placed_.size(), dem::WallLoad());
     leaving_.makeRoom(1 + count);
     launchThreads(hasOutlets_ ? 1 : 0, FillThread<int>{leaving_.raw(), 0});
-    rates.launchThreads(nearSpheres_.count(),
-                        WallThread{spheres, view(), nearSpheres_.raw(), firstNear_.raw(),
-                                   near_.raw(), earlier_.lists(), current_.lists(), surfaces, step,
-                                   wallLoads_.raw(), leaving_.raw()});
+    tallies.launchThreads(nearSpheres_.count(),
+                          WallThread{spheres, view(), nearSpheres_.raw(), firstNear_.raw(),
+                                     near_.raw(), earlier_.lists(), current_.lists(), surfaces,
+                                     step, wallLoads_.raw(), leaving_.raw()});
+  }
+
+  WallNeighbours neighbours() {
+    return {nearSpheres_.raw(), nearSpheres_.count(), current_.lists(), current_.touches.count()};
   }
 
   /// Gives the walls' part of the outcome.

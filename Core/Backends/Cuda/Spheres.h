@@ -11,15 +11,20 @@ namespace pm::PM_THREAD_LANES {
 /// Grains, the members of clumps, and the sites that can collide.
 class Spheres final : public device::SphereDevice {
  public:
-  Spheres(const device::SpherePlan& plan, std::function<SiteView()> sites)
+  Spheres(const device::SpherePlan& plan, std::function<dem::MovingSites()> sites)
       : dimension_(plan.dimension),
         gravity_(plan.gravity),
         sites_(std::move(sites)),
         walls_(plan.walls) {
     surfaces_.load(plan.surfaces);
+    firstPushes_.load(plan.firstPushes);
+    pushes_.load(plan.pushes);
     contactForces_.resize(3L * plan.siteCount);
   }
 
+  SphereView view() { return {spheres_.raw(), packed_.raw(), loads_.raw(), followers_.raw()}; }
+  const dem::Surface* surfaces() { return surfaces_.raw(); }
+  WallNeighbours nearWalls() { return walls_.neighbours(); }
   /// Three for each site.
   double* contactForces() { return contactForces_.raw(); }
 
@@ -30,6 +35,7 @@ class Spheres final : public device::SphereDevice {
     clumps_.load(motion.clumps);
     slots_.load(slots.data(), clumps_.empty() ? 0 : slots.size());
     loads_.resize(spheres_.size());
+    contactForces_.assign(contactForces_.size(), 0.0);  // A site may have lost its sphere.
     if (spheres_.empty()) {
       return;
     }
@@ -53,43 +59,59 @@ class Spheres final : public device::SphereDevice {
     handForcesToSites();
   }
 
-  Contacts downloadContacts(bool withApart) override {
-    return {loads_.onHost(), pairs_.download(withApart, algorithms_), walls_.download(),
-            anchors_.onHost()};
+  void downloadContacts(Contacts& contacts, bool withApart, int chunkSize, int threads) override {
+    contacts.loads.resize(loads_.size());
+    loads_.copyTo(contacts.loads.data());
+    contacts.anchors.resize(anchors_.size());
+    anchors_.copyTo(contacts.anchors.data());
+    contacts.pairs = pairs_.download(withApart, chunkSize, threads, algorithms_);
+    contacts.walls = walls_.download();
   }
 
   device::MoveTally move(double kick, double step) override {
+    // With more for each team, less time goes into its tally.
+    constexpr int leastTeams = 8192;
+    const int count = spheres_.count();
+    const int inTeam = teamSize * std::clamp(count / teamSize / leastTeams, 1, 8);
     launchThreads(clumps_.count(), ClumpMoveThread{clumps_.raw(), gravity_, kick, step});
-    moves_.launchThreads(spheres_.count(),
-                         MoveThread{view(), sites_(), clumps_.raw(), anchors_.raw(), gravity_,
-                                    dimension_, kick, step, SpherePacker(units_)});
+    moves_.launchTeams(dividedUp(count, inTeam), sizeof(MoveTeam::Row) / sizeof(float),
+                       MoveTeam{view(), sites_(), clumps_.raw(), anchors_.raw(), gravity_,
+                                dimension_, kick, step, SpherePacker(units_), count, inTeam});
     return moves_.take();
   }
 
   void placeWalls(const std::vector<device::PlacedWall>& walls) override { walls_.place(walls); }
 
-  bool listNeighbours(double skin) override {
-    anchors_.makeRoom(spheres_.size());
+  void listFacets(double skin) override {
     walls_.list(spheres_.raw(), spheres_.count(), skin, algorithms_);
+  }
+
+  bool listPairs(double skin) override {
+    anchors_.makeRoom(spheres_.size());
     return search_.renew(pairs_, view(), spheres_.count(), sites_().probe, skin, anchors_.raw(),
                          algorithms_);
   }
 
-  Outcome findLoads(double step) override {
-    rates_.launchThreads(spheres_.count(),
-                         PairThread{view(), pairs_.view(), packedSurfaces_.raw(), units_,
-                                    static_cast<float>(step / units_.time)});
-    walls_.addLoads(view(), spheres_.count(), surfaces_.raw(), step, rates_);
-    rates_.launchThreads(clumps_.count(), ClumpLoadThread{view(), clumps_.raw(), slots_.raw()});
+  Outcome findLoads(double step, const std::vector<device::LoadNow>& loads) override {
+    if (!pushes_.empty()) {
+      loadsNow_.load(loads);
+    }
+    const int count = spheres_.count();
+    tallies_.launchThreads(count, PairThread{view(), pairs_.view(), packedSurfaces_.raw(), units_,
+                                             static_cast<float>(step / units_.time)});
+    walls_.addLoads(view(), count, surfaces_.raw(), step, tallies_);
+    tallies_.launchThreads(pushes_.empty() ? 0 : count,
+                           PushThread{view(), clumps_.raw(), firstPushes_.raw(), pushes_.raw(),
+                                      loadsNow_.raw(), step});
+    tallies_.launchThreads(clumps_.count(), ClumpLoadThread{view(), clumps_.raw(), slots_.raw()});
     handForcesToSites();
-    Outcome outcome{rates_.take(), {}, {}};
+    const LoadTally total = tallies_.take();
+    Outcome outcome{total.rate, total.work, {}, {}};
     walls_.report(outcome);
     return outcome;
   }
 
  private:
-  SphereView view() { return {spheres_.raw(), packed_.raw(), loads_.raw(), followers_.raw()}; }
-
   void useUnits(const dem::ContactUnits& units) {
     units_ = units;
     const double stress = units.force() / (units.length * units.length);
@@ -116,7 +138,7 @@ class Spheres final : public device::SphereDevice {
 
   int dimension_;
   Vector3 gravity_;
-  std::function<SiteView()> sites_;
+  std::function<dem::MovingSites()> sites_;
   dem::ContactUnits units_ = {1, 1, 1};
   Algorithms algorithms_;
   DeviceArray<dem::Sphere> spheres_;
@@ -125,12 +147,14 @@ class Spheres final : public device::SphereDevice {
   DeviceArray<device::Follower> followers_;
   DeviceArray<Vector3> anchors_;
   DeviceArray<dem::Clump> clumps_;
-  DeviceArray<int> slots_;
+  DeviceArray<int> slots_, firstPushes_;
+  DeviceArray<device::Push> pushes_;
+  DeviceArray<device::LoadNow> loadsNow_;
   DeviceArray<dem::Surface> surfaces_;
   DeviceArray<dem::SurfaceOf<float>> packedSurfaces_;
   DeviceArray<double> contactForces_;
   Tallies<device::MoveTally> moves_;
-  Tallies<dem::CriticalRate> rates_;
+  Tallies<LoadTally> tallies_;
   PartnerLists pairs_;
   PartnerSearch search_;
   SphereWalls walls_;

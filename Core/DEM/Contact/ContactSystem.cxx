@@ -225,22 +225,12 @@ void ContactSystem::addForces(double step, const std::vector<float>& siteSteps, 
   }
 }
 
-void ContactSystem::forEachContact(int threads,
-                                   const std::function<void(const ShownContact&)>& visit) const {
-  // A few chunks at a time, to spare the memory.
-  std::vector<std::vector<ShownContact>> shown(threads);
-  for (int first = 0; first < spheres_.chunks.count(); first += threads) {
-    const int count = std::min(threads, spheres_.chunks.count() - first);
-    parallelFor(count, team(threads), [&](int i) { shown[i] = pairs_.show(first + i, spheres_); });
-    for (int i = 0; i < count; ++i) {
-      std::for_each(shown[i].begin(), shown[i].end(), std::cref(visit));
-    }
+std::vector<ShownContact> ContactSystem::contactsOf(int chunk) const {
+  std::vector<ShownContact> contacts = pairs_.show(chunk, spheres_);
+  for (WallTouch touch : touches_.of(chunk)) {
+    contacts.push_back(wallForces_.contactAt(touch, 0, spheres_, liquid_));
   }
-  for (int chunk = 0; chunk < spheres_.chunks.count(); ++chunk) {
-    for (WallTouch touch : touches_.of(chunk)) {
-      visit(wallForces_.contactAt(touch, 0, spheres_, liquid_));
-    }
-  }
+  return contacts;
 }
 
 }  // namespace pm::dem

@@ -127,14 +127,12 @@ class ContactSystem {
     forStoppedTouchesOf(*this, visit);
   }
   /// Since the touches were found.
-  Vector3 travelOfWall(int wall, const Vector3& place) const {
-    return touches_.travelOf(wall, place);
-  }
+  Eigen::Isometry3d travelOfWall(int wall) const { return touches_.travelOf(wall); }
   /// The ids of the spheres that touch an outlet.
   const std::vector<int>& leaving() const { return leaving_; }
 
-  /// In an order that does not depend on the threads.
-  void forEachContact(int threads, const std::function<void(const ShownContact&)>& visit) const;
+  /// Those of a chunk's spheres. A pair across two chunks is in both.
+  std::vector<ShownContact> contactsOf(int chunk) const;
   struct Ghost {
     int globalId;
     int owner;
@@ -161,7 +159,7 @@ class ContactSystem {
   void takeIn(MigrationPacket packet, const std::function<int(int)>& idOf);
 
   /// The loads that contacts and drops carry, for a frame.
-  std::vector<StateTable> stateTables() const;
+  std::vector<StateTable> stateTables(int threads) const;
   /// These two take them up again: before the first forces are found, and after. The forces must
   /// then be found once more. `idOf` gives −1 for a global id that this rank has not seeded.
   void expectWalls(const Start& earlier, const std::function<int(int)>& idOf);

@@ -74,24 +74,19 @@ void PairContacts::list(int chunk, const std::vector<Pair>& pairs, const Spheres
   lists_[chunk].fill(spheres, chunk, pairs, takeTouches(chunk), skin);
 }
 
-void PairContacts::assign(const std::vector<PairTouch>& all, const Spheres& spheres, double skin,
-                          int threads) {
+void PairContacts::assign(std::vector<std::vector<PairTouch>> all, const Spheres& spheres,
+                          double skin, int threads) {
   lists_.assign(spheres.chunks.count(), {});
   listed_ = spheres.chunks;
-  std::vector<std::vector<Pair>> pairs(lists_.size());
-  std::vector<std::vector<PairTouch>> touches(lists_.size());
-  for (const PairTouch& touch : all) {
-    const int first = spheres.chunks.of(touch.first);
-    const int second = spheres.chunks.of(touch.second);
-    pairs[first].push_back({touch.first, touch.second});
-    touches[first].push_back(touch);
-    if (second != first) {
-      pairs[second].push_back({touch.second, touch.first});
-      touches[second].push_back(touch);
-    }
-  }
   parallelFor(spheres.chunks.count(), threads, [&](int chunk) {
-    lists_[chunk].fill(spheres, chunk, pairs[chunk], touches[chunk], skin);
+    std::vector<PairTouch> touches = std::move(all[chunk]);
+    std::vector<Pair> pairs;
+    pairs.reserve(touches.size());
+    for (PairTouch& touch : touches) {
+      pairs.push_back({touch.first, touch.second});
+      touch = touch.ordered();
+    }
+    lists_[chunk].fill(spheres, chunk, pairs, touches, skin);
   });
 }
 

@@ -32,8 +32,9 @@ class PairContacts {
 
   bool hasPairs() const;
 
-  /// Lists these pairs and no others.
-  void assign(const std::vector<PairTouch>& all, const Spheres& spheres, double skin, int threads);
+  /// Lists these pairs and no others. They come by chunk, with the chunk's own sphere first.
+  void assign(std::vector<std::vector<PairTouch>> all, const Spheres& spheres, double skin,
+              int threads);
 
   /// Lets `change` alter the memory of each pair that a chunk lists, whether it touches or not.
   void revise(int chunk, const Spheres& spheres, double skin,

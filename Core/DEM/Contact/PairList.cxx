@@ -366,7 +366,7 @@ std::vector<ShownContact> PairList::show(const ContactKernels& kernels,
         Rows::Map(&shown[placeInGroups(pair, shownRows)], Eigen::InnerStride<pairsInGroup>())
             .cast<double>();
     const auto [first, second] = closePair(pair);
-    if (rows[ShownCloseness] > 0 && first >= firstSlot_) {
+    if (rows[ShownCloseness] > 0) {
       ContactForce force;
       force.force = units.force() * rows.segment<3>(ShownForce);
       force.energy = units.force() * units.length * rows[ShownEnergy];

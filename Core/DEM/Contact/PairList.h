@@ -24,7 +24,6 @@ class PairList {
   /// Lets the close pairs that have parted wait again, if they are many.
   void prune();
 
-  /// Each contact is shown by the chunk of its first sphere.
   std::vector<ShownContact> show(const ContactKernels& kernels, const Spheres& spheres) const;
 
   /// In the order in which the kernels take them, the lower slot first, and the close ones first.

@@ -32,11 +32,24 @@ class TableWriter {
     }
   }
 
-  void appendTo(std::vector<StateTable>& tables, const char* name) const {
-    if (const auto count = static_cast<Eigen::Index>(ids_.size() / Ids); count > 0) {
-      tables.push_back({name, Eigen::MatrixXi::Map(ids_.data(), Ids, count),
-                        Eigen::MatrixXf::Map(values_.data(), Rows, count)});
+  /// Joins the parts into one table, if they have anything.
+  static void append(const std::vector<TableWriter>& parts, const char* name, int threads,
+                     std::vector<StateTable>& tables) {
+    std::vector<Eigen::Index> firsts = {0};
+    for (const TableWriter& part : parts) {
+      firsts.push_back(firsts.back() + static_cast<Eigen::Index>(part.ids_.size() / Ids));
     }
+    if (firsts.back() == 0) {
+      return;
+    }
+    tables.push_back({name, largeMatrix<Eigen::MatrixXi>(Ids, firsts.back()),
+                      largeMatrix<Eigen::MatrixXf>(Rows, firsts.back())});
+    parallelFor(static_cast<int>(parts.size()), threads, [&](int index) {
+      const TableWriter& part = parts[index];
+      std::copy(part.ids_.begin(), part.ids_.end(), tables.back().ids.data() + Ids * firsts[index]);
+      std::copy(part.values_.begin(), part.values_.end(),
+                tables.back().values.data() + Rows * firsts[index]);
+    });
   }
 
  private:
@@ -113,13 +126,13 @@ double pushOn(WallTouch touch, double forgiven, const WallForces& forces, const 
 
 }  // namespace
 
-std::vector<StateTable> ContactSystem::stateTables() const {
-  TableWriter<2, pairRows> pairs;
-  TableWriter<1, wallRows> walls;
-  TableWriter<1, 1> drops;
+std::vector<StateTable> ContactSystem::stateTables(int threads) const {
   const ContactUnits& units = spheres_.units;
   const Chunks& chunks = spheres_.chunks;
-  for (int chunk = 0; chunk < chunks.count(); ++chunk) {
+  std::vector<TableWriter<2, pairRows>> pairs(chunks.count());
+  std::vector<TableWriter<1, wallRows>> walls(chunks.count());
+  std::vector<TableWriter<1, 1>> drops(chunks.count());
+  parallelFor(chunks.count(), team(threads), [&](int chunk) {
     for (const PairTouch& touch : pairs_.touchesOf(chunk)) {
       const int first = globalIdAt(touch.first);
       const int second = globalIdAt(touch.second);
@@ -133,27 +146,27 @@ std::vector<StateTable> ContactSystem::stateTables() const {
       row << PairSpring(spheres_, touch).pushAt(units.length * memory.forgiven),
           units.force() * Eigen::Vector3f::Map(memory.shear.at).cast<double>(),
           units.force() * units.length * Eigen::Vector3f::Map(memory.rolling.at).cast<double>();
-      pairs.add({std::min(first, second), std::max(first, second)}, row);
+      pairs[chunk].add({std::min(first, second), std::max(first, second)}, row);
     }
     for (const WallTouch& touch : touches_.of(chunk)) {
       if (const law::Memory<double>& memory = touch.memory; memory.forgiven >= 0) {
         Eigen::Matrix<double, wallRows, 1> row;
         row << pushOn(touch, memory.forgiven, wallForces_, spheres_, liquid_),
             Vector3::Map(memory.shear.at), Vector3::Map(memory.rolling.at), touch.normal, touch.gap;
-        walls.add({globalIdAt(touch.sphere)}, row);
+        walls[chunk].add({globalIdAt(touch.sphere)}, row);
       }
     }
-  }
-  for (int slot = 0; slot < chunks.slots; ++slot) {
-    if (spheres_[slot].role == Role::Drop) {
-      drops.add({globalIdAt(slot)},
-                Eigen::Matrix<double, 1, 1>(liquid_.pressureOf(slot, spheres_)));
+    for (int slot = chunks.first(chunk); slot < chunks.end(chunk) && state_.hasLiquid; ++slot) {
+      if (spheres_[slot].role == Role::Drop) {
+        drops[chunk].add({globalIdAt(slot)},
+                         Eigen::Matrix<double, 1, 1>(liquid_.pressureOf(slot, spheres_)));
+      }
     }
-  }
+  });
   std::vector<StateTable> tables;
-  pairs.appendTo(tables, pairTable);
-  walls.appendTo(tables, wallTable);
-  drops.appendTo(tables, dropTable);
+  TableWriter<2, pairRows>::append(pairs, pairTable, team(threads), tables);
+  TableWriter<1, wallRows>::append(walls, wallTable, team(threads), tables);
+  TableWriter<1, 1>::append(drops, dropTable, team(threads), tables);
   return tables;
 }
 

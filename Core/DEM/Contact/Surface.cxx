@@ -4,18 +4,6 @@
 
 namespace pm::dem {
 
-namespace {
-
-// −ln e for a contact that ends when its force does (Schwager and Pöschel, 2007).
-double lossFor(double ratio) {
-  const double root = std::sqrt(std::abs(1 - ratio * ratio));
-  return root < 1e-6 ? 2 : 2 * ratio * (ratio < 1 ? std::acos(ratio) : std::acosh(ratio)) / root;
-}
-
-}  // namespace
-
-double restitutionFor(double dampingRatio) { return std::exp(-lossFor(dampingRatio)); }
-
 double dampingRatioFor(double restitution) {
   constexpr double leastRestitution = 0.02;  // 0 would take endless damping, and endless steps.
 

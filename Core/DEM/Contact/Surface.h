@@ -50,7 +50,16 @@ using Surface = SurfaceOf<double>;
 
 /// The share of critical damping at which a contact that never pulls has this restitution.
 double dampingRatioFor(double restitution);
-double restitutionFor(double dampingRatio);
+
+/// −ln e for such a contact (Schwager and Pöschel, 2007).
+PM_PORTABLE inline double lossFor(double dampingRatio) {
+  const double root = sqrt(abs(1 - dampingRatio * dampingRatio));
+  const double angle = dampingRatio < 1 ? std::acos(dampingRatio) : std::acosh(dampingRatio);
+  return root < 1e-6 ? 2 : 2 * dampingRatio * angle / root;
+}
+PM_PORTABLE inline double restitutionFor(double dampingRatio) {
+  return exp(-lossFor(dampingRatio));
+}
 
 /// The moduli of two surfaces act in series. Of friction, rolling friction, restitution and
 /// cohesion the lower counts. The law is linear if either's is.

@@ -16,11 +16,10 @@ class WallTouches {
   const std::vector<WallMesh>& meshes() const { return meshes_; }
 
   void followWalls();
-  /// How far the point of a wall that was here has moved since that was called.
-  Vector3 travelOf(int wall, const Vector3& place) const {
-    return meshes_[wall].wall.moves()
-               ? Vector3(meshes_[wall].motion.pose() * (inversePoses_[wall] * place) - place)
-               : Vector3::Zero();
+  /// How a wall has moved since that was called.
+  Eigen::Isometry3d travelOf(int wall) const {
+    return meshes_[wall].wall.moves() ? meshes_[wall].motion.pose() * inversePoses_[wall]
+                                      : Eigen::Isometry3d::Identity();
   }
 
   /// Carries the touches over to new slots; `newSlots` is negative for a sphere that has left.

@@ -1,6 +1,7 @@
 #include "Core/DEM/Grains/Packing.h"
 
 #include "Core/DEM/Grains/LooseBody.h"
+#include "Core/Platform/HugePages.h"
 
 namespace pm::dem {
 namespace {
@@ -26,14 +27,16 @@ double lensOf(double first, double second, double distance, int dimension) {
 }  // namespace
 
 double packingFraction(const Points& centres, const std::vector<double>& radii,
-                       const std::vector<double>& shares, int dimension, const Ranks& ranks) {
+                       const std::vector<double>& shares, int dimension, const Ranks& ranks,
+                       int threads) {
   const auto count = static_cast<std::size_t>(ranks.sum(static_cast<double>(centres.size())));
   if (count == 0) {
     return 0;
   }
-  Ball heart{Vector3::Zero(), HUGE_VAL};
-  std::vector<double> values(centres.size());
-  for (int axis = 0; axis < dimension; ++axis) {
+  Ball heart{Vector3::Zero(), 0};
+  Vector3 ranges = Vector3::Constant(HUGE_VAL);
+  const auto measureAlong = [&](int axis) {
+    std::vector<double> values = largeVector<double>(centres.size());
     std::transform(centres.begin(), centres.end(), values.begin(),
                    [&](auto& centre) { return centre[axis]; });
     const auto quartile = [&](std::size_t number) {
@@ -41,8 +44,10 @@ double packingFraction(const Points& centres, const std::vector<double>& radii,
     };
     heart.centre[axis] = quartile(2);
     const double upper = quartile(3);
-    heart.radius = std::min(heart.radius, 0.7 * (upper - quartile(1)));
-  }
+    ranges[axis] = upper - quartile(1);
+  };
+  parallelFor(dimension, ranks.areSeveral() ? 1 : threads, measureAlong);
+  heart.radius = 0.7 * ranges.minCoeff();
   if (heart.radius <=
       ranks.least(radii.empty() ? HUGE_VAL : *std::min_element(radii.begin(), radii.end()))) {
     return 0;

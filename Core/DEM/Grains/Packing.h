@@ -11,6 +11,7 @@ namespace pm::dem {
 /// `shares` gives the part of each ball that is solid. It is 0 for a heap too small to have a
 /// heart.
 double packingFraction(const Points& centres, const std::vector<double>& radii,
-                       const std::vector<double>& shares, int dimension, const Ranks& ranks);
+                       const std::vector<double>& shares, int dimension, const Ranks& ranks,
+                       int threads);
 
 }  // namespace pm::dem

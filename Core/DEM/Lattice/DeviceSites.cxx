@@ -1,21 +1,10 @@
 #include "Core/DEM/Lattice/DeviceSites.h"
 
-#include <numeric>
+#include <utility>
+
+#include "Core/DEM/DeviceLoads.h"
 
 namespace pm::dem {
-namespace {
-
-template <class Entry>
-std::vector<int> firstsBySite(const std::vector<Entry>& entries, int siteCount) {
-  std::vector<int> firsts(siteCount + 1);
-  for (const Entry& entry : entries) {
-    ++firsts[entry.particle + 1];
-  }
-  std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
-  return firsts;
-}
-
-}  // namespace
 
 DeviceSites::DeviceSites(const Model& model, const Scene& scene, Lattices& lattices,
                          const device::Backend& backend, const device::SpherePlan& spheres)
@@ -25,17 +14,23 @@ DeviceSites::DeviceSites(const Model& model, const Scene& scene, Lattices& latti
       lattices_(lattices),
       device_(backend.lattice(plan(), spheres)) {}
 
-void DeviceSites::advance(const Stride& stride, bool hasContacts, Work& work) {
+void DeviceSites::advance(const Stride& stride, const ContactSystem* contacts, Work& work) {
+  const StepData scalars = lattices_.stepData(stride);
   device::LatticeDevice::Step step{
-      lattices_.stepData(stride), {}, {}, hasContacts, stride.lastSize};
-  for (const Load& load : model_.loads) {
-    step.loads.push_back(siteLoadOf(load, stride));
-  }
+      scalars,
+      loadsAt(model_, stride.start, (stride.start + stride.arrival) / 2, lattices_.origin_),
+      {},
+      contacts != nullptr,
+      stride.lastSize,
+      lattices_.walls_ && contacts != nullptr ? stoppingWalls(*contacts)
+                                              : std::vector<StoppingWall>(),
+      constraintStepOf(stride, scalars.kick)};
   for (const Support& support : model_.supports) {
     const Vector3 displacement = support.displacementAt(stride.arrival);
     step.displacements.insert(step.displacements.end(), displacement.begin(), displacement.end());
   }
   const device::LatticeDevice::Outcome outcome = device_->advance(step);
+  hostIsCurrent_ = false;
   lattices_.extremes_ = {outcome.extremes.squaredSpeed, outcome.extremes.stiffening};
   work.external += outcome.external;
   work.dissipated += outcome.dissipated + outcome.extremes.lostPower * stride.kick();
@@ -78,16 +73,12 @@ device::LatticePlan DeviceSites::plan() const {
                            network_.dampingRatio,
                            {origin.x(), origin.y(), origin.z()},
                            network_.particles.masses.data(),
-                           lattices_.inverseMass_.values.data(),
-                           firstsBySite(constraints.pushes, count),
-                           firstsBySite(constraints.holds, count),
-                           {},
+                           firstsByParticle(constraints.pushes, network_.particles.count()),
+                           firstsByParticle(constraints.holds, count),
+                           plainPushes(constraints.pushes),
                            {},
                            {0},
                            {}};
-  for (const auto& [particle, force, mass, load] : constraints.pushes) {
-    plan.pushes.push_back({{force.x(), force.y(), force.z()}, mass, load});
-  }
   for (const Hold& hold : constraints.holds) {
     plan.holds.push_back({hold.axis, hold.support, lattices_.heldPlaces_[plan.holds.size()]});
   }
@@ -138,23 +129,12 @@ void DeviceSites::addPressedSurface(device::LatticePlan& plan) const {
   }
 }
 
-device::SiteLoad DeviceSites::siteLoadOf(const Load& load, const Stride& stride) const {
-  device::SiteLoad plain{};
-  plain.factor = load.schedule.factor(stride.start);
-  plain.factorMidway = load.schedule.factor((stride.start + stride.arrival) / 2);
-  plain.softening = 1;
-  if (load.type == LoadType::Acceleration) {
-    Vector3::Map(plain.uniform) = load.acceleration;
-  } else if (load.type == LoadType::Attractor) {
-    Vector3::Map(plain.centre) = load.centre - lattices_.origin_;
-    plain.strength = load.strength;
-    plain.softening = load.softening;
-  }
-  return plain;
-}
-
 device::LatticeDevice::Motion DeviceSites::hostMotion() {
-  device::LatticeDevice::Motion motion{{}, {}, lattices_.heldVelocities_.data()};
+  device::LatticeDevice::Motion motion{{},
+                                       {},
+                                       lattices_.heldVelocities_.data(),
+                                       lattices_.inverseMass_.values.data(),
+                                       network_.graph().restPositions};
   for (int axis = 0; axis < 3; ++axis) {
     motion.position[axis] = lattices_.position_[axis].values.data();
     motion.velocity[axis] = lattices_.velocity_[axis].values.data();
@@ -174,14 +154,23 @@ void DeviceSites::upload() {
   if (scene_.canBreak) {
     table.unshare();
   }
-  device_->upload(hostMotion(),
-                  {network_.graph(), network_.bonds.size(), network_.isDamaged.data(),
-                   lattices_.dilationStiffness_.values.data(), table.view(), table.ranges.size(),
-                   table.slots.size(), table.coefficients.size(), table.neighbourLists.size()},
-                  cracks);
+  device_->uploadBonds(
+      {network_.graph(), network_.bonds.size(), network_.isDamaged.data(),
+       lattices_.dilationStiffness_.values.data(), table.view(), table.ranges.size(),
+       table.slots.size(), table.coefficients.size(), table.neighbourLists.size()},
+      cracks);
+  uploadMotion();
+}
+
+void DeviceSites::uploadMotion() {
+  device_->uploadMotion(hostMotion());
+  hostIsCurrent_ = true;
 }
 
 void DeviceSites::download() {
+  if (std::exchange(hostIsCurrent_, true)) {
+    return;
+  }
   const std::vector<CrackedSite> cracked = device_->download(hostMotion());
   if (scene_.canBreak) {
     lattices_.fracture_.setCrackedSites(lattices_.probe(), cracked);

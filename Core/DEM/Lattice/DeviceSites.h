@@ -18,14 +18,15 @@ class DeviceSites {
   device::SphereDevice& spheres() { return device_->spheres(); }
 
   void upload();
+  /// After sites have come or gone.
+  void uploadMotion();
   void download();
-  void advance(const Stride& stride, bool hasContacts, Work& work);
+  void advance(const Stride& stride, const ContactSystem* contacts, Work& work);
   bool breakBonds(const Stride& stride);
 
  private:
   device::LatticePlan plan() const;
   void addPressedSurface(device::LatticePlan& plan) const;
-  device::SiteLoad siteLoadOf(const Load& load, const Stride& stride) const;
   device::LatticeDevice::Motion hostMotion();
 
   const Model& model_;
@@ -33,6 +34,7 @@ class DeviceSites {
   const Network& network_;
   Lattices& lattices_;
   std::unique_ptr<device::LatticeDevice> device_;
+  bool hostIsCurrent_ = true;
 };
 
 }  // namespace pm::dem

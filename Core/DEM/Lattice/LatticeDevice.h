@@ -5,17 +5,12 @@
 #include "Core/DEM/Fracture/PatchLaw.h"
 #include "Core/DEM/Lattice/CellBarrier.h"
 #include "Core/DEM/Lattice/Kernels.h"
+#include "Core/DEM/Lattice/WallConstraint.h"
 #include "Core/DEM/SphereDevice.h"
 
 // What a lattice's steps on a device see. Arrays by site have a spare group at each end, as the
 // CPU's do, and places count from the lattice's origin.
 namespace pm::device {
-
-struct SitePush {
-  double force[3];
-  double mass;
-  int load;
-};
 
 /// As in PressedSurface.
 struct PressedFace {
@@ -24,11 +19,6 @@ struct PressedFace {
   int endShares[3];
   double pressure;
   int load;
-};
-
-struct SiteShare {
-  int site;
-  double weight;
 };
 
 struct SiteHold {
@@ -63,29 +53,18 @@ struct LatticePlan {
   double dampingRatio;
   Vec<double, 3> origin;
   const double* masses;  ///< Without the spare groups.
-  const double* inverseMass;
 
   std::vector<int> firstPushes;  ///< These two by site, and one past the last.
   std::vector<int> firstHolds;
-  std::vector<SitePush> pushes;
+  std::vector<Push> pushes;
   std::vector<SiteHold> holds;
   std::vector<int> firstTied;  ///< By tie, and one past the last.
   std::vector<int> tied;
   const dem::LatticeCell* cells = nullptr;
   std::size_t cellCount = 0;
   std::vector<PressedFace> pressedFaces = {};
-  std::vector<SiteShare> pressedShares = {};
+  std::vector<dem::SiteShare> pressedShares = {};
   BrittlePlan brittle = {};
-};
-
-/// A load in one step. On mass it accelerates by uniform + strength·d/(softening + |d|).
-struct SiteLoad {
-  double factor;
-  double factorMidway;
-  double uniform[3];
-  double centre[3];
-  double strength;
-  double softening;
 };
 
 class LatticeDevice {
@@ -99,6 +78,8 @@ class LatticeDevice {
     double* position[3];
     double* velocity[3];
     double* heldVelocities;
+    const double* inverseMass;  ///< These two change as sites come and go.
+    const double* restPositions;
   };
   /// On the host. If bonds can break, the table is unshared.
   struct Bonds {
@@ -116,16 +97,19 @@ class LatticeDevice {
     std::vector<dem::CrackedSite> sites;
     std::vector<double> forces;  ///< Three for each site.
   };
-  virtual void upload(const Motion& motion, const Bonds& bonds, const Cracks& cracks) = 0;
+  virtual void uploadBonds(const Bonds& bonds, const Cracks& cracks) = 0;
+  virtual void uploadMotion(const Motion& motion) = 0;
   /// Returns all cracked sites, in rising order.
   virtual std::vector<dem::CrackedSite> download(const Motion& motion) const = 0;
 
   struct Step {
     dem::StepData scalars;  ///< Only gravity, retained, kick and drift are read.
-    std::vector<SiteLoad> loads;
+    std::vector<LoadNow> loads;
     std::vector<double> displacements;  ///< Three for each support.
     bool hasContacts;
     double lastSize;
+    std::vector<dem::StoppingWall> walls;  ///< None unless they stop a lattice.
+    dem::ConstraintStep constraints;
   };
   struct Outcome {
     dem::Extremes extremes;

@@ -198,7 +198,7 @@ void Lattices::advance(const Stride& stride, ContactSystem* contacts, Work& work
   }
   const double powerBefore = powerOf(followerForces_);
   if (walls_) {
-    walls_->prepare(*contacts, stride);
+    walls_->prepare(*contacts, stride, data.kick);
   }
   if (withPressure_) {
     parallelFor(taskCount, team(stride.threads), [&](int index) {
@@ -240,7 +240,7 @@ void Lattices::advance(const Stride& stride, ContactSystem* contacts, Work& work
   }
   applyLate(sharedForces_, data.kick, stride, work);
   if (walls_) {
-    walls_->enforce(stride, data.kick, work);
+    walls_->enforce(stride, work);
   }
   joinTies(position_);
   joinTies(velocity_);
@@ -323,6 +323,10 @@ BondProbe Lattices::probe() const {
     probe.position[axis] = position_[axis].data();
   }
   return probe;
+}
+
+MovingSites Lattices::movingSites() const {
+  return {probe(), {velocity_[0].data(), velocity_[1].data(), velocity_[2].data()}, vecOf(origin_)};
 }
 
 bool Lattices::breakBonds(const Stride& stride) {

@@ -62,6 +62,7 @@ class Lattices {
   /// Pressure works by its mean over a step. This is the part that the next step would count.
   double uncountedWork(double time, double lastStep) const;
   BondProbe probe() const;
+  MovingSites movingSites() const;
   const Fracture& fracture() const { return fracture_; }
 
   const Network::StableStep& stableStep() const { return stableStep_; }
