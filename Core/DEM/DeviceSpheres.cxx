@@ -1,5 +1,6 @@
 #include "Core/DEM/DeviceSpheres.h"
 
+#include <set>
 #include <utility>
 
 #include "Core/DEM/DeviceLoads.h"
@@ -81,12 +82,87 @@ void DeviceSpheres::uploadMotion() {
     followers_[slot] = followerOf(spheres[slot]);
   }
   device_.uploadMotion(hostMotion(), contacts_.slots_, contacts_.spheres().units);
+  countOnDevice_ = contacts_.spheres().count();
+  fetched_.reset();
+}
+
+device::SphereDevice::Excerpt DeviceSpheres::excerptOf(std::vector<int> slots) const {
+  device::SphereDevice::Excerpt excerpt{std::move(slots), {}, {}};
+  std::set<int> clumps;
+  for (const int slot : excerpt.slots) {
+    if (const Sphere& sphere = contacts_.spheres()[slot]; sphere.role == Role::Member) {
+      excerpt.members.push_back(sphere.id);
+      clumps.insert(particles_.clumps.indexOf(sphere.id));
+    }
+  }
+  excerpt.clumps.assign(clumps.begin(), clumps.end());
+  return excerpt;
+}
+
+void DeviceSpheres::fetch(const std::vector<int>& slots) {
+  fetched_ = excerptOf(slots);
+  device_.downloadSome(hostMotion(), *fetched_);
+}
+
+std::optional<std::vector<int>> DeviceSpheres::fetchWithin(const SphereRegion& region) {
+  if (hostHasMotion_) {
+    return std::nullopt;
+  }
+  uploadChanges();
+  fetch(device_.slotsWithin(region));
+  return fetched_->slots;
+}
+
+void DeviceSpheres::fetchLeaving() {
+  if (hostHasMotion_) {
+    return;
+  }
+  uploadChanges();
+  std::set<int> slots;
+  for (const int id : contacts_.leaving()) {
+    const bool isMember = contacts_.slotOf(id) >= 0 && scene_.partOf(id).role == Role::Member;
+    const int first = isMember ? particles_.clumps.of(id).firstId : id;
+    for (int own = first; own < first + (isMember ? particles_.clumps.of(id).size : 1); ++own) {
+      slots.insert(contacts_.slotOf(own));
+    }
+  }
+  slots.erase(-1);
+  fetch({slots.begin(), slots.end()});
+}
+
+// Those that were fetched may have left, and new ones stand at the end.
+void DeviceSpheres::uploadChanges() {
+  if (!contacts_.state_.isStale || !(fetched_ || hostHasMotion_)) {
+    fetched_.reset();
+    return;
+  }
+  Spheres& spheres = contacts_.spheres_;
+  contacts_.chooseSkin();
+  contacts_.hasSpheres_ = spheres.count() > 0;
+  if (spheres.units.length == 0) {
+    spheres.units = unitsFor(spheres, {});
+  }
+  if (hostHasMotion_) {
+    uploadMotion();
+    return;
+  }
+  std::vector<int> added(spheres.count() - countOnDevice_);
+  std::iota(added.begin(), added.end(), std::exchange(countOnDevice_, spheres.count()));
+  followers_.resize(contacts_.state_.hasFollowers ? spheres.count() : 0);
+  for (std::size_t i = 0; i < added.size() && !followers_.empty(); ++i) {
+    followers_[added[i]] = followerOf(spheres[added[i]]);
+  }
+  for (const auto& excerpt : {excerptOf(std::move(added)), *std::exchange(fetched_, {})}) {
+    device_.uploadSome(hostMotion(), excerpt, contacts_.slots_, spheres.units);
+  }
 }
 
 void DeviceSpheres::downloadMotion() {
-  if (std::exchange(hostHasMotion_, true)) {
+  if (hostHasMotion_) {
     return;
   }
+  uploadChanges();
+  hostHasMotion_ = true;
   device_.downloadMotion(hostMotion());
   for (std::size_t slot = 0; slot < followers_.size() && hasCarriers(); ++slot) {
     if (const Sphere& sphere = contacts_.spheres().all[slot];
@@ -192,20 +268,10 @@ void DeviceSpheres::listNeighbours() {
 void DeviceSpheres::findContacts() {
   contacts_.touches_.followWalls();
   placeWalls();
-  if (!contacts_.needsLists()) {
-    return;
+  uploadChanges();
+  if (contacts_.needsLists()) {
+    listNeighbours();
   }
-  if (contacts_.state_.isStale && hostHasMotion_) {
-    // Some have come or gone.
-    Spheres& spheres = contacts_.spheres_;
-    contacts_.chooseSkin();
-    contacts_.hasSpheres_ = spheres.count() > 0;
-    if (spheres.units.length == 0) {
-      spheres.units = unitsFor(spheres, {});
-    }
-    uploadMotion();
-  }
-  listNeighbours();
 }
 
 double DeviceSpheres::addForces(const Stride& stride) {

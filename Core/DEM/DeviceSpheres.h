@@ -21,6 +21,9 @@ class DeviceSpheres {
   /// The spheres may then have other slots.
   void download(int threads);
   void downloadMotion();
+  /// As in Steps. What the host then changes goes back before the next contacts.
+  std::optional<std::vector<int>> fetchWithin(const SphereRegion& region);
+  void fetchLeaving();
 
   /// Returns the work of the contact forces that have no potential.
   double move(const Stride& stride);
@@ -39,6 +42,9 @@ class DeviceSpheres {
   bool keepsLists() const;
   device::Follower followerOf(const Sphere& sphere) const;
   void uploadMotion();
+  device::SphereDevice::Excerpt excerptOf(std::vector<int> slots) const;
+  void fetch(const std::vector<int>& slots);
+  void uploadChanges();
   void placeWalls();
   void listNeighbours();
 
@@ -49,6 +55,8 @@ class DeviceSpheres {
   device::SphereDevice& device_;
   std::vector<device::Follower> followers_;
   bool hostHasMotion_ = true;
+  std::optional<device::SphereDevice::Excerpt> fetched_;  // If the host has only some of it.
+  int countOnDevice_ = 0;
   double deepest_ = -HUGE_VAL;
 };
 

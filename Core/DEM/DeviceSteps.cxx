@@ -8,8 +8,8 @@
 namespace pm::dem {
 namespace {
 
-// The particles stay on the device until a frame needs them, or some come or go. Between those the
-// host has only the totals and extremes that choose the next step.
+// The particles stay on the device until a frame needs them. Between frames the host has only the
+// totals and extremes that choose the next step, and the spheres where some come or go.
 class DeviceSteps final : public Steps {
  public:
   DeviceSteps(const device::Backend& backend, const Model& model, const Scene& scene,
@@ -62,7 +62,16 @@ class DeviceSteps final : public Steps {
   CriticalRate criticalRate() const override { return contacts_.criticalRate(); }
   bool mayHaveFallen() const override { return spheres_->mayHaveFallen(); }
 
-  void fetchMotion() override {
+  // A lattice comes and goes whole, with sites that have no sphere.
+  std::optional<std::vector<int>> fetchWithin(const SphereRegion& region) override {
+    if (sites_ || region.depth == -HUGE_VAL) {
+      fetchMotion();
+    }
+    return spheres_->fetchWithin(region);
+  }
+  void fetchLeaving() override { sites_ ? fetchMotion() : spheres_->fetchLeaving(); }
+
+  void fetchMotion() {
     if (sites_) {
       sites_->download();
     }
@@ -85,8 +94,8 @@ class DeviceSteps final : public Steps {
   std::unique_ptr<device::SphereDevice> withoutSites_;
   std::unique_ptr<DeviceSpheres> spheres_;
   bool isOnDevice_ = false;
-  bool hasSites_ =
-      false;  // Output gives the spheres other slots, but leaves the sites as they are.
+  // Output gives the spheres other slots, but leaves the sites as they are.
+  bool hasSites_ = false;
   bool mayHaveChanged_ = false;
   int threads_ = 1;
 };

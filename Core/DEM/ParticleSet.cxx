@@ -146,22 +146,42 @@ std::optional<Vector3> ParticleSet::positionOf(int id) const {
   return std::nullopt;
 }
 
-void ParticleSet::insert(double time, double lastStep) {
+std::vector<Ball> ParticleSet::ballsNear(const Inserter& inserter, const SphereFetcher& fetch) {
+  const Particles& particles = scene_.network.particles;
+  const auto roomAt = [&](int id) { return roomOf(scene_.partOf(id), particles.radii[id]); };
+  for (int id = 0, end = largestRoom_ == 0 ? particles.count() : 0; id < end; ++id) {
+    largestRoom_ = std::max(largestRoom_, roomAt(id));
+  }
+  std::vector<Ball> near;
+  const auto consider = [&](int id) {
+    if (const std::optional<Vector3> position = positionOf(id)) {
+      if (const Ball ball{*position, roomAt(id)}; inserter.couldTouch(ball)) {
+        near.push_back(ball);
+      }
+    }
+  };
+  const Vector3 margin = Vector3::Constant(largestRoom_);
+  if (const auto slots =
+          fetch({inserter.reach().min() - margin, inserter.reach().max() + margin})) {
+    for (const int slot : *slots) {
+      consider(contactSystem.spheres()[slot].id);
+    }
+  } else {
+    for (int id = 0; id < particles.count(); ++id) {
+      consider(id);
+    }
+  }
+  return near;
+}
+
+void ParticleSet::insert(double time, double lastStep, const SphereFetcher& fetch) {
   const GlobalIds& globalIds = scene_.globalIds;
   Particles& particles = scene_.network.particles;
   for (Inserter& inserter : inserters_) {
     if (inserter.waiting(time) == 0) {
       continue;
     }
-    std::vector<Ball> near;
-    for (int id = 0; id < particles.count(); ++id) {
-      if (const std::optional<Vector3> position = positionOf(id)) {
-        if (const Ball ball{*position, roomOf(scene_.partOf(id), particles.radii[id])};
-            inserter.couldTouch(ball)) {
-          near.push_back(ball);
-        }
-      }
-    }
+    std::vector<Ball> near = ballsNear(inserter, fetch);
     Occupancy room = inserter.emptyRoom();
     for (const Ball& ball : globalIds.ranks().gather(std::move(near))) {
       room.add(ball);

@@ -2,6 +2,7 @@
 
 #include "Core/DEM/Grains/Clumps.h"
 #include "Core/DEM/Insertion/Inserter.h"
+#include "Core/DEM/Insertion/SphereRegion.h"
 #include "Core/DEM/Migration.h"
 #include "Core/Stepping/KernelSet.h"
 
@@ -47,7 +48,7 @@ class ParticleSet {
   const std::vector<FreeFall>& freeFalls() const { return freeFalls_; }
 
   /// Inserts the copies that are due and find room. `lastStep` led to `time`.
-  void insert(double time, double lastStep);
+  void insert(double time, double lastStep, const SphereFetcher& fetch);
 
   /// Counts energy as having come in.
   void carry(double energy) { throughput_.energy += energy; }
@@ -57,7 +58,7 @@ class ParticleSet {
 
   /// Takes what has fallen past all walls out of the contact system, where its speed would cost
   /// steps.
-  void releaseFallen(double time, double lastStep);
+  void releaseFallen(double time, double lastStep, const SphereFetcher& fetch);
 
   /// Takes a site's or a member's sphere to where its body has gone.
   void follow(Sphere& sphere) const {
@@ -94,11 +95,13 @@ class ParticleSet {
   std::vector<int> fragmentAround(int globalId);
   void transferTotals(const Archive& archive);
   std::optional<Vector3> positionOf(int id) const;
+  std::vector<Ball> ballsNear(const Inserter& inserter, const SphereFetcher& fetch);
 
   const Model& model_;
   Scene& scene_;
   const ContactKernels& contactKernels_;
   std::vector<Inserter> inserters_;
+  double largestRoom_ = 0;                       // That any particle takes; 0 until it is needed.
   std::map<int, const std::vector<int>*> ties_;  ///< By each of their sites.
   std::vector<char> presence_;
   std::vector<FreeFall> freeFalls_;

@@ -4,6 +4,7 @@
 
 #include "Core/DEM/Contact/WallContact.h"
 #include "Core/DEM/Grains/Clump.h"
+#include "Core/DEM/Insertion/SphereRegion.h"
 #include "Core/Math/BoxNode.h"
 
 // What spheres, clumps and their contacts see on a device.
@@ -124,6 +125,18 @@ class SphereDevice {
   virtual void uploadMotion(const Motion& motion, const std::vector<int>& slots,
                             const dem::ContactUnits& units) = 0;
   virtual void downloadMotion(const Motion& motion) const = 0;
+
+  /// Some spheres, the ids that the members among them have or had, and their clumps.
+  struct Excerpt {
+    std::vector<int> slots;
+    std::vector<int> members;
+    std::vector<int> clumps;
+  };
+  virtual std::vector<int> slotsWithin(const dem::SphereRegion& region) = 0;
+  virtual void downloadSome(const Motion& motion, const Excerpt& excerpt) = 0;
+  /// As uploadMotion. Spheres that are new must be in it.
+  virtual void uploadSome(const Motion& motion, const Excerpt& excerpt,
+                          const std::vector<int>& slots, const dem::ContactUnits& units) = 0;
 
   struct Contacts {
     std::vector<dem::SphereLoad>& loads;

@@ -25,8 +25,10 @@ class Steps {
 
   /// False only if no sphere is lower than all walls.
   virtual bool mayHaveFallen() const { return true; }
-  /// Brings places and velocities up to date within a step, so that particles can come and go.
-  virtual void fetchMotion() {}
+  /// These two bring particles up to date within a step, so that some can come and go. The first is
+  /// a SphereFetcher.
+  virtual std::optional<std::vector<int>> fetchWithin(const SphereRegion& /*region*/) { return {}; }
+  virtual void fetchLeaving() {}
 
   /// Brings the ParticleSet up to date, for output or a checkpoint.
   virtual void fetch() {}

@@ -57,8 +57,7 @@ void SphereMotion::exchange(const Stride& stride) {
   contacts_.agree();
   if (contacts_.needsLists()) {
     if (stride.size > 0 && system_.steps->mayHaveFallen()) {
-      system_.steps->fetchMotion();
-      particles_.releaseFallen(stride.arrival, stride.size);
+      particles_.releaseFallen(stride.arrival, stride.size, system_.fetcher());
     }
     particles_.migration.migrate(stride.threads);
   }
@@ -83,15 +82,14 @@ void SphereMotion::scaleVelocities(double factor) {
 void InflowAndOutflow::insertAndRemove(const Stride& stride) {
   if (isDue(stride, stepsBetweenRemovals)) {
     if (!contacts_.leaving().empty()) {
-      system_.steps->fetchMotion();
+      system_.steps->fetchLeaving();
     }
     particles_.drain(stride.size);
   }
   if (!inserts(particles_, stride)) {
     return;
   }
-  system_.steps->fetchMotion();
-  particles_.insert(stride.arrival, stride.size);
+  particles_.insert(stride.arrival, stride.size, system_.fetcher());
   for (const Inserter& inserter : particles_.inserters()) {
     if (inserter.waiting(stride.arrival) > 0) {
       integrator_.warn(

@@ -19,6 +19,10 @@ struct System {
   double freeTravel = 0;
   bool skipsContact = false;  ///< In this step.
 
+  SphereFetcher fetcher() const {
+    return [this](const SphereRegion& region) { return steps->fetchWithin(region); };
+  }
+
   bool canTouch() const {
     return !model.walls.empty() || !scene.hasOnlyLattices() || particles.contactSystem.hasPairs();
   }

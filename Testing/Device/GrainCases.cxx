@@ -158,6 +158,12 @@ std::vector<Check> grainChecksIn(int dimension) {
   add("Insertion and an outlet", poured(dimension), 0.1,
       {"Inserted", "Removed", "RemovedMass", "CarriedEnergy", "Wall0Force"});
   model = poured(dimension);
+  model.walls.pop_back();
+  for (Body& body : model.bodies) {
+    body.velocity.y() = -6;
+  }
+  add("Falling past the last wall", model, 0.1, {"Wall0Force"});
+  model = poured(dimension);
   model.bodies[1].material = elastic(2e5, 0.3, 1000);
   model.bodies[1].angularVelocity.z() = 20;  // Or in flight its stress would be rounding.
   add("Lattices that come and go", model, 0.06, {"Inserted", "RemovedMass", "CarriedEnergy"});

@@ -130,11 +130,34 @@ Model bed(double count, double gap, double speed) {
   return model;
 }
 
+// An outlet sweeps through the bed, and other grains are poured in above.
+Model silo(double count) {
+  Model model = bed(count, 0.001, 0.1);
+  Box inside;
+  for (const Facet& facet : model.walls[0].facets) {
+    inside.extend(boundsOf(facet));
+  }
+  const Vector3 size = inside.sizes();
+  model.walls[0].facets = boxFacets(inside.min(), inside.max() + Vector3(0, 0.2, 0));
+  Wall& outlet = model.walls.emplace_back();
+  outlet.facets = boxFacets(inside.min() - Vector3(0, 1, 0),
+                            inside.min() + Vector3(size.x() / 4, 0, size.z() / 4));
+  outlet.outlet = true;
+  outlet.velocity = {1, 0.5, 0};
+  Body& poured = model.bodies.emplace_back(pointBody({Vector3::Zero()}, rigid(1e7, 0.005)));
+  poured.insertion.copies = 10000;
+  poured.insertion.rate = 1e5;
+  poured.insertion.placement = Eigen::Translation3d(size.x() / 2, size.y() + 0.1, size.z() / 2) *
+                               Eigen::Scaling(Vector3(size.x() / 3, 0.05, size.z() / 3));
+  return model;
+}
+
 std::vector<Benchmark> benchmarksOf(double particles) {
   const double side = std::cbrt(particles);
   std::vector all = {
       benchmarkOf("Bed", demSettings(0, 3e-5), [=] { return bed(particles, 0.001, 0.1); }),
-      benchmarkOf("Shaken grains", demSettings(0, 3e-5), [=] { return bed(particles, 0.05, 2); })};
+      benchmarkOf("Shaken grains", demSettings(0, 3e-5), [=] { return bed(particles, 0.05, 2); }),
+      benchmarkOf("Silo", demSettings(0, 3e-5), [=] { return silo(particles); })};
   for (const Material& material : {elastic(1e6, 0.2, 1000), snow()}) {
     mpm::Settings settings = onSharedGrid(2 / side);
     settings.timeStep = 0.01 / side;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Core/Backends/Cuda/PartnerLists.h"
+#include "Core/Backends/Cuda/Tallies.h"
 
 // Finds the partners of spheres, which it sorts into cells. Lengths are in the kernels' unit.
 namespace pm::PM_THREAD_LANES {
@@ -13,6 +14,16 @@ struct CellLevels {
   Vec<double, 3> origin;
   double largest[count];  ///< Radii; 0 in an empty level.
   double skin;
+
+  /// The origin is in the largest sphere.
+  PM_PORTABLE void include(const CellLevels& other) {
+    if (other.largest[0] > largest[0]) {
+      origin = other.origin;
+    }
+    for (int level = 0; level < count; ++level) {
+      largest[level] = max(largest[level], other.largest[level]);
+    }
+  }
 
   PM_PORTABLE int levelOf(double radius) const {
     int level = 0;
@@ -32,6 +43,20 @@ struct CellLevels {
   /// Cells along x follow each other.
   PM_PORTABLE static std::int64_t keyOf(int level, int x, int y, int z) {
     return ((std::int64_t{level} << bits | z) << bits | y) << bits | x;
+  }
+};
+
+struct LevelThread {
+  SphereView view;
+  CellLevels levels;
+
+  PM_PORTABLE void operator()(int slot, CellLevels& fit) const {
+    const Ball ball = view.packed[slot].ball;
+    CellLevels own{ball.centre, {}, 0};
+    for (int level = 0; level < CellLevels::count && view.spheres[slot].id >= 0; ++level) {
+      own.largest[level] = level == levels.levelOf(ball.radius) ? ball.radius : 0;
+    }
+    fit.include(own);
   }
 };
 
@@ -151,18 +176,13 @@ struct PartnerThread {
 
 class PartnerSearch {
  public:
-  void fitTo(const std::vector<dem::Sphere>& spheres, const dem::ContactUnits& units) {
+  void fitTo(const SphereView& view, int count, double unit) {
+    unit_ = unit;
     levels_ = {};
-    unit_ = units.length;
-    for (const dem::Sphere& sphere : spheres) {
-      if (sphere.id >= 0 && sphere.radius / unit_ > levels_.largest[0]) {
-        levels_.largest[0] = sphere.radius / unit_;
-        levels_.origin = dem::vecOf(sphere.position / unit_);
-      }
-    }
-    for (const dem::Sphere& sphere : spheres) {
-      double& largest = levels_.largest[levels_.levelOf(sphere.radius / unit_)];
-      largest = std::max(largest, sphere.id >= 0 ? sphere.radius / unit_ : 0);
+    // The first pass has one level, and finds the largest of all.
+    for (int pass = 0; pass < 2; ++pass) {
+      fits_.launchThreads(count, LevelThread{view, levels_});
+      levels_ = fits_.take();
     }
   }
 
@@ -198,6 +218,7 @@ class PartnerSearch {
   DeviceArray<int> slots_;
   DeviceArray<Ball> balls_;
   PartnerLists old_;
+  Tallies<CellLevels> fits_;
 };
 
 }  // namespace pm::PM_THREAD_LANES

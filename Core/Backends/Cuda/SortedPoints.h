@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "Core/Backends/Cuda/Excerpts.h"
 #include "Core/Backends/Cuda/PointView.h"
 #include "Core/Backends/Cuda/Tallies.h"
 
@@ -33,14 +34,6 @@ struct RehomeThread {
     ranks[slot] = rank;
     slots[slot] = slot;
   }
-};
-
-template <class T>
-struct GatherThread {
-  const int* order;
-  const T* from;
-  T* to;
-  PM_PORTABLE void operator()(int index) const { to[index] = from[order[index]]; }
 };
 
 struct StartsRun {

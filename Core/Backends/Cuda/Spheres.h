@@ -2,11 +2,21 @@
 
 #include <functional>
 
+#include "Core/Backends/Cuda/Excerpts.h"
 #include "Core/Backends/Cuda/PairThread.h"
 #include "Core/Backends/Cuda/PartnerSearch.h"
 #include "Core/Backends/Cuda/SphereWalls.h"
 
 namespace pm::PM_THREAD_LANES {
+
+struct IsWithin {
+  const dem::Sphere* spheres;
+  dem::SphereRegion region;
+
+  PM_PORTABLE bool operator()(int slot) const {
+    return spheres[slot].id >= 0 && region.contains(spheres[slot].position);
+  }
+};
 
 /// Grains, the members of clumps, and the sites that can collide.
 class Spheres final : public device::SphereDevice {
@@ -34,15 +44,32 @@ class Spheres final : public device::SphereDevice {
     followers_.load(motion.followers);
     clumps_.load(motion.clumps);
     slots_.load(slots.data(), clumps_.empty() ? 0 : slots.size());
-    loads_.resize(spheres_.size());
     contactForces_.assign(contactForces_.size(), 0.0);  // A site may have lost its sphere.
-    if (spheres_.empty()) {
+    pack(units);
+  }
+
+  std::vector<int> slotsWithin(const dem::SphereRegion& region) override {
+    algorithms_.select(spheres_.count(), IsWithin{spheres_.raw(), region}, chosen_);
+    return chosen_.onHost();
+  }
+
+  void downloadSome(const Motion& motion, const Excerpt& excerpt) override {
+    someSpheres_.download(excerpt.slots, spheres_, motion.spheres);
+    someClumps_.download(excerpt.clumps, clumps_, motion.clumps);
+  }
+
+  void uploadSome(const Motion& motion, const Excerpt& excerpt, const std::vector<int>& slots,
+                  const dem::ContactUnits& units) override {
+    if (excerpt.slots.empty()) {
       return;
     }
-    useUnits(units);
-    packed_.makeRoom(spheres_.size());
-    launchThreads(spheres_.count(), PackThread{view(), SpherePacker(units)});
-    search_.fitTo(motion.spheres, units);
+    someSpheres_.upload(excerpt.slots, motion.spheres, spheres_);
+    if (!motion.followers.empty()) {
+      someFollowers_.upload(excerpt.slots, motion.followers, followers_);
+      someClumps_.upload(excerpt.clumps, motion.clumps, clumps_);
+      someSlots_.upload(excerpt.members, slots, slots_);
+    }
+    pack(units);
   }
 
   void downloadMotion(const Motion& motion) const override {
@@ -112,8 +139,22 @@ class Spheres final : public device::SphereDevice {
   }
 
  private:
-  void useUnits(const dem::ContactUnits& units) {
+  void pack(const dem::ContactUnits& units) {
+    loads_.resize(spheres_.size());
+    if (spheres_.empty()) {
+      return;
+    }
+    if (packedSurfaces_.empty() || units.length != units_.length ||
+        units.force() != units_.force()) {
+      packSurfaces(units);
+    }
     units_ = units;
+    packed_.makeRoom(spheres_.size());
+    launchThreads(spheres_.count(), PackThread{view(), SpherePacker(units)});
+    search_.fitTo(view(), spheres_.count(), units.length);
+  }
+
+  void packSurfaces(const dem::ContactUnits& units) {
     const double stress = units.force() / (units.length * units.length);
     std::vector<dem::SurfaceOf<float>> all;
     for (const dem::Surface& given : surfaces_.onHost()) {
@@ -155,6 +196,11 @@ class Spheres final : public device::SphereDevice {
   DeviceArray<double> contactForces_;
   Tallies<device::MoveTally> moves_;
   Tallies<LoadTally> tallies_;
+  DeviceArray<int> chosen_;
+  Excerpts<dem::Sphere> someSpheres_;
+  Excerpts<device::Follower> someFollowers_;
+  Excerpts<dem::Clump> someClumps_;
+  Excerpts<int> someSlots_;
   PartnerLists pairs_;
   PartnerSearch search_;
   SphereWalls walls_;

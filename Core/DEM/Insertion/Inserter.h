@@ -56,6 +56,7 @@ class Inserter {
   bool couldTouch(const Ball& ball) const {
     return reach_.exteriorDistance(ball.centre) <= ball.radius;
   }
+  const Box& reach() const { return reach_; }
   /// An empty Occupancy for all such balls.
   Occupancy emptyRoom() const { return {reach_, cellSize_}; }
 

@@ -102,7 +102,7 @@ void ParticleSet::drain(double lastStep) {
   }
 }
 
-void ParticleSet::releaseFallen(double time, double lastStep) {
+void ParticleSet::releaseFallen(double time, double lastStep, const SphereFetcher& fetch) {
   const double gravity = model_.gravity.norm();
   if (gravity == 0 || model_.walls.empty()) {
     return;
@@ -120,6 +120,9 @@ void ParticleSet::releaseFallen(double time, double lastStep) {
   }
   const bool areAllFree = std::all_of(scene_.parts.begin(), scene_.parts.end(),
                                       [](const Part& part) { return part.isFree; });
+  if (!areAllFree) {
+    fetch(SphereRegion::below(down, -HUGE_VAL));
+  }
   for (int slot = 0; slot < contactSystem.spheres().count() && !areAllFree; ++slot) {
     if (const Sphere& sphere = contactSystem.spheres()[slot];
         sphere.id >= 0 && !scene_.partOf(sphere.id).isFree) {
@@ -129,7 +132,10 @@ void ParticleSet::releaseFallen(double time, double lastStep) {
   bounds = scene_.globalIds.ranks().around(bounds);
   lowest = scene_.globalIds.ranks().largest(lowest);
   const double margin = bounds.diagonal().norm() / 2;
-  for (const Sphere& sphere : contactSystem.spheres().all) {
+  const auto slots = fetch(SphereRegion::below(down, lowest + margin));
+  const int count = slots ? static_cast<int>(slots->size()) : contactSystem.spheres().count();
+  for (int index = 0; index < count; ++index) {
+    const Sphere& sphere = contactSystem.spheres()[slots ? (*slots)[index] : index];
     if (sphere.id < 0 || down.dot(sphere.position) < lowest + margin + sphere.radius ||
         down.dot(sphere.velocity) < std::sqrt(gravity * margin)) {
       continue;
