@@ -66,8 +66,7 @@
           <Entry value="1" text="CUDA"/>
         </EnumerationDomain>
         <Documentation>
-          CUDA runs grains and clumps, and bonded lattices without walls, on an NVIDIA GPU.
-          That back end has not yet been run on a device.
+          CUDA takes the steps on an NVIDIA GPU. It has no Liquid and no Equilibrium.
         </Documentation>
       </IntVectorProperty>
       <PropertyGroup label="Time">

@@ -110,8 +110,7 @@
           <Entry value="1" text="CUDA"/>
         </EnumerationDomain>
         <Documentation>
-          CUDA runs explicit steps without Rigid bodies or contact between solids on an NVIDIA GPU.
-          That back end has not yet been run on a device.
+          CUDA takes explicit steps on an NVIDIA GPU. It has no Equilibrium.
         </Documentation>
       </IntVectorProperty>
       <PropertyGroup label="Time">

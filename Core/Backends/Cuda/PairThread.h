@@ -137,15 +137,16 @@ struct PairThread {
     std::uint32_t touching = 0;
     for (int done = 0; done < count; done += atOnce) {
       const auto numberOf = [&](int i) { return std::min(done + i, count - 1); };
-      const auto partners = makeVec<Partner, atOnce>(
-          [&](int i) { return lists.partners[start + numberOf(i) * teamSize]; });
+      const auto entryOf = [&](int i) { return start + std::int64_t{numberOf(i)} * teamSize; };
+      const auto partners =
+          makeVec<Partner, atOnce>([&](int i) { return lists.partners[entryOf(i)]; });
       const auto excesses = makeVec<double, atOnce>(
           [&](int i) { return excessOf(own, view.packed[partners[i].slot].ball); });
       for (int i = 0; i < atOnce; ++i) {
         const unsigned touches = partners[i].isRemembered | (excesses[i] > 0 ? 1U : 0U);
         touching |= touches << numberOf(i);
         if (partners[i].isRemembered != 0) {
-          fetchEarly(lists.memories + start + numberOf(i) * teamSize);
+          fetchEarly(lists.memories + entryOf(i));
         }
       }
     }
@@ -163,7 +164,7 @@ struct PairThread {
       const std::int64_t start = lists.entry(slot, first);
       std::uint32_t touching = touchingAmong(own.ball, start, std::min(count - first, +bits));
       for (; touching != 0; touching &= touching - 1) {
-        addContact(slot, own, side, start + lowestOf(touching) * teamSize, sums);
+        addContact(slot, own, side, start + std::int64_t{lowestOf(touching)} * teamSize, sums);
       }
     }
     const dem::SphereLoad load = view.loads[slot] = loadOf(sums, own);

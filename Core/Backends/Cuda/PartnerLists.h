@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Core/Backends/Cuda/Algorithms.h"
-#include "Core/Backends/Cuda/SphereThreads.h"
+#include "Core/Backends/Cuda/SphereView.h"
 
 // The spheres that each may touch, and what their contacts remember. A pair is listed by both.
 namespace pm::PM_THREAD_LANES {
@@ -82,7 +82,7 @@ struct CopyPairsThread {
     int count = 0;
     for (int number = 0; number < lists.counts[slot]; ++number) {
       const std::int64_t entry = lists.entry(slot, number);
-      const int other = lists.partners[entry].slot;
+      const auto other = static_cast<int>(lists.partners[entry].slot);
       if ((other > slot || other < slot - slot % chunkSize) &&
           (withApart || lists.partners[entry].isRemembered != 0)) {
         if (pairs != nullptr) {

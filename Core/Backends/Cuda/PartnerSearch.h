@@ -133,7 +133,7 @@ struct PartnerThread {
   PM_PORTABLE void recall(int slot) const {
     const int oldCount = slot < old.sphereCount ? old.counts[slot] : 0;
     for (int number = 0, next = 0; number < fresh.counts[slot]; ++number) {
-      const int other = fresh.partners[fresh.entry(slot, number)].slot;
+      const auto other = static_cast<int>(fresh.partners[fresh.entry(slot, number)].slot);
       for (int tries = 0; tries < oldCount; ++tries) {
         const std::int64_t entry = old.entry(slot, next);
         next = next + 1 < oldCount ? next + 1 : 0;

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "Core/Backends/Cuda/Algorithms.h"
-#include "Core/Backends/Cuda/SphereThreads.h"
+#include "Core/Backends/Cuda/SphereView.h"
 #include "Core/Backends/Cuda/Tallies.h"
 
 // Contact between spheres and walls.

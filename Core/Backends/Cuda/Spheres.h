@@ -5,6 +5,8 @@
 #include "Core/Backends/Cuda/Excerpts.h"
 #include "Core/Backends/Cuda/PairThread.h"
 #include "Core/Backends/Cuda/PartnerSearch.h"
+#include "Core/Backends/Cuda/SphereLoads.h"
+#include "Core/Backends/Cuda/SphereMotion.h"
 #include "Core/Backends/Cuda/SphereWalls.h"
 
 namespace pm::PM_THREAD_LANES {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Backends/Cuda/SiteThreads.h"
 #include "Core/Backends/Cuda/SphereWalls.h"
 
 // As dem::WallConstraints, with a thread for each sphere near a wall. These stand in the order in

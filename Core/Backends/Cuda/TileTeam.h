@@ -123,7 +123,7 @@ struct TileTeam {
 #pragma unroll 1
 #endif
     for (int number = 0; number < memory.rowCount; ++number) {
-      const Deposit* row = rows + number * teamSize;
+      const Deposit* row = rows + std::ptrdiff_t{number} * teamSize;
       const Members giving =
           membersWhere([&](int member) { return row[member].first != Deposit::none; });
       if (giving == 0) {
@@ -177,9 +177,10 @@ struct TileTeam {
           rows[row * teamSize + member].first = Deposit::none;
         }
         for (int layer = 0; layer < mpm::layerCount; ++layer) {
-          task.to[layer] = memory.to[layer] >= 0 && (layer != mpm::Shape || givesShape)
-                               ? shared + memory.to[layer] + member * (memory.rowFloats / teamSize)
-                               : nullptr;
+          task.to[layer] =
+              memory.to[layer] >= 0 && (layer != mpm::Shape || givesShape)
+                  ? shared + memory.to[layer] + member * sizeof(Deposit) / sizeof(float)
+                  : nullptr;
         }
         if (done + member < task.count) {
           LawGroup<D, Law>(task, done + member).advance(peaks);
