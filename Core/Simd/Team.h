@@ -53,36 +53,6 @@ PM_PORTABLE inline int lowestOf(std::uint32_t bits) {
 #endif
 }
 
-/// A member's part in copying up to one item for each. Both arrays are aligned to 16 bytes.
-template <class Item>
-PM_PORTABLE void copyTogether(int member, const Item* from, int count, Item* to) {
-  constexpr int wordBytes = sizeof(Item) % 16 == 0 ? 16 : 8;
-  constexpr int wordsInItem = sizeof(Item) / wordBytes;
-  static_assert(sizeof(Item) % wordBytes == 0);
-  struct alignas(wordBytes) [[gnu::may_alias]] Word {
-    std::uint64_t parts[wordBytes / 8];
-  };
-  // All are asked for before any is waited for.
-  Word words[wordsInItem] = {};
-  for (int i = 0; i < wordsInItem; ++i) {
-    if (i * teamSize + member < count * wordsInItem) {
-      words[i] = reinterpret_cast<const Word*>(from)[i * teamSize + member];
-    }
-  }
-  for (int i = 0; i < wordsInItem; ++i) {
-    if (i * teamSize + member < count * wordsInItem) {
-      reinterpret_cast<Word*>(to)[i * teamSize + member] = words[i];
-    }
-  }
-}
-
-/// Into the cache that all teams share.
-PM_PORTABLE inline void fetchEarly([[maybe_unused]] const void* place) {
-#ifdef __CUDA_ARCH__
-  asm volatile("prefetch.L2 [%0];" : : "l"(place));
-#endif
-}
-
 /// Tells the compiler that it lies in the memory which a team shares.
 template <class T>
 PM_PORTABLE T* inShared(T* place) {

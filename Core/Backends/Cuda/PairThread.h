@@ -133,21 +133,11 @@ struct PairThread {
 
   /// A bit for each. They are picked first, so that no thread idles for a pair that is apart.
   PM_PORTABLE std::uint32_t touchingAmong(const Ball& own, std::int64_t start, int count) const {
-    constexpr int atOnce = 4;  // Their loads are then under way together.
     std::uint32_t touching = 0;
-    for (int done = 0; done < count; done += atOnce) {
-      const auto numberOf = [&](int i) { return std::min(done + i, count - 1); };
-      const auto entryOf = [&](int i) { return start + std::int64_t{numberOf(i)} * teamSize; };
-      const auto partners =
-          makeVec<Partner, atOnce>([&](int i) { return lists.partners[entryOf(i)]; });
-      const auto excesses = makeVec<double, atOnce>(
-          [&](int i) { return excessOf(own, view.packed[partners[i].slot].ball); });
-      for (int i = 0; i < atOnce; ++i) {
-        const unsigned touches = partners[i].isRemembered | (excesses[i] > 0 ? 1U : 0U);
-        touching |= touches << numberOf(i);
-        if (partners[i].isRemembered != 0) {
-          fetchEarly(lists.memories + entryOf(i));
-        }
+    for (int i = 0; i < count; ++i) {
+      const Partner partner = lists.partners[start + std::int64_t{i} * teamSize];
+      if (partner.isRemembered != 0 || excessOf(own, view.packed[partner.slot].ball) > 0) {
+        touching |= 1U << i;
       }
     }
     return touching;
@@ -159,7 +149,6 @@ struct PairThread {
     const Side side = sideOf(own, slot);
     const int count = lists.counts[slot];
     Sums sums{};
-    fetchEarly(&view.spheres[slot].id);
     for (int first = 0; first < count; first += bits) {
       const std::int64_t start = lists.entry(slot, first);
       std::uint32_t touching = touchingAmong(own.ball, start, std::min(count - first, +bits));

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "Core/Backends/Cuda/SphereView.h"
 
 // The motion of clumps and spheres.
@@ -20,17 +18,8 @@ struct ClumpMoveThread {
   }
 };
 
-/// A team moves some rows of spheres. It passes each row through its shared memory, since threads
-/// that each read and wrote a whole record would use a part of every transfer.
-struct MoveTeam {
-  static constexpr int residents = 16;
-
-  struct Row {
-    dem::Sphere spheres[teamSize];
-    PackedSphere packed[teamSize];
-    dem::SphereLoad loads[teamSize];
-    Vector3 anchors[teamSize];
-  };
+struct MoveThread {
+  static constexpr int residents = 4;
 
   SphereView view;
   dem::MovingSites sites;
@@ -41,8 +30,6 @@ struct MoveTeam {
   double kick;
   double step;
   SpherePacker pack;
-  int count;
-  int inTeam;
 
   PM_PORTABLE void followSite(dem::Sphere& sphere, Vector3& offset) const {
     const int id = sphere.id;
@@ -63,8 +50,16 @@ struct MoveTeam {
     }
   }
 
-  PM_PORTABLE void move(int slot, dem::Sphere& sphere, const dem::SphereLoad& load,
-                        const Vector3& anchor, device::MoveTally& tally) const {
+  PM_PORTABLE void operator()(int slot, device::MoveTally& tally) const {
+    // A thread then reads and writes 16 bytes at once.
+    static_assert(sizeof(dem::Sphere) % 16 == 0);
+    auto& stored = *static_cast<dem::Sphere*>(__builtin_assume_aligned(view.spheres + slot, 16));
+    dem::Sphere sphere = stored;
+    const dem::SphereLoad load = view.loads[slot];
+    const Vector3 anchor = anchors[slot];
+    if (sphere.id < 0) {
+      return;
+    }
     const double powerBefore = load.lossyPowerOn(sphere);
     if (sphere.role == dem::Role::Site) {
       followSite(sphere, view.followers[slot].place);
@@ -74,37 +69,12 @@ struct MoveTeam {
       load.accelerate(sphere, gravity, dimension, kick);
       sphere.position += step * sphere.velocity;
     }
+    stored = sphere;
+    view.packed[slot] = pack(sphere);
     tally.deepest = max(tally.deepest, gravity.dot(sphere.position));
     tally.lossyPower += powerBefore + load.lossyPowerOn(sphere);
     tally.shifts.include(sphere.position - anchor);
     tally.velocities.include(sphere.velocity);
-  }
-
-  PM_PORTABLE void operator()(int team, float* shared, device::MoveTally& tally) const {
-    Row& row = *reinterpret_cast<Row*>(shared);
-    for (int first = team * inTeam; first < std::min(count, (team + 1) * inTeam);
-         first += teamSize) {
-      const int size = std::min(count - first, +teamSize);
-      forMembers([&](int member) {
-        copyTogether(member, view.spheres + first, size, row.spheres);
-        copyTogether(member, view.loads + first, size, row.loads);
-        copyTogether(member, anchors + first, size, row.anchors);
-      });
-      forMembers([&](int member) {
-        if (member < size) {
-          dem::Sphere sphere = row.spheres[member];
-          if (sphere.id >= 0) {
-            move(first + member, sphere, row.loads[member], row.anchors[member], tally);
-          }
-          row.spheres[member] = sphere;
-          row.packed[member] = pack(sphere);
-        }
-      });
-      forMembers([&](int member) {
-        copyTogether(member, row.spheres, size, view.spheres + first);
-        copyTogether(member, row.packed, size, view.packed + first);
-      });
-    }
   }
 };
 

@@ -98,14 +98,10 @@ class Spheres final : public device::SphereDevice {
   }
 
   device::MoveTally move(double kick, double step) override {
-    // With more for each team, less time goes into its tally.
-    constexpr int leastTeams = 8192;
-    const int count = spheres_.count();
-    const int inTeam = teamSize * std::clamp(count / teamSize / leastTeams, 1, 8);
     launchThreads(clumps_.count(), ClumpMoveThread{clumps_.raw(), gravity_, kick, step});
-    moves_.launchTeams(dividedUp(count, inTeam), sizeof(MoveTeam::Row) / sizeof(float),
-                       MoveTeam{view(), sites_(), clumps_.raw(), anchors_.raw(), gravity_,
-                                dimension_, kick, step, SpherePacker(units_), count, inTeam});
+    moves_.launchThreads(spheres_.count(),
+                         MoveThread{view(), sites_(), clumps_.raw(), anchors_.raw(), gravity_,
+                                    dimension_, kick, step, SpherePacker(units_)});
     return moves_.take();
   }
 
