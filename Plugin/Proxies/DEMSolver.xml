@@ -67,6 +67,7 @@
         </EnumerationDomain>
         <Documentation>
           CUDA takes the steps on an NVIDIA GPU. It has no Liquid and no Equilibrium.
+          Its walls for lattices have not yet been run on a device.
         </Documentation>
       </IntVectorProperty>
       <PropertyGroup label="Time">

@@ -111,6 +111,7 @@
         </EnumerationDomain>
         <Documentation>
           CUDA takes explicit steps on an NVIDIA GPU. It has no Equilibrium.
+          Its contact and Rigid bodies have not yet been run on a device.
         </Documentation>
       </IntVectorProperty>
       <PropertyGroup label="Time">
