@@ -152,9 +152,14 @@ void DeviceSpheres::uploadChanges() {
   for (std::size_t i = 0; i < added.size() && !followers_.empty(); ++i) {
     followers_[added[i]] = followerOf(spheres[added[i]]);
   }
-  for (const auto& excerpt : {excerptOf(std::move(added)), *std::exchange(fetched_, {})}) {
-    device_.uploadSome(hostMotion(), excerpt, contacts_.slots_, spheres.units);
+  // In one call, since each packs all spheres anew.
+  using Excerpt = device::SphereDevice::Excerpt;
+  Excerpt all = excerptOf(std::move(added));
+  const Excerpt fetched = std::exchange(fetched_, {}).value_or(Excerpt());
+  for (const auto list : {&Excerpt::slots, &Excerpt::members, &Excerpt::clumps}) {
+    (all.*list).insert((all.*list).end(), (fetched.*list).begin(), (fetched.*list).end());
   }
+  device_.uploadSome(hostMotion(), all, contacts_.slots_, spheres.units);
 }
 
 void DeviceSpheres::downloadMotion() {

@@ -7,8 +7,7 @@
 namespace pm::mpm {
 
 /// The places of a device's grid at which the host takes the grid's step: those where fields meet,
-/// those of rigid bodies, and then those that supports hold. They mostly lie on surfaces, so the
-/// CPU's own contact costs little beside the particles.
+/// those of rigid bodies, and then those that supports hold. So contact is the CPU's own code.
 class HostedPlaces {
  public:
   /// In cells. The places cover what supports hold for this far.
