@@ -6,10 +6,16 @@ list(TRANSFORM files REPLACE "^test_(.*)\\.py$" "\\1" OUTPUT_VARIABLE names)
 list(PREPEND names examples overlap containers cells mpm_materials mpm_contact statics window restart)
 list(REMOVE_DUPLICATES names)
 
+set(rendering chaining curves_and_surfaces density examples installation stored window)
+
 # Scripts/validate runs the tests that are marked as long.
 foreach(name IN LISTS names)
+  set(launcher "${CMAKE_COMMAND}" -E env --unset=DISPLAY)
+  if(name IN_LIST rendering)
+    set(launcher "${PROJECT_SOURCE_DIR}/Scripts/with-display")
+  endif()
   add_test(NAME Python.${name}
-    COMMAND "${PROJECT_SOURCE_DIR}/Scripts/with-display"
+    COMMAND ${launcher}
       "${PVPYTHON}" --dr run.py -q -p no:cacheprovider -m "not long" test_${name}.py
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(Python.${name} PROPERTIES

@@ -239,18 +239,18 @@ def partitions_with_ghosts():
 
 
 def saved_in_pieces(folder):
+    """As a .pvtu file gives them. VTK 9.2 reads unset memory for such a file, and may crash."""
     pieces = partitions_with_ghosts().GetClientSideObject().GetOutputDataObject(0)
+    texts = []
     for number in range(2):
-        # VTK's reader overruns its array if the pieces' type is not the one stated below.
-        assert pieces.GetPartition(number).GetPoints().GetData().GetDataTypeAsString() == "double"
-        simple.SaveData(str(folder / f"{number}.vtu"), source_of(pieces.GetPartition(number)))
-    (folder / "all.pvtu").write_text(
-        """<VTKFile type="PUnstructuredGrid" version="1.0"><PUnstructuredGrid GhostLevel="1">
-        <PCellData><PDataArray type="UInt8" Name="vtkGhostType"/></PCellData>
-        <PPoints><PDataArray type="Float64" NumberOfComponents="3"/></PPoints>
-        <Piece Source="0.vtu"/><Piece Source="1.vtu"/></PUnstructuredGrid></VTKFile>"""
-    )
-    return simple.OpenDataFile(str(folder / "all.pvtu"))
+        file = folder / f"{number}.vtu"
+        simple.SaveData(str(file), source_of(pieces.GetPartition(number)), DataMode="Ascii")
+        texts.append(file.read_text())
+    second = texts[1][texts[1].index("<Piece") :]
+    (folder / "all.vtu").write_text(texts[0][: texts[0].index("</UnstructuredGrid>")] + second)
+    read = simple.OpenDataFile(str(folder / "all.vtu"))
+    assert arrays(read)["vtkGhostType"].any()
+    return read
 
 
 @pytest.mark.parametrize("form", ["partitions", "file", "merged"])
