@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "Core/DEM/DeviceLoads.h"
+#include "Core/Stepping/Burst.h"
 
 namespace pm::dem {
 
@@ -201,7 +202,7 @@ void DeviceSpheres::upload(int threads) {
   }
   device_.uploadContacts(contacts);
   hostHasMotion_ = true;
-  placeWalls();
+  device_.placeWalls(placedWalls());
   if (keeps) {
     // A sphere may be a skin from its anchor, and go as far to the other side.
     device_.listFacets(2 * contacts_.state_.skin);
@@ -235,7 +236,8 @@ double DeviceSpheres::move(const Stride& stride) {
     return ContactSystem::Spread{-vectorOf(plain.negatedLow), vectorOf(plain.high),
                                  plain.largestSquared};
   };
-  const device::MoveTally tally = device_.move(stride.kick(), stride.size);
+  const device::MoveTally tally =
+      nextOr(ahead_.moves, [&] { return device_.move(stride.kick(), stride.size); });
   contacts_.state_.shifts = spreadOf(tally.shifts);
   contacts_.state_.velocities = spreadOf(tally.velocities);
   deepest_ = tally.deepest;
@@ -253,7 +255,7 @@ bool DeviceSpheres::mayHaveFallen() const {
   return isLowest;
 }
 
-void DeviceSpheres::placeWalls() {
+std::vector<device::PlacedWall> DeviceSpheres::placedWalls() {
   contacts_.wallForces_.followWalls();
   std::vector<device::PlacedWall> walls;
   for (const WallMesh& mesh : contacts_.walls()) {
@@ -261,7 +263,7 @@ void DeviceSpheres::placeWalls() {
     walls.push_back(
         {pose.linear(), pose.translation(), contacts_.wallForces_.sides()[walls.size()]});
   }
-  device_.placeWalls(walls);
+  return walls;
 }
 
 void DeviceSpheres::listNeighbours() {
@@ -271,23 +273,44 @@ void DeviceSpheres::listNeighbours() {
 }
 
 void DeviceSpheres::findContacts() {
+  if (isAhead()) {
+    return;
+  }
   contacts_.touches_.followWalls();
-  placeWalls();
+  device_.placeWalls(placedWalls());
   uploadChanges();
   if (contacts_.needsLists()) {
     listNeighbours();
   }
 }
 
+std::vector<device::LoadNow> DeviceSpheres::loadsAfter(const Stride& stride) const {
+  return loadsAt(model_, stride.arrival, stride.arrival - stride.size / 2, Vector3::Zero());
+}
+
 double DeviceSpheres::addForces(const Stride& stride) {
-  device::SphereDevice::Outcome outcome = device_.findLoads(
-      stride.size,
-      loadsAt(model_, stride.arrival, stride.arrival - stride.size / 2, Vector3::Zero()));
+  device::SphereDevice::Outcome outcome =
+      nextOr(ahead_.outcomes, [&] { return device_.findLoads(stride.size, loadsAfter(stride)); });
   hostHasMotion_ = false;
   contacts_.state_.criticalRate = outcome.criticalRate;
   contacts_.wallLoads_ = std::move(outcome.wallLoads);
   contacts_.leaving_ = std::move(outcome.leaving);
   return outcome.work;
+}
+
+void DeviceSpheres::addToBurst(const Stride& stride, const PlannedStep& next) {
+  const auto plain = [](const ContactSystem::Spread& spread) {
+    return device::Spread{vecOf(-spread.low), vecOf(spread.high), spread.largestSquared};
+  };
+  burst_.push_back({stride.kick(), stride.size, next, placedWalls(), loadsAfter(stride),
+                    plain(contacts_.wallShifts()), plain(contacts_.wallVelocities())});
+}
+
+int DeviceSpheres::takeBurst(BurstBounds bounds) {
+  bounds.speedOnPaths = contacts_.speedOnPaths();
+  ahead_ = device_.takeBurst(std::exchange(burst_, {}),
+                             contacts_.hasSpheres_ ? contacts_.state_.skin : HUGE_VAL, bounds);
+  return static_cast<int>(ahead_.moves.size());
 }
 
 }  // namespace pm::dem

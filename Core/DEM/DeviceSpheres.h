@@ -32,6 +32,14 @@ class DeviceSpheres {
   /// Returns the work of the loads.
   double addForces(const Stride& stride);
 
+  void addToBurst(const Stride& stride, const PlannedStep& next);
+  /// Returns how many steps have begun.
+  int takeBurst(BurstBounds bounds);
+  /// Whether a burst has made the next move, and whether it has found the next loads.
+  bool hasMoved() const { return !ahead_.moves.empty(); }
+  bool isAhead() const { return !ahead_.outcomes.empty(); }
+  void forgetBurst() { ahead_ = {}; }
+
  private:
   device::SphereDevice::Motion hostMotion() {
     return {contacts_.spheres_.all, followers_, particles_.clumps.clumps_};
@@ -45,7 +53,8 @@ class DeviceSpheres {
   device::SphereDevice::Excerpt excerptOf(std::vector<int> slots) const;
   void fetch(const std::vector<int>& slots);
   void uploadChanges();
-  void placeWalls();
+  std::vector<device::PlacedWall> placedWalls();
+  std::vector<device::LoadNow> loadsAfter(const Stride& stride) const;
   void listNeighbours();
 
   const Model& model_;
@@ -58,6 +67,8 @@ class DeviceSpheres {
   std::optional<device::SphereDevice::Excerpt> fetched_;  // If the host has only some of it.
   int countOnDevice_ = 0;
   double deepest_ = -HUGE_VAL;
+  std::vector<device::SphereDevice::BurstStep> burst_;
+  device::SphereDevice::BurstTotals ahead_;
 };
 
 }  // namespace pm::dem

@@ -14,7 +14,7 @@ class DeviceSteps final : public Steps {
  public:
   DeviceSteps(const device::Backend& backend, const Model& model, const Scene& scene,
               ParticleSet& particles)
-      : contacts_(particles.contactSystem) {
+      : contacts_(particles.contactSystem), canBreak_(scene.canBreak) {
     const device::SpherePlan plan = DeviceSpheres::planFor(model, scene, contacts_);
     if (particles.lattices) {
       sites_.emplace(model, scene, *particles.lattices, backend, plan);
@@ -62,6 +62,16 @@ class DeviceSteps final : public Steps {
   CriticalRate criticalRate() const override { return contacts_.criticalRate(); }
   bool mayHaveFallen() const override { return spheres_->mayHaveFallen(); }
 
+  // Cracks and the contacts of lattices take the host's decisions in each step.
+  bool canRunAhead() const override { return !canBreak_ && !isAhead() && !spheres_->hasMoved(); }
+  void addToBurst(const Stride& stride, const PlannedStep& next) override {
+    sites_ ? sites_->addToBurst(stride, next) : spheres_->addToBurst(stride, next);
+  }
+  int takeBurst(const BurstBounds& bounds) override {
+    return (sites_ ? sites_->takeBurst(bounds) : spheres_->takeBurst(bounds)) - 1;
+  }
+  bool isAhead() const override { return sites_ ? sites_->isAhead() : spheres_->isAhead(); }
+
   // A lattice comes and goes whole, with sites that have no sphere.
   std::optional<std::vector<int>> fetchWithin(const SphereRegion& region) override {
     if (sites_ || region.depth == -HUGE_VAL) {
@@ -87,9 +97,16 @@ class DeviceSteps final : public Steps {
     }
   }
 
-  void discard() override { isOnDevice_ = hasSites_ = mayHaveChanged_ = false; }
+  void discard() override {
+    isOnDevice_ = hasSites_ = mayHaveChanged_ = false;
+    spheres_->forgetBurst();
+    if (sites_) {
+      sites_->forgetBurst();
+    }
+  }
 
   ContactSystem& contacts_;
+  bool canBreak_;
   std::optional<DeviceSites> sites_;
   std::unique_ptr<device::SphereDevice> withoutSites_;
   std::unique_ptr<DeviceSpheres> spheres_;

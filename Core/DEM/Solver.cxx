@@ -33,7 +33,7 @@ class DynamicSimulation final : public Integrator {
     add<SphereMotion>(system_);
     add<InflowAndOutflow>(system_, *this);
     wallReactions_ = &add<WallReactions>(system_);
-    control_ = &add<StepControl>(system_, fieldAcceleration(), typedStep() > 0);
+    control_ = &add<StepControl>(system_, *this, fieldAcceleration(), typedStep() > 0);
     findFirstForces();
     if (model().start) {
       particles_.contactSystem.resumeLoads(*model().start, threads());

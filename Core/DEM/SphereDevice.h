@@ -1,11 +1,14 @@
 #pragma once
 
+#include <deque>
 #include <vector>
 
 #include "Core/DEM/Contact/WallContact.h"
 #include "Core/DEM/Grains/Clump.h"
 #include "Core/DEM/Insertion/SphereRegion.h"
+#include "Core/DEM/StepLimits.h"
 #include "Core/Math/BoxNode.h"
+#include "Core/Stepping/Burst.h"
 
 // What spheres, clumps and their contacts see on a device.
 namespace pm::device {
@@ -94,6 +97,11 @@ struct Spread {
   PM_PORTABLE void include(const Vector3& vector) {
     include(Spread{dem::vecOf(-vector), dem::vecOf(vector), vector.squaredNorm()});
   }
+  /// A bound on the difference between two of them.
+  PM_PORTABLE double width() const {
+    const auto sizes = makeVec<double, 3>([&](int a) { return high[a] + negatedLow[a]; });
+    return min(norm(sizes), 2 * sqrt(largestSquared));
+  }
 };
 
 struct MoveTally {
@@ -167,6 +175,25 @@ class SphereDevice {
   };
   /// Also sums the loads of clumps. The lattices take theirs in their next step.
   virtual Outcome findLoads(double step, const std::vector<LoadNow>& loads) = 0;
+
+  /// A move, and the loads that follow it.
+  struct BurstStep {
+    double kick;
+    double size;
+    PlannedStep next;
+    std::vector<PlacedWall> walls;
+    std::vector<LoadNow> loads;
+    Spread wallShifts;  ///< Since the lists were made.
+    Spread wallVelocities;
+  };
+  /// The totals of the passes that were made: the last move may lack its loads. Only the last
+  /// outcome tells who is leaving.
+  struct BurstTotals {
+    std::deque<MoveTally> moves;
+    std::deque<Outcome> outcomes;
+  };
+  virtual BurstTotals takeBurst(const std::vector<BurstStep>& steps, double skin,
+                                dem::BurstBounds bounds) = 0;
 };
 
 }  // namespace pm::device

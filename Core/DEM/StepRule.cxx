@@ -5,10 +5,7 @@
 namespace pm::dem {
 namespace {
 
-// Stretched bonds also stiffen sideways, by up to as much again in 2D.
-constexpr double shareOfStableStep = 0.7;
 constexpr double mostTravelInBonds = 0.1;
-constexpr double mostTravelInRadii = 0.3;
 // Restitution is within 1% with these many steps, and more for damping. Where little energy is
 // lost, or a bond may just hold, or the shortest collision is a guess, as for a clump, it takes the
 // most.
@@ -25,9 +22,6 @@ constexpr double nearlyElastic = 0.03;
 // share of the run's highest speed hold too little energy to matter.
 constexpr double stepsInSplash = 5;
 constexpr double calmShareOfSpeed = 0.25;
-
-// The step must not follow the speed through a collision, or it would add energy.
-constexpr double stepsToForgetSpeed = 1000;
 
 }  // namespace
 
@@ -85,7 +79,7 @@ void StepRule::includeSplashOf(int body) {
 }
 
 // No collision is shorter than that of the lighter side with a wall.
-StepRule::Impact StepRule::impactOf(int body, double dampingRatio) const {
+Impact StepRule::impactOf(int body, double dampingRatio) const {
   const Particles& particles = scene_.network.particles;
   const Part& part = scene_.parts[body];
   Impact impact{body, HUGE_VAL, HUGE_VAL};
@@ -138,7 +132,7 @@ StepRule::Impact StepRule::impactOf(int body, double dampingRatio) const {
 
 void StepRule::observe(double relativeSpeed, CriticalRate criticalRate) {
   state_.speed = relativeSpeed;
-  state_.recentSpeed = std::max(relativeSpeed, state_.recentSpeed * (1 - 1 / stepsToForgetSpeed));
+  state_.recentSpeed = recentSpeedAfter(state_.recentSpeed, relativeSpeed);
   state_.peakSpeed = std::max(state_.peakSpeed, relativeSpeed);
   const int globalId = criticalRate.id < 0 ? -1 : scene_.globalId(criticalRate.id);
   const auto [slowness, label] = scene_.globalIds.ranks().leastWith(
@@ -151,40 +145,36 @@ double StepRule::bondStep() const {
   return lattices_ != nullptr ? shareOfStableStep * lattices_->stableStep().step : HUGE_VAL;
 }
 
+MotionLimits StepRule::motionLimits() const {
+  MotionLimits limits{acceleration_, smallestRadius_, smallestBody_, impacts_.data(),
+                      static_cast<int>(impacts_.size())};
+  if (lattices_ != nullptr) {
+    limits.bondStep = bondStep();
+    limits.bondBody = lattices_->stableStep().body;
+    // A nonlinear law can turn stiff within a step, so it gets less travel.
+    limits.siteTravel =
+        mostTravelInBonds * lattices_->shortestBond() / (scene_.network.law.isLinear() ? 1 : 10);
+  }
+  return limits;
+}
+
 StepLimit StepRule::limit(bool canTouch) const {
+  const MotionLimits limits = motionLimits();
   StepLimit limit;
   if (lattices_ != nullptr) {
-    const int body = lattices_->stableStep().body;
-    limit.include(bondStep() / std::sqrt(lattices_->stiffening()), Limit::Bonds, body);
-    // A nonlinear law can turn stiff within a step, so it gets less travel.
-    const double travel =
-        mostTravelInBonds * lattices_->shortestBond() / (scene_.network.law.isLinear() ? 1 : 10);
     // Among walls the fastest site may be one that has fallen away.
     const double speed = model_.walls.empty() ? lattices_->largestSpeed()
                                               : std::min(lattices_->largestSpeed(), state_.speed);
-    limit.include(std::min(travel / speed, std::sqrt(travel / acceleration_)), Limit::Travel, body);
+    limits.includeLattices(lattices_->stiffening(), speed, limit);
   }
   if (!canTouch) {
     return limit;
   }
-  const double speed =
-      std::max(state_.recentSpeed, 0.3 * std::sqrt(acceleration_ * smallestRadius_));
-  for (const Impact& impact : impacts_) {
-    limit.include(std::min(impact.linear, impact.hertz / std::pow(speed, 0.2)), Limit::Impact,
-                  impact.body);
-    if (const double excess = std::pow(speed / impact.hardeningSpeed, 2) - 1; excess > 0) {
-      // The energy that is left at the onset goes into a spring that is quadratic from there.
-      const double stiffening =
-          1 + 2 * law::hardeningRate * std::cbrt(1.5 * excess / law::hardeningRate);
-      limit.include(impact.hardeningStep / std::sqrt(stiffening), Limit::Impact, impact.body);
-    }
-  }
+  limits.includeImpacts(state_.recentSpeed, limit);
   if (state_.recentSpeed > calmShareOfSpeed * state_.peakSpeed) {
     limit.include(splash_.step, splash_.kind, splash_.body);
   }
-  const double travel = mostTravelInRadii * smallestRadius_;
-  limit.include(std::min(travel / state_.recentSpeed, std::sqrt(travel / acceleration_)),
-                Limit::Travel, smallestBody_);
+  limits.includeTravel(state_.recentSpeed, limit);
   if (const CriticalRate& criticalRate = state_.criticalRate; criticalRate.id >= 0) {
     const int body = scene_.globalIds.bodyOf(criticalRate.id);
     const Limit ofLiquid = criticalRate.byDamping ? Limit::Viscosity : Limit::Sound;

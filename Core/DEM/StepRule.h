@@ -1,27 +1,9 @@
 #pragma once
 
 #include "Core/DEM/ParticleSet.h"
+#include "Core/DEM/StepLimits.h"
 
 namespace pm::dem {
-
-/// What holds the step down. History gives the number.
-enum class Limit { None, Bonds, Impact, Contacts, Sound, Viscosity, Travel };
-
-struct StepLimit {
-  double step = HUGE_VAL;
-  Limit kind = Limit::None;
-  int body = -1;
-
-  void include(double longest, Limit reason, int whose) {
-    *this = longest < step ? StepLimit{longest, reason, whose} : *this;
-  }
-
-  template <class Visit>
-  void forColumns(Visit& visit) {
-    visit("Limit", kind);
-    visit("Body", body);
-  }
-};
 
 /// Chooses the automatic step.
 class StepRule {
@@ -41,23 +23,14 @@ class StepRule {
   /// Whether a typed step was so long that contact has gone wrong.
   bool overruns(double step) const;
 
+  BurstBounds burstBounds() const { return {motionLimits(), state_.recentSpeed}; }
+
   void transferState(const Archive& archive) {
     archive.shared("Step")("", state_);
     requireWithin(state_.criticalRate.id, scene_.globalIds.total(), -1);
   }
 
  private:
-  // The longest step for a collision of one body's particles at a speed of 1.
-  struct Impact {
-    int body;
-    double linear;
-    double hertz;
-    // From this speed on, an elastic contact is pressed so far that it hardens; and the step for
-    // it.
-    double hardeningSpeed = HUGE_VAL;
-    double hardeningStep = HUGE_VAL;
-  };
-
   struct State {
     double speed = 0;
     double recentSpeed = 0;
@@ -75,6 +48,7 @@ class StepRule {
 
   Impact impactOf(int body, double dampingRatio) const;
   void includeSplashOf(int body);
+  MotionLimits motionLimits() const;
 
   const Model& model_;
   const Scene& scene_;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "Core/DEM/ParticleSet.h"
+#include "Core/DEM/StepLimits.h"
 #include "Core/Stepping/Backend.h"
+#include "Core/Stepping/Burst.h"
 
 namespace pm::dem {
 
@@ -22,6 +24,14 @@ class Steps {
   virtual void gatherClumpLoads(const Stride& stride) = 0;
   /// Of the sphere or clump that asks for the shortest step.
   virtual CriticalRate criticalRate() const = 0;
+
+  /// Whether the next steps can be a burst, if lattices touch nothing in them.
+  virtual bool canRunAhead() const { return false; }
+  /// As Integrator::runAhead's `add` and `take`.
+  virtual void addToBurst(const Stride& /*stride*/, const PlannedStep& /*next*/) {}
+  virtual int takeBurst(const BurstBounds& /*bounds*/) { return 0; }
+  /// Whether a burst has gone past the motion of this step.
+  virtual bool isAhead() const { return false; }
 
   /// False only if no sphere is lower than all walls.
   virtual bool mayHaveFallen() const { return true; }

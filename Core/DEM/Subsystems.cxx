@@ -38,7 +38,8 @@ void LatticeMotion::kickAndDrift(const Stride& stride) {
     system_.freeTravel = 0;
     system_.particles.contactSystem.forgetPairs();
   }
-  system_.skipsContact = system_.freeTravel > 0 && !inserts(system_.particles, stride);
+  system_.skipsContact =
+      (system_.freeTravel > 0 && !inserts(system_.particles, stride)) || system_.steps->isAhead();
 }
 
 void LatticeMotion::transferState(const Archive& archive) {
@@ -55,7 +56,7 @@ void SphereMotion::kickAndDrift(const Stride& stride) {
 
 void SphereMotion::exchange(const Stride& stride) {
   contacts_.agree();
-  if (contacts_.needsLists()) {
+  if (contacts_.needsLists() && !system_.steps->isAhead()) {
     if (stride.size > 0 && system_.steps->mayHaveFallen()) {
       particles_.releaseFallen(stride.arrival, stride.size, system_.fetcher());
     }
@@ -131,6 +132,33 @@ WallLoad WallReactions::meanOn(std::size_t wall) const {
 void WallReactions::transferState(const Archive& archive) {
   archive.totals("WallImpulses").fixed("", impulses_);
   archive.shared("Walls")("ImpulseDuration", duration_);
+}
+
+void StepControl::begin(const Stride& stride) {
+  lastLimit_ = limit();
+  if (system_.steps->canRunAhead() && (!particles_.lattices || system_.freeTravel > 0)) {
+    runAhead(stride);
+  }
+}
+
+void StepControl::runAhead(const Stride& first) {
+  const std::vector<Wall>& walls = system_.model.walls;
+  const bool hasOutlets =
+      std::any_of(walls.begin(), walls.end(), [](const Wall& wall) { return wall.outlet; });
+  integrator_.runAhead(
+      first,
+      [&](const Stride& stride, const PlannedStep& next) {
+        if (inserts(particles_, stride) || (hasOutlets && isDue(stride, stepsBetweenRemovals))) {
+          return false;
+        }
+        system_.steps->addToBurst(stride, next);
+        return true;
+      },
+      [&] {
+        BurstBounds bounds = rule_.burstBounds();
+        bounds.freeTravel = system_.freeTravel;
+        return system_.steps->takeBurst(bounds);
+      });
 }
 
 void StepControl::finish(const Stride& stride) {

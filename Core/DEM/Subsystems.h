@@ -114,8 +114,9 @@ class WallReactions final : public ContactSubsystem {
 class StepControl final : public ContactSubsystem {
  public:
   /// `acceleration` is as for StepRule.
-  StepControl(System& system, double acceleration, bool isStepTyped)
+  StepControl(System& system, Integrator& integrator, double acceleration, bool isStepTyped)
       : ContactSubsystem(system),
+        integrator_(integrator),
         rule_(system.model, system.scene, particles_.lattices.get(), acceleration),
         isStepTyped_(isStepTyped) {}
 
@@ -125,10 +126,12 @@ class StepControl final : public ContactSubsystem {
   const StepLimit& lastLimit() const { return lastLimit_; }
 
  private:
-  void begin(const Stride& /*stride*/) override { lastLimit_ = limit(); }
+  void begin(const Stride& stride) override;
   void finish(const Stride& stride) override;
   void transferState(const Archive& archive) override;
+  void runAhead(const Stride& first);
 
+  Integrator& integrator_;
   StepRule rule_;
   bool isStepTyped_;
   StepLimit lastLimit_;

@@ -3,6 +3,7 @@
 #include "Core/MPM/DevicePlan.h"
 #include "Core/MPM/HostedPlaces.h"
 #include "Core/MPM/Steps.h"
+#include "Core/Stepping/Burst.h"
 
 namespace pm::mpm {
 namespace {
@@ -27,9 +28,24 @@ class DeviceSteps final : public Steps {
   GridStep::Outcome updateGrid(const Stride& stride, std::vector<Vector3>& reactions) override;
   void collectImpulses(std::vector<Vector3>& impulses) override;
   void fetch(int threads) override;
-  void discard() override { isOnDevice_ = false; }
+  void discard() override {
+    isOnDevice_ = false;
+    ahead_ = {};
+  }
+  bool canRunAhead() const override { return !isHosting_ && ahead_.fastest.empty(); }
+  void addToBurst(const Stride& stride, const PlannedStep& next) override {
+    burst_.push_back({gridStepOf(stride),
+                      walls_.topSpeed() > 0 ? walls_.poses() : std::vector<WallPose>(), stride.size,
+                      next, fieldsAt(stride.arrival)});
+  }
+  int takeBurst(const BurstBounds& bounds) override {
+    ahead_ = device_->takeBurst(std::exchange(burst_, {}), bounds);
+    return static_cast<int>(ahead_.extremes.size());
+  }
+  bool isAhead() const override { return !ahead_.extremes.empty(); }
 
   void upload(int threads);
+  std::vector<device::PointField> fieldsAt(double now) const;
   device::PointDevice::GridStep gridStepOf(const Stride& stride) const;
 
   const Model& model_;
@@ -39,6 +55,8 @@ class DeviceSteps final : public Steps {
   std::unique_ptr<device::PointDevice> device_;
   HostedPlaces hosted_;
   std::vector<device::FieldKind> fieldKinds_;
+  std::vector<device::PointDevice::BurstStep> burst_;
+  device::PointDevice::BurstTotals ahead_;
   int brokenCount_ = 0;
   bool isOnDevice_ = false;
   bool isHosting_ = false;
@@ -119,6 +137,11 @@ double DeviceSteps::sort(double now, int threads) {
 
 Extremes DeviceSteps::transfer(std::optional<double> gatherStep, std::optional<double> scatterStep,
                                double now, int /*threads*/) {
+  return nextOr(ahead_.extremes,
+                [&] { return device_->transfer(gatherStep, scatterStep, fieldsAt(now)); });
+}
+
+std::vector<device::PointField> DeviceSteps::fieldsAt(double now) const {
   std::vector<device::PointField> fields;
   for (const Kind& kind : scene_.kinds) {
     for (const int index : kind.fieldLoads) {
@@ -128,7 +151,7 @@ Extremes DeviceSteps::transfer(std::optional<double> gatherStep, std::optional<d
           {fieldIn(scene_.space, keyOfOrigin, load, now), {centre.x(), centre.y(), centre.z()}});
     }
   }
-  return device_->transfer(gatherStep, scatterStep, fields);
+  return fields;
 }
 
 device::PointDevice::GridStep DeviceSteps::gridStepOf(const Stride& stride) const {
@@ -154,19 +177,22 @@ device::PointDevice::GridStep DeviceSteps::gridStepOf(const Stride& stride) cons
 
 GridStep::Outcome DeviceSteps::updateGrid(const Stride& stride, std::vector<Vector3>& reactions) {
   const device::PointDevice::GridStep step = gridStepOf(stride);
-  auto [fastest, impulses] = device_->updateGrid(step);
-  for (std::size_t support = 0; support < step.holds.size(); ++support) {
-    reactions[support] =
-        -Vector3::Map(&impulses[3 * support]) * scene_.space.momentumUnit() / stride.size;
-    fastest = std::max(fastest, Vector3::Map(step.holds[support].velocity).cwiseAbs().maxCoeff());
-  }
-  if (isHosting_) {
-    fastest = std::max(fastest, hosted_.take(stride, reactions).fastest);
-  }
-  if (walls_.topSpeed() > 0) {
-    device_->moveWalls(walls_.poses());
-  }
-  return {fastest, true};
+  // Reactions are those of a frame's last step, which is in no burst.
+  const double fastest = nextOr(ahead_.fastest, [&] {
+    auto [speed, impulses] = device_->updateGrid(step);
+    for (std::size_t support = 0; support < step.holds.size(); ++support) {
+      reactions[support] =
+          -Vector3::Map(&impulses[3 * support]) * scene_.space.momentumUnit() / stride.size;
+    }
+    if (isHosting_) {
+      speed = std::max(speed, hosted_.take(stride, reactions).fastest);
+    }
+    if (walls_.topSpeed() > 0) {
+      device_->moveWalls(walls_.poses());
+    }
+    return speed;
+  });
+  return {std::max(fastest, step.heldSpeed()), true};
 }
 
 void DeviceSteps::collectImpulses(std::vector<Vector3>& impulses) {

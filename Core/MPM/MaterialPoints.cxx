@@ -5,7 +5,8 @@
 namespace pm::mpm {
 
 MaterialPoints::MaterialPoints(Integrator& integrator, const Settings& settings,
-                               const KernelTable& kernels, Scene& scene, int threads)
+                               const KernelTable& kernels, Scene& scene, const StepRule& rule,
+                               int threads)
     : integrator_(integrator),
       scene_(scene),
       walls_(integrator.walls(), scene.wallFacets, scene.space),
@@ -14,16 +15,18 @@ MaterialPoints::MaterialPoints(Integrator& integrator, const Settings& settings,
       gridStep_(integrator.model(), settings.semiImplicit, kernels, scene, grid_, walls_,
                 transfers_),
       steps_(cpuSteps(scene.space.layout, transfers_, gridStep_, walls_)),
+      rule_(rule),
       wallForces_(integrator.model().walls.size(), Vector3::Zero()),
       reactions_(integrator.model().supports.size(), Vector3::Zero()) {
   sort(0, 0, threads);
   extremes_ = steps_->transfer({}, {}, 0, team(threads));
-  restSignalSpeed_ = extremes_.signalSpeed;
+  rule_.restSignalSpeed = extremes_.signalSpeed;
+  rule_.wallSpeed = walls_.topSpeed();
   if (settings.device != nullptr) {
     steps_ = deviceSteps(integrator.model(), settings, scene, grid_, walls_, gridStep_);
   }
   if (!(std::isfinite(extremes_.squaredSpeed) &&
-        (restSignalSpeed_ > 0 || !scene.rigidBodies.isEmpty()))) {
+        (rule_.restSignalSpeed > 0 || !scene.rigidBodies.isEmpty()))) {
     throw Error("The speeds of this model, in cells, are out of range for single precision. ",
                 "Check the units of the moduli, Density, velocities and CellSize.");
   }
@@ -36,6 +39,24 @@ void MaterialPoints::begin(const Stride& stride) {
     sort(stride.start, stride.number, stride.threads);
     extremes_ = steps_->transfer({}, stride.size, stride.start, team(stride.threads));
   }
+  if (steps_->canRunAhead()) {
+    runAhead(stride);
+  }
+}
+
+void MaterialPoints::runAhead(const Stride& first) {
+  integrator_.runAhead(
+      first,
+      [&](const Stride& stride, const PlannedStep& next) {
+        if (isSortingDue(stride)) {
+          return false;
+        }
+        steps_->addToBurst(stride, next);
+        return true;
+      },
+      [&] {
+        return steps_->takeBurst({rule_, extremes_, mostStray(), sorted_.travelLeft});
+      });
 }
 
 void MaterialPoints::kickAndDrift(const Stride& stride) {
@@ -46,7 +67,7 @@ void MaterialPoints::kickAndDrift(const Stride& stride) {
     integrator_.warn(
         "A semi-implicit step did not converge, so the run may be wrong. Lower TimeStep.");
   }
-  gatherWaits_ = !stride.endsFrame && sortingHolds(stride, outcome.fastest);
+  gatherWaits_ = !stride.endsFrame && (sortingHolds(stride, outcome.fastest) || steps_->isAhead());
   if (!gatherWaits_) {
     gather(stride, {});
     steps_->collectImpulses(wallImpulses_);
@@ -109,21 +130,27 @@ void MaterialPoints::sort(double time, std::int64_t stepNumber, int threads) {
   sorted_ = {time, stepNumber, steps_->sort(time, team(threads))};
 }
 
-bool MaterialPoints::sortingHolds(const Stride& stride, double gridSpeed) {
+double MaterialPoints::mostStray() const {
   constexpr double allowanceForWalls = 0.1;
+  return scene_.space.layout.reach(scene_.space.spline) - allowanceForWalls;
+}
+
+bool MaterialPoints::isSortingDue(const Stride& stride) const {
   constexpr int mostStepsBeforePiecesPart = 50;
-  const Layout layout = scene_.space.layout;
-  const double travel = (gridSpeed + wallSpeed()) * stride.size;
+  return !(rule_.wallSpeed * (stride.arrival - sorted_.time) < WallPlacing::mostTravel) ||
+         (scene_.canBreak() && stride.number - sorted_.stepNumber >= mostStepsBeforePiecesPart);
+}
+
+bool MaterialPoints::sortingHolds(const Stride& stride, double gridSpeed) {
+  const double travel = (gridSpeed + rule_.wallSpeed) * stride.size;
   sorted_.travelLeft -= travel;
-  return extremes_.stray + travel + allowanceForWalls < layout.reach(scene_.space.spline) &&
-         wallSpeed() * (stride.arrival - sorted_.time) < WallPlacing::mostTravel &&
-         !(sorted_.travelLeft < 0) &&
-         !(scene_.canBreak() && stride.number - sorted_.stepNumber >= mostStepsBeforePiecesPart);
+  return extremes_.stray + travel < mostStray() && !(sorted_.travelLeft < 0) &&
+         !isSortingDue(stride);
 }
 
 void MaterialPoints::gather(const Stride& stride, std::optional<double> scatterStep) {
   extremes_ = steps_->transfer(stride.size, scatterStep, stride.arrival, team(stride.threads));
-  if (!(topSpeed() * stride.size < 1)) {
+  if (!(rule_.topSpeed(extremes_) * stride.size < 1)) {
     throw Divergence();
   }
 }

@@ -14,15 +14,10 @@ class MaterialPoints final : public Subsystem {
  public:
   /// It refers to all but the settings.
   MaterialPoints(Integrator& integrator, const Settings& settings, const KernelTable& kernels,
-                 Scene& scene, int threads);
+                 Scene& scene, const StepRule& rule, int threads);
 
-  /// In cells: of sound at rest and now, and of any particle or wall.
-  double restSignalSpeed() const { return restSignalSpeed_; }
-  double signalSpeed() const { return extremes_.signalSpeed; }
-  double topSpeed() const {
-    return std::max<double>(std::sqrt(extremes_.squaredSpeed), wallSpeed());
-  }
-  double wallSpeed() const { return walls_.topSpeed(); }
+  const StepRule& stepRule() const { return rule_; }
+  double stableStep() const { return rule_.limit(extremes_); }
 
   /// This rank's parts: of the mean over the last frame, and over the last step.
   const std::vector<Vector3>& wallForces() const { return wallForces_; }
@@ -39,7 +34,10 @@ class MaterialPoints final : public Subsystem {
 
   int team(int threads) const;
   void sort(double time, std::int64_t stepNumber, int threads);
+  double mostStray() const;
+  bool isSortingDue(const Stride& stride) const;
   bool sortingHolds(const Stride& stride, double gridSpeed);
+  void runAhead(const Stride& first);
   void gather(const Stride& stride, std::optional<double> scatterStep);
 
   Integrator& integrator_;
@@ -50,7 +48,7 @@ class MaterialPoints final : public Subsystem {
   GridStep gridStep_;
   std::unique_ptr<Steps> steps_;
 
-  float restSignalSpeed_ = 0;
+  StepRule rule_;
   Extremes extremes_;
   double frameStart_ = 0;
   std::vector<Vector3> wallImpulses_;

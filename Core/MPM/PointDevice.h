@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -7,6 +8,8 @@
 #include "Core/MPM/Grid/HeldLine.h"
 #include "Core/MPM/Grid/Space.h"
 #include "Core/MPM/PressedFaces.h"
+#include "Core/MPM/StepRule.h"
+#include "Core/Stepping/Burst.h"
 
 // What MPM's steps on a device see: plain data, in the kernels' units.
 namespace pm::device {
@@ -118,6 +121,14 @@ class PointDevice {
     float size;
     std::vector<double> loadScales;
     std::vector<PointHold> holds;
+
+    double heldSpeed() const {
+      double speed = 0;
+      for (const PointHold& hold : holds) {
+        speed = std::max(speed, Vector3::Map(hold.velocity).cwiseAbs().maxCoeff());
+      }
+      return speed;
+    }
   };
   struct GridOutcome {
     double fastest;                ///< The largest velocity component before the supports act.
@@ -125,6 +136,23 @@ class PointDevice {
   };
   /// Blocks that it shares with the host are only added up.
   virtual GridOutcome updateGrid(const GridStep& step) = 0;
+
+  /// The grid's update, and a gather that is fused with the next scatter.
+  struct BurstStep {
+    GridStep grid;
+    std::vector<mpm::WallPose> poses;  ///< None if no wall moves.
+    double size;
+    PlannedStep next;
+    std::vector<PointField> fields;
+  };
+  /// The totals of the passes that were made: the last update may lack its transfer.
+  struct BurstTotals {
+    std::deque<double> fastest;
+    std::deque<mpm::Extremes> extremes;
+  };
+  /// No block may be shared with the host.
+  virtual BurstTotals takeBurst(const std::vector<BurstStep>& steps,
+                                const mpm::BurstBounds& bounds) = 0;
 
   // What is shared with the host stays so until the next sort.
   virtual PointIndex index() = 0;

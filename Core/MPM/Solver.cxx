@@ -12,9 +12,6 @@
 namespace pm::mpm {
 namespace {
 
-// Cells that a signal may cross in a step. A lone particle of liquid is unstable above 1/√3.
-constexpr double courantNumber = 0.4;
-
 // How many explicit steps a semi-implicit one spans.
 constexpr double implicitStride = 10;
 
@@ -31,7 +28,6 @@ class PointSimulation final : public Integrator {
       : Integrator(std::move(problem), settings),
         scene_(model(), SeededPoints(model(), settings, bytesPerParticle, threads()), settings,
                threads()),
-        stride_(settings.semiImplicit ? implicitStride : 1),
         acceleration_((fieldAcceleration() + scene_.constraints.peakAcceleration()) /
                       scene_.space.cellSize) {
     noteSeeding(scene_.globalIds, scene_.particles.count(),
@@ -43,11 +39,14 @@ class PointSimulation final : public Integrator {
       checkForImplicit();
     }
     points_ = &add<MaterialPoints>(*this, settings, kernels().mpm.in(model().dimension), scene_,
+                                   StepRule{settings.semiImplicit ? implicitStride : 1,
+                                            std::sqrt(courantNumber / acceleration_)},
                                    threads());
-    if (!settings.semiImplicit && typedStep() * points_->restSignalSpeed() > 1) {
+    const double restSignalSpeed = points_->stepRule().restSignalSpeed;
+    if (!settings.semiImplicit && typedStep() * restSignalSpeed > 1) {
       warn(text(std::setprecision(3), "TimeStep ", typedStep(),
                 " lets sound cross over a cell in a ", "step, which is unstable. Lower it to ",
-                courantNumber / points_->restSignalSpeed(), ", or set it to 0 for automatic."));
+                courantNumber / restSignalSpeed, ", or set it to 0 for automatic."));
     }
   }
 
@@ -67,15 +66,12 @@ class PointSimulation final : public Integrator {
   }
 
   StepLimits stepLimits() const override {
-    const double restSignalSpeed = points_->restSignalSpeed();
-    const double topSpeed = points_->topSpeed();
-    // Snow that has come apart has no stiffness left, yet stiffens again when it lands.
-    const double signalSpeed = std::max(points_->signalSpeed(), restSignalSpeed);
-    double step = std::min({stride_ * courantNumber / (signalSpeed + topSpeed),
-                            courantNumber / topSpeed, std::sqrt(courantNumber / acceleration_)});
+    const double restSignalSpeed = points_->stepRule().restSignalSpeed;
+    double step = points_->stableStep();
     if (!scene_.rigidBodies.isEmpty()) {
-      step = std::min({step, rigidTravel / (scene_.rigidBodies.topSpeed() + points_->wallSpeed()),
-                       std::sqrt(2 * rigidFall / acceleration_)});
+      step = std::min(
+          {step, rigidTravel / (scene_.rigidBodies.topSpeed() + points_->stepRule().wallSpeed),
+           std::sqrt(2 * rigidFall / acceleration_)});
     }
     return {restSignalSpeed > 0 ? courantNumber / restSignalSpeed : 0, step};
   }
@@ -95,7 +91,6 @@ class PointSimulation final : public Integrator {
   }
 
   Scene scene_;
-  double stride_;
   double acceleration_;
   const MaterialPoints* points_;
 };

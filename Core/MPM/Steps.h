@@ -4,7 +4,9 @@
 #include <optional>
 
 #include "Core/MPM/Grid/GridStep.h"
+#include "Core/MPM/StepRule.h"
 #include "Core/Stepping/Backend.h"
+#include "Core/Stepping/Burst.h"
 #include "Core/Stepping/Subsystem.h"
 
 namespace pm::mpm {
@@ -24,6 +26,14 @@ class Steps {
   virtual GridStep::Outcome updateGrid(const Stride& stride, std::vector<Vector3>& reactions) = 0;
   /// Adds what the walls have taken. It comes once between two sorts.
   virtual void collectImpulses(std::vector<Vector3>& impulses) = 0;
+
+  /// Whether the next steps can be a burst.
+  virtual bool canRunAhead() const { return false; }
+  /// As Integrator::runAhead's `add` and `take`.
+  virtual void addToBurst(const Stride& /*stride*/, const PlannedStep& /*next*/) {}
+  virtual int takeBurst(const BurstBounds& /*bounds*/) { return 0; }
+  /// Whether a burst has made the next transfer already.
+  virtual bool isAhead() const { return false; }
 
   /// Brings the Scene up to date, at the end of a frame.
   virtual void fetch(int /*threads*/) {}

@@ -24,6 +24,8 @@ struct Backend {
   std::unique_ptr<SphereDevice> (*spheres)(const SpherePlan&);  ///< For a run without lattices.
   /// From now on waits for each kernel, and adds its time there; or, given null, no longer.
   void (*timeKernels)(KernelTimes*);
+  /// A burst keeps its step while that is within this share of what the CPU would choose.
+  double stepSlack = 0.01;
 
   /// Throws unless the device has room. `mend` is the way to fewer particles.
   void requireRoom(double bytes, const char* mend) const;

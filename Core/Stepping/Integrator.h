@@ -1,8 +1,9 @@
 #pragma once
 
+#include <deque>
 #include <memory>
-#include <optional>
 
+#include "Core/Stepping/Burst.h"
 #include "Core/Stepping/Simulation.h"
 #include "Core/Stepping/Subsystem.h"
 
@@ -16,8 +17,16 @@ class Integrator : public Simulation {
   /// that. Not for the last step of a frame.
   double planNext(const Stride& stride);
 
+  /// For the phase `begin`: plans a burst from this step on, short of the frame's last. `add` gets
+  /// each step, with the walls at its end, and the next; it returns false to leave that
+  /// step out. `take` runs them, and returns how many steps after the first must keep their size.
+  /// All then go through their phases as usual, in which the device only hands over their totals.
+  void runAhead(const Stride& first,
+                const std::function<bool(const Stride&, const PlannedStep&)>& add,
+                const std::function<int()>& take);
+
  protected:
-  using Simulation::Simulation;
+  Integrator(Model model, const RunSettings& settings, Grains grains = Grains::AreContinuum);
 
   /// Within a phase, subsystems take their turns in the order in which they were added.
   template <class Made, class... Arguments>
@@ -38,7 +47,9 @@ class Integrator : public Simulation {
   void run(Phase phase, const Stride& stride);
 
   std::vector<std::unique_ptr<Subsystem>> subsystems_;
-  std::optional<Step> next_;
+  std::deque<Step> planned_;
+  int burstLength_ = 0;
+  double stepSlack_;
   double frameEnd_ = 0;
   bool startsFrame_ = true;
 };

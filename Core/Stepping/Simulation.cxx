@@ -90,6 +90,10 @@ Simulation::Step Simulation::planStep(double now, double end) const {
                 typedStep_ > 0 ? "raise TimeStep."
                                : "use a coarser resolution or a softer or denser material.");
   }
+  return firstOfEqualSteps(now, end, count);
+}
+
+Simulation::Step Simulation::firstOfEqualSteps(double now, double end, double count) {
   if (count <= 1) {
     return {end - now, end, true};
   }

@@ -98,6 +98,7 @@ class Simulation {
 
   /// The next step from `now`, such that equal steps land on `end`.
   Step planStep(double now, double end) const;
+  static Step firstOfEqualSteps(double now, double end, double count);
   [[noreturn]] void reportDivergence() const;
   void moveWalls(double time);
 

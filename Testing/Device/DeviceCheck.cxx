@@ -32,7 +32,8 @@ Frame lastFrameOf(const Check& check, const device::Backend* backend) {
   return frameAt(*simulation, check.time);
 }
 
-bool passes(const Check& check, const device::Backend& backend) {
+bool passes(const Check& check, device::Backend backend) {
+  backend.stepSlack = 0;  // So that both take the same steps.
   const Frame expected = lastFrameOf(check, nullptr);
   const Frame found = lastFrameOf(check, &backend);
   if (found.ids != expected.ids || found.bodies != expected.bodies) {
@@ -95,6 +96,27 @@ bool repeatsItself(const device::Backend& backend) {
         report(frameAt(*straight, check.time).positions == lastFrameOf(check, &backend).positions,
                "A run of " + check.name + " and one from its checkpoint agree in every bit") &&
         holds;
+  }
+  return holds;
+}
+
+bool keepsStepsOnDevice() {
+  const Material rubber = elastic(1e8, 0.3, 1000);
+  Model spinning = modelOf(2, {slab(2, {0, 0, 0}, {0.2, 0.2, 0}, rubber)});
+  spinning.bodies[0].angularVelocity.z() = 5;
+  bool holds = true;
+  for (const Check& check :
+       {Check{"grains", starterOf(grainsInTurningBox(2), demSettings(0)), 0.1, 0, {}},
+        Check{"a lattice", starterOf(spinning, demSettings(0.02)), 0.05, 0, {}},
+        Check{"MPM", starterOf(spinning, mpmSettings(0.04)), 0.05, 0, {}}}) {
+    const auto simulation = check.start(&hostBackend());
+    hostWaits() = 0;
+    const double steps = findArray(frameAt(*simulation, check.time).history, "Steps")(0);
+    const double onCpu = findArray(frameAt(*check.start(nullptr), check.time).history, "Steps")(0);
+    holds = report(static_cast<double>(hostWaits()) < steps && std::abs(steps / onCpu - 1) < 0.02,
+                   text("In ", steps, " automatic steps of ", check.name, " (on the CPU ", onCpu,
+                        ") the host waits ", hostWaits(), " times")) &&
+            holds;
   }
   return holds;
 }
@@ -167,6 +189,7 @@ int checkDevice(const std::vector<std::string>& arguments) {
   }
   allPass = (isBrief || !only.empty() || repeatsItself(*backend)) && allPass;
   allPass = (!isOnHost || !only.empty() || turnsFaultsIntoErrors()) && allPass;
+  allPass = (!isOnHost || !only.empty() || keepsStepsOnDevice()) && allPass;
   return allPass ? 0 : 1;
 }
 

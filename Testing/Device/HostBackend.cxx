@@ -36,13 +36,16 @@ void releaseBytes(void* memory) noexcept {
 
 void copyBytes(void* to, const void* from, std::size_t count) {
   noteCall();
+  test::hostWaits() += haltFlag == nullptr ? 1 : 0;
   std::memcpy(to, from, count);
 }
 
-void inAnyOrder(int count, const std::function<void(int)>& task) {
+void waitForKernels() { ++test::hostWaits(); }
+
+void inAnyOrder(int count, const int* halt, const std::function<void(int)>& task) {
   static std::minstd_rand random;
   noteCall();
-  std::vector<int> order(count);
+  std::vector<int> order(halt != nullptr && *halt != 0 ? 0 : count);
   std::iota(order.begin(), order.end(), 0);
   std::shuffle(order.begin(), order.end(), random);
   // parallelFor flushes denormal numbers, as the GPU does.
@@ -62,6 +65,11 @@ const device::Backend& hostBackend() {
 HostFaults& hostFaults() {
   static HostFaults faults;
   return faults;
+}
+
+long& hostWaits() {
+  static long waits = 0;
+  return waits;
 }
 
 }  // namespace pm::test

@@ -15,4 +15,7 @@ struct HostFaults {
 };
 HostFaults& hostFaults();
 
+/// How often the host would have waited for a GPU.
+long& hostWaits();
+
 }  // namespace pm::test

@@ -63,9 +63,10 @@ class DeviceArray {
   void load(const std::vector<T>& values) { load(values.data(), values.size()); }
   void load(const DeviceArray& other) { load(other.memory_.get(), other.size_); }
   void copyTo(T* values) const { copy(values, memory_.get(), size_); }
-  std::vector<T> onHost() const {
-    std::vector<T> values = largeVector<T>(size_);
-    copyTo(values.data());
+  std::vector<T> onHost() const { return firstOnHost(size_); }
+  std::vector<T> firstOnHost(std::size_t count) const {
+    std::vector<T> values = largeVector<T>(count);
+    copy(values.data(), memory_.get(), count);
     return values;
   }
   /// These two take the parts one after another.

@@ -40,6 +40,9 @@ inline constexpr int residentsOf = 1;
 template <class Body>
 inline constexpr int residentsOf<Body, std::void_t<decltype(Body::residents)>> = Body::residents;
 
+/// Within a burst, a flag on the device. Once it is set, kernels return at once.
+inline thread_local const int* haltFlag = nullptr;
+
 #ifdef __CUDACC__
 
 inline void require(cudaError_t status) {
@@ -67,17 +70,20 @@ inline void* allocatePinned(std::size_t count) {
 inline void releaseBytes(void* memory) noexcept { cudaFree(memory); }
 inline void releasePinned(void* memory) noexcept { cudaFreeHost(memory); }
 
-/// Either end may be on the host.
+/// Either end may be on the host. Within a burst it does not wait, and `to` must be on the device.
 inline void copyBytes(void* to, const void* from, std::size_t count) {
-  require(cudaMemcpy(to, from, count, cudaMemcpyDefault));
+  require(haltFlag != nullptr ? cudaMemcpyAsync(to, from, count, cudaMemcpyDefault)
+                              : cudaMemcpy(to, from, count, cudaMemcpyDefault));
 }
 
 inline void waitForKernels() { require(cudaStreamSynchronize(nullptr)); }
 
+__device__ inline bool isSet(const int* flag) { return flag != nullptr && *flag != 0; }
+
 template <class Body>
 __global__ void __launch_bounds__(threadsInBlock)
-    runThreads(int count, const __grid_constant__ Body body) {
-  if (const int index = blockIdx.x * threadsInBlock + threadIdx.x; index < count) {
+    runThreads(int count, const __grid_constant__ Body body, const int* halt) {
+  if (const int index = blockIdx.x * threadsInBlock + threadIdx.x; index < count && !isSet(halt)) {
     body(index);
   }
 }
@@ -95,7 +101,11 @@ __device__ void storeTotal(const Tally& tally, Tally* parts) {
 
 template <class Body, class Tally>
 __global__ void __launch_bounds__(threadsInBlock, residentsOf<Body>)
-    runTallied(int count, int inPart, const __grid_constant__ Body body, Tally* parts) {
+    runTallied(int count, int inPart, const __grid_constant__ Body body, Tally* parts,
+               const int* halt) {
+  if (isSet(halt)) {
+    return;
+  }
   Tally tally{};
   const int end = ::min(count, static_cast<int>(blockIdx.x + 1) * inPart);
 #pragma unroll 1
@@ -107,7 +117,10 @@ __global__ void __launch_bounds__(threadsInBlock, residentsOf<Body>)
 
 template <class Body, class Tally>
 __global__ void __launch_bounds__(teamSize, residentsOf<Body>)
-    runTeams(const __grid_constant__ Body body, Tally* parts) {
+    runTeams(const __grid_constant__ Body body, Tally* parts, const int* halt) {
+  if (isSet(halt)) {
+    return;
+  }
   extern __shared__ __align__(16) float shared[];
   Tally tally{};
   body(blockIdx.x, shared, tally);
@@ -116,13 +129,13 @@ __global__ void __launch_bounds__(teamSize, residentsOf<Body>)
 
 template <class Body>
 void startThreads(int count, const Body& body) {
-  runThreads<<<dividedUp(count, threadsInBlock), threadsInBlock>>>(count, body);
+  runThreads<<<dividedUp(count, threadsInBlock), threadsInBlock>>>(count, body, haltFlag);
   require(cudaGetLastError());
 }
 
 template <class Body, class Tally>
 void startTallied(int count, int inPart, const Body& body, Tally* parts) {
-  runTallied<<<dividedUp(count, inPart), threadsInBlock>>>(count, inPart, body, parts);
+  runTallied<<<dividedUp(count, inPart), threadsInBlock>>>(count, inPart, body, parts, haltFlag);
   require(cudaGetLastError());
 }
 
@@ -134,7 +147,7 @@ void startTeams(int count, int sharedFloats, const Body& body, Tally* parts) {
     require(cudaFuncSetAttribute(runTeams<Body, Tally>, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                  bytes));
   }
-  runTeams<<<count, teamSize, bytes>>>(body, parts);
+  runTeams<<<count, teamSize, bytes>>>(body, parts, haltFlag);
   require(cudaGetLastError());
 }
 
@@ -144,22 +157,22 @@ void startTeams(int count, int sharedFloats, const Body& body, Tally* parts) {
 void* allocateBytes(std::size_t count);
 void releaseBytes(void* memory) noexcept;
 void copyBytes(void* to, const void* from, std::size_t count);
-/// Calls task(0) … task(count − 1), in another order each time.
-void inAnyOrder(int count, const std::function<void(int)>& task);
+/// Calls task(0) … task(count − 1), in another order each time; or none, if `halt` is set.
+void inAnyOrder(int count, const int* halt, const std::function<void(int)>& task);
+void waitForKernels();
 
 inline void* allocatePinned(std::size_t count) { return allocateBytes(count); }
 inline void releasePinned(void* memory) noexcept { releaseBytes(memory); }
-inline void waitForKernels() {}
 
 template <class Body>
 void startThreads(int count, const Body& body) {
-  inAnyOrder(count, std::cref(body));
+  inAnyOrder(count, haltFlag, std::cref(body));
 }
 
 template <class Body, class Tally>
 void startTallied(int count, int inPart, const Body& body, Tally* parts) {
   std::vector<Tally> tallies(count);
-  inAnyOrder(count, [&](int index) { body(index, tallies[index]); });
+  inAnyOrder(count, haltFlag, [&](int index) { body(index, tallies[index]); });
   std::fill_n(parts, dividedUp(count, inPart), Tally{});
   for (int index = 0; index < count; ++index) {
     parts[index / inPart].include(tallies[index]);
@@ -168,7 +181,7 @@ void startTallied(int count, int inPart, const Body& body, Tally* parts) {
 
 template <class Body, class Tally>
 void startTeams(int count, int sharedFloats, const Body& body, Tally* parts) {
-  inAnyOrder(count, [&](int team) {
+  inAnyOrder(count, haltFlag, [&](int team) {
     std::vector<float> shared(sharedFloats, NAN);
     body(team, shared.data(), parts[team] = {});
   });

@@ -28,6 +28,34 @@ struct SharedBlockThread {
   }
 };
 
+/// Whether a gather can be fused with the next scatter as planned; see MaterialPoints.
+struct GridJudge {
+  mpm::BurstBounds bounds;
+  const ExtremesTally* before;  ///< Null in the first step.
+  double heldSpeed;
+  double step;
+  PlannedStep next;
+
+  PM_PORTABLE bool operator()(const Largest& fastest, double& travelled) const {
+    const mpm::Extremes& found = before != nullptr ? *before : bounds.first;
+    const double travel =
+        (max(static_cast<double>(fastest.value), heldSpeed) + bounds.rule.wallSpeed) * step;
+    travelled += travel;
+    return found.stray + travel < bounds.mostStray && travelled <= bounds.travelLeft &&
+           next.suits(bounds.rule.limit(found));
+  }
+};
+
+/// Whether the run has not diverged.
+struct TransferJudge {
+  mpm::StepRule rule;
+  double step;
+
+  PM_PORTABLE bool operator()(const ExtremesTally& found, double& /*memory*/) const {
+    return rule.topSpeed(found) * step < 1;
+  }
+};
+
 template <int D>
 class Points final : public device::PointDevice {
  public:
@@ -92,6 +120,52 @@ class Points final : public device::PointDevice {
 
   mpm::Extremes transfer(std::optional<double> gatherStep, std::optional<double> scatterStep,
                          const std::vector<device::PointField>& fields) override {
+    launchTransfer(gatherStep, scatterStep, fields);
+    return extremes_.take();
+  }
+
+  GridOutcome updateGrid(const GridStep& step) override {
+    launchGrid(step);
+    return {fastest_.take().value, impulses_.onHost()};
+  }
+
+  BurstTotals takeBurst(const std::vector<BurstStep>& steps,
+                        const mpm::BurstBounds& bounds) override {
+    const int passes = burst_.take(steps.size(), [&](std::size_t i, BurstProgress* progress) {
+      const BurstStep& step = steps[i];
+      launchGrid(step.grid);
+      if (!step.poses.empty()) {
+        walls_.move(step.poses);
+      }
+      fastest_.keep(i, progress,
+                    GridJudge{bounds, i > 0 ? extremes_.keptAt(i - 1) : nullptr,
+                              step.grid.heldSpeed(), step.size, step.next});
+      launchTransfer(step.size, step.next.size, step.fields);
+      extremes_.keep(i, progress, TransferJudge{bounds.rule, step.size});
+    });
+    const std::vector<ExtremesTally> extremes = extremes_.kept(passes / 2);
+    BurstTotals totals{{}, {extremes.begin(), extremes.end()}};
+    for (const Largest& fastest : fastest_.kept(dividedUp(passes, 2))) {
+      totals.fastest.push_back(fastest.value);
+    }
+    return totals;
+  }
+
+  device::PointIndex index() override { return particles_.index(); }
+  std::vector<int> shareParticles(const std::vector<int>& slots) override {
+    hosted_.slots().load(slots);
+    return particles_.idsAt(hosted_.slots());
+  }
+  std::vector<float> sharedPlaces() override { return hosted_.places(view()); }
+  void shareBlocks(const std::vector<int>& numbers) override {
+    hosted_.choose(numbers, view().blockCount, plan_.layers);
+  }
+  void downloadBlocks(float* const* layers) override { hosted_.download(layers); }
+  void uploadBlocks(const float* const* layers) override { hosted_.upload(layers, view()); }
+
+ private:
+  void launchTransfer(std::optional<double> gatherStep, std::optional<double> scatterStep,
+                      const std::vector<device::PointField>& fields) {
     fields_.load(fields);
     const TransferPass pass{view(),
                             constants_.raw(),
@@ -102,10 +176,9 @@ class Points final : public device::PointDevice {
                             plan_.layers[mpm::Shape]};
     const auto layers = static_cast<LayerSet>(layers_.to_ulong());
     launchLaws(pass, gatherStep ? layers : 0, scatterStep ? layers : 0, materials::Registry());
-    return extremes_.take();
   }
 
-  GridOutcome updateGrid(const GridStep& step) override {
+  void launchGrid(const GridStep& step) {
     const PointView all = view();
     if (!pushes_.empty()) {
       loadScales_.load(step.loadScales);
@@ -126,22 +199,8 @@ class Points final : public device::PointDevice {
                     HeldLineThread{all, heldLines_[support].raw(), step.holds[support],
                                    impulses_.raw() + 3 * support});
     }
-    return {fastest_.take().value, impulses_.onHost()};
   }
 
-  device::PointIndex index() override { return particles_.index(); }
-  std::vector<int> shareParticles(const std::vector<int>& slots) override {
-    hosted_.slots().load(slots);
-    return particles_.idsAt(hosted_.slots());
-  }
-  std::vector<float> sharedPlaces() override { return hosted_.places(view()); }
-  void shareBlocks(const std::vector<int>& numbers) override {
-    hosted_.choose(numbers, view().blockCount, plan_.layers);
-  }
-  void downloadBlocks(float* const* layers) override { hosted_.download(layers); }
-  void uploadBlocks(const float* const* layers) override { hosted_.upload(layers, view()); }
-
- private:
   void layOut(const std::vector<mpm::WallPose>& poses) {
     particles_.sort(algorithms_);
     walls_.fill(particles_.view(), poses, algorithms_);
@@ -215,6 +274,7 @@ class Points final : public device::PointDevice {
   Tallies<ExtremesTally> extremes_;
   Tallies<Largest> fastest_;
   Tallies<Count> counts_;
+  Burst burst_;
 };
 
 }  // namespace pm::PM_THREAD_LANES

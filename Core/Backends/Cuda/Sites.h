@@ -7,6 +7,27 @@
 
 namespace pm::PM_THREAD_LANES {
 
+PM_PORTABLE inline double stiffeningOf(const SiteTally& all) {
+  return all.stiffening + (all.barrierStiffening - 1);
+}
+
+/// Whether the step still fits, nothing can touch yet, and the same kernels are needed.
+struct SiteJudge {
+  dem::BurstBounds bounds;
+  bool isSqueezed;
+  double step;
+  PlannedStep next;
+
+  PM_PORTABLE bool operator()(const SiteTally& found, double& travelled) const {
+    const double speed = sqrt(found.squaredSpeed);
+    travelled += 2 * speed * step;
+    dem::StepLimit limit;
+    bounds.limits.includeLattices(stiffeningOf(found), speed, limit);
+    return next.suits(limit.step) && travelled < bounds.freeTravel &&
+           (found.squeeze > dem::squeezedBondRatio) == isSqueezed;
+  }
+};
+
 template <int D>
 class Sites final : public device::LatticeDevice {
  public:
@@ -79,6 +100,47 @@ class Sites final : public device::LatticeDevice {
   }
 
   Outcome advance(const Step& step) override {
+    launchAdvance(step);
+    return takeIn(tallies_.take());
+  }
+
+  std::deque<Outcome> takeBurst(const std::vector<Step>& steps,
+                                const dem::BurstBounds& bounds) override {
+    const int taken = burst_.take(steps.size(), [&](std::size_t i, BurstProgress* progress) {
+      launchAdvance(steps[i]);
+      tallies_.keep(i, progress,
+                    SiteJudge{bounds, isSqueezed_, steps[i].scalars.drift, steps[i].next});
+    });
+    if ((steps.size() - taken) % 2 == 1) {
+      swapWithNext();
+    }
+    std::deque<Outcome> outcomes;
+    for (const SiteTally& tally : tallies_.kept(taken)) {
+      outcomes.push_back(takeIn(tally));
+    }
+    return outcomes;
+  }
+
+  CrackTotals breakBonds(bool surveys) override {
+    return cracks_.spread<D>(
+        {view().probe, onDevice({}).bonds, dampingRatio_, masses_.raw(), coefficients_.raw(),
+         bonds_.raw(), isDamaged_.raw(), bySite(dilationStiffness_)},
+        surveys);
+  }
+
+ private:
+  static double* bySite(DeviceArray<double>& padded) { return padded.raw() + dem::groupSize; }
+
+  void swapWithNext() {
+    for (int a = 0; a < D; ++a) {
+      position_[a].swap(nextPosition_[a]);
+      if (isDamped_) {
+        velocity_[a].swap(nextVelocity_[a]);
+      }
+    }
+  }
+
+  void launchAdvance(const Step& step) {
     loads_.load(step.loads);
     displacements_.load(step.displacements);
     stopped_.prepare(step.walls, spheres_.nearWalls(), spheres_.view(), spheres_.surfaces(), view(),
@@ -92,11 +154,8 @@ class Sites final : public device::LatticeDevice {
     }
     DeflectThread<D> deflect{constraintsIn(step), bySite(inverseMass_), {}, {}, nullptr,
                              step.scalars.drift};
+    swapWithNext();
     for (int a = 0; a < D; ++a) {
-      position_[a].swap(nextPosition_[a]);
-      if (isDamped_) {
-        velocity_[a].swap(nextVelocity_[a]);
-      }
       deflect.position[a] = bySite(position_[a]);
       deflect.velocity[a] = bySite(velocity_[a]);
     }
@@ -107,23 +166,14 @@ class Sites final : public device::LatticeDevice {
                       TieThread{firstTied_.raw(), tied_.raw(), masses_.raw(), bySite(*values)});
       }
     }
-    const SiteTally all = tallies_.take();
+  }
+
+  Outcome takeIn(const SiteTally& all) {
     isSqueezed_ = all.squeeze > dem::squeezedBondRatio;
-    return {{all.squaredSpeed, all.stiffening + (all.barrierStiffening - 1), all.lostPower,
-             all.squeeze},
+    return {{all.squaredSpeed, stiffeningOf(all), all.lostPower, all.squeeze},
             all.external,
             all.dissipated};
   }
-
-  CrackTotals breakBonds(bool surveys) override {
-    return cracks_.spread<D>(
-        {view().probe, onDevice({}).bonds, dampingRatio_, masses_.raw(), coefficients_.raw(),
-         bonds_.raw(), isDamaged_.raw(), bySite(dilationStiffness_)},
-        surveys);
-  }
-
- private:
-  static double* bySite(DeviceArray<double>& padded) { return padded.raw() + dem::groupSize; }
 
   dem::MovingSites view() {
     const dem::BondGraph graph{bonds_.raw(),
@@ -226,6 +276,7 @@ class Sites final : public device::LatticeDevice {
   DeviceArray<device::LoadNow> loads_;
   DeviceArray<double> displacements_, heldVelocities_;
   Tallies<SiteTally> tallies_;
+  Burst burst_;
 
   bool isSqueezed_ = true;  // In the last step; a cell is then still far from its barrier.
   DeviceArray<int> firstCarriers_, facingPairs_;

@@ -296,43 +296,61 @@ class SphereWalls {
     current_.fitsLists = earlier_.fitsLists = false;
   }
 
-  /// Adds to the spheres' loads.
+  /// Comes before so many passes of addLoads, which it leaves nothing to set up.
+  void clearLoads(std::size_t passes) {
+    wallLoads_.assign(passes * loadCopies * placed_.size(), dem::WallLoad());
+    if (!placed_.empty() && !std::exchange(earlier_.fitsLists, true)) {
+      earlier_.firsts.load(firstTouches_);
+      earlier_.counts.assign(firstTouches_.size() - 1, 0);
+      earlier_.touches.makeRoom(touchRoom_);
+    }
+  }
+
+  /// Adds to the spheres' loads. The first pass after a listing must be the only one.
   void addLoads(const SphereView& spheres, int count, const dem::Surface* surfaces, double step,
-                Tallies<LoadTally>& tallies) {
+                std::size_t pass, Tallies<LoadTally>& tallies) {
     if (placed_.empty()) {
       return;
     }
     std::swap(current_, earlier_);
-    if (!std::exchange(current_.fitsLists, true)) {
-      current_.firsts.load(firstTouches_);
-      current_.counts.assign(count, 0);
-      current_.touches.makeRoom(touchRoom_);
-    }
-    wallLoads_.assign(loadCopies * placed_.size(), dem::WallLoad());
     leaving_.makeRoom(1 + count);
     launchThreads(hasOutlets_ ? 1 : 0, FillThread<int>{leaving_.raw(), 0});
-    tallies.launchThreads(nearSpheres_.count(),
-                          WallThread{spheres, view(), nearSpheres_.raw(), firstNear_.raw(),
-                                     near_.raw(), earlier_.lists(), current_.lists(), surfaces,
-                                     step, wallLoads_.raw(), leaving_.raw()});
+    tallies.launchThreads(
+        nearSpheres_.count(),
+        WallThread{spheres, view(), nearSpheres_.raw(), firstNear_.raw(), near_.raw(),
+                   earlier_.lists(), current_.lists(), surfaces, step,
+                   wallLoads_.raw() + pass * loadCopies * placed_.size(), leaving_.raw()});
+  }
+
+  /// After a burst that was halted before so many passes.
+  void undoSkipped(std::size_t passes) {
+    if (passes % 2 == 1 && !placed_.empty()) {
+      std::swap(current_, earlier_);
+    }
   }
 
   WallNeighbours neighbours() {
     return {nearSpheres_.raw(), nearSpheres_.count(), current_.lists(), current_.touches.count()};
   }
 
-  /// Gives the walls' part of the outcome.
-  void report(device::SphereDevice::Outcome& outcome) {
-    outcome.wallLoads.resize(placed_.size());
-    const std::vector<dem::WallLoad> copies = wallLoads_.onHost();
+  /// By pass and wall.
+  std::vector<std::vector<dem::WallLoad>> loads(std::size_t passes) const {
+    const std::size_t inPass = loadCopies * placed_.size();
+    std::vector all(passes, std::vector<dem::WallLoad>(placed_.size()));
+    const std::vector<dem::WallLoad> copies = wallLoads_.firstOnHost(passes * inPass);
     for (std::size_t i = 0; i < copies.size(); ++i) {
-      outcome.wallLoads[i % placed_.size()].add(copies[i]);
+      all[i / inPass][i % placed_.size()].add(copies[i]);
     }
-    outcome.leaving.resize(hasOutlets_ ? leaving_.at(0) : 0);
-    if (!outcome.leaving.empty()) {
-      copyBytes(outcome.leaving.data(), leaving_.raw() + 1, outcome.leaving.size() * sizeof(int));
-      std::sort(outcome.leaving.begin(), outcome.leaving.end());
+    return all;
+  }
+
+  std::vector<int> leaving() {
+    std::vector<int> ids(hasOutlets_ ? leaving_.at(0) : 0);
+    if (!ids.empty()) {
+      copyBytes(ids.data(), leaving_.raw() + 1, ids.size() * sizeof(int));
+      std::sort(ids.begin(), ids.end());
     }
+    return ids;
   }
 
  private:

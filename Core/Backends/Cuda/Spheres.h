@@ -20,6 +20,36 @@ struct IsWithin {
   }
 };
 
+/// Whether the lists still hold. It leaves the recent speed for the next judge.
+struct MoveJudge {
+  device::Spread wallShifts;
+  device::Spread wallVelocities;
+  double skin;
+  double speedOnPaths;
+  double firstSpeed;  ///< The recent one before the burst, in its first step, and else 0.
+
+  PM_PORTABLE bool operator()(device::MoveTally found, double& recentSpeed) const {
+    found.shifts.include(wallShifts);
+    found.velocities.include(wallVelocities);
+    recentSpeed =
+        dem::recentSpeedAfter(recentSpeed + firstSpeed, found.velocities.width() + speedOnPaths);
+    return found.shifts.width() <= skin && found.lossyPower < HUGE_VAL;
+  }
+};
+
+/// Whether the next step is the one to take.
+struct StepJudge {
+  dem::MotionLimits limits;
+  PlannedStep next;
+
+  PM_PORTABLE bool operator()(const LoadTally& found, double& recentSpeed) const {
+    dem::StepLimit limit;
+    limits.includeImpacts(recentSpeed, limit);
+    limits.includeTravel(recentSpeed, limit);
+    return next.suits(min(limit.step, dem::shareOfStableStep / found.rate.rate));
+  }
+};
+
 /// Grains, the members of clumps, and the sites that can collide.
 class Spheres final : public device::SphereDevice {
  public:
@@ -98,10 +128,7 @@ class Spheres final : public device::SphereDevice {
   }
 
   device::MoveTally move(double kick, double step) override {
-    launchThreads(clumps_.count(), ClumpMoveThread{clumps_.raw(), gravity_, kick, step});
-    moves_.launchThreads(spheres_.count(),
-                         MoveThread{view(), sites_(), clumps_.raw(), anchors_.raw(), gravity_,
-                                    dimension_, kick, step, SpherePacker(units_)});
+    launchMove(kick, step);
     return moves_.take();
   }
 
@@ -118,25 +145,64 @@ class Spheres final : public device::SphereDevice {
   }
 
   Outcome findLoads(double step, const std::vector<device::LoadNow>& loads) override {
+    walls_.clearLoads(1);
+    launchLoads(step, loads, 0);
+    const LoadTally total = tallies_.take();
+    return {total.rate, total.work, walls_.loads(1).front(), walls_.leaving()};
+  }
+
+  BurstTotals takeBurst(const std::vector<BurstStep>& steps, double skin,
+                        dem::BurstBounds bounds) override {
+    impacts_.load(bounds.limits.impacts, bounds.limits.impactCount);
+    bounds.limits.impacts = impacts_.raw();
+    walls_.clearLoads(steps.size());
+    const int passes = burst_.take(steps.size(), [&](std::size_t i, BurstProgress* progress) {
+      const BurstStep& step = steps[i];
+      launchMove(step.kick, step.size);
+      moves_.keep(i, progress,
+                  MoveJudge{step.wallShifts, step.wallVelocities, skin, bounds.speedOnPaths,
+                            i == 0 ? bounds.recentSpeed : 0});
+      walls_.place(step.walls);
+      launchLoads(step.size, step.loads, i);
+      tallies_.keep(i, progress, StepJudge{bounds.limits, step.next});
+    });
+    const int whole = passes / 2;
+    walls_.undoSkipped(steps.size() - whole);
+    const std::vector<device::MoveTally> moves = moves_.kept(dividedUp(passes, 2));
+    BurstTotals totals{{moves.begin(), moves.end()}, {}};
+    const std::vector<std::vector<dem::WallLoad>> wallLoads = walls_.loads(whole);
+    for (const LoadTally& total : tallies_.kept(whole)) {
+      totals.outcomes.push_back({total.rate, total.work, wallLoads[totals.outcomes.size()], {}});
+    }
+    if (whole > 0) {
+      totals.outcomes.back().leaving = walls_.leaving();
+    }
+    return totals;
+  }
+
+ private:
+  void launchMove(double kick, double step) {
+    launchThreads(clumps_.count(), ClumpMoveThread{clumps_.raw(), gravity_, kick, step});
+    moves_.launchThreads(spheres_.count(),
+                         MoveThread{view(), sites_(), clumps_.raw(), anchors_.raw(), gravity_,
+                                    dimension_, kick, step, SpherePacker(units_)});
+  }
+
+  void launchLoads(double step, const std::vector<device::LoadNow>& loads, std::size_t pass) {
     if (!pushes_.empty()) {
       loadsNow_.load(loads);
     }
     const int count = spheres_.count();
     tallies_.launchThreads(count, PairThread{view(), pairs_.view(), packedSurfaces_.raw(), units_,
                                              static_cast<float>(step / units_.time)});
-    walls_.addLoads(view(), count, surfaces_.raw(), step, tallies_);
+    walls_.addLoads(view(), count, surfaces_.raw(), step, pass, tallies_);
     tallies_.launchThreads(pushes_.empty() ? 0 : count,
                            PushThread{view(), clumps_.raw(), firstPushes_.raw(), pushes_.raw(),
                                       loadsNow_.raw(), step});
     tallies_.launchThreads(clumps_.count(), ClumpLoadThread{view(), clumps_.raw(), slots_.raw()});
     handForcesToSites();
-    const LoadTally total = tallies_.take();
-    Outcome outcome{total.rate, total.work, {}, {}};
-    walls_.report(outcome);
-    return outcome;
   }
 
- private:
   void pack(const dem::ContactUnits& units) {
     loads_.resize(spheres_.size());
     if (spheres_.empty()) {
@@ -202,6 +268,8 @@ class Spheres final : public device::SphereDevice {
   PartnerLists pairs_;
   PartnerSearch search_;
   SphereWalls walls_;
+  Burst burst_;
+  DeviceArray<dem::Impact> impacts_;
 };
 
 }  // namespace pm::PM_THREAD_LANES

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/Backends/Cuda/DeviceArray.h"
+#include "Core/Backends/Cuda/Burst.h"
 #include "Core/Simd/ThreadLanes.h"
 
 namespace pm::PM_THREAD_LANES {
@@ -49,19 +49,27 @@ class Tallies {
 
   /// Waits for the total of all that was launched since the last.
   Tally take() {
-    const int count = std::exchange(count_, 0);
-    if (count == 0) {
-      return {};
+    const int count = joinInto(totals_.get());
+    if (count > 0) {
+      waitForKernels();
     }
-    const int inPart = std::max(dividedUp(count, mostTotals), threadsInBlock);
-    timed("Totals",
-          [&] { startTallied(count, inPart, TotalThread<Tally>{parts_.raw()}, totals_.get()); });
-    waitForKernels();
     Tally total{};
-    std::for_each(totals_.get(), totals_.get() + dividedUp(count, inPart),
+    std::for_each(totals_.get(), totals_.get() + count,
                   [&](const Tally& part) { total.include(part); });
     return total;
   }
+
+  /// In its place, for one step of a burst: the total stays on the device, and is judged there.
+  template <class Judge>
+  void keep(std::size_t step, BurstProgress* progress, const Judge& judge) {
+    kept_.extend(longestBurst);
+    totalsOnDevice_.extend(mostTotals);
+    const int count = joinInto(totalsOnDevice_.raw());
+    PM_THREAD_LANES::launchThreads(
+        1, JudgeThread<Tally, Judge>{totalsOnDevice_.raw(), count, keptAt(step), progress, judge});
+  }
+  Tally* keptAt(std::size_t step) { return kept_.raw() + step; }
+  std::vector<Tally> kept(int steps) const { return kept_.firstOnHost(steps); }
 
  private:
   static constexpr int mostTotals = 64;
@@ -75,8 +83,19 @@ class Tallies {
     return parts_.raw() + std::exchange(count_, count_ + count);
   }
 
+  // Returns how many totals there are.
+  int joinInto(Tally* totals) {
+    const int count = std::exchange(count_, 0);
+    const int inPart = std::max(dividedUp(count, mostTotals), threadsInBlock);
+    if (count > 0) {
+      timed("Totals",
+            [&] { startTallied(count, inPart, TotalThread<Tally>{parts_.raw()}, totals); });
+    }
+    return dividedUp(count, inPart);
+  }
+
   int count_ = 0;
-  DeviceArray<Tally> parts_;
+  DeviceArray<Tally> parts_, totalsOnDevice_, kept_;
   std::unique_ptr<Tally, Release> totals_{
       static_cast<Tally*>(allocatePinned(mostTotals * sizeof(Tally)))};
 };

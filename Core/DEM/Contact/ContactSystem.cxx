@@ -104,8 +104,8 @@ Points ContactSystem::movingCorners() const {
   return corners;
 }
 
-double ContactSystem::slack() const {
-  Spread shifts = state_.shifts;
+ContactSystem::Spread ContactSystem::wallShifts() const {
+  Spread shifts;
   auto anchor = wallAnchors_.begin();
   for (const WallMesh& mesh : walls()) {
     if (!mesh.wall.moves()) {
@@ -116,15 +116,19 @@ double ContactSystem::slack() const {
       shifts.include(corner - *anchor++);
     }
   }
+  return shifts;
+}
+
+double ContactSystem::slack() const {
+  Spread shifts = wallShifts();
+  shifts.include(state_.shifts);
   return hasSpheres_ ? state_.skin - shifts.width() : HUGE_VAL;
 }
 
-double ContactSystem::relativeSpeed() const {
-  Spread velocities = state_.velocities;
-  double onPaths = 0;
+ContactSystem::Spread ContactSystem::wallVelocities() const {
+  Spread velocities;
   for (const WallMesh& mesh : walls()) {
     if (!mesh.wall.moves() || mesh.wall.path.topSpeed() > 0) {
-      onPaths = std::max(onPaths, mesh.motion.rate() * mesh.wall.path.topSpeed());
       velocities.include(Vector3::Zero());
       continue;
     }
@@ -137,7 +141,21 @@ double ContactSystem::relativeSpeed() const {
                          (wall.velocity + wall.angularVelocity.cross(corner - pivot)));
     }
   }
-  return velocities.width() + onPaths;
+  return velocities;
+}
+
+double ContactSystem::speedOnPaths() const {
+  double speed = 0;
+  for (const WallMesh& mesh : walls()) {
+    speed = std::max(speed, mesh.motion.rate() * mesh.wall.path.topSpeed());
+  }
+  return speed;
+}
+
+double ContactSystem::relativeSpeed() const {
+  Spread velocities = wallVelocities();
+  velocities.include(state_.velocities);
+  return velocities.width() + speedOnPaths();
 }
 
 void ContactSystem::addForcesIn(int chunk, double step, const std::vector<float>& siteSteps) {

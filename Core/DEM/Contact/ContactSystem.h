@@ -233,6 +233,10 @@ class ContactSystem {
 
   int team(int threads) const { return spheres_.count() < 400 ? 1 : threads; }
   double reachOf(const Sphere& sphere) const;
+  Spread wallShifts() const;
+  // But for walls on paths, of which only the top speed is known.
+  Spread wallVelocities() const;
+  double speedOnPaths() const;
   void moveFreeIn(int chunk, const Stride& stride, const Vector3& gravity);
   double addUpMoves(const Stride& stride);
   void packAll(int threads);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "Core/DEM/DeviceLoads.h"
+#include "Core/Stepping/Burst.h"
 
 namespace pm::dem {
 
@@ -14,7 +15,8 @@ DeviceSites::DeviceSites(const Model& model, const Scene& scene, Lattices& latti
       lattices_(lattices),
       device_(backend.lattice(plan(), spheres)) {}
 
-void DeviceSites::advance(const Stride& stride, const ContactSystem* contacts, Work& work) {
+device::LatticeDevice::Step DeviceSites::stepOf(const Stride& stride,
+                                                const ContactSystem* contacts) const {
   const StepData scalars = lattices_.stepData(stride);
   device::LatticeDevice::Step step{
       scalars,
@@ -29,7 +31,17 @@ void DeviceSites::advance(const Stride& stride, const ContactSystem* contacts, W
     const Vector3 displacement = support.displacementAt(stride.arrival);
     step.displacements.insert(step.displacements.end(), displacement.begin(), displacement.end());
   }
-  const device::LatticeDevice::Outcome outcome = device_->advance(step);
+  return step;
+}
+
+int DeviceSites::takeBurst(const BurstBounds& bounds) {
+  ahead_ = device_->takeBurst(std::exchange(burst_, {}), bounds);
+  return static_cast<int>(ahead_.size());
+}
+
+void DeviceSites::advance(const Stride& stride, const ContactSystem* contacts, Work& work) {
+  const device::LatticeDevice::Outcome outcome =
+      nextOr(ahead_, [&] { return device_->advance(stepOf(stride, contacts)); });
   hostIsCurrent_ = false;
   lattices_.extremes_ = {outcome.extremes.squaredSpeed, outcome.extremes.stiffening};
   work.external += outcome.external;

@@ -24,7 +24,17 @@ class DeviceSites {
   void advance(const Stride& stride, const ContactSystem* contacts, Work& work);
   bool breakBonds(const Stride& stride);
 
+  void addToBurst(const Stride& stride, const PlannedStep& next) {
+    burst_.emplace_back(stepOf(stride, nullptr)).next = next;
+  }
+  /// Returns how many steps were taken.
+  int takeBurst(const BurstBounds& bounds);
+  /// Whether a burst has taken the next step.
+  bool isAhead() const { return !ahead_.empty(); }
+  void forgetBurst() { ahead_.clear(); }
+
  private:
+  device::LatticeDevice::Step stepOf(const Stride& stride, const ContactSystem* contacts) const;
   device::LatticePlan plan() const;
   void addPressedSurface(device::LatticePlan& plan) const;
   device::LatticeDevice::Motion hostMotion();
@@ -35,6 +45,8 @@ class DeviceSites {
   Lattices& lattices_;
   std::unique_ptr<device::LatticeDevice> device_;
   bool hostIsCurrent_ = true;
+  std::vector<device::LatticeDevice::Step> burst_;
+  std::deque<device::LatticeDevice::Outcome> ahead_;
 };
 
 }  // namespace pm::dem

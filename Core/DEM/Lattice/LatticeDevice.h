@@ -110,6 +110,7 @@ class LatticeDevice {
     double lastSize;
     std::vector<dem::StoppingWall> walls;  ///< None unless they stop a lattice.
     dem::ConstraintStep constraints;
+    PlannedStep next = {};  ///< In a burst.
   };
   struct Outcome {
     dem::Extremes extremes;
@@ -117,6 +118,9 @@ class LatticeDevice {
     double dissipated;
   };
   virtual Outcome advance(const Step& step) = 0;
+  /// For lattices that neither crack nor touch. Returns the outcomes of the steps that were taken.
+  virtual std::deque<Outcome> takeBurst(const std::vector<Step>& steps,
+                                        const dem::BurstBounds& bounds) = 0;
 
   struct CrackTotals {
     double energy = 0;
