@@ -43,6 +43,7 @@ paraview_add_plugin(ParticleMechanics
     Proxies/DEMSolver.xml
     Proxies/MPMSolver.xml
     Proxies/FEASolver.xml
+    Proxies/InputDeckWriter.xml
     Proxies/DeflectionChart.xml
     Proxies/DeflectionCurve.xml
     Proxies/CompareWithFEA.xml

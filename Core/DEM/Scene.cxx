@@ -28,7 +28,7 @@ Role roleOf(const Seed& seed) {
   if (type.demForm == DemForm::None) {
     throw Error("DEM Solver has no material ", seed.body.material.name, ". Choose ",
                 materialsThat([](const MaterialType& one) { return one.demForm != DemForm::None; }),
-                ", or use MPM Solver.");
+                otherSolverFor(type, false));
   }
   if (type.isLattice()) {
     return Role::Site;
@@ -43,14 +43,14 @@ bool canSettle(const MaterialType& type) {
   return type.isLattice() && !type.has(materials::Breaks);
 }
 
-void checkForEquilibrium(const Model& model) {
-  refuseContact(model);
+void checkForEquilibrium(const Model& model, const std::string& analysis) {
   for (std::size_t i = 0; i < model.bodies.size(); ++i) {
     if (const Material& material = model.bodies[i].material; !canSettle(typeOf(material))) {
-      throw Error("Body ", i, ": Equilibrium has no material ", material.name, ". Choose ",
-                  materialsThat(canSettle), ", or set Analysis to Dynamic.");
+      throw Error("Body ", i, ": ", analysis, " has no material ", material.name, ". Choose ",
+                  materialsThat(canSettle), otherSolverFor(typeOf(material), true));
     }
   }
+  refuseContact(model, analysis.c_str());
 }
 
 double spacingFor(const std::vector<Seed>& seeds, int dimension, const Settings& settings) {
@@ -74,6 +74,10 @@ double spacingFor(const std::vector<Seed>& seeds, int dimension, const Settings&
     rule.fittingUnit =
         flat && std::any_of(seeds.begin(), seeds.end(), isBondedSolid) ? std::sqrt(3.0) : 1;
     rule.affordableParticles = !settings.equilibrium ? 0 : flat ? 3e5 : 2.4e5;
+    if (settings.modeCount > 0) {
+      // The matrix is factored, which in 3D costs the square of its size.
+      rule.affordableParticles = flat ? 6e4 : 2.5e4;
+    }
     rule.wantedInRadius = flat ? 14 : 6;
     rule.wantedInWall = flat ? 16 : 8;
     rule.widestWanted = sizeForSoftening(seeds, crackBand);
@@ -349,7 +353,8 @@ Scene::Scene(const Model& model, const Settings& settings, int threads)
   checkDamping("BondDamping", settings.bondDamping);
   checkDamping("GlobalDamping", settings.globalDamping);
   if (settings.equilibrium) {
-    checkForEquilibrium(model);
+    checkForEquilibrium(model,
+                        settings.modeCount != 0 ? "Analysis Modes" : "DEM Solver's Equilibrium");
   }
   network.dampingRatio = settings.equilibrium ? 0 : settings.bondDamping;
   network.law = settings.law;

@@ -4,7 +4,7 @@
 #include "Core/DEM/Lattice/LatticeStructure.h"
 #include "Core/DEM/Report.h"
 #include "Core/DEM/Subsystems.h"
-#include "Core/Implicit/Equilibrium.h"
+#include "Core/Implicit/Simulations.h"
 #include "Core/Implicit/Vibration.h"
 #include "Core/Model/Error.h"
 
@@ -112,12 +112,20 @@ class DynamicSimulation final : public Integrator {
 
 std::unique_ptr<Simulation> simulate(Model model, const Settings& settings) {
   if (settings.equilibrium && settings.device != nullptr) {
-    throw Error("Device CUDA has no Equilibrium. Set Device to CPU.");
+    throw Error("Device CUDA has no Equilibrium and no Modes. Set Device to CPU.");
+  }
+  if (!model.bodies.empty()) {
+    refuseRings(model, "DEM Solver", "Use FEA Solver or MPM Solver, or model the body in 3D.");
+  }
+  const auto build = [&](const Model& checked, int threads) {
+    return structureOf(std::make_shared<Scene>(checked, settings, threads), checked.dimension);
+  };
+  if (settings.modeCount != 0) {
+    return statics::findModes(std::move(model), settings, build, statics::ModeKind::Vibration,
+                              settings.modeCount);
   }
   if (settings.equilibrium) {
-    return statics::settle(std::move(model), settings, [&](const Model& checked, int threads) {
-      return structureOf(std::make_shared<Scene>(checked, settings, threads), checked.dimension);
-    });
+    return statics::settle(std::move(model), settings, build);
   }
   stiffenDeepSand(model, settings.linearContact);
   return std::make_unique<DynamicSimulation>(std::move(model), settings);

@@ -21,6 +21,8 @@ struct Settings : RunSettings {
   bool equilibrium = false;
   /// Rigid bodies and sand press on each other by a linear law, in place of Hertz's.
   bool linearContact = false;
+  /// If not 0, it gives so many modes of vibration, and `equilibrium` must be set too.
+  int modeCount = 0;
 };
 
 /// Seeds the model as particles, to be stepped by half-step (velocity) Verlet or settled.

@@ -1,6 +1,7 @@
 #include "Core/FEA/Constraints.h"
 
 #include <map>
+#include <set>
 
 #include "Core/FEA/Elements/Element.h"
 #include "Core/FEA/Mesh/Topology.h"
@@ -127,7 +128,8 @@ class Placer {
   // it bears that point's force. So the nodes get the same shares as they do at rest.
   void addFollowers(int loadIndex, PressedSurface& pressed) const {
     constexpr double reach = 0.01;
-    for (const auto& [face, place, area, pressure] : surfaceUnder(scene_.model.loads[loadIndex])) {
+    for (const auto& [face, place, area, pressure, share] :
+         surfaceUnder(scene_.model.loads[loadIndex])) {
       if (pressure == 0) {
         continue;
       }
@@ -154,6 +156,19 @@ class Placer {
     }
   }
 
+  std::vector<FacePressure> pressuresOf(const Load& load) const {
+    std::map<std::pair<int, int>, double> means;
+    for (const SurfacePoint& point : surfaceUnder(load)) {
+      means[{point.face.cell, point.face.opposite}] += point.share * point.pressure;
+    }
+    std::vector<FacePressure> all;
+    all.reserve(means.size());
+    for (const auto& [face, pressure] : means) {
+      all.push_back({{face.first, face.second}, pressure});
+    }
+    return all;
+  }
+
  private:
   using Place = typename Element<D>::Place;
 
@@ -169,6 +184,7 @@ class Placer {
     Place place;
     Vector3 area;  // Outward.
     double pressure;
+    double share;  // Of the face.
   };
   using Shares = std::map<int, Share>;
 
@@ -237,9 +253,9 @@ class Placer {
         }
         if (isWhole || holds(target, element.positionAt(place))) {
           Vector3 area = Vector3::Zero();
-          area.head<D>() =
-              point.w() * scene_.depthOf(face.cell) * element.at(place).faces.col(face.opposite);
-          points.push_back({face, place, area, 0});
+          area.head<D>() = point.w() * scene_.depthAt(face.cell, element.positionAt(place)) *
+                           element.at(place).faces.col(face.opposite);
+          points.push_back({face, place, area, 0, point.w()});
         }
       }
     }
@@ -252,7 +268,8 @@ class Placer {
       for (int point = 0; point <= D && scene_.bodies[cell] == target.body; ++point) {
         const Place place = Element<D>::gaussPoint(point);
         if (holds(target, element.positionAt(place))) {
-          const double volume = scene_.depthOf(cell) * element.at(place).volume / (D + 1);
+          const double volume =
+              scene_.depthAt(cell, element.positionAt(place)) * element.at(place).volume / (D + 1);
           spread(element, place, {byMass ? scene_.densities[cell] * volume : volume}, shares);
         }
       }
@@ -276,6 +293,7 @@ NodalConstraints place(const Scene& scene, bool pressureFollows) {
       placer.addFollowers(load, constraints.pressed);
     }
   }
+  constraints.pressed.isRing = scene.model.isAxisymmetric();
   return constraints;
 }
 
@@ -301,6 +319,36 @@ std::vector<int> freeCellsOf(const SimplexMesh& mesh, const std::vector<Hold>& h
 NodalConstraints constraintsOf(const Scene& scene, bool pressureFollows) {
   return scene.model.dimension == 2 ? place<2>(scene, pressureFollows)
                                     : place<3>(scene, pressureFollows);
+}
+
+std::vector<FacePressure> facePressuresOf(const Scene& scene, const Load& load) {
+  return scene.model.dimension == 2 ? Placer<2>(scene).pressuresOf(load)
+                                    : Placer<3>(scene).pressuresOf(load);
+}
+
+ConcentratedNodes concentratedNodesOf(const Scene& scene, const NodalConstraints& constraints) {
+  std::map<int, std::set<int>> actions;
+  for (const Hold& hold : constraints.holds) {
+    actions[hold.support].insert(hold.particle);
+  }
+  for (const Push& push : constraints.pushes) {
+    actions[-1 - push.load].insert(push.particle);
+  }
+  const int dimension = scene.model.dimension;
+  const auto cells = scene.mesh.cells.colwise();
+  ConcentratedNodes found;
+  for (const auto& action : actions) {
+    const std::set<int>& nodes = action.second;
+    const auto hasFace = [&](const auto& cell) {
+      return std::count_if(cell.begin(), cell.end(),
+                           [&](int node) { return nodes.count(node) != 0; }) >= 3 * (dimension - 1);
+    };
+    if (std::none_of(cells.begin(), cells.end(), hasFace)) {
+      std::vector<int>& list = action.first < 0 ? found.loaded : found.held;
+      list.insert(list.end(), nodes.begin(), nodes.end());
+    }
+  }
+  return found;
 }
 
 }  // namespace pm::fea

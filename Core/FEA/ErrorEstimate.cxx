@@ -4,17 +4,14 @@
 
 #include "Core/FEA/Constraints.h"
 #include "Core/FEA/Elements/Element.h"
-#include "Core/Materials/StVenantKirchhoff.h"
 #include "Core/Platform/Interruption.h"
 
 namespace pm::fea {
-namespace {
 
 template <int D>
-ErrorEstimate estimateIn(const Scene& scene, const std::vector<Hold>& holds,
-                         const Points& displacements) {
+ErrorEstimate estimateError(const SimplexMesh& mesh, const std::vector<int>& freeCells,
+                            const std::vector<typename Solids<D>::Results>& results) {
   constexpr int nodeCount = Element<D>::nodeCount;
-  const SimplexMesh& mesh = scene.mesh;
   ErrorEstimate estimate{std::vector<CellStress>(mesh.cells.cols()), {}};
   std::vector<Eigen::Matrix<double, 9, D + 1>> atPoints(mesh.cells.cols());
   Eigen::Matrix<double, 9, Eigen::Dynamic> means(9, mesh.nodes.size());
@@ -23,21 +20,14 @@ ErrorEstimate estimateIn(const Scene& scene, const std::vector<Hold>& holds,
   const auto ownAt = [&](int cell, int node) {
     return atPoints[cell].lazyProduct(Element<D>::trendAt(node)).eval();
   };
-  const std::vector<int> freeCells = freeCellsOf(mesh, holds, D);
   for (const int cell : freeCells) {
-    allowInterruption();
-    const Element<D> element(mesh, cell);
-    const auto moved = element.relative(displacements);
     for (int point = 0; point <= D; ++point) {
-      const auto local = element.at(Element<D>::gaussPoint(point));
-      const materials::StVenantKirchhoff<D> law(
-          scene.moduli[cell], moved.lazyProduct(local.gradients.transpose()), true);
-      atPoints[cell].col(point) = law.output().stress.reshaped();
-      estimate.cells[cell].volume += scene.depthOf(cell) * local.volume / (D + 1);
+      atPoints[cell].col(point) = results[cell][point].stress.reshaped();
+      estimate.cells[cell].volume += results[cell][point].volume;
     }
     estimate.cells[cell].stress = atPoints[cell].norm() / std::sqrt(D + 1);
     for (int i = 0; i < nodeCount; ++i) {
-      const int node = element.node(i);
+      const int node = mesh.cells(i, cell);
       means.col(node) += (ownAt(cell, i) - means.col(node)) / ++counts[node];
     }
   }
@@ -53,6 +43,26 @@ ErrorEstimate estimateIn(const Scene& scene, const std::vector<Hold>& holds,
     estimate.nodeStresses.push_back(mean.norm());
   }
   return estimate;
+}
+
+template ErrorEstimate estimateError<2>(const SimplexMesh&, const std::vector<int>&,
+                                        const std::vector<Solids<2>::Results>&);
+template ErrorEstimate estimateError<3>(const SimplexMesh&, const std::vector<int>&,
+                                        const std::vector<Solids<3>::Results>&);
+
+namespace {
+
+template <int D>
+ErrorEstimate estimateIn(const Scene& scene, const std::vector<Hold>& holds,
+                         const Points& displacements) {
+  const Solids<D> solids(scene, true, false);
+  const std::vector<int> freeCells = freeCellsOf(scene.mesh, holds, D);
+  std::vector<typename Solids<D>::Results> results(scene.bodies.size());
+  for (const int cell : freeCells) {
+    allowInterruption();
+    results[cell] = solids.resultsOf(cell, displacements);
+  }
+  return estimateError<D>(scene.mesh, freeCells, results);
 }
 
 }  // namespace

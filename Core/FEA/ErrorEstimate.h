@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/FEA/Scene.h"
+#include "Core/FEA/Solids.h"
 
 namespace pm::fea {
 
@@ -16,9 +16,14 @@ struct ErrorEstimate {
   std::vector<double> nodeStresses;
 };
 
-/// For small displacements. The stress that is averaged at the nodes is nearer the truth than each
+/// The stress that is averaged at the nodes is nearer the truth than each
 /// cell's own, so their difference estimates the error (Zienkiewicz and Zhu 1987). Cells that
 /// are wholly held take no part, since stress truly jumps where they end.
+template <int D>
+ErrorEstimate estimateError(const SimplexMesh& mesh, const std::vector<int>& freeCells,
+                            const std::vector<typename Solids<D>::Results>& results);
+
+/// The same for small, elastic displacements.
 ErrorEstimate estimateError(const Scene& scene, const std::vector<Hold>& holds,
                             const Points& displacements);
 

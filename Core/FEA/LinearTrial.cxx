@@ -34,6 +34,9 @@ std::optional<Points> solveIn(const statics::Structure& structure, const Model& 
         support.displacement[hold.axis] *
         peakOf([&](double at) { return support.schedule.factor(at); });
   }
+  for (const int node : structure.nodesOnAxis()) {
+    goal[assembly.rowOf(node)] = 0;
+  }
   Eigen::VectorXd loads = rest;
   const Points& places = structure.nodes().restPositions;
   for (int node = 0; node < structure.nodes().count(); ++node) {
@@ -55,7 +58,8 @@ std::optional<Points> solveIn(const statics::Structure& structure, const Model& 
   statics::Stiffness<D> stiffness(assembly, rest, goal, threads);
   // A support that moves alone strains its cells far more than the answer does.
   const auto solution =
-      stiffness.prepare(0)
+      stiffness.prepare(
+          0, structure.isNearlyIncompressible() ? std::make_shared<statics::Cholesky>() : nullptr)
           ? stiffness.solve(assembly.free().cwiseProduct(loads - stiffness.heldForces()),
                             goal.isZero(0) ? 1e-4 : 1e-9)
           : std::nullopt;

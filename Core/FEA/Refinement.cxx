@@ -1,10 +1,9 @@
 #include "Core/FEA/Refinement.h"
 
 #include <algorithm>
-#include <map>
-#include <set>
 #include <utility>
 
+#include "Core/FEA/Constraints.h"
 #include "Core/FEA/Elements/Element.h"
 #include "Core/FEA/ErrorEstimate.h"
 
@@ -32,37 +31,10 @@ constexpr double worthwhileCut = 0.65;
 // A new mesh aims this far under the tolerances, or the next estimate would ask for another.
 constexpr double aim = 0.75;
 
-// A support or load that has no face of the mesh acts on points or lines. The displacement there
-// has no limit, and would only grow with refinement.
-Points concentratedPlaces(const Scene& scene, const NodalConstraints& constraints) {
-  std::map<int, std::set<int>> actions;
-  for (const Hold& hold : constraints.holds) {
-    actions[hold.support].insert(hold.particle);
-  }
-  for (const Push& push : constraints.pushes) {
-    actions[-1 - push.load].insert(push.particle);
-  }
-  const int dimension = scene.model.dimension;
-  const auto cells = scene.mesh.cells.colwise();
-  Points places;
-  for (const auto& action : actions) {
-    const std::set<int>& nodes = action.second;
-    const auto hasFace = [&](const auto& cell) {
-      return std::count_if(cell.begin(), cell.end(),
-                           [&](int node) { return nodes.count(node) != 0; }) >= 3 * (dimension - 1);
-    };
-    if (std::none_of(cells.begin(), cells.end(), hasFace)) {
-      for (const int node : nodes) {
-        places.push_back(scene.mesh.nodes[node]);
-      }
-    }
-  }
-  return places;
-}
-
 class SizeChooser {
  public:
-  SizeChooser(const Scene& scene, const NodalConstraints& constraints, const Points& displacements)
+  SizeChooser(const Scene& scene, const NodalConstraints& constraints, const Points& displacements,
+              const std::vector<double>& wanted)
       : scene_(scene),
         mesh_(scene.mesh),
         dimension_(scene.model.dimension),
@@ -71,7 +43,10 @@ class SizeChooser {
         groups_(scene.seeds.size()) {
     std::vector<bool> isCounted(mesh_.nodes.size(), true);
     const BoxTree tree(mesh_.nodes);
-    for (const Vector3& place : concentratedPlaces(scene, constraints)) {
+    auto [concentrated, loaded] = concentratedNodesOf(scene, constraints);
+    concentrated.insert(concentrated.end(), loaded.begin(), loaded.end());
+    for (const int source : concentrated) {
+      const Vector3& place = mesh_.nodes[source];
       const double size = scene.sizes[tree.nearest(place, 1).front().item].given;
       for (const int node : tree.within(place, 1.5 * size)) {
         isCounted[node] = false;
@@ -88,6 +63,11 @@ class SizeChooser {
     }
     sumOverCells(isCounted, displacements);
     judgeCorners();
+    for (std::size_t node = 0; node < wanted.size(); ++node) {
+      if (const double given = scene.sizes[node].given; given > 0 && corners_[node].cells > 0) {
+        corners_[node].peakCut = std::min(corners_[node].peakCut, wanted[node] / given);
+      }
+    }
   }
 
   std::optional<Refinement> choose(double mostNodes) const {
@@ -267,8 +247,9 @@ class SizeChooser {
 }  // namespace
 
 std::optional<Refinement> refinementFor(const Scene& scene, const NodalConstraints& constraints,
-                                        const Points& displacements, double mostNodes) {
-  return SizeChooser(scene, constraints, displacements).choose(mostNodes);
+                                        const Points& displacements,
+                                        const std::vector<double>& wanted, double mostNodes) {
+  return SizeChooser(scene, constraints, displacements, wanted).choose(mostNodes);
 }
 
 }  // namespace pm::fea

@@ -6,6 +6,7 @@
 #include "Core/FEA/Mesh/Mesher.h"
 #include "Core/FEA/Mesh/Slits.h"
 #include "Core/FEA/Mesh/Topology.h"
+#include "Core/Math/DisjointSets.h"
 #include "Core/Model/Error.h"
 #include "Core/Platform/Threads.h"
 #include "Core/Seeding/Bonding.h"
@@ -19,12 +20,11 @@ constexpr int fewElements = 100;
 // For each corner node, with its middle nodes, cells and matrices.
 constexpr double bytesPerCorner(int dimension) { return dimension == 2 ? 9000 : 60000; }
 
-void requireElasticSolid(const Seed& seed) {
-  if (!seed.type().has(materials::Hookean)) {
-    throw Error(
-        "FEA Solver has no material ", seed.body.material.name, ". Choose ",
-        materialsThat([](const MaterialType& type) { return type.has(materials::Hookean); }),
-        ", or use another solver.");
+void requireSolid(const Seed& seed, Analysis analysis) {
+  if (!suitsFea(seed.type())) {
+    throw Error("FEA Solver has no material ", seed.body.material.name, ". Choose ",
+                materialsThat(suitsFea),
+                otherSolverFor(seed.type(), analysis != Analysis::Dynamic));
   }
   if (!seed.solid) {
     throw Error(
@@ -91,10 +91,7 @@ void append(const LabelledMesh& source, int body, Ties& copies, Scene& scene) {
   Eigen::Index next = mesh.cells.cols();
   mesh.cells.conservativeResize(source.mesh.cells.rows(),
                                 next + static_cast<Eigen::Index>(cells.size()));
-  const int corners = scene.model.dimension + 1;
-  Points centres;
   for (const int cell : cells) {
-    Vector3& centre = centres.emplace_back(Vector3::Zero());
     for (int i = 0; i < mesh.cells.rows(); ++i) {
       const int node = source.mesh.cells(i, cell);
       if (copies[node].empty() || copies[node].back() < firstNode) {
@@ -103,13 +100,13 @@ void append(const LabelledMesh& source, int body, Ties& copies, Scene& scene) {
         scene.sizes.push_back(source.sizes.empty() ? NodeSizes() : source.sizes[node]);
       }
       mesh.cells(i, next) = copies[node].back();
-      centre += (i < corners ? 1.0 / corners : 0) * source.mesh.nodes[node];
     }
     ++next;
   }
   scene.nodeBodies.resize(mesh.nodes.size(), body);
   scene.bodies.resize(next, body);
 
+  const Points centres = scene.centresOf(scene.cellsOf(body));
   const Body& material = scene.model.bodies[body];
   const Eigen::ArrayXd youngs = parameterAt(material, "YoungsModulus", centres);
   const Eigen::ArrayXd poissons = parameterAt(material, "PoissonsRatio", centres);
@@ -125,13 +122,14 @@ void append(const LabelledMesh& source, int body, Ties& copies, Scene& scene) {
 
 Scene::Scene(const Model& problem, const Settings& settings, int threads)
     : model(problem), seeds(seedsOf(model)), keepsOwnMeshes_(settings.elementSize == 0) {
-  if (!model.walls.empty()) {
-    throw Error(
-        "FEA Solver has no contact, so it cannot use a Particle Wall. Remove the wall from Input.");
+  if (!model.walls.empty() &&
+      (settings.analysis == Analysis::Modes || settings.analysis == Analysis::Buckling)) {
+    throw Error("Modes and Buckling have no contact, so they cannot use a Particle Wall. Put a ",
+                "Particle Support in its place, or set Analysis to Equilibrium.");
   }
   refuseCopiesAndOutlets(model, "FEA Solver");
   for (std::size_t body = 0; body < seeds.size(); ++body) {
-    about(text("Body ", body), [&] { requireElasticSolid(seeds[body]); });
+    about(text("Body ", body), [&] { requireSolid(seeds[body], settings.analysis); });
   }
   if (settings.seededModel != nullptr && settings.seededModel->isReading()) {
     transferSeeding(*settings.seededModel);
@@ -144,6 +142,41 @@ Scene::Scene(const Model& problem, const Settings& settings, int threads)
       {"ElementSize", dimension, 1, dimension == 2 ? 2500.0 : 800.0, 2 * bytesPerCorner(dimension),
        settings.memory, 1, "corner nodes", dimension == 2 ? 4.0 : 1.0});
   remesh({}, threads);
+}
+
+std::vector<int> Scene::cellsOf(int body) const {
+  std::vector<int> cells;
+  for (int cell = 0; cell < static_cast<int>(bodies.size()); ++cell) {
+    if (bodies[cell] == body) {
+      cells.push_back(cell);
+    }
+  }
+  return cells;
+}
+
+Points Scene::centresOf(const std::vector<int>& cells) const {
+  const int corners = model.dimension + 1;
+  Points centres(cells.size(), Vector3::Zero());
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    for (const int node : mesh.cells.col(cells[i]).head(corners)) {
+      centres[i] += 1.0 / corners * mesh.nodes[node];
+    }
+  }
+  return centres;
+}
+
+std::vector<int> Scene::joinedBodies() const {
+  DisjointSets sets(seeds.size());
+  for (const std::vector<int>& tie : ties) {
+    for (const int node : tie) {
+      sets.join(nodeBodies[node], nodeBodies[tie.front()]);
+    }
+  }
+  std::vector<int> firsts(seeds.size());
+  for (int body = 0; body < static_cast<int>(firsts.size()); ++body) {
+    firsts[body] = sets.find(body);
+  }
+  return firsts;
 }
 
 void Scene::transferSeeding(const Archive& archive) {

@@ -30,7 +30,13 @@ struct Scene {
   std::vector<int> bodies;
   std::vector<Lame> moduli;
   std::vector<double> densities;
-  double depthOf(int cell) const { return seeds[bodies[cell]].depth; }
+  double depthAt(int cell, const Vector3& place) const {
+    return seeds[bodies[cell]].depthAt(place);
+  }
+  std::vector<int> cellsOf(int body) const;
+  Points centresOf(const std::vector<int>& cells) const;
+  /// For each body, the first of those that it shares nodes with.
+  std::vector<int> joinedBodies() const;
 
   std::vector<std::string> warnings;
 

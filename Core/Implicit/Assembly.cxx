@@ -8,6 +8,34 @@
 #include "Core/Platform/HugePages.h"
 
 namespace pm::statics {
+namespace {
+
+template <int D>
+BlockMatrix<D, D> sumOf(const BlockMatrix<D, D>& a, const BlockMatrix<D, D>& b) {
+  BlockMatrix<D, D> sum;
+  sum.columnCount = a.columnCount;
+  reserveLarge(sum.blocks, a.blocks.size() + b.blocks.size());
+  for (int row = 0; row < a.rowCount(); ++row) {
+    int other = b.starts[row];
+    const auto addUpTo = [&](int column) {
+      for (; other < b.starts[row + 1] && b.columns[other] < column; ++other) {
+        sum.add(b.columns[other], b.blocks[other]);
+      }
+    };
+    for (int entry = a.starts[row]; entry < a.starts[row + 1]; ++entry) {
+      addUpTo(a.columns[entry]);
+      sum.add(a.columns[entry], a.blocks[entry]);
+      if (other < b.starts[row + 1] && b.columns[other] == a.columns[entry]) {
+        sum.blocks.back() += b.blocks[other++];
+      }
+    }
+    addUpTo(a.columnCount);
+    sum.endRow();
+  }
+  return sum;
+}
+
+}  // namespace
 
 template <int D>
 Assembly<D>::Assembly(const Structure& structure, int threads, Order order)
@@ -36,6 +64,9 @@ Assembly<D>::Assembly(const Structure& structure, int threads, Order order)
   free_.setOnes(D * static_cast<Eigen::Index>(firstNodes_.size()));
   for (const Hold& hold : structure.constraints().holds) {
     free_[rowOf(hold.particle) + hold.axis] = 0;
+  }
+  for (const int node : structure.nodesOnAxis()) {
+    free_[rowOf(node)] = 0;
   }
   findPattern(threads);
   findRefinement();
@@ -111,18 +142,73 @@ void Assembly<D>::findRefinement() {
 }
 
 template <int D>
+typename Assembly<D>::State Assembly<D>::evaluate(Eigen::VectorXd displacements, int threads) {
+  State state = sum(std::move(displacements), &Structure::respond, false, threads);
+  for (const Term<D>* term : terms_) {
+    state.forces += term->forcesAt(state.displacements, threads);
+  }
+  return state;
+}
+
+template <int D>
 BlockMatrix<D, D>& Assembly<D>::tangentAt(const Eigen::VectorXd& displacements, int threads) {
-  reserveLarge(tangent_.blocks, tangent_.columns.size());
-  tangent_.blocks.resize(tangent_.columns.size());
-  tangent_.forEachEntry(threads, [&](int, int, int entry) { tangent_.blocks[entry].setZero(); });
-  sum(displacements, true, threads);
+  sum(displacements, &Structure::respond, true, threads);
+  BlockMatrix<D, D>* whole = &tangent_;
+  for (const Term<D>* term : terms_) {
+    if (const BlockMatrix<D, D> own = term->tangentAt(displacements, threads);
+        !own.blocks.empty()) {
+      withTerms_ = sumOf(*whole, own);
+      whole = &withTerms_;
+    }
+  }
+  return *whole;
+}
+
+template <int D>
+BlockMatrix<D, D> Assembly<D>::stressStiffnessAt(const Eigen::VectorXd& displacements,
+                                                 int threads) {
+  sum(displacements, &Structure::stiffenByStress, true, threads);
   return tangent_;
+}
+
+template <int D>
+BlockMatrix<1, 1> Assembly<D>::masses() const {
+  using Mass = BlockMatrix<1, 1>::Block;
+  if (structure_.elementCount() == 0 || structure_.massOf(0).size() == 0) {
+    BlockMatrix<1, 1> lumped{tangent_.columnCount, {0}, {}, {}};
+    for (int joint = 0; joint < lumped.columnCount; ++joint) {
+      lumped.add(joint, Mass::Zero());
+      lumped.endRow();
+    }
+    for (int node = 0; node < structure_.nodes().count(); ++node) {
+      lumped.blocks[joints_[node]](0) += structure_.nodes().masses[node];
+    }
+    return lumped;
+  }
+  BlockMatrix<1, 1> all{tangent_.columnCount, tangent_.starts, tangent_.columns,
+                        std::vector<Mass>(tangent_.columns.size(), Mass::Zero())};
+  std::vector<int> nodes;
+  for (int element = 0; element < structure_.elementCount(); ++element) {
+    structure_.listNodes(element, nodes);
+    const Eigen::MatrixXd own = structure_.massOf(element);
+    for (Eigen::Index a = 0; a < own.rows(); ++a) {
+      for (Eigen::Index b = 0; b < own.cols(); ++b) {
+        all.blocks[all.entryAt(joints_[nodes[a]], joints_[nodes[b]])](0) += own(b, a);
+      }
+    }
+  }
+  return all;
 }
 
 // Each row is added up by one thread, in the order of the elements.
 template <int D>
-typename Assembly<D>::State Assembly<D>::sum(Eigen::VectorXd displacements, bool withTangent,
-                                             int threads) {
+typename Assembly<D>::State Assembly<D>::sum(Eigen::VectorXd displacements, Respond respond,
+                                             bool withTangent, int threads) {
+  if (withTangent) {
+    reserveLarge(tangent_.blocks, tangent_.columns.size());
+    tangent_.blocks.resize(tangent_.columns.size());
+    tangent_.forEachEntry(threads, [&](int, int, int entry) { tangent_.blocks[entry].setZero(); });
+  }
   constexpr int batchSize = 512;
   constexpr int rowsInStripe = 32;
   const Points moved = displacementsOfNodes(displacements);
@@ -138,7 +224,7 @@ typename Assembly<D>::State Assembly<D>::sum(Eigen::VectorXd displacements, bool
       responses[i].isIdle = false;
       responses[i].gradient.setZero(size);
       responses[i].tangent.setZero(withTangent ? size : 0, withTangent ? size : 0);
-      structure_.respond(first + i, moved, responses[i]);
+      (structure_.*respond)(first + i, moved, responses[i]);
     });
     parallelFor(threads, threads, [&](int part) {
       for (int i = 0; i < count; ++i) {
@@ -213,7 +299,11 @@ std::vector<typename Assembly<D>::LoosePart> Assembly<D>::looseParts() const {
         part.rows.push_back(D * joint + axis);
       }
     }
-    part.motions = freeMotions(positions, free_(part.rows), D);
+    Eigen::VectorXd free = free_(part.rows);
+    if (structure_.isAxisymmetric()) {
+      free.reshaped(D, Eigen::AutoSize).row(0).setZero();  // A ring can only slide along its axis.
+    }
+    part.motions = freeMotions(positions, free, D);
     if (part.motions.cols() > 0) {
       loose.push_back(std::move(part));
     }
@@ -224,6 +314,18 @@ std::vector<typename Assembly<D>::LoosePart> Assembly<D>::looseParts() const {
 
 template class Assembly<2>;
 template class Assembly<3>;
+
+Eigen::VectorXd timesMasses(const BlockMatrix<1, 1>& masses, const Eigen::VectorXd& motion,
+                            int threads) {
+  const Eigen::Index dimension = motion.size() / masses.rowCount();
+  Eigen::VectorXd result = Eigen::VectorXd::Zero(motion.size());
+  masses.forEachEntry(threads, [&](int row, int column, int entry) {
+    for (Eigen::Index axis = 0; axis < dimension; ++axis) {
+      result[dimension * row + axis] += masses.blocks[entry](0) * motion[dimension * column + axis];
+    }
+  });
+  return result;
+}
 
 Eigen::VectorXd scatteredVector(Eigen::Index size) {
   std::minstd_rand random(1);

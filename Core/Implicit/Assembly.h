@@ -5,6 +5,15 @@
 
 namespace pm::statics {
 
+/// Forces on the joints beside those of the elements: of inertia, or of contact.
+template <int D>
+class Term {
+ public:
+  virtual ~Term() = default;
+  virtual Eigen::VectorXd forcesAt(const Eigen::VectorXd& displacements, int threads) const = 0;
+  virtual BlockMatrix<D, D> tangentAt(const Eigen::VectorXd& displacements, int threads) const = 0;
+};
+
 /// A structure as one system of equations. Tied nodes are one joint; vectors have D rows a joint.
 template <int D>
 class Assembly {
@@ -21,12 +30,22 @@ class Assembly {
     double energy = 0;
   };
 
-  State evaluate(Eigen::VectorXd displacements, int threads) {
-    return sum(std::move(displacements), false, threads);
-  }
+  /// It refers to `term`, which the energy leaves out.
+  void add(const Term<D>& term) { terms_.push_back(&term); }
+
+  State evaluate(Eigen::VectorXd displacements, int threads);
 
   /// Valid until the next call.
   BlockMatrix<D, D>& tangentAt(const Eigen::VectorXd& displacements, int threads);
+
+  /// See Structure::stiffenByStress.
+  BlockMatrix<D, D> stressStiffnessAt(const Eigen::VectorXd& displacements, int threads);
+
+  /// A row for each joint.
+  BlockMatrix<1, 1> masses() const;
+
+  /// The tangent's, without blocks until it is first assembled.
+  const BlockMatrix<D, D>& pattern() const { return tangent_; }
 
   /// What the tangent takes once it is assembled.
   double tangentBytes() const {
@@ -60,7 +79,8 @@ class Assembly {
   void reorderJoints(const std::vector<int>& order);
   void findPattern(int threads);
   void findRefinement();
-  State sum(Eigen::VectorXd displacements, bool withTangent, int threads);
+  using Respond = void (Structure::*)(int, const Points&, Response&) const;
+  State sum(Eigen::VectorXd displacements, Respond respond, bool withTangent, int threads);
 
   const Structure& structure_;
   std::vector<int> joints_;
@@ -70,7 +90,13 @@ class Assembly {
   Eigen::VectorXd free_;
   BlockMatrix<D, D> tangent_;
   BlockMatrix<D, D> refinement_;
+  std::vector<const Term<D>*> terms_;
+  BlockMatrix<D, D> withTerms_;
 };
+
+/// The masses of the joints times a vector with D rows for each.
+Eigen::VectorXd timesMasses(const BlockMatrix<1, 1>& masses, const Eigen::VectorXd& motion,
+                            int threads);
 
 /// A vector with some of every mode in it, the same on every call.
 Eigen::VectorXd scatteredVector(Eigen::Index size);

@@ -5,7 +5,6 @@
 namespace pm::statics {
 namespace {
 
-constexpr int mostIterations = 300;
 constexpr int mostUphillSteps = 5;
 constexpr int mostSaddles = 3;
 
@@ -16,8 +15,10 @@ constexpr double fullReach = 0.5;
 
 template <int D>
 Newton<D>::Newton(Assembly<D>& assembly, bool isLinear, State start, Eigen::VectorXd goal,
-                  double tolerance, double forceScale, std::shared_ptr<Stiffness<D>> known)
+                  double tolerance, double forceScale, std::shared_ptr<Stiffness<D>> known,
+                  Method method)
     : assembly_(assembly),
+      method_(std::move(method)),
       isLinear_(isLinear),
       goal_(std::move(goal)),
       tolerance_(tolerance),
@@ -63,11 +64,11 @@ typename Newton<D>::Outcome Newton<D>::iterate(const Loads& applied, int threads
     forceScale_ = scale;
     return Outcome::Settled;
   }
-  if (++iterations_ > mostIterations || reach_ < 1e-9 ||
+  if (++iterations_ > method_.mostIterations || reach_ < 1e-9 ||
       !std::isfinite(scale + unbalanced.norm())) {
     return Outcome::Lost;
   }
-  const double reduction = isLinear_ ? 1e-12 : 1e-4;
+  const double reduction = isLinear_ ? 1e-12 : method_.searchesLine ? 3e-3 : 1e-4;
   std::optional<Eigen::VectorXd> direction;
   if (gap.isZero(0) && keepsTangent(unbalanced.norm())) {
     direction = stiffness_->solveWhole(unbalanced, reduction, allowed / 2);
@@ -84,16 +85,24 @@ typename Newton<D>::Outcome Newton<D>::iterate(const Loads& applied, int threads
   if (!direction || !direction->allFinite()) {
     return Outcome::Lost;
   }
-  move(free.cwiseProduct(*direction) + gap, loads, !gap.isZero(0), threads);
+  const auto step = method_.searchesLine ? &Newton::searchLine : &Newton::move;
+  (this->*step)(free.cwiseProduct(*direction) + gap, loads, !gap.isZero(0), threads);
   return Outcome::Going;
 }
 
 template <int D>
 std::optional<Eigen::VectorXd> Newton<D>::solve(const Eigen::VectorXd& forces, double reduction,
                                                 double target) {
+  if (method_.searchesLine && method_.factors && method_.factors->iterationsWorthTrying() > 0 &&
+      shift_ == 0) {
+    stiffness_->borrow(method_.leastShift, method_.factors);
+    if (auto direction = stiffness_->solveWhole(forces, reduction, target)) {
+      return direction;
+    }
+  }
   const double firstShift = std::max(lastShift_ / 10, 1e-13);
   for (shift_ = 0; shift_ < 1e3; shift_ = shift_ == 0 ? firstShift : 10 * shift_) {
-    if (stiffness_->prepare(shift_)) {
+    if (stiffness_->prepare(shift_ + method_.leastShift, method_.factors)) {
       if (auto direction = stiffness_->solveWhole(forces, reduction, target)) {
         lastShift_ = shift_ > 0 ? shift_ : lastShift_;
         return direction;
@@ -136,6 +145,40 @@ void Newton<D>::move(const Eigen::VectorXd& direction, const Eigen::VectorXd& lo
     reach_ = firstUphillReach_ / 4;
     uphillSteps_ = 0;
   }
+}
+
+template <int D>
+void Newton<D>::searchLine(const Eigen::VectorXd& direction, const Eigen::VectorXd& loads,
+                           bool movesSupports, int threads) {
+  constexpr int mostTrials = 50;
+  constexpr double enough = 0.6;
+  const auto workIn = [&](const State& state) { return direction.dot(loads - state.forces); };
+  const double first = workIn(current_);
+  double share = std::min({1.0, reach_ / assembly_.steepness(direction),
+                           method_.longestMove / direction.lpNorm<Eigen::Infinity>()});
+  std::pair<double, double> low = {0, first};
+  std::optional<std::pair<double, double>> high;
+  for (int trials = 1; trials <= mostTrials; ++trials) {
+    Eigen::VectorXd moved = current_.displacements + share * direction;
+    if (share == 1) {
+      moved = (assembly_.free().array() > 0).select(moved, goal_);
+    }
+    State trial = assembly_.evaluate(std::move(moved), threads);
+    const double work = std::isfinite(trial.energy) ? workIn(trial) : -HUGE_VAL;
+    const bool isPast = !(work >= -enough * first);
+    if (std::isfinite(work) && (movesSupports || trials == mostTrials || !(first > 0) ||
+                                (!isPast && (!high || work <= enough * first)))) {
+      current_ = std::move(trial);
+      return;
+    }
+    (isPast ? high.emplace() : low) = {share, work};
+    // Behind a kink the secant would creep up on it, so every other trial halves the range.
+    const double secant = low.second / (low.second - high->second);
+    share =
+        low.first + (high->first - low.first) *
+                        (trials % 2 == 0 && !isPast ? 0.5 : std::fmin(std::fmax(secant, 0.1), 0.9));
+  }
+  reach_ = 0;
 }
 
 // A perfect column balances past its buckling load. This tips it along its weakest mode.

@@ -4,6 +4,17 @@
 
 namespace pm::statics {
 
+/// How a search goes about it.
+struct Method {
+  std::shared_ptr<Cholesky> factors = nullptr;  ///< Null for multigrid.
+  /// For forces with kinks, as of yield and contact: it shortens a step until the unbalanced forces
+  /// do little work along it, and needs no energy. Factors then serve several tangents.
+  bool searchesLine = false;
+  int mostIterations = 300;
+  double leastShift = 0;  ///< Of the diagonal, for a body that only contact holds.
+  double longestMove = HUGE_VAL;
+};
+
 /// The search for one stable equilibrium, as a minimum of the potential energy.
 ///
 /// A step that turns a slender body also stretches it, and raises the energy until the next step
@@ -18,7 +29,7 @@ class Newton {
   /// of the loads, the reactions and `forceScale`. A `known` tangent vouches that the state is
   /// stable, and serves for as long as the search closes in fast.
   Newton(Assembly<D>& assembly, bool isLinear, State start, Eigen::VectorXd goal, double tolerance,
-         double forceScale, std::shared_ptr<Stiffness<D>> known = nullptr);
+         double forceScale, std::shared_ptr<Stiffness<D>> known = nullptr, Method method = {});
 
   enum class Outcome { Going, Settled, Lost };
 
@@ -27,6 +38,11 @@ class Newton {
     std::function<FollowerLoads::Stiffness(const Eigen::VectorXd&)> stiffnessAt;
   };
   Outcome iterate(const Loads& applied, int threads);
+
+  /// A term of the assembly has changed, and takes these forces more in the present state.
+  void addForces(const Eigen::VectorXd& change) { current_.forces += change; }
+  void setTolerance(double tolerance) { tolerance_ = tolerance; }
+  int iterations() const { return iterations_; }
 
   const State& state() const { return current_; }
   /// The tangent that it last used, if that was positive definite.
@@ -39,11 +55,14 @@ class Newton {
                                        double target);
   void move(const Eigen::VectorXd& direction, const Eigen::VectorXd& loads, bool movesSupports,
             int threads);
+  void searchLine(const Eigen::VectorXd& direction, const Eigen::VectorXd& loads,
+                  bool movesSupports, int threads);
   bool keepsTangent(double unbalanced) const;
   bool leaveSaddle(int threads);
   double rounding() const;
 
   Assembly<D>& assembly_;
+  Method method_;
   bool isLinear_;
   Eigen::VectorXd goal_;
   double tolerance_;

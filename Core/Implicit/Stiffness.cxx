@@ -34,15 +34,32 @@ Stiffness<D>::Stiffness(Assembly<D>& assembly, const Eigen::VectorXd& displaceme
 }
 
 template <int D>
-bool Stiffness<D>::prepare(double shift) {
+void Stiffness<D>::setShift(double shift) {
   shift_ = shift;
   for (int row = 0; row < matrix_.rowCount(); ++row) {
     matrix_.blocks[matrix_.entryAt(row, row)].diagonal() =
         (diagonal_ + shift * scales_).template segment<D>(Eigen::Index{D} * row);
   }
+}
+
+template <int D>
+bool Stiffness<D>::prepare(double shift, const std::shared_ptr<Cholesky>& factors) {
+  setShift(shift);
+  borrowed_ = nullptr;
   preconditioner_.reset();
-  preconditioner_ = multigrid(matrix_, motions_, assembly_.refinement(), threads_);
+  if (!factors) {
+    preconditioner_ = multigrid(matrix_, motions_, assembly_.refinement(), threads_);
+  } else if (factors->factor(matrix_, threads_)) {
+    preconditioner_ = factors;
+  }
   return preconditioner_ != nullptr;
+}
+
+template <int D>
+void Stiffness<D>::borrow(double shift, const std::shared_ptr<Cholesky>& factors) {
+  setShift(shift);
+  borrowed_ = factors.get();
+  preconditioner_ = factors;
 }
 
 template <int D>
@@ -64,6 +81,7 @@ std::optional<Eigen::VectorXd> Stiffness<D>::solve(Eigen::VectorXd forces, doubl
   Eigen::VectorXd direction = x;
   double first = 0;
   double last = 1;
+  const int worthTrying = borrowed_ != nullptr ? borrowed_->iterationsWorthTrying() : 0;
   for (int iteration = 0; iteration < mostIterations && forces.norm() > residual; ++iteration) {
     const Eigen::VectorXd guess = preconditioner_->solve(forces);
     const double error = guess.dot(forces);
@@ -73,6 +91,12 @@ std::optional<Eigen::VectorXd> Stiffness<D>::solve(Eigen::VectorXd forces, doubl
     }
     if (error <= reduction * reduction * first) {
       break;
+    }
+    if (borrowed_ != nullptr && 2 * iteration > worthTrying) {
+      borrowed_->retire();
+      if (iteration > worthTrying) {
+        return std::nullopt;
+      }
     }
     direction = guess + error / last * direction;
     last = error;

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "Core/Implicit/Assembly.h"
+#include "Core/Implicit/Cholesky.h"
 #include "Core/Implicit/FollowerLoads.h"
-#include "Core/Implicit/Multigrid.h"
 
 namespace pm::statics {
 
@@ -23,7 +23,10 @@ class Stiffness {
   const Eigen::VectorXd& scales() const { return scales_; }
 
   /// From now on solves with K + shift·scales. False if that proves not to be positive definite.
-  bool prepare(double shift);
+  /// It takes multigrid, unless it is given `factors` to fill.
+  bool prepare(double shift, const std::shared_ptr<Cholesky>& factors = nullptr);
+  /// The same with the factors of an earlier tangent. A solve gives nothing if they prove slow.
+  void borrow(double shift, const std::shared_ptr<Cholesky>& factors);
 
   /// By conjugate gradients, until the error's energy norm has fallen by `reduction` or the
   /// residual is under `residual`. Nothing if the matrix proves not to be positive definite.
@@ -38,6 +41,7 @@ class Stiffness {
   double curvature(const Eigen::VectorXd& motion) const;
 
  private:
+  void setShift(double shift);
   Eigen::VectorXd times(const Eigen::VectorXd& motion, bool symmetric) const;
 
   const Assembly<D>& assembly_;
@@ -49,7 +53,8 @@ class Stiffness {
   Eigen::VectorXd scales_;
   Eigen::MatrixXd motions_;
   double shift_ = 0;
-  std::unique_ptr<Preconditioner> preconditioner_;
+  std::shared_ptr<const Preconditioner> preconditioner_;
+  Cholesky* borrowed_ = nullptr;
 };
 
 }  // namespace pm::statics

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Implicit/ContactPoint.h"
 #include "Core/Stepping/Frame.h"
 #include "Core/Stepping/NodalConstraints.h"
 
@@ -33,6 +34,13 @@ class Structure {
   /// Joined nodes that are nearer than this still stand for material that is this far apart.
   virtual double leastSpacing() const { return 0; }
 
+  /// Whether it is so stiff against a change of volume that multigrid would fail.
+  virtual bool isNearlyIncompressible() const { return false; }
+
+  /// In an axisymmetric model, those that must stay on the axis.
+  virtual std::vector<int> nodesOnAxis() const { return {}; }
+  virtual bool isAxisymmetric() const { return false; }
+
   virtual int elementCount() const = 0;
   virtual void listNodes(int element, std::vector<int>& list) const = 0;
 
@@ -40,17 +48,34 @@ class Structure {
   /// threads.
   virtual void respond(int element, const Points& displacements, Response& response) const = 0;
 
+  /// As respond, but gives only the tangent that the stress of these small displacements adds.
+  virtual void stiffenByStress(int /*element*/, const Points& /*displacements*/,
+                               Response& /*response*/) const {}
+
+  /// An element's consistent mass, a row for each node; empty if the nodes carry the masses.
+  virtual Eigen::MatrixXd massOf(int /*element*/) const { return {}; }
+  virtual Points initialVelocities() const { return Points(nodes().count(), Vector3::Zero()); }
+
+  virtual bool canTouch() const { return false; }
+  virtual std::vector<ContactPoint> findContacts(const ContactSearch& /*search*/) const {
+    return {};
+  }
+
   /// These displacements have settled. Elements with a history, such as plastic strain, go on from
   /// there; until then respond() starts from what was last committed.
   virtual void commit(const Points& /*displacements*/) {}
   virtual bool hasHistory() const { return false; }
+  virtual bool hasYielded() const { return false; }
   /// That history.
   virtual void transferState(const Archive& /*archive*/) {}
 
   virtual Frame describe(const Points& displacements, const Vector3& gravity,
                          const std::vector<double>& loadFactors, int threads) const = 0;
 
-  std::vector<std::string> warnings;
+  /// Null unless it is a mesh.
+  std::function<void(std::ostream&)> writeInputDeck;
+  /// Describing a state may add to them.
+  mutable std::vector<std::string> warnings;
 };
 
 }  // namespace pm::statics

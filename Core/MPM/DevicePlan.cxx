@@ -66,11 +66,13 @@ device::PointPlan planFor(const Model& model, const Settings& settings, const Sc
     const Substance& substance = scene.substances[kind.body];
     const MaterialLaw& law = *substance.law;
     const auto loads = static_cast<int>(kind.fieldLoads.size());
-    plan.kinds.push_back({law.number, substance.bulkiness, substance.takesPressure,
-                          substance.leansOnWalls, law.contactKind == ContactKind::Rigid,
-                          canBreak(law) ? plan.layout.lawRow() + law.damageIndex : -1,
-                          static_cast<int>(plan.constants.size()),
-                          std::exchange(loadCount, loadCount + loads), loads});
+    plan.kinds.push_back(
+        {law.number, substance.bulkiness, substance.takesPressure, substance.leansOnWalls,
+         law.contactKind == ContactKind::Rigid,
+         canBreak(law) ? plan.layout.lawRow() + law.damageIndex : -1,
+         static_cast<int>(plan.constants.size()), std::exchange(loadCount, loadCount + loads),
+         loads, static_cast<int>(plan.knots.size()), static_cast<int>(substance.knots.size())});
+    plan.knots.insert(plan.knots.end(), substance.knots.begin(), substance.knots.end());
     plan.constants.insert(plan.constants.end(), substance.constants.begin(),
                           substance.constants.end());
   }

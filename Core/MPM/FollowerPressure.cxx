@@ -27,14 +27,16 @@ PressedFaces ownFacesOf(const PressedSurface& surface, const SeededPoints& seede
     return numbers[corner];
   };
   const double cellFace = std::pow(space.cellSize, space.layout.dimension - 1);
-  for (const auto& [corners, pressure, load] : surface.faces) {
+  for (const PressedSurface::Face& face : surface.faces) {
+    const auto& [corners, pressure, load] = face;
     const Vector3& first = surface.corners[corners[0]];
     if (seededPoints.seeds.front().subdomain.owns(first)) {
       own.faces.push_back({{numberOf(corners[0]), numberOf(corners[1]), numberOf(corners[2])},
                            load,
                            pressure * cellFace,
                            {plain((surface.corners[corners[1]] - first) / space.cellSize),
-                            plain((surface.corners[corners[2]] - first) / space.cellSize)}});
+                            plain((surface.corners[corners[2]] - first) / space.cellSize)},
+                           surface.wideningOf(face) * space.cellSize});
     }
   }
   for (const auto& [id, start] : starts) {

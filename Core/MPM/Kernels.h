@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Core/MPM/Grid/Layout.h"
+#include "Core/Materials/HardeningCurve.h"
 
 // What the vectorised MPM loops see: plain data, the same for every instruction set.
 // Lengths are in cells and masses in units of the heaviest particle; time keeps its own unit.
@@ -72,6 +73,8 @@ struct RunTask {
   /// squared speed.
   const Constant* constants;
   float bulkiness;  ///< Turns mass times mobility into the share of a cell that is filled.
+  materials::Curve hardening;
+  float axis;  ///< Of an axisymmetric model: its x. The bulkiness is then that at a radius of 1.
 
   const float* from[layerCount];  ///< Without Motion, it starts from the stored rows.
   float gatherStep;
@@ -120,7 +123,8 @@ struct StopTask {
 /// The loops for one dimension.
 struct KernelTable {
   using Transfer = Extremes (*)(const RunTask&);
-  const Transfer* transfer;  ///< By the number of a material that has a law.
+  const Transfer* transfer;      ///< By the number of a material that has a law.
+  const Transfer* ringTransfer;  ///< In 2D, the same for an axisymmetric model.
 
   /// Adds to to[Motion] the impulse that the velocities in from[Motion] cost in an implicit step.
   void (*stiffen)(const RunTask&);

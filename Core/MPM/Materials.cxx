@@ -39,7 +39,8 @@ void nameState(MaterialLaw& law, int dimension) {
       {{""}, {"X", "Y", "Z"}, {"XX", "YY", "ZZ", "XY", "XZ", "YZ"}, {}}};
   for (const materials::StateColumn& column : law.columns) {
     if (column.isOutput) {
-      law.outputs.push_back({column.name, static_cast<int>(law.stateNames.size()), column.neutral});
+      law.outputs.push_back({column.name, static_cast<int>(law.stateNames.size()), column.neutral,
+                             column.neutralParameter});
     }
     for (const char* component : components[dimension - 2][column.shape]) {
       law.stateNames.push_back(text(column.name, component));
@@ -79,7 +80,7 @@ const MaterialLaw& lawOf(const Material& material, int dimension) {
   if (!type.hasLaw) {
     throw Error("MPM Solver has no material ", material.name, ". Choose ",
                 materialsThat([](const MaterialType& one) { return one.hasLaw; }),
-                ", or use DEM Solver.");
+                otherSolverFor(type, false));
   }
   return tables[dimension - 2][type.number];
 }

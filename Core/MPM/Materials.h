@@ -11,6 +11,11 @@ struct StateOutput {
   const char* name;
   int index;
   double neutral;
+  const char* neutralParameter;
+
+  double neutralIn(const Material& material) const {
+    return neutralParameter != nullptr ? material.parameter(neutralParameter) : neutral;
+  }
 };
 
 /// A material and its law in one dimension, for code that is not generic in either.

@@ -24,6 +24,8 @@ struct PointKind {
   int firstConstant;
   int firstLoad;
   int loadCount;
+  int firstKnot;
+  int knotCount;
 };
 
 /// A surface load's force on one particle. Particles count among PointPlan::watched.
@@ -43,6 +45,7 @@ struct PointPlan {
   mpm::Layers layers;  ///< Where fields meet there is Shape as well.
   std::vector<PointKind> kinds;
   std::vector<mpm::Constant> constants;
+  std::vector<materials::Knot> knots;
   std::vector<int> watched;  ///< Ids, in rising order.
   std::vector<PointLoad> loads;
   mpm::PressedFaces pressed;  ///< Its particles count among `watched` too.

@@ -12,6 +12,7 @@ struct PressedFace {
   int load;
   double pressure;          ///< The force on a face of one cell, before the schedule.
   Vec<double, 3> edges[2];  ///< At rest, from the first corner.
+  double widening;          ///< As PressedSurface::wideningOf.
 
   /// What the force on each corner has gained, given the displacements of all corners.
   PM_PORTABLE Vec<double, 3> gain(const Vec<double, 3>* moved, int dimension) const {
@@ -28,7 +29,8 @@ struct PressedFace {
     for (int i = 0; i < 2 && isTorn; ++i) {
       changes[i] = minus(Vec<double, 3>{}, edges[i]);
     }
-    const Vec<double, 3> area = areaGained(edges[0], edges[1], changes[0], changes[1], dimension);
+    Vec<double, 3> area = areaGained(edges[0], edges[1], changes[0], changes[1], dimension);
+    widen(area, edges[0], widening * (moved[corners[0]][0] + moved[corners[1]][0]) / 2);
     return makeVec<double, 3>([&](int a) { return -pressure / dimension * area[a]; });
   }
 };

@@ -20,8 +20,10 @@ Substance substanceFrom(const SeededPoints& seededPoints, int body, Eigen::Matri
   const SeededBody& seeded = seededPoints.bodies[body];
   Substance substance{};
   substance.law = seededPoints.laws[body];
-  substance.bulkiness = static_cast<float>(space.massUnit / seed.depth /
-                                           std::pow(space.cellSize, space.layout.dimension - 2));
+  substance.bulkiness =
+      static_cast<float>(space.massUnit / seed.depthAt(space.cellSize * Vector3::UnitX()) /
+                         std::pow(space.cellSize, space.layout.dimension - 2));
+  substance.knots = materials::knotsOf(seed.body.material);
   substance.leansOnWalls = !seed.isScattered;
   substance.group = seededPoints.groups[body];
   substance.friction = about(text("Body ", body), [&] {
@@ -219,7 +221,8 @@ void Scene::resume(const Start& earlier, const SeededPoints& seededPoints, int b
   for (const StateOutput& output : law.outputs) {
     // Frames of earlier releases have only a brittle body's Damage.
     if (earlier.has(output.name) || !mpm::canBreak(law) || output.index == law.damageIndex) {
-      states.row(output.index) = valuesOf(output.name).array() - output.neutral;
+      states.row(output.index) =
+          valuesOf(output.name).array() - output.neutralIn(seededPoints.seeds[body].body.material);
     }
   }
   setRows(layout.lawRow(), states);

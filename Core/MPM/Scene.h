@@ -17,6 +17,7 @@ struct Substance {
   int group;
   bool takesPressure;
   bool leansOnWalls;
+  std::vector<materials::Knot> knots;
 };
 
 /// What particles must share to be stepped in one run.

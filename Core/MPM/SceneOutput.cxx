@@ -81,11 +81,14 @@ Frame Scene::describe(const Model& model, int threads) const {
     };
     const int first = firstOf(body);
     for (const StateOutput& output : substances[body].law->outputs) {
-      const auto neutral = Eigen::MatrixXd::Constant(1, count, output.neutral);
-      Eigen::MatrixXd& values = states.try_emplace(output.name, neutral).first->second;
+      const double neutral = output.neutralIn(model.bodies[body].material);
+      Eigen::MatrixXd& values =
+          states.try_emplace(output.name, Eigen::MatrixXd::Constant(1, count, neutral))
+              .first->second;
       parallelForEach(firstOf(body + 1) - first, threads, [&](int i) {
         const OwnerGather::Location location = home.find(own[first + i]);
-        values(first + i) += location.store.at(space.layout.lawRow() + output.index, location.slot);
+        values(first + i) =
+            neutral + location.store.at(space.layout.lawRow() + output.index, location.slot);
       });
     }
   }

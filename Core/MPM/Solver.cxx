@@ -4,7 +4,7 @@
 #include <iomanip>
 #include <utility>
 
-#include "Core/Implicit/Equilibrium.h"
+#include "Core/Implicit/Simulations.h"
 #include "Core/MPM/MaterialPoints.h"
 #include "Core/MPM/Statics/GridStructure.h"
 #include "Core/Model/Error.h"
@@ -35,7 +35,11 @@ class PointSimulation final : public Integrator {
     for (const std::string& warning : scene_.warnings) {
       warn(warning);
     }
+    if (settings.device != nullptr) {
+      refuseRings(model(), "Device CUDA", "Set Device to CPU.");
+    }
     if (settings.semiImplicit) {
+      refuseRings(model(), "Integration Semi-implicit", "Choose Explicit.");
       checkForImplicit();
     }
     points_ = &add<MaterialPoints>(*this, settings, kernels().mpm.in(model().dimension), scene_,

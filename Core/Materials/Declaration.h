@@ -39,7 +39,9 @@ enum Trait {
   ThinsElastically = 1 << 3,
   /// Its state is the dilation and then its gradient, its constants start with the bulk modulus and
   /// the viscosity, and MPM smooths its pressure on the grid.
-  SharesPressure = 1 << 4
+  SharesPressure = 1 << 4,
+  /// It has Metal's law, which FEA takes too, and may have a HardeningCurve.
+  Yields = 1 << 5
 };
 
 /// What a material is to the solvers. They ask for these, and never for its name.
@@ -52,6 +54,8 @@ struct Traits {
   constexpr bool flows() const { return contactKind == ContactKind::Flowing; }
   constexpr bool isRigid() const { return contactKind == ContactKind::Rigid; }
   constexpr bool hasGrains() const { return demForm == DemForm::Grains; }
+  /// Whether MPM takes it in an axisymmetric model.
+  constexpr bool formsRings() const { return !isRigid() && !has(Breaks) && !has(SharesPressure); }
   constexpr bool isLattice() const {
     return demForm == DemForm::ElasticLattice || demForm == DemForm::SpringLattice;
   }
@@ -68,8 +72,9 @@ struct StateColumn {
 
   const char* name;
   Shape shape = Scalar;
-  bool isOutput = false;  ///< If so, a scalar that is put out as a point array.
-  double neutral = 0;     ///< The state holds the value less this.
+  bool isOutput = false;                   ///< If so, a scalar that is put out as a point array.
+  double neutral = 0;                      ///< The state holds the value less this.
+  const char* neutralParameter = nullptr;  ///< If not null, it gives that value.
 
   constexpr int width(int dimension) const {
     const int widths[] = {1, dimension, dimension * (dimension + 1) / 2, 3 - dimension};

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "Core/Materials/Declaration.h"
+#include "Core/Materials/HardeningCurve.h"
 #include "Core/Math/Stretch.h"
 #include "Core/Model/Material.h"
 
@@ -59,6 +60,7 @@ struct Step {
   T nearbyCrackStrain = T(-1.0);  ///< The mean around the point; negative if it stands alone.
   /// The gradient of the logarithm of the mass in that mean, scaled to ½ at a flat surface.
   Vec<T, D> fillSlope = makeVec<T, D>([](int) { return T(0.0); });
+  Curve hardening = {};
 };
 
 template <class T, int D>

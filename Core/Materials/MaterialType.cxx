@@ -76,6 +76,20 @@ void check(const Material& material) {
   }
 }
 
+std::string otherSolverFor(const MaterialType& type, bool wantsEquilibrium) {
+  if (wantsEquilibrium && suitsFea(type)) {
+    return ", or use FEA Solver.";
+  }
+  if (wantsEquilibrium && type.isLattice()) {
+    return ", or use DEM Solver.";
+  }
+  if (!type.hasLaw && type.demForm == DemForm::None) {
+    return ".";
+  }
+  return std::string(type.hasLaw ? ", or use MPM Solver" : ", or use DEM Solver") +
+         (wantsEquilibrium ? " with Analysis Dynamic." : ".");
+}
+
 std::string materialsThat(bool (*holds)(const MaterialType&)) {
   std::string names;
   std::string last;

@@ -36,6 +36,13 @@ const Range& rangeOf(const Material& material, const std::string& parameter);
 /// Throws for a parameter that is out of its range.
 void check(const Material& material);
 
+inline bool suitsFea(const MaterialType& type) {
+  return type.has(materials::Hookean) || type.has(materials::Yields) || type.has(materials::Breaks);
+}
+
+/// For a message: ", or use FEA Solver." or the like, naming a solver and analysis that take it.
+std::string otherSolverFor(const MaterialType& type, bool wantsEquilibrium);
+
 /// "A, B or C", for a message: the materials for which `holds` does.
 std::string materialsThat(bool (*holds)(const MaterialType&));
 

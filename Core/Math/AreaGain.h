@@ -19,4 +19,10 @@ PM_PORTABLE inline Vec<double, 3> areaGained(const Vec<double, 3>& first,
   return makeVec<double, 3>([&](int a) { return (one[a] + two[a]) / 2; });
 }
 
+/// Adds to that gain what a segment of a ring gains as its radius grows by this share.
+PM_PORTABLE inline void widen(Vec<double, 3>& gain, const Vec<double, 3>& edge, double share) {
+  gain[0] += share * (edge[1] + gain[0]);
+  gain[1] += share * (gain[1] - edge[0]);
+}
+
 }  // namespace pm

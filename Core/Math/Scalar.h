@@ -11,6 +11,7 @@ namespace pm {
 using std::abs;
 using std::exp;
 using std::expm1;
+using std::log;
 using std::sqrt;
 
 PM_PORTABLE inline double min(double a, double b) { return b < a ? b : a; }

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 namespace pm {
 
@@ -9,13 +10,16 @@ namespace pm {
 struct Material {
   std::string name;
   std::map<std::string, double> parameters;
+  /// Plastic strain, stress, plastic strain, stress, …; or empty.
+  std::vector<double> hardeningCurve = {};
 
   /// Throws if the material lacks the parameter.
   double parameter(const std::string& parameterName) const;
 };
 
-/// How a 2D body behaves across its thickness: free (a plate), or held (a long section).
-enum class PlaneState { Stress, Strain };
+/// How a 2D body behaves across its thickness: free (a plate), held (a long section), or as the
+/// section of a ring about the y axis.
+enum class PlaneState { Stress, Strain, Axisymmetric };
 
 struct Lame {
   double mu;

@@ -28,6 +28,30 @@ void checkWall(const Wall& wall) {
   checkVector("AngularVelocity", wall.angularVelocity);
 }
 
+void checkRings(const Model& model) {
+  for (std::size_t i = 0; i < model.bodies.size() && model.dimension == 2; ++i) {
+    const Body& body = model.bodies[i];
+    if ((body.planeState == PlaneState::Axisymmetric) != model.isAxisymmetric()) {
+      throw Error("Only one of bodies 0 and ", i, " has PlaneState Axisymmetric. Give it to all ",
+                  "bodies, or to none.");
+    }
+    const Box bounds = boundsOf(body.shape);
+    if (model.isAxisymmetric() &&
+        bounds.min().x() < -std::max(body.shape.rounding, 1e-6 * bounds.sizes().x())) {
+      throw Error("Body ", i,
+                  " is Axisymmetric about the y axis, but reaches to x = ", bounds.min().x(),
+                  ". Give only the half of its section at x of 0 or more.");
+    }
+    if (model.isAxisymmetric() && !body.angularVelocity.isZero(0)) {
+      throw Error("Body ", i,
+                  " is Axisymmetric, and cannot turn. Set InitialAngularVelocity to 0.");
+    }
+  }
+  if (model.isAxisymmetric() && model.gravity.x() != 0) {
+    throw Error("An Axisymmetric model takes Gravity along its axis only. Set its x to 0.");
+  }
+}
+
 template <class Item>
 void checkEach(const char* kind, const std::vector<Item>& items, void (*checkItem)(const Item&)) {
   for (std::size_t i = 0; i < items.size(); ++i) {
@@ -119,6 +143,7 @@ void check(const Model& model) {
   checkEach<Support>("Support", model.supports, check);
   checkEach<Load>("Load", model.loads, check);
   checkEach("Wall", model.walls, checkWall);
+  checkRings(model);
 }
 
 void refuseCopiesAndOutlets(const Model& model, const char* solver) {
@@ -136,11 +161,17 @@ void refuseCopiesAndOutlets(const Model& model, const char* solver) {
   }
 }
 
-void refuseContact(const Model& model) {
-  refuseCopiesAndOutlets(model, "Equilibrium");
+void refuseContact(const Model& model, const char* analysis) {
+  refuseCopiesAndOutlets(model, analysis);
   if (!model.walls.empty()) {
-    throw Error("Equilibrium has no contact, so it cannot use a Particle Wall. Remove the wall ",
+    throw Error(analysis, " has no contact, so it cannot use a Particle Wall. Remove the wall ",
                 "from Input, or set Analysis to Dynamic.");
+  }
+}
+
+void refuseRings(const Model& model, const std::string& what, const char* mend) {
+  if (model.isAxisymmetric()) {
+    throw Error("PlaneState Axisymmetric does not go with ", what, ". ", mend);
   }
 }
 

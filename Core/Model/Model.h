@@ -160,6 +160,10 @@ struct Model {
   Vector3 gravity = Vector3::Zero();
   std::shared_ptr<const Start> start;  ///< Null if the bodies start as they are given.
   SeedingRules seedingRules = SeedingRules::Current;
+
+  bool isAxisymmetric() const {
+    return dimension == 2 && bodies.front().planeState == PlaneState::Axisymmetric;
+  }
 };
 
 /// Each throws an Error for values that no solver could use. Materials have a check of their own.
@@ -171,8 +175,11 @@ void check(const Model& model);
 /// Throws for inserted copies and outlets, which `solver` does not have.
 void refuseCopiesAndOutlets(const Model& model, const char* solver);
 
-/// Throws for those and for walls, which an equilibrium does not have.
-void refuseContact(const Model& model);
+/// Throws for those and for walls, which `analysis` does not have.
+void refuseContact(const Model& model, const char* analysis);
+
+/// Throws for an axisymmetric model, which `what` cannot run. `mend` says what can.
+void refuseRings(const Model& model, const std::string& what, const char* mend);
 
 /// Drops from a 2D model the parts of its vectors that leave the plane, with a warning for each.
 std::vector<std::string> confineToPlane(Model& model);

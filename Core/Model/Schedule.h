@@ -25,6 +25,7 @@ class Schedule {
   double steepest() const;
 
   bool jumps() const;
+  const std::vector<double>& times() const { return times_; }
   bool isGiven() const { return isGiven_; }
 
  private:

@@ -13,10 +13,11 @@ void PressedSurface::add(const Seed& seed, const Region& region, const Load& loa
   std::vector<SurfacePatch> patches = surfaceIn(*seed.solid, region, seed.body.shape.rounding,
                                                 (dimension == 2 ? 4 : 1.5) * spacing);
   gradePressure(seed.body, load, patches);
+  isRing = seed.isRing;
   // The lips of a crack have corners in one place, but on other particles.
   std::map<std::pair<std::array<double, 3>, int>, int> known;
   for (const SurfacePatch& patch : patches) {
-    Face face{{}, seed.depth * patch.pressure.value_or(load.pressure), loadIndex};
+    Face face{{}, seed.depthAt(patch.centre) * patch.pressure.value_or(load.pressure), loadIndex};
     bool isWhole = patch.area > 0;
     for (int corner = 0; corner < dimension && isWhole; ++corner) {
       const Vector3& point = patch.piece[corner];
@@ -52,9 +53,14 @@ Points PressedSurface::forcesAt(const Points& cornerDisplacements,
       return makeVec<double, 3>(
           [&](int a) { return points[face.corners[to]][a] - points[face.corners[0]][a]; });
     };
-    const Vec<double, 3> gain =
+    Vec<double, 3> gain =
         areaGained(edge(corners, 1), edge(corners, 2), edge(cornerDisplacements, 1),
                    edge(cornerDisplacements, 2), dimension);
+    if (isRing) {
+      const Vector3 sum =
+          cornerDisplacements[face.corners[0]] + cornerDisplacements[face.corners[1]];
+      widen(gain, edge(corners, 1), wideningOf(face) * sum.x() / 2);
+    }
     for (int corner = 0; corner < dimension; ++corner) {
       forces[face.corners[corner]] -=
           factors[face.load] * face.pressure / dimension * Vector3(gain.at);

@@ -61,6 +61,15 @@ class PressedSurface {
   Points corners;
   std::vector<std::vector<Share>> shares;  ///< Of each corner.
   std::vector<Face> faces;
+
+  /// Of a ring's face: the share by which it widens for each unit that it moves out. Else 0.
+  double wideningOf(const Face& face) const {
+    const double radius = (corners[face.corners[0]].x() + corners[face.corners[1]].x()) / 2;
+    return isRing && radius > 1e-6 * (corners[face.corners[1]] - corners[face.corners[0]]).norm()
+               ? 1 / radius
+               : 0;
+  }
+  bool isRing = false;
 };
 
 }  // namespace pm

@@ -65,7 +65,9 @@ Vector3 SeededBody::centreOfMass() const {
 }
 
 Seed::Seed(const Body& seedBody, int dimension)
-    : body(seedBody), depth(dimension == 2 ? seedBody.thickness : 1) {
+    : body(seedBody),
+      depth(dimension == 2 ? seedBody.thickness : 1),
+      isRing(dimension == 2 && seedBody.planeState == PlaneState::Axisymmetric) {
   if (body.shape.isBarePoints()) {
     measurePoints(*this, dimension);
     return;
@@ -123,6 +125,11 @@ SeededBody Seed::barePoints(double spacing, int dimension) const {
                        ? parameterAt(body, "Volume", points.positions)
                        : Eigen::ArrayXd::Constant(points.count(), volume);
   points.radii = points.spacing / 2 * (points.volumes / volume).pow(1.0 / dimension);
+  for (int i = 0; i < points.count() && isRing; ++i) {
+    points.radii[i] = points.spacing / 2;
+    points.volumes[i] *=
+        body.fields.count("Volume") != 0 ? 1 : depthAt(points.positions[i]) / depth;
+  }
   return points;
 }
 

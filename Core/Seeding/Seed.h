@@ -54,7 +54,12 @@ struct Seed {
   const MaterialType& type() const { return typeOf(body.material); }
 
   const Body& body;
-  double depth;                ///< Turns a 2D measure into a 3D one: the thickness, or 1 in 3D.
+  double depth;  ///< Turns a 2D measure into a 3D one: the thickness, or 1 in 3D.
+  /// The same, but for a ring its circumference there.
+  double depthAt(const Vector3& place) const {
+    return isRing ? 2 * M_PI * std::max(place.x(), 1e-30) : depth;
+  }
+  bool isRing;
   std::optional<Solid> solid;  ///< None for bare points.
 
   /// Columns along which its tiles lie, and the solid as seen along them unless they are the

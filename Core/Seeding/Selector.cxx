@@ -130,7 +130,7 @@ void Selector::addSurface(const Target& target, const Load& load, Selection& sel
   for (SurfacePatch& patch : patches) {
     // Looking from just inside passes over cells that the surface only grazes.
     const Vector3 inside = patch.centre - 0.01 * body.spacing * patch.normal;
-    patch.area *= seed.depth;
+    patch.area *= seed.depthAt(patch.centre);
     std::vector<Share> shares;
     if (body.cornersAt) {
       shares = body.cornersAt(patch.centre, inside);

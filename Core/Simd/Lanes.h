@@ -163,6 +163,9 @@ struct Lanes {
   friend HWY_ATTR Lanes expm1(const Lanes& a) {
     return of([&](int p) HWY_ATTR { return hn::Expm1(Tag(), a.raw[p]); });
   }
+  friend HWY_ATTR Lanes log(const Lanes& a) {
+    return of([&](int p) HWY_ATTR { return hn::Log(Tag(), a.raw[p]); });
+  }
   friend HWY_ATTR Lanes select(const Mask& condition, const Lanes& yes, const Lanes& no) {
     return of([&](int p)
                   HWY_ATTR { return hn::IfThenElse(condition.raw[p], yes.raw[p], no.raw[p]); });

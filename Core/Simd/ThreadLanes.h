@@ -77,6 +77,7 @@ struct Lane {
   PM_PORTABLE friend Lane floor(Lane a) { return std::floor(a.raw); }
   PM_PORTABLE friend Lane exp(Lane a) { return std::exp(a.raw); }
   PM_PORTABLE friend Lane expm1(Lane a) { return std::expm1(a.raw); }
+  PM_PORTABLE friend Lane log(Lane a) { return std::log(a.raw); }
   PM_PORTABLE friend Lane select(Truth condition, Lane yes, Lane no) {
     return condition.holds ? yes : no;
   }

@@ -46,6 +46,9 @@ struct Frame {
   std::vector<Eigen::Isometry3d> wallPoses;
   std::vector<Vector3> wallForces;  ///< On each wall, as the mean since the frame before.
   std::vector<Array> history;       ///< One column each.
+  std::vector<Array> facts;         ///< Of the frame as a whole, such as a mode's frequency.
+  /// If not empty, the run could not reach this time, and the frame shows how far it came.
+  std::string failure;
 
   /// Of the grid of MPM, and else 0.
   struct {

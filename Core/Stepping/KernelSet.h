@@ -13,12 +13,26 @@ namespace mpm {
 struct Kernels;
 }
 
+/// C −= A·Bᵀ for matrices that are stored by columns, a stride apart. Of C only the entries on and
+/// below its diagonal count; those above may change or not.
+struct LowerProduct {
+  double* c;
+  const double* a;
+  const double* b;
+  std::ptrdiff_t strideOfC;
+  std::ptrdiff_t stride;  ///< Of A and B.
+  int rows;
+  int columns;
+  int depth;
+};
+
 /// The solvers' inner loops, as compiled for one instruction set.
 struct KernelSet {
   std::string name;
   const dem::Kernels& dem;
   const dem::ContactKernels& contact;
   const mpm::Kernels& mpm;
+  void (*subtract)(const LowerProduct&);
 };
 
 /// The fastest set that this CPU can run.

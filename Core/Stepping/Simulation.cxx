@@ -52,6 +52,10 @@ void Simulation::moveWalls(double time) {
   }
 }
 
+void Simulation::writeInputDeck(std::ostream& /*deck*/) const {
+  throw Error("Only FEA Solver has a mesh for an input deck. Give it the same Input.");
+}
+
 void Simulation::setThreads(int threads) { threads_ = resolveThreads(threads); }
 
 void Simulation::warn(std::string message) {

@@ -72,6 +72,9 @@ class Simulation {
   /// About the memory that a step takes, beyond what it holds before the first.
   virtual double workingBytes() const { return 0; }
 
+  /// Writes the model as a CalculiX or Abaqus input deck. Throws unless it is a mesh.
+  virtual void writeInputDeck(std::ostream& deck) const;
+
   /// These three are for the start, and for after an advanceTo that returned true.
   Frame frame();
   Checkpoint save();

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "Core/Materials/HardeningCurve.h"
 #include "Core/Materials/MaterialType.h"
 #include "Core/Model/Error.h"
 
@@ -208,14 +209,20 @@ Body readBody(const Declaration& stored) {
   const Declaration& material = declaration.at("Material");
   body.material = {material.at("Kind"), {}};
   for (const auto& entry : material.items()) {
-    if (entry.key() != "Kind") {
+    if (entry.key() != "Kind" && entry.key() != "HardeningCurve") {
       body.material.parameters[entry.key()] = entry.value();
     }
   }
+  if (const auto curve = material.find("HardeningCurve"); curve != material.end()) {
+    setHardeningCurve(body.material, curve->is_array() ? curve->get<std::vector<double>>()
+                                                       : std::vector{curve->get<double>()});
+  }
   check(body.material);
   body.thickness = numberAt(declaration, "Thickness", positive);
-  body.planeState =
-      declaration.at("PlaneState") == "Strain" ? PlaneState::Strain : PlaneState::Stress;
+  const Declaration& plane = declaration.at("PlaneState");
+  body.planeState = plane == "Strain"         ? PlaneState::Strain
+                    : plane == "Axisymmetric" ? PlaneState::Axisymmetric
+                                              : PlaneState::Stress;
   body.bondsToTouching = declaration.at("BondToTouching");
   body.velocity = vectorAt(declaration, "InitialVelocity");
   body.angularVelocity = vectorAt(declaration, "InitialAngularVelocity");

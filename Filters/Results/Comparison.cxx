@@ -6,6 +6,7 @@
 #include <iomanip>
 
 #include "Core/Model/Error.h"
+#include "Filters/Results/ParticleArrays.h"
 #include "Filters/Results/ResultSampler.h"
 #include "Filters/Setup/TableReader.h"
 
@@ -76,11 +77,12 @@ class Scorer {
     comparison.arrays.push_back({quantity + "Error", own - reference});
 
     const double ratio = rootOfRatio(sums[2], sums[3]);
-    if (quantity != "VonMisesStress" && ratio > 0 && (ratio > 100 || ratio < 0.01)) {
+    if ((quantity == "Displacement" || quantity == "Stress" || quantity == "Deflection") &&
+        ratio > 0 && (ratio > 100 || ratio < 0.01)) {
       warnings_.push_back(text(
           std::setprecision(3), "The reference's ", quantity, " is ", ratio,
           " times that of Input. Check the loads, the times, and LengthScale or StressScale."));
-    } else if (sums[4] < sums[0] / 9) {
+    } else if (quantity != "Velocity" && sums[4] < sums[0] / 9) {
       warnings_.push_back(text("The reference's ", quantity,
                                " has the opposite sign. Check which way it counts as positive."));
     }
@@ -140,6 +142,59 @@ void checkOrder(const Eigen::MatrixXd& own, const Eigen::MatrixXd& sampled, cons
   }
 }
 
+// A mode has no size or sign of its own. Returns the factor that fits the reference to it.
+double matchMode(const Result& input, vtkDataSet* reference, const Eigen::MatrixXd& own,
+                 const Eigen::MatrixXd& moves, std::optional<Comparison::Mode>& mode) {
+  for (const char* name : {"Frequency", "LoadFactor"}) {
+    const double value =
+        input.piece.ranks.largest(input.isOurs ? fieldValue(input.data, name, -1) : -1);
+    if (value >= 0) {
+      const Eigen::VectorXd weights = input.weights("Mass");
+      const auto product = [&](const Eigen::MatrixXd& a, const Eigen::MatrixXd& b) {
+        return input.piece.ranks.sum(a.cwiseProduct(b).colwise().sum().dot(weights));
+      };
+      const double shared = product(own, moves);
+      const double scale = shared != 0 ? shared / product(moves, moves) : 0;
+      mode = {name, value, fieldValue(reference, name, 0),
+              shared != 0 ? scale * shared / product(own, own) : 0};
+      return shared != 0
+                 ? std::copysign(std::sqrt(product(own, own) / product(moves, moves)), shared)
+                 : 1;
+    }
+  }
+  return 1;
+}
+
+// An array that both sides have on their points, under one of its usual names.
+std::vector<std::array<Quantity, 2>> furtherQuantities(const Result& input,
+                                                       const Result& reference) {
+  const auto find = [](const Result& result, const std::vector<const char*>& names,
+                       int components) {
+    for (const char* name : names) {
+      vtkDataArray* array = result.data->GetPointData()->GetArray(name);
+      if (array != nullptr && array->GetNumberOfComponents() == components) {
+        Quantity found{name, Eigen::MatrixXd(components, array->GetNumberOfTuples())};
+        for (vtkIdType point = 0; point < array->GetNumberOfTuples(); ++point) {
+          array->GetTuple(point, &found.values(0, point));
+        }
+        return found.values.allFinite() ? found : Quantity();
+      }
+    }
+    return result.restPositions.empty() ? Quantity{names[0], Eigen::MatrixXd(components, 0)}
+                                        : Quantity();
+  };
+  std::vector<std::array<Quantity, 2>> pairs;
+  for (const auto& [names, components] :
+       {std::pair(std::vector{"Velocity"}, 3),
+        std::pair(std::vector{"PlasticStrain", "PEEQ", "PE"}, 1)}) {
+    std::array pair = {find(input, {names[0]}, components), find(reference, names, components)};
+    if (!input.piece.ranks.any(pair[0].name.empty() || pair[1].name.empty())) {
+      pairs.push_back(std::move(pair));
+    }
+  }
+  return pairs;
+}
+
 }  // namespace
 
 Comparison compareFields(const Result& input, vtkDataObject* referenceData,
@@ -182,6 +237,12 @@ Comparison compareFields(const Result& input, vtkDataObject* referenceData,
   Eigen::VectorXd covered = Eigen::VectorXd::Zero(count);
   Eigen::MatrixXd moves = Eigen::MatrixXd::Zero(3, count);
   Eigen::MatrixXd stresses = Eigen::MatrixXd::Zero(6, count);
+  const std::vector<std::array<Quantity, 2>> further = furtherQuantities(input, reference);
+  std::vector<Eigen::MatrixXd> sampled;
+  sampled.reserve(further.size());
+  for (const auto& pair : further) {
+    sampled.emplace_back(0 * pair[0].values);
+  }
   ResultSampler sampler(reference);
   for (Eigen::Index i = 0; i < count; ++i) {
     if (referenceBounds.exteriorDistance(input.restPositions[i]) > 2 * reach) {
@@ -194,6 +255,9 @@ Comparison compareFields(const Result& input, vtkDataObject* referenceData,
       if (withStress) {
         stresses.col(i) = options.stressScale * sample.of(stress);
       }
+      for (std::size_t k = 0; k < further.size(); ++k) {
+        sampled[k].col(i) = sample.of(further[k][1]);
+      }
     }
   }
   if (!ranks.any(!covered.isZero(0))) {
@@ -203,16 +267,23 @@ Comparison compareFields(const Result& input, vtkDataObject* referenceData,
   }
 
   Scorer scorer(input.restPositions, covered, input.weights("Volume"), ranks, warnings);
-  scorer.add(
-      "Displacement", reference.displacementName,
-      Eigen::Matrix3Xd::Map(reinterpret_cast<const double*>(input.displacements.data()), 3, count),
-      moves);
+  const Eigen::MatrixXd own =
+      Eigen::Matrix3Xd::Map(reinterpret_cast<const double*>(input.displacements.data()), 3, count);
+  const double scale =
+      matchMode(input, reference.data, own * covered.asDiagonal(), moves, scorer.comparison.mode);
+  stresses *= scale;
+  scorer.add("Displacement", reference.displacementName, own, scale * moves);
   if (withStress) {
     if (!stress.isOrderKnown) {
       checkOrder(ownStress.values * covered.asDiagonal(), stresses, stress.name, ranks);
     }
     scorer.add("Stress", stress.name, ownStress.values, stresses);
     scorer.add("VonMisesStress", stress.name, vonMisesOf(ownStress.values), vonMisesOf(stresses));
+  }
+  for (std::size_t k = 0; k < further.size(); ++k) {
+    const bool isSpeed = sampled[k].rows() == 3;
+    scorer.add(further[k][0].name, further[k][1].name, further[k][0].values,
+               (isSpeed ? options.lengthScale : 1) * sampled[k]);
   }
   return std::move(scorer.comparison);
 }

@@ -28,6 +28,15 @@ struct Comparison {
   std::vector<Array> arrays;  ///< For each point or row of the input; 0 where it is not covered.
   std::vector<Discrepancy> summary;
   double coverage = 0;
+
+  /// If Input is a mode of vibration or of buckling.
+  struct Mode {
+    std::string valueName;  ///< Frequency or LoadFactor.
+    double value;
+    double referenceValue;  ///< 0 if the reference does not tell.
+    double assurance;       ///< The modal assurance criterion, from 0 to 1.
+  };
+  std::optional<Mode> mode;
 };
 
 /// Each throws where a number would be a guess, and warns where it may mislead.

@@ -35,15 +35,17 @@ double automaticCellSize(vtkDataSet* particles, const Ranks& ranks) {
   return size;
 }
 
-// For each particle, 1 over the volume of a cell: in 2D, of its body's thickness.
+// For each particle, 1 over the volume of a cell: in 2D, of its body's thickness or its ring.
 Eigen::RowVectorXd perCellVolume(vtkDataSet* particles, int dimension, double cellSize,
                                  const Ranks& ranks) {
   Eigen::RowVectorXd shares =
       Eigen::RowVectorXd::Constant(particles->GetNumberOfPoints(), std::pow(cellSize, -dimension));
   const Eigen::MatrixXd bodies = pointValues(particles, "BodyId", ranks);
+  const bool areRings = fieldValue(particles, "Axisymmetric", 0) != 0;
   for (Eigen::Index point = 0; dimension == 2 && point < shares.size(); ++point) {
     const auto body = static_cast<vtkIdType>(bodies.size() > 0 ? bodies(0, point) : 0);
-    shares[point] /= fieldValue(particles, "Thickness", 1, body);
+    shares[point] /= areRings ? 2 * M_PI * std::max(particles->GetPoint(point)[0], 1e-3 * cellSize)
+                              : fieldValue(particles, "Thickness", 1, body);
   }
   return shares;
 }

@@ -275,10 +275,13 @@ void addStateTables(const Frame& frame, const Ranks& ranks, vtkFieldData* fields
 // What Particle Density needs to know, also of particles that were saved.
 std::vector<Array> gridFacts(const Frame& frame, const Model& model,
                              const Orientation& orientation) {
-  std::vector<Array> facts;
+  std::vector<Array> facts = frame.facts;
   if (frame.kernel.width > 0) {
     facts.push_back({"CellSize", single(frame.kernel.cellSize)});
     facts.push_back({"KernelWidth", single(frame.kernel.width), true});
+  }
+  if (model.isAxisymmetric()) {
+    facts.push_back({"Axisymmetric", single(1), true});
   }
   if (model.dimension == 2) {
     facts.push_back({"NormalAxis", single(orientation.normalAxis), true});
@@ -308,6 +311,7 @@ std::size_t steadyBytesOf(const FrameOutput& output, bool areGrains) {
 FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orientation,
                      const Ranks& ranks, const FrameOutput* other) {
   FrameOutput output;
+  output.failure = frame.failure;
   vtkSmartPointer<vtkPolyData> particles;
   if (frame.cells.size() > 0) {
     output.particles = meshOf(frame, orientation);
@@ -359,11 +363,11 @@ vtkSmartPointer<vtkDataArray> arrayOf(const Array& array) {
 }
 
 vtkSmartPointer<vtkTable> tableOf(const std::vector<Array>& arrays, Eigen::Index rows,
-                                  const Orientation& orientation) {
+                                  const Orientation& orientation, Eigen::Index first) {
   auto table = vtkSmartPointer<vtkTable>::New();
   for (const Array& array : arrays) {
     table->AddColumn(
-        arrayOf(array.name, Eigen::MatrixXd(array.values.leftCols(rows)), orientation));
+        arrayOf(array.name, Eigen::MatrixXd(array.values.middleCols(first, rows)), orientation));
   }
   return table;
 }

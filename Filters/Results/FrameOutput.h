@@ -16,6 +16,7 @@ struct FrameOutput {
   vtkSmartPointer<vtkPolyData> bonds;
   vtkSmartPointer<vtkPolyData> contacts;
   std::vector<Eigen::Isometry3d> wallPoses;
+  std::string failure;          ///< As in Frame.
   std::size_t bytes = 0;        ///< Without what it shares.
   std::size_t steadyBytes = 0;  ///< Of a run's first frame: the part that others will likely share.
 };
@@ -28,8 +29,8 @@ FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orienta
 /// A VTK array with a tuple for each column.
 vtkSmartPointer<vtkDataArray> arrayOf(const Array& array);
 
-/// A table of the first `rows` columns of each array.
+/// A table of `rows` columns of each array.
 vtkSmartPointer<vtkTable> tableOf(const std::vector<Array>& arrays, Eigen::Index rows,
-                                  const Orientation& orientation);
+                                  const Orientation& orientation, Eigen::Index first = 0);
 
 }  // namespace pm

@@ -69,6 +69,14 @@ vtkSmartPointer<vtkTable> summaryOf(const pm::Comparison& comparison, double ref
                                                         {"ReferenceTime", numbers.row(7)}}) {
     table->AddColumn(pm::arrayOf(column));
   }
+  if (const auto& mode = comparison.mode) {
+    for (const auto& [name, value] :
+         {std::pair(mode->valueName, mode->value),
+          std::pair("Reference" + mode->valueName, mode->referenceValue),
+          std::pair(std::string("MAC"), mode->assurance)}) {
+      table->AddColumn(pm::arrayOf({name, Eigen::MatrixXd::Constant(1, count, value)}));
+    }
+  }
   table->AddColumn(sources);
   return table;
 }

@@ -118,6 +118,12 @@ class ModelReader {
     if (declaration.is_null()) {
       body.material = defaultMaterial();
     }
+    if (body.planeState == PlaneState::Axisymmetric &&
+        (orientation_.dimension == 3 || orientation_.normalAxis != 2)) {
+      throw Error(
+          "PlaneState Axisymmetric needs a section in the xy plane, about the y axis. Slice ",
+          "or turn the geometry, or choose another PlaneState.");
+    }
     std::vector<std::string> flaws;
     body.shape = geometry.asBody(orientation_, threads_, flaws);
     for (const std::string& flaw : flaws) {

@@ -66,7 +66,9 @@ void vtkParticleBody::Describe(pm::SetupEntry& entry) {
   entry.declaration = {{"Declares", "Body"},
                        {"Material", entry.parameters},
                        {"Thickness", this->Thickness},
-                       {"PlaneState", this->PlaneState == 0 ? "Stress" : "Strain"},
+                       {"PlaneState", this->PlaneState == 0   ? "Stress"
+                                      : this->PlaneState == 2 ? "Axisymmetric"
+                                                              : "Strain"},
                        {"BondToTouching", this->BondToTouching},
                        {"InitialVelocity", this->InitialVelocity},
                        {"InitialAngularVelocity", this->InitialAngularVelocity},

@@ -20,7 +20,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
   vtkSetMacro(Thickness, double);
   vtkGetMacro(Thickness, double);
 
-  /// Of a 2D body: 0 for plane stress (the default), 1 for plane strain.
+  /// Of a 2D body: 0 for plane stress (the default), 1 for plane strain, 2 for axisymmetric.
   vtkSetMacro(PlaneState, int);
   vtkGetMacro(PlaneState, int);
 

@@ -20,6 +20,18 @@ void vtkParticleParameters::AddCurveValue(double value) {
   this->Modified();
 }
 
+void vtkParticleParameters::AddHardeningValue(double value) {
+  this->Values["HardeningCurve"].push_back(value);
+  this->Modified();
+}
+
+// An empty one is left out of the declaration, which is then as earlier releases stored it.
+void vtkParticleParameters::ClearHardeningCurve() {
+  if (this->Values.erase("HardeningCurve") > 0) {
+    this->Modified();
+  }
+}
+
 void vtkParticleParameters::Set(const char* name, const std::vector<double>& values) {
   if (name != nullptr && this->Values[name] != values) {
     this->Values[name] = values;

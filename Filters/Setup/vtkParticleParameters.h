@@ -29,6 +29,10 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleParameters : public vtkObject {
   void AddCurveValue(double value);
   void ClearCurve() { this->Set("Curve", {}); }
 
+  /// For a material that yields.
+  void AddHardeningValue(double value);
+  void ClearHardeningCurve();
+
   /// For the kind ArrayRange.
   vtkSetStdStringFromCharMacro(ArrayName);
   vtkGetCharFromStdStringMacro(ArrayName);

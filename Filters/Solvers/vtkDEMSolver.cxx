@@ -38,16 +38,18 @@ void vtkDEMSolver::ReadTables(const std::vector<vtkTable*>& tables) {
   }
   if (this->LawKind() != "Table" || tables.empty()) {
     this->Superclass::ReadTables(tables);
-  } else if (tables.size() > 1 || !this->LawValues.empty()) {
+    return;
+  }
+  this->Superclass::ReadTables({});
+  if (tables.size() > 1 || !this->LawValues.empty()) {
     throw pm::Error(
         "BondLaw has more than one curve. Leave one table in Input, and empty its Curve.");
-  } else {
-    const pm::TableCurve curve = pm::about("BondLaw", [&] {
-      return pm::readCurve(tables[0], {"strain", ".*strain.*", "", "Pass Arrays"},
-                           {"force", ".*(force|stress|load).*", "", "Pass Arrays"});
-    });
-    this->LawValues.assign(curve.points.data(), curve.points.data() + curve.points.size());
   }
+  const pm::TableCurve curve = pm::about("BondLaw", [&] {
+    return pm::readCurve(tables[0], {"strain", ".*strain.*", "", "Pass Arrays"},
+                         {"force", ".*(force|stress|load).*", "", "Pass Arrays"});
+  });
+  this->LawValues.assign(curve.points.data(), curve.points.data() + curve.points.size());
 }
 
 vtkDEMSolver::NamedValues vtkDEMSolver::PhysicalProperties() const {
@@ -62,9 +64,13 @@ vtkDEMSolver::NamedValues vtkDEMSolver::PhysicalProperties() const {
 
 std::unique_ptr<pm::Simulation> vtkDEMSolver::Simulate(pm::Model model,
                                                        const pm::RunSettings& run) const {
+  if (this->GetAnalysis() == BUCKLING) {
+    throw pm::Error("DEM Solver has no Analysis Buckling. Use FEA Solver.");
+  }
   return pm::dem::simulate(
       std::move(model),
       {run, this->Spacing, this->BondDamping, this->GlobalDamping,
        pm::about("BondLaw", [&] { return lawOf(this->LawKind(), this->LawValues); }),
-       this->GetAnalysis() == EQUILIBRIUM, this->ContactLaw == 1});
+       !this->HasTimeSteps(), this->ContactLaw == 1,
+       this->HasModes() ? this->GetNumberOfModes() : 0});
 }

@@ -9,12 +9,15 @@
 vtkStandardNewMacro(vtkFEASolver);
 
 vtkFEASolver::vtkFEASolver() {
-  this->SetNumberOfOutputPorts(HISTORY + 1);
+  this->SetNumberOfOutputPorts(WALLS + 1);
   this->vtkParticleSolver::SetAnalysis(EQUILIBRIUM);
 }
 
 int vtkFEASolver::FillOutputPortInformation(int port, vtkInformation* info) {
-  info->Set(vtkDataObject::DATA_TYPE_NAME(), port == HISTORY ? "vtkTable" : "vtkUnstructuredGrid");
+  if (port != PARTICLES) {
+    return this->Superclass::FillOutputPortInformation(port, info);
+  }
+  info->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkUnstructuredGrid");
   return 1;
 }
 
@@ -27,9 +30,16 @@ vtkFEASolver::NamedValues vtkFEASolver::PhysicalProperties() const {
 
 std::unique_ptr<pm::Simulation> vtkFEASolver::Simulate(pm::Model model,
                                                        const pm::RunSettings& run) const {
-  if (this->GetAnalysis() != EQUILIBRIUM) {
-    throw pm::Error(
-        "FEA Solver has only Analysis Equilibrium. Use DEM Solver or MPM Solver for motion.");
+  using pm::fea::Analysis;
+  if (this->GetAnalysis() == QUASI_STATIC) {
+    throw pm::Error("FEA Solver has no Analysis Quasi-static. Choose Equilibrium.");
   }
-  return pm::fea::simulate(std::move(model), {run, this->ElementSize, this->LargeDeflection});
+  const Analysis analysis = this->GetAnalysis() == DYNAMIC    ? Analysis::Dynamic
+                            : this->GetAnalysis() == MODES    ? Analysis::Modes
+                            : this->GetAnalysis() == BUCKLING ? Analysis::Buckling
+                                                              : Analysis::Equilibrium;
+  return pm::fea::simulate(
+      std::move(model),
+      {run, this->ElementSize, this->LargeDeflection, analysis, this->GetNumberOfModes(),
+       this->Interval(), [this] { return this->LastFrame() * this->Interval(); }});
 }

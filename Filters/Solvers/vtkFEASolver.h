@@ -3,7 +3,7 @@
 
 #include "Filters/Solvers/vtkParticleSolver.h"
 
-/// Settles its inputs as quadratic finite elements. The ports are Mesh and History.
+/// Solves its inputs as quadratic finite elements. The ports are Mesh, History and Walls.
 class PARTICLEMECHANICSFILTERS_EXPORT vtkFEASolver : public vtkParticleSolver {
  public:
   static vtkFEASolver* New();
@@ -26,6 +26,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkFEASolver : public vtkParticleSolver {
   int FillOutputPortInformation(int port, vtkInformation* info) override;
 
 #ifndef __VTK_WRAP__
+  bool CanDivide() const override { return false; }
   NamedValues PhysicalProperties() const override;
   std::unique_ptr<pm::Simulation> Simulate(pm::Model model,
                                            const pm::RunSettings& run) const override;

@@ -3,6 +3,7 @@
 #include <vtkObjectFactory.h>
 
 #include "Core/MPM/Solver.h"
+#include "Core/Model/Error.h"
 
 vtkStandardNewMacro(vtkMPMSolver);
 
@@ -24,6 +25,9 @@ vtkMPMSolver::NamedValues vtkMPMSolver::PhysicalProperties() const {
 
 std::unique_ptr<pm::Simulation> vtkMPMSolver::Simulate(pm::Model model,
                                                        const pm::RunSettings& run) const {
+  if (this->HasModes()) {
+    throw pm::Error("MPM Solver has no Analysis Modes or Buckling. Use FEA Solver.");
+  }
   pm::mpm::Settings settings{run, this->CellSize, this->ParticlesPerCell};
   settings.cubic = this->Kernel == 1;
   settings.flip = this->Transfer == 1;

@@ -17,6 +17,7 @@
 #include "Core/Stepping/Backend.h"
 #include "Filters/Parallel/Gathering.h"
 #include "Filters/Parallel/Guard.h"
+#include "Filters/Setup/HardeningTable.h"
 #include "Filters/Setup/ModelReader.h"
 #include "Filters/Tables/SavedTable.h"
 #include "Filters/Timeline/Fingerprint.h"
@@ -113,6 +114,10 @@ double vtkParticleSolver::GetMemoryNeeded() const { return this->Current->plan.m
 
 double vtkParticleSolver::GetBytesSent() const { return this->Current->team.bytesSent(); }
 
+const pm::Simulation* vtkParticleSolver::GetSimulation() const {
+  return this->Current->timeline ? &this->Current->timeline->simulation() : nullptr;
+}
+
 void vtkParticleSolver::SetOnlooker(Onlooker user) { onlooker = user; }
 
 vtkExecutive* vtkParticleSolver::CreateDefaultExecutive() {
@@ -143,10 +148,14 @@ int vtkParticleSolver::FillOutputPortInformation(int port, vtkInformation* info)
 }
 
 void vtkParticleSolver::ReadTables(const std::vector<vtkTable*>& tables) {
+  this->HardeningTable.clear();
+  if (tables.size() > 1) {
+    throw pm::Error("Input holds ", tables.size(),
+                    " tables, and a solver reads one curve. Leave one.");
+  }
   if (!tables.empty()) {
-    throw pm::Error(
-        "Input holds a table, which only a BondLaw of kind Table reads. Remove it, or turn ",
-        "it into particles with Particle Body or Table To Points.");
+    this->HardeningTable =
+        pm::about("The table in Input", [&] { return pm::readHardeningCurve(tables[0]); });
   }
 }
 
@@ -154,7 +163,12 @@ vtkParticleSolver::NamedValues vtkParticleSolver::PhysicalProperties() const {
   NamedValues values = {{"Gravity", {this->Gravity, this->Gravity + 3}},
                         {"Analysis", {1.0 * this->Analysis}},
                         {"Device", {1.0 * this->Device}}};
-  if (this->Analysis == EQUILIBRIUM) {
+  if (!this->HardeningTable.empty()) {
+    values["HardeningCurve"] = this->HardeningTable;
+  }
+  if (this->HasModes()) {
+    values["NumberOfModes"] = {1.0 * this->NumberOfModes};
+  } else if (this->Analysis == EQUILIBRIUM) {
     values.insert({{"LoadSteps", {1.0 * this->LoadSteps}}, {"Tolerance", {this->Tolerance}}});
   } else {
     values.insert({{"FrameInterval", {this->FrameInterval}}, {"TimeStep", {this->TimeStep}}});
@@ -163,10 +177,16 @@ vtkParticleSolver::NamedValues vtkParticleSolver::PhysicalProperties() const {
 }
 
 double vtkParticleSolver::Interval() const {
-  return this->Analysis == EQUILIBRIUM ? 1.0 / this->LoadSteps : this->FrameInterval;
+  return this->HasModes()                ? 1
+         : this->Analysis == EQUILIBRIUM ? 1.0 / this->LoadSteps
+                                         : this->FrameInterval;
 }
 
 int vtkParticleSolver::LastFrame() const {
+  if (this->HasModes()) {
+    pm::checkParameter("NumberOfModes", this->NumberOfModes, {1, 200, "from 1 to 200"});
+    return this->NumberOfModes;
+  }
   if (this->Analysis == EQUILIBRIUM) {
     if (this->LoadSteps < 1 || this->LoadSteps > mostFrames) {
       throw pm::Error("LoadSteps is ", this->LoadSteps, ". It must be from 1 to ", mostFrames, ".");
@@ -197,6 +217,9 @@ int vtkParticleSolver::RequestInformation(vtkInformation* /*request*/,
     }
   } catch (const pm::Error&) {
     // RequestData reports it, once.
+  }
+  if (this->HasModes() && times.size() > 1) {
+    times.erase(times.begin());
   }
   const double range[] = {times.front(), times.back()};
   for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port) {
@@ -318,6 +341,7 @@ void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& want
   pm::OrientedModel read =
       pm::readModel(data, pm::Vector3(this->Gravity), pm::resolveThreads(settings.threads));
 
+  pm::giveHardeningCurve(read.model, this->HardeningTable);
   std::optional<pm::CheckpointFolder> folder =
       wanted.openFolder(this, data, std::move(read.arraysRead));
   if (folder) {
@@ -346,7 +370,7 @@ void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& want
     return;
   }
   current = std::move(wanted);
-  const double step = this->Analysis == EQUILIBRIUM ? 0 : simulation->longestStep();
+  const double step = this->HasTimeSteps() ? simulation->longestStep() : 0;
   const double workingBytes = simulation->workingBytes();
   pm::warn(this, team, read.warnings);
   pm::Timeline timeline(std::move(simulation), read.orientation, this->Interval(),
@@ -386,11 +410,14 @@ std::function<bool(double)> vtkParticleSolver::ProgressReporter() {
 void vtkParticleSolver::Show(int frame, vtkInformationVector* outputs) {
   const pm::Timeline& timeline = *this->Current->timeline;
   const pm::FrameOutput& output = timeline.output(frame);
-  const vtkSmartPointer<vtkTable> history = timeline.historyUpTo(frame);
+  const vtkSmartPointer<vtkTable> history = timeline.historyOf(this->HasModes() ? 1 : 0, frame);
   const std::array<vtkDataObject*, 5> ports = {output.particles, history, output.walls,
                                                output.bonds, output.contacts};
   for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port) {
     vtkDataObject::GetData(outputs, port)->ShallowCopy(ports[port]);
+  }
+  if (!output.failure.empty()) {
+    vtkErrorMacro(<< output.failure);
   }
 }
 
@@ -404,7 +431,8 @@ int vtkParticleSolver::RequestData(vtkInformation* request, vtkInformationVector
   const pm::Ranks ranks = pm::ranksFor(request, outputs);
   pm::guarded(this, ranks, [&] {
     const double nearest =
-        std::fmin(std::fmax(std::round(time / this->Interval()), 0), this->LastFrame());
+        std::fmin(std::fmax(std::round(time / this->Interval()), this->HasModes() ? 1 : 0),
+                  this->LastFrame());
     try {
       this->PrepareTimeline(inputs[0], ranks);
     } catch (const pm::Interrupted&) {

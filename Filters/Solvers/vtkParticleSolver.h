@@ -35,12 +35,16 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   vtkSetVector3Macro(Gravity, double);
   vtkGetVector3Macro(Gravity, double);
 
-  enum Analyses { DYNAMIC, EQUILIBRIUM, QUASI_STATIC };
+  enum Analyses { DYNAMIC, EQUILIBRIUM, QUASI_STATIC, MODES, BUCKLING };
 
-  /// Unless it is dynamic, time is the load factor. In an equilibrium EndTime, FrameInterval and
-  /// TimeStep are unused.
-  vtkSetClampMacro(Analysis, int, DYNAMIC, QUASI_STATIC);
+  /// Unless it is dynamic, time is the load factor or the number of a mode. EndTime, FrameInterval
+  /// and TimeStep are for dynamic and quasi-static runs.
+  vtkSetClampMacro(Analysis, int, DYNAMIC, BUCKLING);
   int GetAnalysis() const { return this->Analysis; }
+
+  /// From 1 to 200; the default is 10.
+  vtkSetMacro(NumberOfModes, int);
+  int GetNumberOfModes() const { return this->NumberOfModes; }
 
   /// From a load factor of 0 to 1; the default is 10.
   vtkSetMacro(LoadSteps, int);
@@ -96,6 +100,9 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   double GetBytesSent() const;
 
 #ifndef __VTK_WRAP__
+  /// Null before the first frame, and on a rank that has no part in the run.
+  const pm::Simulation* GetSimulation() const;
+
   /// A user who may stop any solver.
   struct Onlooker {
     /// Is asked about ten times a second, and told how many seconds the request has taken.
@@ -133,17 +140,21 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
                                                    const pm::RunSettings& run) const = 0;
 
   /// Whether MPI ranks can share the run. If not, the first has it alone.
-  virtual bool CanDivide() const { return this->Analysis != EQUILIBRIUM && this->Device == 0; }
+  virtual bool CanDivide() const { return this->HasTimeSteps() && this->Device == 0; }
 
-  /// Is given the tables among the inputs, before PhysicalProperties is asked for.
+  /// Is given the tables among the inputs, before PhysicalProperties is asked for. By default
+  /// one is the HardeningCurve of the metals that have none.
   virtual void ReadTables(const std::vector<vtkTable*>& tables);
 #endif
+
+  bool HasModes() const { return this->Analysis == MODES || this->Analysis == BUCKLING; }
+  bool HasTimeSteps() const { return this->Analysis == DYNAMIC || this->Analysis == QUASI_STATIC; }
+  double Interval() const;
+  int LastFrame() const;
 
  private:
   struct Run;
 
-  double Interval() const;
-  int LastFrame() const;
   void PrepareTimeline(vtkInformationVector* inputs, const pm::Ranks& ranks);
   void Renew(const std::vector<vtkDataObject*>& data, Run& wanted);
   void Begin(const std::vector<vtkDataObject*>& data, Run& wanted, bool isSameRun);
@@ -153,6 +164,8 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   double Gravity[3] = {0, -9.81, 0};
   int Analysis = DYNAMIC;
   int LoadSteps = 10;
+  int NumberOfModes = 10;
+  std::vector<double> HardeningTable;
   double Tolerance = 1e-8;
   double EndTime = 1;
   double FrameInterval = 0.01;

@@ -208,8 +208,8 @@ void Timeline::makeRoom(std::size_t bytes, std::size_t leastFrames, int shown) {
   }
 }
 
-vtkSmartPointer<vtkTable> Timeline::historyUpTo(int frame) const {
-  return tableOf(history_, ranks().isFirst() ? frame + 1 : 0, orientation_);
+vtkSmartPointer<vtkTable> Timeline::historyOf(int first, int last) const {
+  return tableOf(history_, ranks().isFirst() ? last + 1 - first : 0, orientation_, first);
 }
 
 }  // namespace pm

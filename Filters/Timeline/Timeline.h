@@ -37,11 +37,12 @@ class Timeline {
 
   /// For the frame that reach() returned last.
   const FrameOutput& output(int frame) const { return frames_.at(frame); }
-  vtkSmartPointer<vtkTable> historyUpTo(int frame) const;
+  vtkSmartPointer<vtkTable> historyOf(int first, int last) const;
 
   /// Those that the simulation has added since the last call.
   std::vector<std::string> newWarnings();
 
+  const Simulation& simulation() const { return *simulation_; }
   const std::vector<double>& seeding() const { return simulation_->seeding(); }
   const Ranks& ranks() const { return simulation_->ranks(); }
   std::size_t bytesHeld() const { return frameBytes_ + checkpointBytes_; }

@@ -6,6 +6,30 @@
         Fills bodies with particles that are bonded, loose or liquid, and computes their motion
         and collisions, or the equilibrium of elastic ones, as the timeline plays.
       </Documentation>
+      <IntVectorProperty name="Analysis" command="SetAnalysis"
+          number_of_elements="1" default_values="0" override="1">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Dynamic"/>
+          <Entry value="1" text="Equilibrium"/>
+          <Entry value="2" text="Quasi-static"/>
+          <Entry value="3" text="Modes"/>
+        </EnumerationDomain>
+        <Documentation>
+          Dynamic gives motion in time. Equilibrium gives settled states, and time is then the
+          load factor, from 0 to 1. Quasi-static is a slow test with any material and with walls,
+          also past its peak. For Modes, of lattices, time is the mode's number.
+        </Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="NumberOfModes" command="SetNumberOfModes"
+          number_of_elements="1" default_values="10">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Analysis" values="3 4"/>
+        </Hints>
+        <Documentation>
+          How many of the lowest modes to find. The rigid motions of a free body count, at 0 Hz.
+        </Documentation>
+      </IntVectorProperty>
       <DoubleVectorProperty name="Spacing" command="SetSpacing"
           number_of_elements="1" default_values="0">
         <Documentation>
@@ -26,7 +50,7 @@
           number_of_elements="1" default_values="0">
         <Hints>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
-              property="Analysis" value="1" inverse="1"/>
+              property="Analysis" values="0 2"/>
         </Hints>
         <Documentation>
           Each bond's dashpot, as a fraction of critical for that bond alone. It calms
@@ -37,7 +61,7 @@
           number_of_elements="1" default_values="0">
         <Hints>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
-              property="Analysis" value="1" inverse="1"/>
+              property="Analysis" values="0 2"/>
         </Hints>
         <Documentation>
           A drag on every particle, as a fraction of critical for the model's slowest
@@ -52,7 +76,7 @@
         </EnumerationDomain>
         <Hints>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
-              property="Analysis" value="1" inverse="1"/>
+              property="Analysis" values="0 2"/>
         </Hints>
         <Documentation>
           How the force on a Rigid or Sand particle grows with its overlap in 3D. In 2D, and for
@@ -76,6 +100,7 @@
         <Property name="FrameInterval"/>
         <Property name="TimeStep"/>
         <Property name="LoadSteps"/>
+        <Property name="NumberOfModes"/>
         <Property name="Tolerance"/>
       </PropertyGroup>
       <PropertyGroup label="Particles and bonds">

@@ -2,18 +2,32 @@
   <ProxyGroup name="filters">
     <ParticleSourceProxy name="FEASolver" label="FEA Solver" class="vtkFEASolver"
         base_proxygroup="particle_bases" base_proxyname="Solver">
-      <Documentation short_help="Settle bodies as finite elements.">
-        Meshes Elastic bodies with quadratic triangles or tetrahedra, and finds their
-        equilibrium. Time is the load factor, from 0 to 1.
+      <Documentation short_help="Solve bodies as finite elements.">
+        Meshes Elastic, Metal and Brittle bodies with quadratic triangles or tetrahedra, and finds
+        their equilibrium, motion, modes of vibration or buckling loads.
       </Documentation>
       <IntVectorProperty name="Analysis" command="SetAnalysis"
-          number_of_elements="1" default_values="1" override="1" panel_visibility="never">
+          number_of_elements="1" default_values="1" override="1">
         <EnumerationDomain name="enum">
-          <Entry value="0" text="Dynamic"/>
           <Entry value="1" text="Equilibrium"/>
+          <Entry value="0" text="Dynamic"/>
+          <Entry value="3" text="Modes"/>
+          <Entry value="4" text="Buckling"/>
         </EnumerationDomain>
         <Documentation>
-          Always Equilibrium.
+          Equilibrium gives settled states, with yield and contact; time is the load factor, from
+          0 to 1. Dynamic gives motion in time. For Modes and Buckling, time is the mode's number,
+          and History has its Frequency or LoadFactor.
+        </Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="NumberOfModes" command="SetNumberOfModes"
+          number_of_elements="1" default_values="10">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Analysis" values="3 4"/>
+        </Hints>
+        <Documentation>
+          How many of the lowest modes to find. The rigid motions of a free body count, at 0 Hz.
         </Documentation>
       </IntVectorProperty>
       <DoubleVectorProperty name="ElementSize" command="SetElementSize"
@@ -26,11 +40,22 @@
       <IntVectorProperty name="LargeDeflection" command="SetLargeDeflection"
           number_of_elements="1" default_values="1">
         <BooleanDomain name="bool"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Analysis" values="0 1"/>
+        </Hints>
         <Documentation>
-          Whether to balance the deformed shape. Off, the analysis is linear, which holds only
-          for small turns, and a pressure does not follow the surface.
+          Whether to balance the deformed shape. Off, turns and strains are taken as
+          small, and a pressure does not follow the surface.
         </Documentation>
       </IntVectorProperty>
+      <PropertyGroup label="Analysis">
+        <Property name="Analysis"/>
+        <Property name="NumberOfModes"/>
+        <Property name="EndTime"/>
+        <Property name="FrameInterval"/>
+        <Property name="TimeStep"/>
+      </PropertyGroup>
       <PropertyGroup label="Mesh and load steps">
         <Property name="ElementSize"/>
         <Property name="LargeDeflection"/>
@@ -49,10 +74,12 @@
       </PropertyGroup>
       <OutputPort name="Mesh" index="0"/>
       <OutputPort name="History" index="1"/>
+      <OutputPort name="Walls" index="2"/>
       <Hints>
         <ShowInMenu category="Particle Mechanics"/>
         <View type="None" port="1"/>
         <Representation view="XYChartView" type="HistoryChart" port="1"/>
+        <Representation view="RenderView" type="ParticleWallsRepresentation" port="2"/>
       </Hints>
     </ParticleSourceProxy>
   </ProxyGroup>

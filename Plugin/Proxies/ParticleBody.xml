@@ -47,10 +47,12 @@
         <EnumerationDomain name="enum">
           <Entry value="0" text="Stress"/>
           <Entry value="1" text="Strain"/>
+          <Entry value="2" text="Axisymmetric"/>
         </EnumerationDomain>
         <Documentation>
-          Whether a 2D body is a plate that is free to thin (Stress), or a section of something
-          long (Strain). Liquid and Sand are always sections.
+          Whether a 2D body is a plate that is free to thin (Stress), a section of something
+          long (Strain), or half the section of a round body about the y axis (Axisymmetric).
+          Liquid and Sand are never plates.
         </Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="BondToTouching" command="SetBondToTouching"

@@ -14,7 +14,7 @@
         </DataTypeDomain>
         <Documentation>
           Bodies, walls and a Particle Start, in any order. Geometry that is neither is one elastic body. A table
-          is the curve of DEM Solver's bond law.
+          is the hardening curve of metals, or the curve of DEM Solver's bond law.
         </Documentation>
       </InputProperty>
       <DoubleVectorProperty name="Gravity" command="SetGravity" number_of_elements="3"
@@ -55,6 +55,37 @@
         <Documentation>
           The unbalanced forces that may remain, as a share of the loads and reactions.
           History gives the Residual reached.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="EndTime" command="SetEndTime"
+          number_of_elements="1" default_values="1">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Analysis" values="0 2"/>
+        </Hints>
+        <Documentation>
+          Of the last frame (s), or its load factor. Raising it keeps the frames computed.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="FrameInterval" command="SetFrameInterval"
+          number_of_elements="1" default_values="0.01">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Analysis" values="0 2"/>
+        </Hints>
+        <Documentation>
+          The time (s) or the load factor between frames.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="TimeStep" command="SetTimeStep"
+          number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Analysis" values="0 2"/>
+        </Hints>
+        <Documentation>
+          The longest step (s). 0 picks a stable one from the stiffest material and the
+          fastest particle, or in FEA Solver one that keeps the error small.
         </Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="NumberOfThreads" command="SetNumberOfThreads"
@@ -117,37 +148,6 @@
     </SourceProxy>
     <SourceProxy name="ParticleSolver"
         base_proxygroup="particle_bases" base_proxyname="Solver">
-      <DoubleVectorProperty name="EndTime" command="SetEndTime"
-          number_of_elements="1" default_values="1">
-        <Hints>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
-              property="Analysis" value="1" inverse="1"/>
-        </Hints>
-        <Documentation>
-          Of the last frame (s), or its load factor. Raising it keeps the frames computed.
-        </Documentation>
-      </DoubleVectorProperty>
-      <DoubleVectorProperty name="FrameInterval" command="SetFrameInterval"
-          number_of_elements="1" default_values="0.01">
-        <Hints>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
-              property="Analysis" value="1" inverse="1"/>
-        </Hints>
-        <Documentation>
-          The time (s) or the load factor between frames.
-        </Documentation>
-      </DoubleVectorProperty>
-      <DoubleVectorProperty name="TimeStep" command="SetTimeStep"
-          number_of_elements="1" default_values="0" panel_visibility="advanced">
-        <Hints>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
-              property="Analysis" value="1" inverse="1"/>
-        </Hints>
-        <Documentation>
-          The longest step (s). 0 picks a stable one from the stiffest material and the
-          fastest particle.
-        </Documentation>
-      </DoubleVectorProperty>
       <DoubleVectorProperty name="FirstTimeStep" command="GetFirstTimeStep"
           number_of_elements="1" default_values="0" information_only="1" panel_visibility="default">
         <SimpleDoubleInformationHelper/>

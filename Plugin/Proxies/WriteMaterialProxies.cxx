@@ -43,12 +43,22 @@ std::string propertyOf(const Parameter& parameter, const char* attributes = "") 
 void writeProxies(const MaterialType& type, std::ostream& xml) {
   // ParaView makes the class vtkSM and this.
   const char* tag = type.has(materials::Breaks) ? "BrittleMaterialProxy" : "Proxy";
-  xml << "<" << tag << " name='" << type.name << "' class='vtkParticleParameters'>"
-      << documentationOf(type.documentation) << "\n"
+  xml << "<" << tag << " name='" << type.name << "' label='" << type.name
+      << "' class='vtkParticleParameters'>" << documentationOf(type.documentation) << "\n"
       << "<StringVectorProperty name='Kind' command='SetKind' number_of_elements='1' "
       << "default_values='" << type.name << "' panel_visibility='never'/>\n";
   for (const Parameter& parameter : type.parameters) {
     xml << propertyOf(parameter);
+  }
+  if (type.has(materials::Yields)) {
+    xml << "<DoubleVectorProperty name='HardeningCurve' command='AddHardeningValue' "
+        << "clean_command='ClearHardeningCurve' repeat_command='1' "
+           "number_of_elements_per_command='1'>"
+        << documentationOf(
+               "Plastic strain, true stress (Pa), plastic strain, stress, and so on; or leave it "
+               "empty, and add a table of them to the solver's Input. Its first stress takes "
+               "the place of Yield Stress.")
+        << "</DoubleVectorProperty>\n";
   }
   xml << "</" << tag << ">\n";
 

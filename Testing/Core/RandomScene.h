@@ -87,7 +87,8 @@ class RandomScene {
           return isMpm_ ? type.hasLaw : type.demForm != DemForm::None;
         },
         {elastic(between(1e5, 1e6), between(0, 0.45), 1000), brittle(1e6, between(1e3, 1e5)),
-         liquid(1e5, between(0, 5), 1000), rigid(1e6, 0), sand(), snow(), metal()});
+         liquid(1e5, between(0, 5), 1000), rigid(1e6, 0), sand(), snow(), metal(),
+         softJohnsonCook()});
     const Vector3 half = Vector3(0.07, 0.07, 0.07 * (model.dimension - 2)) + vectorUpTo(0.02);
     const Vector3 axis = model.dimension == 2 ? Vector3::UnitZ() : vectorUpTo(1).normalized();
     const Eigen::Affine3d pose =

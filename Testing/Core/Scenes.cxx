@@ -87,6 +87,12 @@ Material metal() {
                   {"Metal", {{"YieldStress", 3e4}, {"HardeningModulus", 1e5}}});
 }
 
+Material softJohnsonCook() {
+  return extended(
+      elastic(3e6, 0.3, 2700),
+      {"Johnson-Cook", {{"YieldStress", 3e4}, {"HardeningModulus", 3e4}, {"SpecificHeat", 0.01}}});
+}
+
 Material rigid(double youngsModulus, double radius) {
   return extended(elastic(youngsModulus, 0.3, 1000), {"Rigid",
                                                       {{"Radius", radius},

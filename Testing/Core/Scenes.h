@@ -19,6 +19,7 @@ Material liquid(double bulkModulus, double viscosity, double density);
 Material snow();
 Material sand();
 Material metal();
+Material softJohnsonCook();
 Material rigid(double youngsModulus, double radius);
 Material brittle(double youngsModulus, double tensileStrength);
 

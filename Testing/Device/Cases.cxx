@@ -96,8 +96,11 @@ std::vector<Check> checksIn(int dimension) {
   mpm::Settings lively = plain;
   lively.cubic = lively.flip = true;
   const Material rubber = elastic(1e6, 0.3, 1000);
-  for (const Material& material : everyMaterial(
-           runsOnDevice, {rubber, liquid(2e5, 5, 1000), sand(), metal(), brittle(1e6, 4e4)})) {
+  Material hardening = metal();
+  hardening.hardeningCurve = {0, 3e4, 0.02, 4e4, 0.1, 5e4};
+  for (const Material& material :
+       everyMaterial(runsOnDevice, {rubber, liquid(2e5, 5, 1000), sand(), hardening,
+                                    softJohnsonCook(), brittle(1e6, 4e4)})) {
     add("MPM " + material.name, starterOf(thrownInBox(dimension, {material}), plain), 0.04, 2e-3,
         {"Wall0Force"});
   }

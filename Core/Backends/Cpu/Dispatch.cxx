@@ -12,12 +12,13 @@ namespace pm::HWY_NAMESPACE {
 const dem::Kernels& demKernels();
 const dem::ContactKernels& contactKernels();
 const mpm::Kernels& mpmKernels();
+void subtractProduct(const LowerProduct& product);
 
 const KernelSet& kernelSet() {
   static const KernelSet set{HWY_TARGET == HWY_AVX3   ? "AVX-512"
                              : HWY_TARGET == HWY_AVX2 ? "AVX2"
                                                       : "portable",
-                             demKernels(), contactKernels(), mpmKernels()};
+                             demKernels(), contactKernels(), mpmKernels(), subtractProduct};
   return set;
 }
 

@@ -14,12 +14,12 @@ namespace {
 
 using mpm::Layout;
 
-template <int D, class Law>
+template <int D, class Law, int L>
 HWY_FLATTEN mpm::Extremes transfer(const mpm::RunTask& shared) {
   const mpm::RunTask task = shared;  // Vector stores may alias anything but a local.
   Peaks peaks;
   for (int done = 0; done < task.count; done += lanes) {
-    LawGroup<D, Law> group(task, done);
+    LawGroup<D, Law, L> group(task, done);
     group.fetchAhead(done);
     group.advance(peaks);
   }
@@ -110,22 +110,28 @@ HWY_FLATTEN float fastest(const float* motion) {
   return speed.largest();
 }
 
-template <int D, class Law>
+template <int D, class Law, int L>
 constexpr mpm::KernelTable::Transfer transferOf() {
-  if constexpr (materials::hasLaw<Law>) {
-    return transfer<D, Law>;
+  if constexpr (materials::hasLaw<Law> && (L == D || Law::traits.formsRings())) {
+    return transfer<D, Law, L>;
   } else {
     return nullptr;
   }
 }
 
-template <int D, class... Law>
-constexpr mpm::KernelTable::Transfer transfers[] = {transferOf<D, Law>()...};
+template <int D, int L, class... Law>
+constexpr mpm::KernelTable::Transfer transfers[] = {transferOf<D, Law, L>()...};
 
 template <int D, class... Law>
 constexpr mpm::KernelTable tableFor(materials::List<Law...> /*registry*/) {
-  return {transfers<D, Law...>, stiffen<D>, findSides<D>, foldStrips<D>, sum<D>,
-          stopBlock<D>,         fastest<D>};
+  return {transfers<D, D, Law...>,
+          transfers<D, 3, Law...>,
+          stiffen<D>,
+          findSides<D>,
+          foldStrips<D>,
+          sum<D>,
+          stopBlock<D>,
+          fastest<D>};
 }
 
 }  // namespace

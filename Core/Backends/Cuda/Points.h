@@ -66,6 +66,7 @@ class Points final : public device::PointDevice {
         pressures_(plan.pressed),
         heldLines_(plan.heldLines.size()) {
     constants_.load(plan.constants);
+    knots_.load(plan.knots);
     loads_.load(plan.loads);
     for (std::size_t support = 0; support < heldLines_.size(); ++support) {
       heldLines_[support].load(plan.heldLines[support]);
@@ -169,6 +170,7 @@ class Points final : public device::PointDevice {
     fields_.load(fields);
     const TransferPass pass{view(),
                             constants_.raw(),
+                            knots_.raw(),
                             fields_.raw(),
                             plan_.flipShare,
                             static_cast<float>(gatherStep.value_or(0)),
@@ -266,6 +268,7 @@ class Points final : public device::PointDevice {
   DeviceArray<LayerSet> givenLayers_;
   DeviceArray<Quad> pushes_;
   DeviceArray<mpm::Constant> constants_;
+  DeviceArray<materials::Knot> knots_;
   DeviceArray<device::PointField> fields_;
   DeviceArray<device::PointLoad> loads_;
   DeviceArray<double> loadScales_;

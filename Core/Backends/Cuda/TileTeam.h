@@ -18,6 +18,7 @@ struct ExtremesTally : mpm::Extremes {
 struct TransferPass {
   PointView view;
   const mpm::Constant* constants;
+  const materials::Knot* knots;
   const device::PointField* fields;
   float flipShare;
   float gatherStep;
@@ -106,6 +107,7 @@ struct TileTeam {
     task.leansOnWalls = kind.leansOnWalls;
     task.constants = pass.constants + kind.firstConstant;
     task.bulkiness = kind.bulkiness;
+    task.hardening = {pass.knots + kind.firstKnot, kind.knotCount};
     for (int layer = 0; mpm::holdsMeans(layer); ++layer) {
       task.from[layer] = memory.from[layer] >= 0 ? shared + memory.from[layer] : nullptr;
     }

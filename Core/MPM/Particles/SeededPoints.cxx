@@ -69,7 +69,9 @@ SeededBody atCentroids(const Seed& seed, const Tiling& tiling, const std::vector
       seed.subdomain.assignOwners(body.positions, [&](int i) { return keys[order[i]]; });
   body.hasSlivers = true;
   body.radii = body.volumes.pow(1.0 / dimension) / 2;
-  body.volumes *= seed.depth;
+  for (int i = 0; i < body.count(); ++i) {
+    body.volumes[i] *= seed.depthAt(body.positions[i]);
+  }
   return body;
 }
 
@@ -118,8 +120,12 @@ SeededPoints::SeededPoints(const Model& model, const Settings& settings, double 
   refuseCopiesAndOutlets(model, "MPM Solver");
   space = {Layout{model.dimension}, settings.cubic ? cubic : quadratic, 0, Vector3::Zero(), 0};
   for (const Body& body : model.bodies) {
-    laws.push_back(
-        about(text("Body ", laws.size()), [&] { return &lawOf(body.material, model.dimension); }));
+    about(text("Body ", laws.size()), [&] {
+      laws.push_back(&lawOf(body.material, model.isAxisymmetric() ? 3 : model.dimension));
+      if (!laws.back()->formsRings()) {
+        refuseRings(model, body.material.name + " in MPM Solver", "Model the body in 3D.");
+      }
+    });
   }
   const bool isStored = settings.seededModel != nullptr && settings.seededModel->isReading();
   if (isStored) {
@@ -382,7 +388,7 @@ void SeededPoints::rasteriseVolumes() {
     }
   };
   forNodes([&](std::size_t body, int i, double weight, double& mass) {
-    mass += weight * bodies[body].masses[i] / seeds[body].depth;
+    mass += weight * bodies[body].masses[i] / seeds[body].depthAt(bodies[body].positions[i]);
     bodies[body].volumes[i] = 0;
   });
   forNodes([&](std::size_t body, int i, double weight, const double& mass) {

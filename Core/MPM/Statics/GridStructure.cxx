@@ -42,6 +42,9 @@ class GridStructure final : public statics::Structure {
     warnings = grid_.warnings;
     for (const Body& body : model.bodies) {
       planes_.push_back(body.planeState);
+      isNearlyIncompressible_ =
+          isNearlyIncompressible_ || ((D == 3 || body.planeState == PlaneState::Strain) &&
+                                      body.material.parameter("PoissonsRatio") > 0.495);
     }
     // On a whole grid of nodes, 1 and the ways from their middle are orthogonal.
     const int count = grid_.nodesInCell();
@@ -63,6 +66,7 @@ class GridStructure final : public statics::Structure {
   const Particles& nodes() const override { return grid_.nodes; }
   const NodalConstraints& constraints() const override { return grid_.constraints; }
   double leastSpacing() const override { return grid_.anchors.empty() ? 0 : grid_.cellSize / 2; }
+  bool isNearlyIncompressible() const override { return isNearlyIncompressible_; }
   int cellCount() const { return static_cast<int>(grid_.cells.size()); }
   int elementCount() const override { return cellCount() + static_cast<int>(grid_.anchors.size()); }
 
@@ -267,6 +271,7 @@ class GridStructure final : public statics::Structure {
 
   StaticGrid grid_;
   std::vector<PlaneState> planes_;
+  bool isNearlyIncompressible_ = false;
   Eigen::MatrixXd unevenness_;  // Takes the affine part out of a cell's motion.
 };
 
@@ -296,14 +301,16 @@ StaticGrid gridOf(const Model& model, const Settings& settings, double bytesPerP
 
 std::unique_ptr<statics::Structure> structureOf(const Model& model, const Settings& settings,
                                                 int threads) {
-  refuseContact(model);
+  refuseContact(model, "MPM Solver's Equilibrium");
+  refuseRings(model, "MPM Solver's Equilibrium",
+              "Set Analysis to Quasi-static, or use FEA Solver.");
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
     if (const Material& material = model.bodies[body].material;
         !typeOf(material).has(materials::Hookean)) {
       throw Error(
           "Body ", body, ": Equilibrium has no material ", material.name, ". Choose ",
           materialsThat([](const MaterialType& type) { return type.has(materials::Hookean); }),
-          ", or set Analysis to Dynamic and raise the load slowly.");
+          otherSolverFor(typeOf(material), true));
     }
   }
   // Most of it is the matrix, in which a node is joined to all that share a particle with it.

@@ -71,8 +71,8 @@ struct Peaks {
   }
 };
 
-/// The same with their motion and their material.
-template <int D, class Law>
+/// The same with their motion and their material. Rings move in 2D, and their law has L = 3.
+template <int D, class Law, int L = D>
 class LawGroup : public Group<D> {
  public:
   using Group<D>::Group;
@@ -100,8 +100,11 @@ class LawGroup : public Group<D> {
       loadMotion();
     }
     const materials::Response<Floats, D> response = respond();
-    const Floats signal = sqrt((2.0 * response.shear + response.lame) * mobility()) +
-                          task_.spline.inverseInertia() * response.viscosity * mobility();
+    Floats signal = sqrt((2.0 * response.shear + response.lame) * mobility()) +
+                    task_.spline.inverseInertia() * response.viscosity * mobility();
+    if constexpr (isRing) {
+      signal *= max(0.3 / radius(), Floats(1.0));  // A small ring is stiff in its hoop.
+    }
     peaks.squaredSpeed = max(peaks.squaredSpeed, squaredSpeed());
     peaks.signalSpeed = max(peaks.signalSpeed, signal);
     peaks.checksum += squaredSpeed() + signal;
@@ -149,13 +152,19 @@ class LawGroup : public Group<D> {
     if (task_.walls.count > 0) {
       stopParticles(task_.walls, position_, step, realMass(), move, velocity_);
     }
+    Floats hoopStrain = 0.0;
+    if constexpr (isRing) {
+      hoopStrain = step * motion.value[0] / radius();
+      move[0] = max(move[0], -0.5 * (radius() - leastRadius));
+    }
     for (int a = 0; a < D; ++a) {
       const Floats travel = load(layout().travelRow() + a) + move[a];
       store(layout().travelRow() + a, travel);
       position_[a] = load(layout().anchorRow() + a) + travel;
     }
-    materials::Step<Floats, D> further{
-        makeMat<Floats, D>([&](int a, int b) { return step * rate_(a, b); }), step};
+    materials::Step<Floats, L> further{
+        forLaw([&](int a, int b) { return step * rate_(a, b); }, hoopStrain), step};
+    further.hardening = task_.hardening;
     if constexpr (Law::traits.has(materials::Breaks)) {
       // Only a particle that is softening needs to know.
       const Floats softens = select(law_[Law::Damage] < 1.0, law_[Law::CrackStrain], Floats(0.0));
@@ -179,14 +188,36 @@ class LawGroup : public Group<D> {
   /// An implicit step takes the viscous stress at its end.
   PM_PORTABLE materials::Response<Floats, D> respond() const {
     const Floats share = task_.isImplicit ? 0.0 : 1.0;
-    return Law::respond(law_, law_ + stateCount,
-                        makeMat<Floats, D>([&](int a, int b) { return share * rate_(a, b); }));
+    const materials::Response<Floats, L> whole = Law::respond(
+        law_, law_ + stateCount, forLaw([&](int a, int b) { return share * rate_(a, b); }, 0.0));
+    if constexpr (isRing) {
+      materials::Response<Floats, D> section;
+      section.kirchhoff = makeMat<Floats, D>([&](int a, int b) { return whole.kirchhoff(a, b); });
+      section.thicknessStress = whole.kirchhoff(2, 2);
+      section.shear = whole.shear;
+      section.lame = whole.lame;
+      section.viscosity = whole.viscosity;
+      section.volumeRatio = whole.volumeRatio;
+      return section;
+    } else {
+      return whole;
+    }
+  }
+
+  template <class Entry>
+  PM_PORTABLE static Mat<Floats, L> forLaw(const Entry& entry, Floats hoop) {
+    return makeMat<Floats, L>([&](int a, int b) {
+      return a < D && b < D ? entry(a, b) : a == b ? hoop : Floats(0.0);
+    });
+  }
+
+  PM_PORTABLE Floats radius() const {
+    return max(position_[0] - Floats(task_.axis), Floats(leastRadius));
   }
 
   PM_PORTABLE void giveToGrid(const materials::Response<Floats, D>& response) {
     const Floats mass = load(layout().massRow());
-    const Floats volume =
-        mass * mobility() * task_.bulkiness * min(response.volumeRatio, Floats(1.0));
+    Floats volume = mass * mobility() * task_.bulkiness * min(response.volumeRatio, Floats(1.0));
     const bool isFlip = task_.to[mpm::Before] != nullptr;
     if (isFlip) {
       storeMotion();
@@ -195,6 +226,10 @@ class LawGroup : public Group<D> {
     // A rigid body keeps its own momentum, and takes only the loads from the grid.
     if constexpr (isRigid) {
       velocity_ = zeros<D>();
+    }
+    if constexpr (isRing) {
+      volume = volume / radius();
+      velocity_[0] -= task_.scatterStep * mobility() * response.thicknessStress / radius();
     }
     for (int i = 0; i < task_.loadCount; ++i) {
       accelerate(task_.loads[i]);
@@ -236,7 +271,9 @@ class LawGroup : public Group<D> {
 
   using Group<D>::layout, Group<D>::load, Group<D>::store, Group<D>::sample, Group<D>::give;
   using Group<D>::task_, Group<D>::slot_, Group<D>::count_, Group<D>::position_;
-  static constexpr int stateCount = materials::stateCount<Law, D>;
+  static constexpr int stateCount = materials::stateCount<Law, L>;
+  static constexpr bool isRing = L != D;
+  static constexpr double leastRadius = 0.1;
   static constexpr bool isRigid = Law::traits.isRigid();
   static constexpr int lawCount = stateCount + Law::constantCount + 1;
 

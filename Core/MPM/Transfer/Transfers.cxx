@@ -92,6 +92,10 @@ RunTask Transfers::taskFor(const Run& run) {
   task.takesPressure = substance.takesPressure;
   task.leansOnWalls = substance.leansOnWalls;
   task.bulkiness = substance.bulkiness;
+  task.hardening = materials::curveOf(substance.knots);
+  const Space& space = scene_.space;
+  task.axis =
+      static_cast<float>(-space.origin.x() / space.cellSize - space.cornerOf(run.tile.key).x());
   if (substance.law->contactKind != ContactKind::Rigid) {
     task.walls = walls_.near(grid_.blockOfTile(scene_.store.tileOfSlot(run.first)));
   }
@@ -164,7 +168,8 @@ Extremes Transfers::runTile(int tile, std::optional<double> gatherStep,
     task.isImplicit = settings_.semiImplicit;
     task.loads = loads.data();
     task.loadCount = static_cast<int>(loads.size());
-    extremes = combined(extremes, kernels_.transfer[scene_.substanceOf(run).law->number](task));
+    const auto* transfers = model_.isAxisymmetric() ? kernels_.ringTransfer : kernels_.transfer;
+    extremes = combined(extremes, transfers[scene_.substanceOf(run).law->number](task));
   }
   if (strips != nullptr) {
     kernels_.fold(strips, to[Motion]);

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "Core/Implicit/Equilibrium.h"
+#include "Core/Implicit/Simulations.h"
 #include "Testing/Core/Scenes.h"
 
 namespace pm::test {

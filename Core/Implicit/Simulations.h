@@ -5,6 +5,7 @@
 #include "Core/Implicit/Structure.h"
 #include "Core/Stepping/Simulation.h"
 
+// The runs that can be made of any Structure.
 namespace pm::statics {
 
 using StructureBuilder = std::function<std::unique_ptr<Structure>(const Model&, int threads)>;
@@ -14,5 +15,15 @@ using StructureBuilder = std::function<std::unique_ptr<Structure>(const Model&, 
 /// method. Throws an Error if the supports leave a body free to move.
 std::unique_ptr<Simulation> settle(Model model, const RunSettings& settings,
                                    const StructureBuilder& build);
+
+/// Motion in time, by implicit steps.
+std::unique_ptr<Simulation> setInMotion(Model model, const RunSettings& settings,
+                                        const StructureBuilder& build);
+
+enum class ModeKind { Vibration, Buckling };
+
+/// A simulation whose time is the number of a mode, from 1.
+std::unique_ptr<Simulation> findModes(Model model, const RunSettings& settings,
+                                      const StructureBuilder& build, ModeKind kind, int count);
 
 }  // namespace pm::statics

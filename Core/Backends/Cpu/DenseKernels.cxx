@@ -1,0 +1,108 @@
+#include <algorithm>
+#include <vector>
+
+#include "Core/Stepping/KernelSet.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "Core/Backends/Cpu/DenseKernels.cxx"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+// A product by packed strips and a tile of registers (Goto and van de Geijn 2008).
+namespace pm::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::CappedTag<double, 8>;
+
+constexpr std::ptrdiff_t width = hn::MaxLanes(Tag());
+constexpr std::ptrdiff_t tileRows = 3 * width;
+constexpr std::ptrdiff_t tileColumns = width == 8 ? 8 : 4;
+constexpr int mostDepth = 128;
+constexpr int mostColumns = 256;
+
+// Rows beyond `count` become 0.
+template <std::ptrdiff_t Rows>
+void pack(const double* from, std::ptrdiff_t stride, std::ptrdiff_t count, int depth, double* to) {
+  for (int k = 0; k < depth; ++k, from += stride, to += Rows) {
+    if (count >= Rows) {
+      hwy::CopyBytes<Rows * sizeof(double)>(from, to);
+    } else {
+      for (std::ptrdiff_t i = 0; i < Rows; ++i) {
+        to[i] = i < count ? from[i] : 0;
+      }
+    }
+  }
+}
+
+HWY_INLINE void subtractTile(const double* a, const double* b, int depth, double* c,
+                             std::ptrdiff_t stride) {
+  hn::Vec<Tag> sums[tileColumns][3];
+#pragma GCC unroll 8
+  for (auto& column : sums) {
+    column[0] = column[1] = column[2] = hn::Zero(Tag());
+  }
+  for (int k = 0; k < depth; ++k, a += tileRows, b += tileColumns) {
+#pragma GCC unroll 8
+    for (std::ptrdiff_t j = 0; j < tileColumns; ++j) {
+#pragma GCC unroll 3
+      for (std::ptrdiff_t i = 0; i < 3; ++i) {
+        sums[j][i] = hn::MulAdd(hn::LoadU(Tag(), a + i * width), hn::Set(Tag(), b[j]), sums[j][i]);
+      }
+    }
+  }
+#pragma GCC unroll 8
+  for (std::ptrdiff_t j = 0; j < tileColumns; ++j) {
+#pragma GCC unroll 3
+    for (std::ptrdiff_t i = 0; i < 3; ++i) {
+      double* place = c + j * stride + i * width;
+      hn::StoreU(hn::Sub(hn::LoadU(Tag(), place), sums[j][i]), Tag(), place);
+    }
+  }
+}
+
+// For at most mostColumns and mostDepth.
+void subtractPart(const LowerProduct& part) {
+  thread_local std::vector<double> packedColumns(std::size_t{mostDepth} * mostColumns);
+  alignas(64) double strip[mostDepth * tileRows];
+  double* const packed = packedColumns.data();
+  for (std::ptrdiff_t j = 0; j < part.columns; j += tileColumns) {
+    pack<tileColumns>(part.b + j, part.stride, part.columns - j, part.depth,
+                      packed + j * part.depth);
+  }
+  for (std::ptrdiff_t i = 0; i < part.rows; i += tileRows) {
+    pack<tileRows>(part.a + i, part.stride, part.rows - i, part.depth, strip);
+    for (std::ptrdiff_t j = 0; j < part.columns && j < i + tileRows; j += tileColumns) {
+      double* const c = part.c + j * part.strideOfC + i;
+      if (i + tileRows <= part.rows && j + tileColumns <= part.columns) {
+        subtractTile(strip, packed + j * part.depth, part.depth, c, part.strideOfC);
+        continue;
+      }
+      double edge[tileColumns * tileRows] = {};
+      subtractTile(strip, packed + j * part.depth, part.depth, edge, tileRows);
+      for (std::ptrdiff_t y = 0; y < std::min(tileColumns, part.columns - j); ++y) {
+        for (std::ptrdiff_t x = 0; x < std::min(tileRows, part.rows - i); ++x) {
+          c[y * part.strideOfC + x] += edge[y * tileRows + x];
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void subtractProduct(const LowerProduct& product) {
+  for (int j = 0; j < product.columns; j += mostColumns) {
+    for (int k = 0; k < product.depth; k += mostDepth) {
+      const std::ptrdiff_t offset = k * product.stride + j;
+      subtractPart({product.c + j * (product.strideOfC + 1), product.a + offset, product.b + offset,
+                    product.strideOfC, product.stride, product.rows - j,
+                    std::min(mostColumns, product.columns - j),
+                    std::min(mostDepth, product.depth - k)});
+    }
+  }
+}
+
+}  // namespace pm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
