@@ -6,21 +6,38 @@ namespace {
 // Against sliding, of the stiffness against penetration.
 constexpr double stickingShare = 0.2;
 
+// The friction of a sticky wall, until the touch is committed.
+constexpr double roughness = 3;
+
 }  // namespace
 
 template <int D>
-typename Contacts<D>::Traction Contacts<D>::tractionOf(const Spring& spring,
-                                                       const Eigen::VectorXd& displacements) const {
+Vector3 Contacts<D>::motionOf(const Spring& spring, const Eigen::VectorXd& displacements) const {
   Vector3 moved = Vector3::Zero();
   for (const auto& [node, weight] : spring.shares) {
     moved.head<D>() += weight * displacements.segment<D>(problem_.assembly.rowOf(node));
   }
+  return moved;
+}
+
+template <int D>
+void Contacts<D>::spread(const Spring& spring, const Vector3& traction, Eigen::VectorXd& forces) const {
+  for (const auto& [node, weight] : spring.shares) {
+    forces.segment<D>(problem_.assembly.rowOf(node)) += weight * spring.area * traction.head<D>();
+  }
+}
+
+template <int D>
+typename Contacts<D>::Traction Contacts<D>::tractionOf(const Spring& spring,
+                                                       const Eigen::VectorXd& displacements) const {
+  const Vector3 moved = motionOf(spring, displacements);
   const double gap = spring.offset + spring.normal.dot(moved);
   Vector3 trial = spring.lastShear - stickingShare * spring.stiffness * (moved - spring.unslipped);
   trial -= trial.dot(spring.normal) * spring.normal;
   const double size = trial.norm();
-  return {gap, -spring.stiffness * (spring.isStuck ? gap : std::min(gap, 0.0)),
-          (size > spring.mostShear ? spring.mostShear / size : 1) * trial, trial};
+  const double pressure = -spring.stiffness * (spring.isStuck ? gap : std::min(gap, 0.0));
+  const double most = spring.isStuck ? HUGE_VAL : (spring.isSticky ? roughness : spring.friction) * pressure;
+  return {gap, pressure, (size > most ? most / size : 1) * trial, trial, most};
 }
 
 template <int D>
@@ -55,13 +72,13 @@ void Contacts<D>::pair(const Eigen::VectorXd& displacements, int threads) {
   pairedAt_ = displacements;
 }
 
-// Pairs that went to and fro would never settle, so each pairing is kept over more motion.
+// Pairs that went to and fro would never settle, so after ten pairings each is kept over more motion.
 template <int D>
 bool Contacts<D>::hasMovedSincePairing(const Eigen::VectorXd& displacements) const {
   if (!touch()) {
     return displacements != pairedAt_;
   }
-  const double allowed = std::min(0.01 * std::pow(1.5, pairings_), 1.0);
+  const double allowed = std::min(std::ldexp(1e-3, std::max(pairings_ - 10, 0)), 1.0);
   double least = HUGE_VAL;
   for (const Spring& spring : springs_) {
     const Eigen::Index row = problem_.assembly.rowOf(spring.node);
@@ -76,12 +93,11 @@ bool Contacts<D>::hasMovedSincePairing(const Eigen::VectorXd& displacements) con
 
 template <int D>
 void Contacts<D>::update(const Eigen::VectorXd& displacements, int threads) {
+  // A gap of rounding size counts as closed until the first move, so that it bears the load.
+  const double rounding = pairings_ == 0 ? 1e-9 : 0;
   const auto press = [&] {
     for (Spring& spring : springs_) {
-      const Traction traction = tractionOf(spring, displacements);
-      spring.touches = spring.isStuck || traction.gap <= 1e-9 * spring.size;
-      spring.mostShear =
-          spring.isSticky && spring.touches ? HUGE_VAL : spring.friction * traction.pressure;
+      spring.touches = spring.isStuck || tractionOf(spring, displacements).gap <= rounding * spring.size;
     }
   };
   press();
@@ -101,10 +117,7 @@ Eigen::VectorXd Contacts<D>::forcesAt(const Eigen::VectorXd& displacements, int 
   Eigen::VectorXd forces = Eigen::VectorXd::Zero(displacements.size());
   for (const Spring& spring : springs_) {
     const Traction traction = tractionOf(spring, displacements);
-    const Vector3 force = spring.area * (traction.pressure * spring.normal + traction.shear);
-    for (const auto& [node, weight] : spring.shares) {
-      forces.segment<D>(problem_.assembly.rowOf(node)) -= weight * force.head<D>();
-    }
+    spread(spring, -traction.pressure * spring.normal - traction.shear, forces);
   }
   return forces;
 }
@@ -113,6 +126,7 @@ template <int D>
 BlockMatrix<D, D> Contacts<D>::tangentAt(const Eigen::VectorXd& displacements, int threads) const {
   // With none at all along the slip, a body that only friction holds would be sent far away.
   constexpr double alongSlip = 1e-3;
+  constexpr double unpressed = 1e-4;
   using Block = typename BlockMatrix<D, D>::Block;
   BlockMatrix<D, D> motions;
   motions.columnCount = static_cast<int>(displacements.size() / D);
@@ -121,14 +135,16 @@ BlockMatrix<D, D> Contacts<D>::tangentAt(const Eigen::VectorXd& displacements, i
     if (!spring.touches) {
       continue;
     }
-    const Vector3 trial = tractionOf(spring, displacements).trialShear;
+    const auto [gap, pressure, shear, trial, most] = tractionOf(spring, displacements);
     const Matrix3 across = spring.normal * spring.normal.transpose();
     Matrix3 along = Matrix3::Identity() - across;
     if (spring.friction == 0 && !spring.isSticky) {
       along.setZero();
-    } else if (trial.norm() > spring.mostShear + 1e-12 * spring.stiffness * spring.size) {
+    } else if (most == 0) {
+      along *= unpressed;
+    } else if (trial.norm() > (1 - 1e-6) * most) {
       along -= (1 - alongSlip) * trial * trial.transpose() / trial.squaredNorm();
-      along *= spring.mostShear / trial.norm();
+      along *= most / trial.norm();
     }
     const Matrix3 stiffness = spring.area * spring.stiffness * (across + stickingShare * along);
     std::map<int, double> weights;
@@ -143,6 +159,28 @@ BlockMatrix<D, D> Contacts<D>::tangentAt(const Eigen::VectorXd& displacements, i
     forces.endRow();
   }
   return product(motions.transposed(), forces, threads);
+}
+
+template <int D>
+FollowerLoads::Stiffness Contacts<D>::slidingStiffnessAt(const Eigen::VectorXd& displacements) const {
+  std::vector<std::pair<Spring, Vector3>> sliding;
+  for (const Spring& spring : springs_) {
+    const Traction traction = tractionOf(spring, displacements);
+    if (traction.mostShear > 0 && traction.trialShear.norm() > traction.mostShear) {
+      sliding.emplace_back(spring, spring.stiffness / traction.pressure * traction.shear);
+    }
+  }
+  if (sliding.empty()) {
+    return {};
+  }
+  return [this, sliding = std::move(sliding)](const Eigen::VectorXd& motion, bool symmetric) {
+    Eigen::VectorXd forces = Eigen::VectorXd::Zero(motion.size());
+    for (std::size_t i = 0; i < sliding.size() && !symmetric; ++i) {
+      const auto& [spring, growth] = sliding[i];
+      spread(spring, spring.normal.dot(motionOf(spring, motion)) * growth, forces);
+    }
+    return forces;
+  };
 }
 
 template <int D>

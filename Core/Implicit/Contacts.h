@@ -6,8 +6,7 @@
 
 namespace pm::statics {
 
-/// Penalty contact with Coulomb friction. Between two updates its pairs, and the most that friction
-/// can bear, stay fixed. So its forces have a convex potential, and a symmetric tangent.
+/// Penalty contact with Coulomb friction. Between two updates its pairs stay fixed.
 template <int D>
 class Contacts final : public Term<D> {
  public:
@@ -17,7 +16,7 @@ class Contacts final : public Term<D> {
   /// For an increment from the problem's state at one time to this guess at another. `reach` is how
   /// far to look while nothing touches.
   void begin(double start, double end, const Eigen::VectorXd& guess, double reach, int threads);
-  /// Pairs the surfaces anew if they have moved, and takes the present pressures for friction.
+  /// Pairs the surfaces anew if they have moved.
   void update(const Eigen::VectorXd& displacements, int threads);
   void commit(const Eigen::VectorXd& displacements);
 
@@ -26,6 +25,9 @@ class Contacts final : public Term<D> {
 
   Eigen::VectorXd forcesAt(const Eigen::VectorXd& displacements, int threads) const override;
   BlockMatrix<D, D> tangentAt(const Eigen::VectorXd& displacements, int threads) const override;
+  /// What the tangent leaves out, as it is not symmetric: friction grows with pressure. It is empty
+  /// if nothing slides, and refers to this object.
+  FollowerLoads::Stiffness slidingStiffnessAt(const Eigen::VectorXd& displacements) const;
   std::vector<Vector3> wallForcesAt(const Eigen::VectorXd& displacements) const;
 
   /// These two are as last committed.
@@ -52,7 +54,6 @@ class Contacts final : public Term<D> {
     Vector3 lastShear = Vector3::Zero();
     bool isStuck = false;  // To a sticky wall, which then also pulls.
     bool touches = false;
-    double mostShear = 0;
   };
 
   struct Traction {
@@ -60,8 +61,11 @@ class Contacts final : public Term<D> {
     double pressure;
     Vector3 shear;
     Vector3 trialShear;
+    double mostShear;
   };
 
+  Vector3 motionOf(const Spring& spring, const Eigen::VectorXd& displacements) const;
+  void spread(const Spring& spring, const Vector3& traction, Eigen::VectorXd& forces) const;
   Traction tractionOf(const Spring& spring, const Eigen::VectorXd& displacements) const;
   void pair(const Eigen::VectorXd& displacements, int threads);
   bool hasMovedSincePairing(const Eigen::VectorXd& displacements) const;

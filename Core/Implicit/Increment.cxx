@@ -1,6 +1,18 @@
 #include "Core/Implicit/Increment.h"
 
 namespace pm::statics {
+namespace {
+
+FollowerLoads::Stiffness sumOf(FollowerLoads::Stiffness first, FollowerLoads::Stiffness second) {
+  if (!first || !second) {
+    return first ? first : second;
+  }
+  return [=](const Eigen::VectorXd& motion, bool symmetric) -> Eigen::VectorXd {
+    return first(motion, symmetric) + second(motion, symmetric);
+  };
+}
+
+}  // namespace
 
 template <int D>
 Increment<D>::Increment(Problem<D>& problem, bool hasInertia)
@@ -55,14 +67,18 @@ template <int D>
 typename Increment<D>::Outcome Increment<D>::iterate(int threads) {
   // The strain or rotation that one increment may add.
   constexpr double mostDistortion = 0.45;
-  // Friction settles only linearly, so after so many iterations this residual will do.
+  // Points may go on opening and closing, so after so many iterations this residual will do.
   constexpr int manyIterations = 25;
   constexpr double roughResidual = 1e-5;
   const Structure& structure = *problem_.structure;
   if (!std::isfinite(search_->state().energy)) {
     return Outcome::Distorted;
   }
-  const auto outcome = search_->iterate(problem_.loadsOf(target_.loading), threads);
+  typename Newton<D>::Loads loads = problem_.loadsOf(target_.loading);
+  loads.stiffnessAt = [&, ofPressureAt = loads.stiffnessAt](const Eigen::VectorXd& moved) {
+    return sumOf(ofPressureAt(moved), contacts_.slidingStiffnessAt(moved));
+  };
+  const auto outcome = search_->iterate(loads, threads);
   if (outcome == Newton<D>::Outcome::Settled) {
     tangent_ = contacts_.touch() ? nullptr : search_->stableTangent();
     return Outcome::Settled;

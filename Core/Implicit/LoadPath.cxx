@@ -1,4 +1,5 @@
 #include <iomanip>
+#include <utility>
 
 #include "Core/Implicit/Analysis.h"
 #include "Core/Implicit/Increment.h"

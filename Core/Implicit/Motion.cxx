@@ -1,6 +1,7 @@
 // Motion by Alexander's (1977) two-stage Runge-Kutta method. It is of second order and L-stable:
 // what vibrates too fast for the step dies out, so that stiff contact cannot make energy.
 #include <iomanip>
+#include <utility>
 
 #include "Core/Implicit/Analysis.h"
 #include "Core/Implicit/Increment.h"

@@ -7,6 +7,7 @@
       </Documentation>
       <InputProperty name="Input" command="SetInputConnection" panel_visibility="never">
         <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
           <Group name="filters"/>
         </ProxyGroupDomain>
         <DataTypeDomain name="input_type">

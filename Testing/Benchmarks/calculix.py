@@ -13,6 +13,7 @@ from vtkmodules.vtkIOLegacy import vtkUnstructuredGridReader
 from vtkmodules.vtkIOXML import vtkXMLUnstructuredGridWriter
 
 MATERIAL = {"YoungsModulus": 2e7, "PoissonsRatio": 0.3, "Density": 1200}
+YIELDING = {"YieldStress": 2.2e5, "HardeningModulus": 1e6}
 GRAVITY = [0, -8, 6]
 
 GEOMETRY = """
@@ -52,9 +53,9 @@ def mesh_bracket(folder: Path, size: float) -> Path:
     return folder / "bracket.vtk"
 
 
-def set_up(geometry: Any) -> Any:
-    body = simple.ParticleBody(Input=geometry)
-    for name, value in MATERIAL.items():
+def set_up(geometry: Any, material: str = "Elastic") -> Any:
+    body = simple.ParticleBody(Input=geometry, Material=material)
+    for name, value in (MATERIAL | (YIELDING if material == "Metal" else {})).items():
         setattr(body.Material, name, value)
     held = simple.ParticleSupport(Input=body, Region="Plane")
     held.Region.Origin, held.Region.Normal = [0, 0, 0], [1, 0, 0]

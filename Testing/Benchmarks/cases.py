@@ -198,6 +198,14 @@ class Bracket:
 
 
 @dataclass(frozen=True)
+class MetalBracket:
+    """The same part, loaded past yield or vibrating. CalculiX runs the deck that is written."""
+
+    element_size: float
+    analysis: str
+
+
+@dataclass(frozen=True)
 class Timing:
     """The seconds that the work took, and an energy or a distance to compare the sides by."""
 
@@ -207,7 +215,7 @@ class Timing:
 
 Stepping = Lattice | Grains | Block | ThreeBlocks
 
-CASES: dict[str, Stepping | Beam | Bracket] = {
+CASES: dict[str, Stepping | Beam | Bracket | MetalBracket] = {
     "lattice-1e4": Lattice(side=100, steps=10000),
     "lattice-1e6": Lattice(side=1000, steps=1000),
     "packed-1e5": PackedBed(count=100000, steps=1500),
@@ -222,4 +230,6 @@ CASES: dict[str, Stepping | Beam | Bracket] = {
     "equilibrium-1e5": Beam(rows=132),
     "fea-linear": Bracket(0.025, large_deflection=False),
     "fea-large": Bracket(0.025, large_deflection=True),
+    "fea-plastic": MetalBracket(0.05, "Equilibrium"),
+    "fea-modes": MetalBracket(0.035, "Modes"),
 }

@@ -18,6 +18,7 @@ from cases import (
     Drum,
     Grains,
     Lattice,
+    MetalBracket,
     PackedBed,
     Stepping,
     ThreeBlocks,
@@ -52,6 +53,7 @@ PEERS: dict[type, list[Peer]] = {
         Peer("LAMMPS", (1, 2), 1.1e-3, lambda case, n, own: time_settling(case, n, own[0].result))
     ],
     Bracket: [Peer("CalculiX", (1, 2), 1e-4, lambda _case, _n, both: both[1])],
+    MetalBracket: [Peer("CalculiX", (1, 2), 1e-2, lambda _case, _n, both: both[1])],
 }
 
 

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 import calculix
+import decks
 import numpy as np
-from cases import CASES, ROW_HEIGHT, Beam, Bracket
+from cases import CASES, ROW_HEIGHT, Beam, Bracket, MetalBracket
 from paraview import simple
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkPoints
@@ -67,6 +68,28 @@ def time_bracket(case: Bracket, threads: int) -> None:
         print("RESULT", seconds, point_array(simple.OpenDataFile(str(results)), "U")[:, 1].min())
 
 
+def time_metal_bracket(case: MetalBracket, threads: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        mesh = calculix.mesh_bracket(Path(folder), case.element_size)
+        held = calculix.set_up(simple.OpenDataFile(str(mesh)), "Metal")
+        solver = simple.FEASolver(Input=[held], Gravity=calculix.GRAVITY, Analysis=case.analysis)
+        solver.NumberOfThreads, solver.LoadSteps = threads, 5
+        has_modes = case.analysis == "Modes"
+        start = time.perf_counter()
+        solver.UpdatePipeline(solver.NumberOfModes if has_modes else 1)
+        seconds = time.perf_counter() - start
+        result = solver.GetClientSideObject().GetOutputDataObject(0)
+        count = result.GetNumberOfPoints()
+        if has_modes:
+            own = result.GetFieldData().GetArray("Frequency").GetValue(0)
+        else:
+            own = point_array(solver, "Displacement")[:, 1].min()
+        print("RESULT", seconds, own, count, "nodes")
+        peer = decks.Run(solver, Path(folder), threads)
+        found = peer.eigenvalues()[-1] if has_modes else peer.fields("DISP", count)[-1, :, 1].min()
+        print("RESULT", peer.seconds, found)
+
+
 def main() -> None:
     simple.LoadPlugin(sys.argv[1], ns=vars(simple))
     case, threads = CASES[sys.argv[2]], int(sys.argv[3])
@@ -74,6 +97,8 @@ def main() -> None:
         time_beam(case, threads)
     elif isinstance(case, Bracket):
         time_bracket(case, threads)
+    elif isinstance(case, MetalBracket):
+        time_metal_bracket(case, threads)
 
 
 main()
