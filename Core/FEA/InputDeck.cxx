@@ -181,7 +181,8 @@ class DeckWriter {
       for (const OuterFace& face : pairs.faces()) {
         if (face.body == body) {
           line(face.face.cell + 1, text("S", sideOf(face.face)));
-          stiffnesses[body] = std::max(stiffnesses[body], pairs.stiffnessOf(face));
+          // CalculiX's contact chatters at our own stiffness.
+          stiffnesses[body] = std::max(stiffnesses[body], pairs.stiffnessOf(face) / 12);
           finest = std::min(finest, face.size);
         }
       }

@@ -187,8 +187,10 @@ class Motion final : public Analysis {
 
   Progress finishStep(const Stage& first, Stage second, const Clock& clock) {
     const double step = span_->step();
-    const double energy = std::max(highestEnergy_, energyOf(second.velocities, clock.threads) +
-                                                       increment_.search().state().energy);
+    // A step that proves too long still tells what energy is to come, since it can only lose some.
+    highestEnergy_ = std::max(highestEnergy_, energyOf(second.velocities, clock.threads) +
+                                                  increment_.search().state().energy);
+    const double energy = highestEnergy_;
     const Eigen::VectorXd jerk =
         step * problem_.assembly.free().cwiseProduct(second.accelerations - first.accelerations);
     const double error =
@@ -203,7 +205,6 @@ class Motion final : public Analysis {
     const bool wasEasy = increment_.search().iterations() <= 10;
     increment_.commit();
     velocities_ = std::move(second.velocities);
-    highestEnergy_ = energy;
     for (std::size_t wall = 0; wall < wallForces_.size(); ++wall) {
       wallForces_[wall] +=
           ((1 - stageShare) * first.wallForces[wall] + stageShare * second.wallForces[wall]) /

@@ -104,7 +104,8 @@ def indented(**properties):
     )
     held = on_plane(simple.ParticleSupport(Input=roller(plate, 0)), 1, -6)
     roll = polyline(*arc(10, np.linspace(-95, -50, 46), (0, 10.001)))
-    return fea(held, wall(roll, Friction=0.1, Velocity=[0, -0.1, 0]), ElementSize=0.4, **properties)
+    pressing = wall(roll, Friction=0.1, Velocity=[0, -0.1, 0])
+    return fea(held, pressing, ElementSize=0.4, **properties)
 
 
 def test_calculix_agrees_on_the_deck_of_an_indentation(tmp_path):
@@ -116,6 +117,17 @@ def test_calculix_agrees_on_the_deck_of_an_indentation(tmp_path):
     assert np.abs(moved - end["Displacement"]).max() < 0.03 * 0.1
     peer = float(run.deck.with_suffix(".dat").read_text().split()[-2])
     assert force == pytest.approx(peer, rel=0.02)
+
+
+def test_the_deck_of_a_sliding_block_has_its_friction(tmp_path):
+    block = section(rectangle(4, 1), "Strain", "Elastic", **STEEL)
+    top = simple.ParticleSupport(Input=block, Displacement=[0.1, -0.001, 0])
+    ground = wall(polyline((-1, 0), (6, 0)), Friction=0.2)
+    solver = fea(on_plane(top, 1, 1, -1), ground, ElementSize=0.5, LoadSteps=2)
+    solver.UpdatePipeline(1)
+    run = decks.Run(solver, tmp_path)
+    drag, push, _ = map(float, run.deck.with_suffix(".dat").read_text().split()[-3:])
+    assert drag == pytest.approx(-0.2 * push, rel=0.01)
 
 
 def test_contact_goes_on_from_its_folder_bit_for_bit(tmp_path):

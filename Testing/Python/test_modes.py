@@ -140,13 +140,19 @@ def test_calculix_finds_the_same_modes_in_the_deck(analysis, tmp_path):
     assert found == pytest.approx(decks.Run(solver, tmp_path).eigenvalues(), rel=2e-3)
 
 
-def test_a_beam_swings_as_in_calculix_and_in_a_lattice(tmp_path):
+def test_a_beam_swings_as_in_calculix(tmp_path):
     timing = {"EndTime": 6, "FrameInterval": 0.1}
     solver = swinging_beam("FEA", ElementSize=0.1, **timing)
     own = np.array([arrays(solver, time)["Displacement"] for time in solver.TimestepValues[1:]])
     peer = decks.Run(solver, tmp_path).fields("DISP", own.shape[1])
     assert np.abs(own - peer).max() < 0.01 * np.abs(own).max()
-    lattice = swinging_beam("DEM", Spacing=0.015, **timing)
+
+
+def test_a_beam_swings_as_in_a_lattice():
+    """At small strain, where both have the same law."""
+    timing = {"EndTime": 6, "FrameInterval": 0.1}
+    solver = swinging_beam("FEA", 0.1, ElementSize=0.1, **timing)
+    lattice = swinging_beam("DEM", 0.1, Spacing=0.015, **timing)
     assert apart(tip_path(lattice), tip_path(solver)) < 0.03
     errors = summary(simple.CompareWithFEA(Input=lattice, Reference=solver), 2)
     assert errors["Velocity"]["RelativeL2Error"] < 0.05

@@ -15,7 +15,7 @@ from scenes import (
 )
 
 MEMBRANE_FREQUENCIES = [44.623, 130.03, 162.70, 246.05, 379.90, 391.44]
-SWING_FRAMES, SWING_INTERVAL = 40, 0.3
+SWING_FRAMES, SWING_INTERVAL = 50, 0.3
 
 
 def column():
@@ -47,9 +47,9 @@ def column_loads(**properties):
     return history(buckling(pushed, 2, **properties), 2)["LoadFactor"]
 
 
-def swinging_beam(solver_name, **properties):
+def swinging_beam(solver_name, force=1, **properties):
     """Two periods after its load is put on at once."""
-    beam = cantilever(1, YoungsModulus=115470.05, PoissonsRatio=1 / 3, Density=1000)
+    beam = cantilever(force, YoungsModulus=115470.05, PoissonsRatio=1 / 3, Density=1000)
     timing = {"EndTime": SWING_FRAMES * SWING_INTERVAL, "FrameInterval": SWING_INTERVAL}
     solver = getattr(simple, f"{solver_name}Solver")
     return solver(Input=[beam], Analysis="Dynamic", Gravity=NO_GRAVITY, **timing | properties)
