@@ -4,8 +4,8 @@
 
 namespace pm::statics {
 
-/// Sparse factors L·Lᵀ of a symmetric matrix of blocks, by the multifrontal method (Liu 1992). In
-/// 3D that is some thirty times as fast as Eigen's, which takes one column at a time.
+/// Sparse factors L·Lᵀ of a symmetric matrix of blocks, by the multifrontal method (Liu 1992). It
+/// works on dense panels, where Eigen's takes one column at a time.
 class Cholesky final : public Preconditioner {
  public:
   /// Finds the order and the shape of the factors, unless it has them for this pattern.

@@ -1,11 +1,23 @@
 // The order and the shape of a Cholesky's factors.
+#include <Eigen/OrderingMethods>
+#include <Eigen/SparseCore>
 #include <utility>
 
 #include "Core/Implicit/Cholesky.h"
-#include "Core/Implicit/Dissection.h"
 
 namespace pm::statics {
 namespace {
+
+std::vector<int> minimumDegreeOrder(const std::vector<int>& starts,
+                                    const std::vector<int>& columns) {
+  const auto count = static_cast<Eigen::Index>(starts.size() - 1);
+  const std::vector<float> ones(columns.size(), 1);
+  Eigen::SparseMatrix<float> pattern = Eigen::Map<const Eigen::SparseMatrix<float>>(
+      count, count, starts.back(), starts.data(), columns.data(), ones.data());
+  Eigen::PermutationMatrix<Eigen::Dynamic> order;
+  Eigen::AMDOrdering<int>()(pattern.selfadjointView<Eigen::Lower>(), order);
+  return {order.indices().begin(), order.indices().end()};
+}
 
 // Each turn's children, and then the turn itself.
 std::vector<int> postorderOf(const std::vector<int>& parents) {
@@ -40,7 +52,7 @@ void Cholesky::analyse(const std::vector<int>& starts, const std::vector<int>& c
 
 // Returns the parent of each turn, or −1.
 std::vector<int> Cholesky::orderForElimination() {
-  const std::vector<int> rough = dissectionOrder(starts_, columns_);
+  const std::vector<int> rough = minimumDegreeOrder(starts_, columns_);
   const int count = static_cast<int>(rough.size());
   turns_.resize(count);
   for (int turn = 0; turn < count; ++turn) {

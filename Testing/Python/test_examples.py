@@ -46,9 +46,10 @@ def test_beam_and_fea_draws_both_charts(tmp_path):
     assert (errors[-1] < errors[0] / 4).all()
 
 
-OF_MPM = ["snowball", "plough", "landslide", "dam_break", "mixed_container"]
+OF_MPM = ["snowball", "plough", "landslide", "dam_break", "mixed_container", "taylor_bar"]
 OF_DEM = {"containers": ["four_containers", "hopper"], "bend_to_failure": ["bend_to_failure"]}
 OF_DEM |= {"notched_beam": ["notched_beam"], "granite": ["brazilian", "compression"]}
+OF_FEA = {"bracket": ["bracket", "bracket_path"], "beam_vibration": ["beam_modes", "beam_swing"]}
 
 
 @pytest.mark.parametrize(
@@ -81,13 +82,13 @@ def test_examples_of_mpm_draw_their_pictures(name, tmp_path, monkeypatch):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(("example", "pictures"), OF_DEM.items())
-def test_examples_of_contact_draw_their_pictures(example, pictures, tmp_path):
+@pytest.mark.parametrize(("example", "pictures"), (OF_DEM | OF_FEA).items())
+def test_long_examples_draw_their_pictures(example, pictures, tmp_path):
     result = run(f"{example}.py", tmp_path)
     assert result.returncode == 0, result.stderr
     assert "ERR|" not in result.stderr
     for picture in pictures:
-        assert coloured_pixels(tmp_path / f"{picture}.png") > 5000
+        assert coloured_pixels(tmp_path / f"{picture}.png") > (1000 if example in OF_FEA else 5000)
 
 
 def test_a_part_is_dropped_into_the_box(tmp_path):

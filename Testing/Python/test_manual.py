@@ -6,8 +6,10 @@ from pathlib import Path
 
 import write_reference
 from paraview import simple
+from plastic_cases import fea, section
 from restart_scenes import SCENES
-from scenes import ROOT, arrays
+from scenes import ROOT, arrays, body, loaded_from, mpm, polyline, rectangle, wall
+from vibration_cases import buckling, column, modes
 
 DOCS = ROOT / "docs"
 BUILD = next(
@@ -37,7 +39,15 @@ def test_every_property_is_documented():
 
 def test_the_page_of_arrays_lists_just_those_that_the_solvers_give():
     given = set()
-    for make in SCENES.values():
+    pushed = loaded_from(column(), 1, Force=[-1, 0, 0])
+    ground = wall(polyline((-1, -1), (2, -1)))
+    others = [
+        lambda: modes("FEA", column(), 1, ElementSize=0.05),
+        lambda: buckling(pushed, ElementSize=0.05),
+        lambda: fea(section(rectangle(1, 1), "Axisymmetric"), ground, Analysis="Dynamic"),
+        lambda: mpm([body(rectangle(1, 1), "Johnson-Cook")], 1e-5, 1, CellSize=0.2),
+    ]
+    for make in [*SCENES.values(), *others]:
         solver = make()
         for port in range(solver.SMProxy.GetNumberOfOutputPorts()):
             given |= set(arrays(solver, 0.05, port))

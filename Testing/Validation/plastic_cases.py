@@ -66,6 +66,11 @@ def thick_cylinder(pressure, schedule=(), **properties):
     return fea(load, LargeDeflection=False, **properties)
 
 
+def collapse_pressure():
+    """The solver reports it with an error."""
+    return 250 * history(thick_cylinder(250), 1)["LoadFactor"][-1]
+
+
 def residual_stress_error(**properties):
     """Of the hoop stress after 180 MPa, over the yield stress. Hill (1950), chapter V."""
     end = arrays(thick_cylinder(180, THERE_AND_BACK, **properties), 1)

@@ -10,11 +10,15 @@ import contact_cases as contact
 import fracture_cases as failure
 import mpm_cases as points
 import numpy as np
+import plastic_cases as plastic
 import resolution_cases as resolution
 import solid_cases as solid
+import vibration_cases as vibration
 from paraview import simple
 from scenes import GRAVITY, ROOT, arrays
 from verdicts import between, near, tabulate, within
+
+FORMS = {2: "axisymmetric", 3: "in 3D"}
 
 
 def forget_runs():
@@ -243,6 +247,49 @@ def resolutions():
         yield title, "MPM", "0.229 m, Lube et al. (2004)", verdict
 
 
+def plasticity():
+    verdict = near(plastic.collapse_pressure(), 192.09, 0.002)
+    yield "A thick cylinder collapses", "FEA", "192.09 MPa, Hill (1950)", verdict
+    verdict = within(plastic.residual_stress_error(), 0.05)
+    yield "Its residual stress, over the yield stress", "FEA", "Hill's", verdict
+    for solver, dimension in (("FEA", 2), ("FEA", 3), ("MPM", 2)):
+        verdict = near(plastic.necking_peak(solver, dimension), 76.7, 0.015)
+        title = f"A bar necks, {FORMS[dimension]}: its peak load"
+        yield title, solver, "76.7 kN, Simo and Hughes (1998)", verdict
+    for dimension in (2, 3):
+        length, foot = plastic.taylor_bar(dimension)
+        title = f"Taylor's bar, {FORMS[dimension]}: its length"
+        yield title, "MPM", "26.54 mm, DynELA", near(length, 26.54, 0.01)
+        yield "Its foot", "MPM", "11.2 mm", near(foot, 11.2, 0.01 if dimension == 2 else 0.05)
+    for title, dimension, on_wall in (("Two spheres", 2, False), ("A sphere on a wall", 3, True)):
+        verdict = near(np.divide(plastic.hertz(dimension, on_wall), [0.148, 2176, 4.39]), 1, 0.03)
+        title += f", {FORMS[dimension]}: radius of contact, peak pressure and approach"
+        yield title, "FEA", "1, over Hertz's", verdict
+    verdict = near(plastic.punch_pressure()[-1], 2 + np.pi, 0.02)
+    yield "A flat punch", "FEA", "5.142 times the shear strength, Prandtl", verdict
+    for solver, limit in (("FEA", 0.004), ("MPM", 0.05)):
+        verdict = near(plastic.cooks_membrane(solver)[0], 7.769, limit)
+        yield "Cook's membrane, at a Poisson's ratio of 0.4999", solver, "7.769, converged", verdict
+
+
+def vibrations():
+    verdict = near(vibration.column_loads(), 6909, 0.002)
+    yield "A square column buckles, both ways", "FEA", "6909 N, Euler", verdict
+    for solver, limit in (("FEA", 0.002), ("DEM", 0.02)):
+        verdict = near(vibration.frequencies(solver, vibration.column(), 2), 16.71, limit)
+        yield "Its two lowest frequencies", solver, "16.71 Hz, beam theory", verdict
+    for solver in ("FEA", "DEM"):
+        found = vibration.frequencies(solver, vibration.tapered_membrane(), 6)
+        verdict = within(found / vibration.MEMBRANE_FREQUENCIES - 1, 0.002)
+        yield "NAFEMS FV32: six frequencies", solver, "44.623 to 391.44 Hz", verdict
+    for force, limits in ((0.1, (0.02, 0.06)), (1, (0.1, 0.1))):
+        expected = vibration.tip_path(vibration.swinging_beam("FEA", force, ElementSize=0.04))
+        for solver, limit in zip(("DEM", "MPM"), limits, strict=True):
+            found = vibration.tip_path(vibration.swinging_beam(solver, force))
+            title = f"The soft cantilever swings twice under {force} N: its tip's path"
+            yield title, solver, "FEA", within(vibration.apart(found, expected), limit)
+
+
 TABLES = {
     "Beams": beams,
     "Collisions": collisions,
@@ -254,6 +301,8 @@ TABLES = {
     "Grains": grains,
     "Liquids": liquids,
     "Resolution": resolutions,
+    "Plasticity": plasticity,
+    "Vibration": vibrations,
 }
 
 
