@@ -34,6 +34,21 @@ Vector3 placeIn(const OuterFace& face, const Piece& piece, const Vector3& shares
          shares[2] * face.placeOf(piece[2]);
 }
 
+// Gauss's points of equal weight, in a piece or in each quarter of it.
+Points quadratureOf(int dimension, bool inQuarters) {
+  const double far = dimension == 2 ? (1 - 1 / std::sqrt(3.0)) / 2 : 1.0 / 6;
+  Points rule;
+  for (int near = 0; near < dimension; ++near) {
+    Vector3 shares(far, far, dimension == 2 ? 0 : far);
+    shares[near] = 1 - (dimension - 1) * far;
+    rule.push_back(inQuarters ? Vector3((Vector3::Ones() - shares) / 2) : shares);
+    for (int corner = 0; corner < 3 && inQuarters; ++corner) {
+      rule.emplace_back((Vector3::Unit(corner) + shares) / 2);
+    }
+  }
+  return rule;
+}
+
 struct Crossing {
   double distance;
   Vector3 shares;
@@ -246,12 +261,11 @@ std::vector<ContactPairs::Hit> ContactPairs::hitsFrom(int index, const Shape& sh
   const OuterFace& face = faces_[index];
   const std::vector<Piece>& pieces = piecesIn(dimension_);
   const bool meetsBodies = ranks_[face.body] < *std::max_element(ranks_.begin(), ranks_.end());
-  const double far = dimension_ == 2 ? (1 - 1 / std::sqrt(3.0)) / 2 : 1.0 / 6;
+  // Another mesh's shape functions bend within a piece.
+  const Points rule = quadratureOf(dimension_, meetsBodies && dimension_ == 3);
   std::vector<Hit> hits;
   for (const Piece& piece : pieces) {
-    for (int near = 0; near < dimension_; ++near) {
-      Vector3 shares(far, far, dimension_ == 2 ? 0 : far);
-      shares[near] = 1 - (dimension_ - 1) * far;
+    for (const Vector3& shares : rule) {
       const Vector3 place = placeIn(face, piece, shares);
       const OuterFace::Point point = face.at(place, shape.positions);
       const Ray ray{face,
@@ -270,7 +284,7 @@ std::vector<ContactPairs::Hit> ContactPairs::hitsFrom(int index, const Shape& sh
       if (hit.other >= 0) {
         const OuterFace::Point measured = isLinear_ ? face.at(place, scene_.mesh.nodes) : point;
         const double area = scene_.depthAt(face.face.cell, measured.position) *
-                            measured.area.norm() / static_cast<double>(dimension_ * pieces.size());
+                            measured.area.norm() / static_cast<double>(rule.size() * pieces.size());
         hit.shape = point.shape;
         for (int i = 0; i < 3; ++i) {
           hit.areas[i] = {face.nodes[piece[i]], shares[i] * area};

@@ -140,6 +140,14 @@ def test_calculix_finds_the_same_modes_in_the_deck(analysis, tmp_path):
     assert found == pytest.approx(decks.Run(solver, tmp_path).eigenvalues(), rel=2e-3)
 
 
+@pytest.mark.parametrize("solver_name", ["FEA", "DEM"])
+def test_modes_refuse_a_wall(solver_name, messages):
+    ground = simple.ParticleWall(Input=simple.Box(XLength=9, YLength=9, ZLength=9))
+    solver = getattr(simple, f"{solver_name}Solver")(Input=[simple.Box(), ground], Analysis="Modes")
+    assert arrays(solver, 1) == {}
+    assert "Particle Wall" in messages()
+
+
 def test_a_beam_swings_as_in_calculix(tmp_path):
     timing = {"EndTime": 6, "FrameInterval": 0.1}
     solver = swinging_beam("FEA", ElementSize=0.1, **timing)

@@ -214,7 +214,6 @@ def test_bad_input(solver_name, properties, message, messages):
     [
         (lambda: [body(simple.Box(), "Snow")], 0, "FEA Solver has no material Snow"),
         (lambda: [simple.PointSource(NumberOfPoints=9, Radius=1)], 0, "cannot mesh bare points"),
-        (lambda: [simple.Box(), simple.ParticleWall(Input=simple.Box())], 0, "Particle Wall"),
         (lambda: [held_up_to(simple.Box(), -2)], 0.5, "Support 0: Its Region selects nothing"),
         (lambda: [simple.Box()], 1e-4, "Set ElementSize to"),
         (lambda: [simple.Box()], -1, "ElementSize is -1"),
