@@ -17,9 +17,10 @@ def plate() -> Any:
 
 
 def beam_modes() -> tuple[Any, float]:
+    """Of the held beams, before their loads."""
     asked = {"Analysis": "Modes", "NumberOfModes": MODES}
-    dem = simple.DEMSolver(Input=[springs()], Spacing=SPACING, **asked)
-    fea = simple.FEASolver(Input=[plate()], **asked)
+    dem = simple.DEMSolver(Input=[springs().Input], Spacing=SPACING, **asked)
+    fea = simple.FEASolver(Input=[plate().Input], **asked)
     summary = simple.OutputPort(simple.CompareWithFEA(Input=dem, Reference=fea), "Summary")
     view = render_view()
     for mode in range(1, MODES + 1):

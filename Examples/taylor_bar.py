@@ -31,7 +31,7 @@ def taylor_bar() -> tuple[Any, float]:
     assign(bar.Material, RoomTemperature=20, MeltingTemperature=1540)
     anvil = simple.ParticleWall(Input=simple.Line(Point1=[-0.01, 0, 0], Point2=[0.01, 0, 0]))
     anvil.Friction = 0
-    solver = simple.MPMSolver(Input=[bar, anvil], CellSize=0.0002 * COARSENESS)
+    solver = simple.MPMSolver(Input=[bar, anvil], CellSize=0.0004 * COARSENESS)
     solver.EndTime, solver.FrameInterval = END, END / 40
     play(solver, "Taylor bar", until=END)
 
