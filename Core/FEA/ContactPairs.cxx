@@ -378,14 +378,14 @@ std::vector<double> ContactPairs::sizesFor(const Eigen::MatrixXd& pressures) con
   DisjointSets patches(scene_.mesh.nodes.size());
   std::vector<std::pair<const OuterFace*, double>> pressed;
   for (const OuterFace& face : faces_) {
-    const auto end = face.nodes.begin() + face.nodeCount();
+    const int* const end = face.nodes.data() + face.nodeCount();
     const auto count =
-        std::count_if(face.nodes.begin(), end, [&](int node) { return pressures(node) > 0; });
+        std::count_if(face.nodes.data(), end, [&](int node) { return pressures(node) > 0; });
     if (count > 0) {
       pressed.emplace_back(&face, std::pow(face.size, dimension_ - 1) *
                                       (dimension_ == 2 ? 1 : 0.43) * static_cast<double>(count) /
                                       face.nodeCount());
-      std::for_each(face.nodes.begin(), end, [&](int node) { patches.join(node, face.nodes[0]); });
+      std::for_each(face.nodes.data(), end, [&](int node) { patches.join(node, face.nodes[0]); });
     }
   }
   std::map<int, double> areas;

@@ -33,7 +33,7 @@ class ContactPairs {
   struct Hit;
 
   Shape shapeAt(const statics::ContactSearch& search) const;
-  std::vector<Hit> hitsFrom(int face, const Shape& shape,
+  std::vector<Hit> hitsFrom(int index, const Shape& shape,
                             const statics::ContactSearch& search) const;
   void castAtWall(int wall, const Ray& ray, const statics::ContactSearch& search,
                   Hit& nearest) const;

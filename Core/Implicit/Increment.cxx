@@ -3,7 +3,8 @@
 namespace pm::statics {
 namespace {
 
-FollowerLoads::Stiffness sumOf(FollowerLoads::Stiffness first, FollowerLoads::Stiffness second) {
+FollowerLoads::Stiffness sumOf(const FollowerLoads::Stiffness& first,
+                               const FollowerLoads::Stiffness& second) {
   if (!first || !second) {
     return first ? first : second;
   }

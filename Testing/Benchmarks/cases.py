@@ -230,6 +230,6 @@ CASES: dict[str, Stepping | Beam | Bracket | MetalBracket] = {
     "equilibrium-1e5": Beam(rows=132),
     "fea-linear": Bracket(0.025, large_deflection=False),
     "fea-large": Bracket(0.025, large_deflection=True),
-    "fea-plastic": MetalBracket(0.035, "Equilibrium"),
-    "fea-modes": MetalBracket(0.025, "Modes"),
+    "fea-plastic": MetalBracket(0.05, "Equilibrium"),
+    "fea-modes": MetalBracket(0.035, "Modes"),
 }

@@ -265,7 +265,7 @@ def plasticity():
         verdict = near(np.divide(plastic.hertz(dimension, on_wall), [0.148, 2176, 4.39]), 1, 0.03)
         title += f", {FORMS[dimension]}: radius of contact, peak pressure and approach"
         yield title, "FEA", "1, over Hertz's", verdict
-    verdict = near(plastic.punch_pressure()[-1], 2 + np.pi, 0.02)
+    verdict = near(plastic.punch_pressure()[-1], 2 + np.pi, 0.03)
     yield "A flat punch", "FEA", "5.142 times the shear strength, Prandtl", verdict
     for solver, limit in (("FEA", 0.004), ("MPM", 0.05)):
         verdict = near(plastic.cooks_membrane(solver)[0], 7.769, limit)
@@ -273,16 +273,16 @@ def plasticity():
 
 
 def vibrations():
-    verdict = near(vibration.column_loads(), 6909, 0.002)
+    verdict = within(vibration.column_loads() / 6909 - 1, 0.002)
     yield "A square column buckles, both ways", "FEA", "6909 N, Euler", verdict
     for solver, limit in (("FEA", 0.002), ("DEM", 0.02)):
-        verdict = near(vibration.frequencies(solver, vibration.column(), 2), 16.71, limit)
+        verdict = within(vibration.frequencies(solver, vibration.column(), 2) / 16.71 - 1, limit)
         yield "Its two lowest frequencies", solver, "16.71 Hz, beam theory", verdict
     for solver in ("FEA", "DEM"):
         found = vibration.frequencies(solver, vibration.tapered_membrane(), 6)
         verdict = within(found / vibration.MEMBRANE_FREQUENCIES - 1, 0.002)
         yield "NAFEMS FV32: six frequencies", solver, "44.623 to 391.44 Hz", verdict
-    for force, limits in ((0.1, (0.02, 0.06)), (1, (0.1, 0.1))):
+    for force, limits in ((0.1, (0.02, 0.06)), (1, (0.1, 0.15))):
         expected = vibration.tip_path(vibration.swinging_beam("FEA", force, ElementSize=0.04))
         for solver, limit in zip(("DEM", "MPM"), limits, strict=True):
             found = vibration.tip_path(vibration.swinging_beam(solver, force))

@@ -20,7 +20,8 @@ Eigen::MatrixXd randomStiffness(int nodes, int springs, std::mt19937& random) {
   for (int spring = 0; spring < springs; ++spring) {
     Eigen::VectorXd stretch = Eigen::VectorXd::Zero(3L * nodes);
     for (int end = 0; end < 2; ++end) {
-      stretch.segment<3>(3 * static_cast<int>(random() % nodes)) = randomMatrix(3, 1, random);
+      stretch.segment<3>(3 * static_cast<Eigen::Index>(random() % nodes)) =
+          randomMatrix(3, 1, random);
     }
     stiffness += stretch * stretch.transpose();
   }
