@@ -21,7 +21,8 @@ Vector3 Contacts<D>::motionOf(const Spring& spring, const Eigen::VectorXd& displ
 }
 
 template <int D>
-void Contacts<D>::spread(const Spring& spring, const Vector3& traction, Eigen::VectorXd& forces) const {
+void Contacts<D>::spread(const Spring& spring, const Vector3& traction,
+                         Eigen::VectorXd& forces) const {
   for (const auto& [node, weight] : spring.shares) {
     forces.segment<D>(problem_.assembly.rowOf(node)) += weight * spring.area * traction.head<D>();
   }
@@ -36,7 +37,8 @@ typename Contacts<D>::Traction Contacts<D>::tractionOf(const Spring& spring,
   trial -= trial.dot(spring.normal) * spring.normal;
   const double size = trial.norm();
   const double pressure = -spring.stiffness * (spring.isStuck ? gap : std::min(gap, 0.0));
-  const double most = spring.isStuck ? HUGE_VAL : (spring.isSticky ? roughness : spring.friction) * pressure;
+  const double most =
+      spring.isStuck ? HUGE_VAL : (spring.isSticky ? roughness : spring.friction) * pressure;
   return {gap, pressure, (size > most ? most / size : 1) * trial, trial, most};
 }
 
@@ -72,7 +74,8 @@ void Contacts<D>::pair(const Eigen::VectorXd& displacements, int threads) {
   pairedAt_ = displacements;
 }
 
-// Pairs that went to and fro would never settle, so after ten pairings each is kept over more motion.
+// Pairs that went to and fro would never settle, so after ten pairings each is kept over more
+// motion.
 template <int D>
 bool Contacts<D>::hasMovedSincePairing(const Eigen::VectorXd& displacements) const {
   if (!touch()) {
@@ -97,7 +100,8 @@ void Contacts<D>::update(const Eigen::VectorXd& displacements, int threads) {
   const double rounding = pairings_ == 0 ? 1e-9 : 0;
   const auto press = [&] {
     for (Spring& spring : springs_) {
-      spring.touches = spring.isStuck || tractionOf(spring, displacements).gap <= rounding * spring.size;
+      spring.touches =
+          spring.isStuck || tractionOf(spring, displacements).gap <= rounding * spring.size;
     }
   };
   press();
@@ -162,7 +166,8 @@ BlockMatrix<D, D> Contacts<D>::tangentAt(const Eigen::VectorXd& displacements, i
 }
 
 template <int D>
-FollowerLoads::Stiffness Contacts<D>::slidingStiffnessAt(const Eigen::VectorXd& displacements) const {
+FollowerLoads::Stiffness Contacts<D>::slidingStiffnessAt(
+    const Eigen::VectorXd& displacements) const {
   std::vector<std::pair<Spring, Vector3>> sliding;
   for (const Spring& spring : springs_) {
     const Traction traction = tractionOf(spring, displacements);
