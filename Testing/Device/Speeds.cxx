@@ -47,34 +47,46 @@ void printShares(const device::KernelTimes& kernels, double seconds, int steps) 
   }
 }
 
-// The first step of a frame takes the particles to the device, and the last brings them back.
-// Between those come the timed steps, and on a device as many in which each kernel is waited for.
+struct FrameSeconds {
+  double first;    ///< This step takes the particles to the device,
+  double between;  ///< no burst reaches beyond these,
+  double last;     ///< and this one brings them back and makes the output.
+};
+
+FrameSeconds timeFrame(Simulation& simulation, double end, int steps,
+                       const std::function<void(bool)>& onBetween) {
+  std::vector times = {std::chrono::steady_clock::now()};
+  simulation.advanceTo(end, [&] {
+    times.push_back(std::chrono::steady_clock::now());
+    onBetween(static_cast<int>(times.size()) < steps + 2);
+    return true;
+  });
+  simulation.frame();
+  times.push_back(std::chrono::steady_clock::now());
+  const auto seconds = [&](int first, std::size_t last) {
+    return std::chrono::duration<double>(times.at(last) - times.at(first)).count();
+  };
+  return {seconds(0, 1), seconds(1, steps + 1), seconds(steps + 1, times.size() - 1)};
+}
+
 void printSpeed(const Benchmark& benchmark, Simulation& simulation, int steps,
                 const device::Backend* backend) {
   // The first frame also pays for the memory that later ones use again.
-  frameAt(simulation, 2 * benchmark.step);
-  const int shared = backend != nullptr ? steps : 0;
-  device::KernelTimes kernels;
-  std::vector times = {std::chrono::steady_clock::now()};
-  simulation.advanceTo((steps + shared + 4) * benchmark.step, [&] {
-    times.push_back(std::chrono::steady_clock::now());
-    if (const int taken = static_cast<int>(times.size()) - 1; backend != nullptr) {
-      backend->timeKernels(taken > steps && taken <= steps + shared ? &kernels : nullptr);
-    }
-    return true;
-  });
-  const auto count = static_cast<double>(simulation.frame().positions.cols());
-  times.push_back(std::chrono::steady_clock::now());
-  const auto seconds = [&](int first, int number) {
-    return std::chrono::duration<double>(times.at(first + number) - times[first]).count();
-  };
+  const auto count = static_cast<double>(frameAt(simulation, 2 * benchmark.step).positions.cols());
+  const auto endOf = [&](int frame) { return (2 + frame * (steps + 2)) * benchmark.step; };
+  const FrameSeconds seconds = timeFrame(simulation, endOf(1), steps, [](bool /*isBetween*/) {});
   std::cout << std::setprecision(3) << benchmark.name << " on the "
             << (backend != nullptr ? "device, " : "CPU, ") << count
-            << " particles: " << count * steps / seconds(1, steps) << " particle-steps a second; "
-            << seconds(0, 1) << " s to begin a frame, and " << seconds(1 + steps + shared, 1)
-            << " s to end it" << std::endl;
+            << " particles: " << count * steps / seconds.between << " particle-steps a second; "
+            << seconds.first << " s to begin a frame, and " << seconds.last << " s to end it"
+            << std::endl;
   if (backend != nullptr) {
-    printShares(kernels, seconds(1 + steps, steps), steps);
+    // In another frame, since each kernel is then waited for.
+    device::KernelTimes kernels;
+    const FrameSeconds waited = timeFrame(simulation, endOf(2), steps, [&](bool isBetween) {
+      backend->timeKernels(isBetween ? &kernels : nullptr);
+    });
+    printShares(kernels, waited.between, steps);
   }
 }
 
