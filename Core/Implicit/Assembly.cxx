@@ -35,6 +35,20 @@ BlockMatrix<D, D> sumOf(const BlockMatrix<D, D>& a, const BlockMatrix<D, D>& b) 
   return sum;
 }
 
+template <int D>
+Eigen::VectorXd timesMassesIn(const BlockMatrix<1, 1>& masses, const Eigen::VectorXd& motion,
+                              int threads) {
+  Eigen::VectorXd result(motion.size());
+  parallelForEach(masses.rowCount(), threads, [&](Eigen::Index row) {
+    Eigen::Matrix<double, D, 1> sum = Eigen::Matrix<double, D, 1>::Zero();
+    for (int entry = masses.starts[row]; entry < masses.starts[row + 1]; ++entry) {
+      sum += masses.blocks[entry](0) * motion.segment<D>(Eigen::Index{D} * masses.columns[entry]);
+    }
+    result.segment<D>(D * row) = sum;
+  });
+  return result;
+}
+
 }  // namespace
 
 template <int D>
@@ -93,6 +107,15 @@ void Assembly<D>::findPattern(int threads) {
     structure_.listNodes(element, nodes);
     for (const int node : nodes) {
       elementsAt[joints_[node]].push_back(element);
+    }
+  }
+  std::vector<bool> isListed(structure_.elementCount());
+  for (const std::vector<int>& elements : elementsAt) {
+    for (const int element : elements) {
+      if (!isListed[element]) {
+        isListed[element] = true;
+        elementOrder_.push_back(element);
+      }
     }
   }
   tangent_.columnCount = static_cast<int>(firstNodes_.size());
@@ -209,22 +232,23 @@ typename Assembly<D>::State Assembly<D>::sum(Eigen::VectorXd displacements, Resp
     tangent_.blocks.resize(tangent_.columns.size());
     tangent_.forEachEntry(threads, [&](int, int, int entry) { tangent_.blocks[entry].setZero(); });
   }
-  constexpr int batchSize = 512;
+  const int batchSize = threads > 1 ? 512 : 16;
   constexpr int rowsInStripe = 32;
   const Points moved = displacementsOfNodes(displacements);
   State state{std::move(displacements), Eigen::VectorXd::Zero(free_.size())};
   std::vector<Response> responses(batchSize);
   std::vector<std::vector<int>> nodes(batchSize);
-  for (int first = 0; first < structure_.elementCount(); first += batchSize) {
-    const int count = std::min(batchSize, structure_.elementCount() - first);
+  const int elementCount = static_cast<int>(elementOrder_.size());
+  for (int first = 0; first < elementCount; first += batchSize) {
+    const int count = std::min(batchSize, elementCount - first);
     parallelFor(count, threads, [&](int i) {
-      structure_.listNodes(first + i, nodes[i]);
+      structure_.listNodes(elementOrder_[first + i], nodes[i]);
       const auto size = D * static_cast<Eigen::Index>(nodes[i].size());
       responses[i].energy = 0;
       responses[i].isIdle = false;
       responses[i].gradient.setZero(size);
       responses[i].tangent.setZero(withTangent ? size : 0, withTangent ? size : 0);
-      (structure_.*respond)(first + i, moved, responses[i]);
+      (structure_.*respond)(elementOrder_[first + i], moved, responses[i]);
     });
     parallelFor(threads, threads, [&](int part) {
       for (int i = 0; i < count; ++i) {
@@ -317,14 +341,8 @@ template class Assembly<3>;
 
 Eigen::VectorXd timesMasses(const BlockMatrix<1, 1>& masses, const Eigen::VectorXd& motion,
                             int threads) {
-  const Eigen::Index dimension = motion.size() / masses.rowCount();
-  Eigen::VectorXd result = Eigen::VectorXd::Zero(motion.size());
-  masses.forEachEntry(threads, [&](int row, int column, int entry) {
-    for (Eigen::Index axis = 0; axis < dimension; ++axis) {
-      result[dimension * row + axis] += masses.blocks[entry](0) * motion[dimension * column + axis];
-    }
-  });
-  return result;
+  return (motion.size() == 2L * masses.rowCount() ? timesMassesIn<2>
+                                                  : timesMassesIn<3>)(masses, motion, threads);
 }
 
 Eigen::VectorXd scatteredVector(Eigen::Index size) {

@@ -86,6 +86,7 @@ class Assembly {
   std::vector<int> joints_;
   std::vector<int> firstNodes_;
   std::vector<int> jointsByNode_;
+  std::vector<int> elementOrder_;  // By their first joints, so that rows stay in the cache.
   Points restPositions_;
   Eigen::VectorXd free_;
   BlockMatrix<D, D> tangent_;

@@ -1,23 +1,10 @@
 // The order and the shape of a Cholesky's factors.
-#include <Eigen/OrderingMethods>
-#include <Eigen/SparseCore>
 #include <utility>
 
 #include "Core/Implicit/Cholesky.h"
 
 namespace pm::statics {
 namespace {
-
-std::vector<int> minimumDegreeOrder(const std::vector<int>& starts,
-                                    const std::vector<int>& columns) {
-  const auto count = static_cast<Eigen::Index>(starts.size() - 1);
-  const std::vector<float> ones(columns.size(), 1);
-  Eigen::SparseMatrix<float> pattern = Eigen::Map<const Eigen::SparseMatrix<float>>(
-      count, count, starts.back(), starts.data(), columns.data(), ones.data());
-  Eigen::PermutationMatrix<Eigen::Dynamic> order;
-  Eigen::AMDOrdering<int>()(pattern.selfadjointView<Eigen::Lower>(), order);
-  return {order.indices().begin(), order.indices().end()};
-}
 
 // Each turn's children, and then the turn itself.
 std::vector<int> postorderOf(const std::vector<int>& parents) {
@@ -43,16 +30,23 @@ std::vector<int> postorderOf(const std::vector<int>& parents) {
 
 void Cholesky::analyse(const std::vector<int>& starts, const std::vector<int>& columns,
                        int blockSize) {
-  starts_ = starts;
-  columns_ = columns;
+  // Dissection takes as long as about this many operations.
+  const double worthDissecting = 2e4 * static_cast<double>(columns.size());
+  pattern_ = {starts, columns};
   size_ = blockSize;
   isReusable_ = false;
-  findSupernodes(orderForElimination());
+  const std::vector<int> byDegree = minimumDegreeOrder(pattern_);
+  findSupernodes(takeOrder(byDegree));
+  if (const double before = operations_; before > worthDissecting && !positions_.empty()) {
+    findSupernodes(takeOrder(dissectionOrder(pattern_, positions_)));
+    if (operations_ > before) {
+      findSupernodes(takeOrder(byDegree));
+    }
+  }
 }
 
-// Returns the parent of each turn, or −1.
-std::vector<int> Cholesky::orderForElimination() {
-  const std::vector<int> rough = minimumDegreeOrder(starts_, columns_);
+// Regroups it by subtrees. Returns the parent of each turn, or −1.
+std::vector<int> Cholesky::takeOrder(const std::vector<int>& rough) {
   const int count = static_cast<int>(rough.size());
   turns_.resize(count);
   for (int turn = 0; turn < count; ++turn) {
@@ -61,8 +55,9 @@ std::vector<int> Cholesky::orderForElimination() {
   std::vector<int> parents(count, -1);
   std::vector<int> ancestors(count, -1);
   for (int turn = 0; turn < count; ++turn) {
-    for (int entry = starts_[rough[turn]]; entry < starts_[rough[turn] + 1]; ++entry) {
-      for (int other = turns_[columns_[entry]]; other >= 0 && other < turn;) {
+    for (int entry = pattern_.starts[rough[turn]]; entry < pattern_.starts[rough[turn] + 1];
+         ++entry) {
+      for (int other = turns_[pattern_.columns[entry]]; other >= 0 && other < turn;) {
         parents[other] = ancestors[other] < 0 ? turn : parents[other];
         other = std::exchange(ancestors[other], turn);
       }
@@ -98,8 +93,9 @@ void Cholesky::findSupernodes(const std::vector<int>& parents) {
     for (const int child : children[turn]) {
       std::for_each(all_[child].below.begin(), all_[child].below.end(), include);
     }
-    for (int entry = starts_[order_[turn]]; entry < starts_[order_[turn] + 1]; ++entry) {
-      include(turns_[columns_[entry]]);
+    for (int entry = pattern_.starts[order_[turn]]; entry < pattern_.starts[order_[turn] + 1];
+         ++entry) {
+      include(turns_[pattern_.columns[entry]]);
     }
     const auto rows = static_cast<double>(below.size() + 1);
     bool joins = turn > 0 && parents[turn - 1] == turn;
@@ -132,9 +128,20 @@ void Cholesky::findSupernodes(const std::vector<int>& parents) {
     bytes_ += sizeof(double) * width * (width + height);
     operations_ += node.operations = width * (width * width / 3 + height * (width + height));
     node.firstDescendant = index;
+    node.updateSize = static_cast<Eigen::Index>(height * height);
+    std::sort(node.children.begin(), node.children.end());
+    Eigen::Index waiting = 0;
     for (const int child : node.children) {
+      node.stackSize = std::max(node.stackSize, waiting + all_[child].stackSize);
+      waiting += all_[child].updateSize;
       node.operations += all_[child].operations;
       node.firstDescendant = std::min(node.firstDescendant, all_[child].firstDescendant);
+    }
+    node.stackSize = std::max(node.stackSize, waiting + node.updateSize);
+  }
+  for (auto node = all_.rbegin(); node != all_.rend(); ++node) {
+    for (const int child : node->children) {
+      all_[child].isAtOddDepth = !node->isAtOddDepth;
     }
   }
 }

@@ -105,7 +105,7 @@ void Problem<D>::requireSupport() const {
 template <int D>
 std::shared_ptr<Cholesky> Problem<D>::factorsWithin(double operations) const {
   constexpr double peakOverFactors = 1.7;  // With the fronts.
-  auto factors = std::make_shared<Cholesky>();
+  auto factors = std::make_shared<Cholesky>(assembly.positionsOfJoints(0 * assembly.free()));
   factors->analyse(assembly.pattern());
   return factors->operations() <= operations &&
                  peakOverFactors * factors->bytes() + 2 * assembly.tangentBytes() <= memory

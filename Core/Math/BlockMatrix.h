@@ -30,9 +30,12 @@ struct BlockMatrix {
 
   /// The entry must exist.
   int entryAt(int row, int column) const {
-    const auto first = columns.begin();
-    return static_cast<int>(std::lower_bound(first + starts[row], first + starts[row + 1], column) -
-                            first);
+    // Unlike std::lower_bound this has no branch to mispredict.
+    int entry = starts[row];
+    for (int count = starts[row + 1] - entry; count > 1; count -= count / 2) {
+      entry += columns[entry + count / 2] <= column ? count / 2 : 0;
+    }
+    return entry;
   }
 
   /// The sum of entries `first` to before `end`, each times its part of x.

@@ -26,6 +26,15 @@ struct LowerProduct {
   int depth;
 };
 
+/// A lower trapezoid and some vectors as long as its columns, all stored by columns.
+struct PanelSolve {
+  const double* panel;
+  double* vectors;
+  std::ptrdiff_t rows;
+  int columns;
+  int vectorCount;
+};
+
 /// The solvers' inner loops, as compiled for one instruction set.
 struct KernelSet {
   std::string name;
@@ -33,6 +42,10 @@ struct KernelSet {
   const dem::ContactKernels& contact;
   const mpm::Kernels& mpm;
   void (*subtract)(const LowerProduct&);
+  /// Solves with the panel's triangle, and subtracts what follows from the rows below it.
+  void (*forward)(const PanelSolve&);
+  /// The transpose of that.
+  void (*backward)(const PanelSolve&);
 };
 
 /// The fastest set that this CPU can run.

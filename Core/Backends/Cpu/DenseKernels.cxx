@@ -9,7 +9,6 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-// A product by packed strips and a tile of registers (Goto and van de Geijn 2008).
 namespace pm::HWY_NAMESPACE {
 namespace {
 
@@ -62,7 +61,8 @@ HWY_INLINE void subtractTile(const double* a, const double* b, int depth, double
   }
 }
 
-// For at most mostColumns and mostDepth.
+// By packed strips and a tile of registers (Goto and van de Geijn 2008). For at most mostColumns
+// and mostDepth.
 void subtractPart(const LowerProduct& part) {
   thread_local std::vector<double> packedColumns(std::size_t{mostDepth} * mostColumns);
   alignas(64) double strip[mostDepth * tileRows];
@@ -90,7 +90,92 @@ void subtractPart(const LowerProduct& part) {
   }
 }
 
+// Substitution is bound by memory, so a few columns serve all the vectors while they are cached.
+constexpr int columnsAtOnce = 6;
+
+template <int Count>
+void forwardFrom(const PanelSolve& solve, int first) {
+  const std::ptrdiff_t rows = solve.rows - first;
+  const double* const corner = solve.panel + first * (solve.rows + 1);
+  for (int vector = 0; vector < solve.vectorCount; ++vector) {
+    double* const x = solve.vectors + vector * solve.rows + first;
+    hn::Vec<Tag> known[Count];
+    for (int j = 0; j < Count; ++j) {
+      for (int k = 0; k < j; ++k) {
+        x[j] -= corner[k * solve.rows + j] * x[k];
+      }
+      x[j] /= corner[j * solve.rows + j];
+      known[j] = hn::Set(Tag(), x[j]);
+    }
+    std::ptrdiff_t i = Count;
+    for (; i + width <= rows; i += width) {
+      hn::Vec<Tag> left = hn::LoadU(Tag(), x + i);
+#pragma GCC unroll 8
+      for (int j = 0; j < Count; ++j) {
+        left = hn::NegMulAdd(hn::LoadU(Tag(), corner + j * solve.rows + i), known[j], left);
+      }
+      hn::StoreU(left, Tag(), x + i);
+    }
+    for (; i < rows; ++i) {
+      for (int j = 0; j < Count; ++j) {
+        x[i] -= corner[j * solve.rows + i] * x[j];
+      }
+    }
+  }
+}
+
+template <int Count>
+void backwardFrom(const PanelSolve& solve, int first) {
+  const std::ptrdiff_t rows = solve.rows - first;
+  const double* const corner = solve.panel + first * (solve.rows + 1);
+  for (int vector = 0; vector < solve.vectorCount; ++vector) {
+    double* const x = solve.vectors + vector * solve.rows + first;
+    hn::Vec<Tag> sums[Count];
+    std::fill_n(sums, Count, hn::Zero(Tag()));
+    std::ptrdiff_t end = Count;
+    for (; end + width <= rows; end += width) {
+      const hn::Vec<Tag> known = hn::LoadU(Tag(), x + end);
+#pragma GCC unroll 8
+      for (int j = 0; j < Count; ++j) {
+        sums[j] = hn::MulAdd(hn::LoadU(Tag(), corner + j * solve.rows + end), known, sums[j]);
+      }
+    }
+#pragma GCC unroll 8
+    for (int j = Count - 1; j >= 0; --j) {
+      const double* const column = corner + j * solve.rows;
+      double left = x[j] - hn::GetLane(hn::SumOfLanes(Tag(), sums[j]));
+      for (std::ptrdiff_t i = end; i < rows; ++i) {
+        left -= column[i] * x[i];
+      }
+      for (int i = j + 1; i < Count; ++i) {
+        left -= column[i] * x[i];
+      }
+      x[j] = left / column[j];
+    }
+  }
+}
+
 }  // namespace
+
+void substituteForward(const PanelSolve& solve) {
+  int first = 0;
+  for (; first + columnsAtOnce <= solve.columns; first += columnsAtOnce) {
+    forwardFrom<columnsAtOnce>(solve, first);
+  }
+  for (; first < solve.columns; ++first) {
+    forwardFrom<1>(solve, first);
+  }
+}
+
+void substituteBackward(const PanelSolve& solve) {
+  int end = solve.columns;
+  while (end % columnsAtOnce != 0) {
+    backwardFrom<1>(solve, --end);
+  }
+  while (end > 0) {
+    backwardFrom<columnsAtOnce>(solve, end -= columnsAtOnce);
+  }
+}
 
 void subtractProduct(const LowerProduct& product) {
   for (int j = 0; j < product.columns; j += mostColumns) {

@@ -13,12 +13,19 @@ const dem::Kernels& demKernels();
 const dem::ContactKernels& contactKernels();
 const mpm::Kernels& mpmKernels();
 void subtractProduct(const LowerProduct& product);
+void substituteForward(const PanelSolve& solve);
+void substituteBackward(const PanelSolve& solve);
 
 const KernelSet& kernelSet() {
   static const KernelSet set{HWY_TARGET == HWY_AVX3   ? "AVX-512"
                              : HWY_TARGET == HWY_AVX2 ? "AVX2"
                                                       : "portable",
-                             demKernels(), contactKernels(), mpmKernels(), subtractProduct};
+                             demKernels(),
+                             contactKernels(),
+                             mpmKernels(),
+                             subtractProduct,
+                             substituteForward,
+                             substituteBackward};
   return set;
 }
 

@@ -3,6 +3,7 @@
 #include "Core/FEA/Elements/Element.h"
 #include "Core/FEA/Elements/PrincipalLaws.h"
 #include "Core/Implicit/Structure.h"
+#include "Core/Stepping/KernelSet.h"
 
 namespace pm::fea {
 
@@ -91,36 +92,42 @@ class MixedElement {
       response.energy = HUGE_VAL;
       return;
     }
-    Eigen::Matrix<double, size, pointCount> swelling;
+    // The tangent is one product of these two, which have the points' swelling last.
+    constexpr int rateCount = Rates::ColsAtCompileTime;
+    Eigen::Matrix<double, size, (rateCount + 1) * pointCount> strains;
+    decltype(strains) stresses;
+    auto swelling = strains.template rightCols<pointCount>();
+    Stiffening stiffening;
     for (int q = 0; q < pointCount; ++q) {
       const Rates rates = ratesAt(q);
       const Vector3 stress = points_[q].response.stress.array() + tensions_[q];
-      swelling.col(q) = rates.template leftCols<3>().rowwise().sum();
       response.energy += energyAt(q);
       Eigen::Matrix<double, size, 1>::Map(response.gradient.data()) +=
           rates.template leftCols<3>() * (volumes_[q] * stress);
       if (response.tangent.size() > 0) {
-        addTangent(q, rates, stress, response.tangent);
+        swelling.col(q) = rates.template leftCols<3>().rowwise().sum();
+        strains.template middleCols<rateCount>(rateCount * q) = rates;
+        stresses.template middleCols<rateCount>(rateCount * q) = -stressRates(q, rates, stress);
+        if (!law_.isLinear) {
+          stiffening.add(points_[q], volumes_[q] * turned(q, stress));
+        }
       }
     }
     if (response.tangent.size() > 0) {
-      Tangent::Map(response.tangent.data()) +=
-          (swelling * volumeTangent_).eval().lazyProduct(swelling.transpose());
+      stresses.template rightCols<pointCount>() = swelling.lazyProduct(-volumeTangent_);
+      stiffening.addTo(response.tangent);
+      auto tangent = Tangent::Map(response.tangent.data());
+      fastestKernelSet().subtract({tangent.data(), stresses.data(), strains.data(), size, size,
+                                   size, size, static_cast<int>(strains.cols())});
+      tangent.template triangularView<Eigen::StrictlyUpper>() = tangent.transpose();
     }
   }
 
   /// The stiffness that a stress gives at one point.
   void stiffen(int q, const Matrix3& stress, Eigen::MatrixXd& tangent) const {
-    const Point& point = points_[q];
-    const Eigen::Matrix<double, nodeCount, nodeCount> products =
-        point.gradients.transpose().lazyProduct(
-            (volumes_[q] * stress.topLeftCorner<D, D>() * point.gradients).eval());
-    for (Eigen::Index b = 0; b < nodeCount; ++b) {
-      for (Eigen::Index a = 0; a < nodeCount; ++a) {
-        tangent.block<D, D>(D * a, D * b).diagonal().array() += products(a, b);
-        tangent(D * a, D * b) += volumes_[q] * stress(2, 2) * point.hoops[a] * point.hoops[b];
-      }
-    }
+    Stiffening stiffening;
+    stiffening.add(points_[q], volumes_[q] * stress);
+    stiffening.addTo(tangent);
   }
 
   PointResult resultAt(int q) const {
@@ -175,6 +182,30 @@ class MixedElement {
     Matrix3 axes;
     Vector3 strain;
     PrincipalResponse response;
+  };
+
+  // The stiffness that stresses give, between nodes.
+  struct Stiffening {
+    using ByNodes = Eigen::Matrix<double, nodeCount, nodeCount>;
+    ByNodes alongAll = ByNodes::Zero();
+    ByNodes radial = ByNodes::Zero();
+
+    void add(const Point& point, const Matrix3& stressTimesVolume) {
+      const Eigen::Matrix<double, nodeCount, D> gradients = point.gradients.transpose();
+      alongAll +=
+          gradients.lazyProduct((stressTimesVolume.topLeftCorner<D, D>() * point.gradients).eval());
+      if constexpr (D == 2) {
+        radial += (stressTimesVolume(2, 2) * point.hoops.transpose()).lazyProduct(point.hoops);
+      }
+    }
+    void addTo(Eigen::MatrixXd& tangent) const {
+      for (Eigen::Index b = 0; b < nodeCount; ++b) {
+        for (Eigen::Index a = 0; a < nodeCount; ++a) {
+          tangent.block<D, D>(D * a, D * b).diagonal().array() += alongAll(a, b);
+          tangent(D * a, D * b) += radial(a, b);
+        }
+      }
+    }
   };
 
   // The squared stretches, less 1.
@@ -309,8 +340,8 @@ class MixedElement {
     return rates;
   }
 
-  void addTangent(int q, const Rates& rates, const Vector3& stress,
-                  Eigen::MatrixXd& tangent) const {
+  // Times the point's volume.
+  Rates stressRates(int q, const Rates& rates, const Vector3& stress) const {
     const Point& point = points_[q];
     const PrincipalResponse& own = point.response;
     Matrix3 normal = own.moduli;
@@ -328,11 +359,7 @@ class MixedElement {
       }
       stresses.col(3 + a) = shear * rates.col(3 + a);
     }
-    stresses *= volumes_[q];
-    Tangent::Map(tangent.data()) += stresses.lazyProduct(rates.transpose());
-    if (!law_.isLinear) {
-      stiffen(q, turned(q, stress), tangent);
-    }
+    return volumes_[q] * stresses;
   }
 
   CellLaw law_;

@@ -2,6 +2,7 @@
 
 #include <Eigen/Dense>
 #include <random>
+#include <set>
 
 #include "Core/Implicit/Cholesky.h"
 #include "Core/Implicit/Lanczos.h"
@@ -54,6 +55,51 @@ TEST(Cholesky, SolvesAnyPatternAlikeOnAnyThreads) {
     ASSERT_TRUE(threaded.factor(blocksOf(dense), 3));
     EXPECT_LT((dense * serial.solve(forces) - forces).norm(), 1e-12 * forces.norm());
     EXPECT_EQ(serial.solve(forces), threaded.solve(forces));
+  }
+}
+
+// Each point is joined to those within `reach`.
+BlockMatrix<3, 3> stiffnessAmong(const Points& points, double reach) {
+  BlockMatrix<3, 3> matrix;
+  matrix.columnCount = static_cast<int>(points.size());
+  for (int row = 0; row < matrix.columnCount; ++row) {
+    for (int column = 0; column < matrix.columnCount; ++column) {
+      if ((points[row] - points[column]).norm() <= reach) {
+        matrix.add(column, -Eigen::Matrix3d::Identity());
+      }
+    }
+    matrix.endRow();
+    matrix.blocks[matrix.entryAt(row, row)] *= matrix.starts[row] - matrix.starts[row + 1];
+  }
+  return matrix;
+}
+
+TEST(Cholesky, DissectsASolidIntoLessWork) {
+  std::mt19937 random(3);
+  const Eigen::MatrixXd places = randomMatrix(3, 4000, random);
+  const Points points(places.colwise().begin(), places.colwise().end());
+  const BlockMatrix<3, 3> matrix = stiffnessAmong(points, 0.26);
+  Cholesky byDegree;
+  Cholesky dissected(points);
+  byDegree.analyse(matrix);
+  ASSERT_TRUE(dissected.factor(matrix, 2));
+  EXPECT_LT(dissected.operations(), 0.7 * byDegree.operations());
+  const Eigen::MatrixXd forces = randomMatrix(places.size(), 2, random);
+  const Eigen::MatrixXd motions = dissected.backward(dissected.forward(forces));
+  for (const int j : {0, 1}) {
+    EXPECT_LT((matrix.times(motions.col(j), 1) - forces.col(j)).norm(), 1e-12 * forces.norm());
+  }
+}
+
+TEST(Orderings, DissectionTakesEachRowOnceWhereverItLies) {
+  std::mt19937 random(4);
+  for (const double spread : {0.0, 0.3, 1.0, 100.0}) {
+    const Eigen::MatrixXd places = spread * randomMatrix(3, 400, random).array().round();
+    const Points points(places.colwise().begin(), places.colwise().end());
+    const BlockMatrix<3, 3> matrix = stiffnessAmong(points, 1);
+    const std::vector<int> order = dissectionOrder({matrix.starts, matrix.columns}, points);
+    EXPECT_EQ(order.size(), points.size());
+    EXPECT_EQ(std::set(order.begin(), order.end()).size(), points.size());
   }
 }
 
