@@ -47,6 +47,7 @@ class MeshStructure final : public statics::Structure {
         scene_(*owner_),
         constraints_(constraintsOf(scene_, physics.pressureFollows)),
         isLinear_(physics.isLinear),
+        isJudged_(physics.isJudged),
         solids_(scene_, physics.isLinear, physics.yields),
         onAxis_(nodesOnAxisOf(scene_)) {
     warnings = scene_.warnings;
@@ -164,13 +165,14 @@ class MeshStructure final : public statics::Structure {
     if (!results_) {
       results_.emplace(scene_, solids_, constraints_, nodes_);
     }
-    return results_->describe(displacements, gravity, threads, warnings);
+    return results_->describe(displacements, gravity, isJudged_, threads, warnings);
   }
 
   std::shared_ptr<const Scene> owner_;
   const Scene& scene_;
   NodalConstraints constraints_;
   bool isLinear_;
+  bool isJudged_;
   Solids<D> solids_;
   std::vector<int> onAxis_;
   Particles nodes_;

@@ -11,6 +11,7 @@ struct Physics {
   bool pressureFollows = false;
   bool yields = false;
   bool touches = false;
+  bool isJudged = true;  ///< A mode has no size, and so no error or safety factor.
 };
 
 std::unique_ptr<statics::Structure> structureOf(std::shared_ptr<const Scene> scene,

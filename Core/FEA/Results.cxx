@@ -164,8 +164,8 @@ void Results<D>::judgeStrength(const std::vector<ParticleState>& states, Frame& 
 }
 
 template <int D>
-Frame Results<D>::describe(const Points& displacements, const Vector3& gravity, int threads,
-                           std::vector<std::string>& warnings) const {
+Frame Results<D>::describe(const Points& displacements, const Vector3& gravity, bool isJudged,
+                           int threads, std::vector<std::string>& warnings) const {
   auto results = largeVector<typename Solids<D>::Results>(scene_.bodies.size(), threads);
   parallelForEach<64>(static_cast<int>(results.size()), threads,
                       [&](int cell) { results[cell] = solids_.resultsOf(cell, displacements); });
@@ -183,8 +183,10 @@ Frame Results<D>::describe(const Points& displacements, const Vector3& gravity, 
   if (solids_.hasHistory()) {
     arrays.push_back({"PlasticStrain", std::move(plasticStrains)});
   }
-  judgeMesh(results, frame);
-  judgeStrength(states, frame, warnings);
+  if (isJudged) {
+    judgeMesh(results, frame);
+    judgeStrength(states, frame, warnings);
+  }
   frame.cells = scene_.mesh.cells;
   return frame;
 }

@@ -13,7 +13,7 @@ class Results {
   Results(const Scene& scene, const Solids<D>& solids, const NodalConstraints& constraints,
           const Particles& nodes);
 
-  Frame describe(const Points& displacements, const Vector3& gravity, int threads,
+  Frame describe(const Points& displacements, const Vector3& gravity, bool isJudged, int threads,
                  std::vector<std::string>& warnings) const;
 
  private:

@@ -97,7 +97,7 @@ void refine(const std::shared_ptr<Scene>& scene, const Settings& settings, int t
 
 Physics physicsFor(const Model& model, const Settings& settings) {
   if (settings.analysis == Analysis::Modes || settings.analysis == Analysis::Buckling) {
-    return {true, settings.analysis == Analysis::Buckling};
+    return {true, settings.analysis == Analysis::Buckling, false, false, false};
   }
   return {!settings.largeDeflection,
           settings.largeDeflection && model.seedingRules == SeedingRules::Current, true, true};

@@ -52,7 +52,7 @@ class Modes final : public Analysis {
 
   // With the factors at hand.
   Eigenpairs largestOf(const Operator& times, int count) const {
-    const int blockSize = 3 * std::min(static_cast<int>(model_.bodies.size()), 4);
+    const int blockSize = std::clamp(3 * static_cast<int>(model_.bodies.size()), 4, 12);
     const Eigen::VectorXd& free = assembly_.free();
     // Two more, so that a repeated value is there whole.
     Eigenpairs pairs = largestEigenpairs(

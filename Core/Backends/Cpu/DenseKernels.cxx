@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "Core/Stepping/KernelSet.h"
@@ -18,8 +19,16 @@ using Tag = hn::CappedTag<double, 8>;
 constexpr std::ptrdiff_t width = hn::MaxLanes(Tag());
 constexpr std::ptrdiff_t tileRows = 3 * width;
 constexpr std::ptrdiff_t tileColumns = width == 8 ? 8 : 4;
-constexpr int mostDepth = 128;
+constexpr int mostDepth = 192;
 constexpr int mostColumns = 256;
+
+// Columns lie too far apart for the processor to foresee them.
+template <std::ptrdiff_t Rows>
+HWY_INLINE void prefetchRows(const double* first) {
+  for (std::ptrdiff_t i = 0; i < Rows + 7; i += 8) {
+    __builtin_prefetch(first + std::min(i, Rows - 1));
+  }
+}
 
 // Rows beyond `count` become 0.
 template <std::ptrdiff_t Rows>
@@ -27,6 +36,7 @@ void pack(const double* from, std::ptrdiff_t stride, std::ptrdiff_t count, int d
   for (int k = 0; k < depth; ++k, from += stride, to += Rows) {
     if (count >= Rows) {
       hwy::CopyBytes<Rows * sizeof(double)>(from, to);
+      __builtin_prefetch(from + 2 * Rows - 1);
     } else {
       for (std::ptrdiff_t i = 0; i < Rows; ++i) {
         to[i] = i < count ? from[i] : 0;
@@ -41,6 +51,9 @@ HWY_INLINE void subtractTile(const double* a, const double* b, int depth, double
 #pragma GCC unroll 8
   for (auto& column : sums) {
     column[0] = column[1] = column[2] = hn::Zero(Tag());
+  }
+  for (std::ptrdiff_t j = 0; j < tileColumns; ++j) {
+    prefetchRows<tileRows>(c + j * stride);
   }
   for (int k = 0; k < depth; ++k, a += tileRows, b += tileColumns) {
 #pragma GCC unroll 8
@@ -93,10 +106,24 @@ void subtractPart(const LowerProduct& part) {
 // Substitution is bound by memory, so a few columns serve all the vectors while they are cached.
 constexpr int columnsAtOnce = 6;
 
+// The columns that come next, fetched bit by bit while the vectors take those before.
+class ColumnsAhead {
+ public:
+  ColumnsAhead(const PanelSolve& solve, int first, int count)
+      : next_(solve.panel + std::clamp(first, 0, solve.columns - count) * solve.rows),
+        step_(count * width / solve.vectorCount) {}
+  void fetchSome() { __builtin_prefetch(std::exchange(next_, next_ + step_)); }
+
+ private:
+  const double* next_;
+  std::ptrdiff_t step_;
+};
+
 template <int Count>
 void forwardFrom(const PanelSolve& solve, int first) {
   const std::ptrdiff_t rows = solve.rows - first;
   const double* const corner = solve.panel + first * (solve.rows + 1);
+  ColumnsAhead ahead(solve, first + Count, Count);
   for (int vector = 0; vector < solve.vectorCount; ++vector) {
     double* const x = solve.vectors + vector * solve.rows + first;
     hn::Vec<Tag> known[Count];
@@ -109,6 +136,7 @@ void forwardFrom(const PanelSolve& solve, int first) {
     }
     std::ptrdiff_t i = Count;
     for (; i + width <= rows; i += width) {
+      ahead.fetchSome();
       hn::Vec<Tag> left = hn::LoadU(Tag(), x + i);
 #pragma GCC unroll 8
       for (int j = 0; j < Count; ++j) {
@@ -128,12 +156,14 @@ template <int Count>
 void backwardFrom(const PanelSolve& solve, int first) {
   const std::ptrdiff_t rows = solve.rows - first;
   const double* const corner = solve.panel + first * (solve.rows + 1);
+  ColumnsAhead ahead(solve, first - Count, Count);
   for (int vector = 0; vector < solve.vectorCount; ++vector) {
     double* const x = solve.vectors + vector * solve.rows + first;
     hn::Vec<Tag> sums[Count];
     std::fill_n(sums, Count, hn::Zero(Tag()));
     std::ptrdiff_t end = Count;
     for (; end + width <= rows; end += width) {
+      ahead.fetchSome();
       const hn::Vec<Tag> known = hn::LoadU(Tag(), x + end);
 #pragma GCC unroll 8
       for (int j = 0; j < Count; ++j) {
