@@ -166,7 +166,9 @@ std::vector<Check> checksIn(int dimension) {
   dragged.globalDamping = 0.05;
   add("Lattice in a turning box", starterOf(thrown, dragged), 0.045, 1e-5, onWall);
   thrown.walls[0].sticky = true;
-  thrown.supports.push_back({upTo(0.1), {true, false, false}, {4, 0, 0}});
+  // Slowly, or the support would crush what has stuck, and rounding would decide how.
+  thrown.bodies[0].velocity.x() = 0.3;
+  thrown.supports.push_back({upTo(0.1), {true, false, false}, {0.3, 0, 0}});
   add("Held lattice on a sticky wall", starterOf(thrown, damped), 0.03, 1e-5, onWall);
   add("Lattice breaking on a wall", starterOf(thrownInBox(dimension, {brittle(1e6, 4e3)}), damped),
       0.03, 1e-4, {"Wall0Force", "BrokenBonds", "CrackEnergy"});

@@ -1,5 +1,5 @@
 // Checks the CUDA back end against the CPU's solvers, or times it:
-//   DeviceCheck [--on-host] [--briefly] [--only=NAME]
+//   DeviceCheck [--on-host] [--briefly] [--only=NAME] [--parts=COUNT --part=NUMBER]
 //   DeviceCheck --speeds [--on-host | --on-cpu] [--particles=COUNT] [--steps=COUNT] [--only=NAME]
 // Without a device it exits with 77, for "skipped".
 #include <iostream>
@@ -145,7 +145,8 @@ bool turnsFaultsIntoErrors() {
 }
 
 int checkDevice(const std::vector<std::string>& arguments) {
-  std::map<std::string, std::string> options = {{"--particles", "1e7"}, {"--steps", "300"}};
+  std::map<std::string, std::string> options = {
+      {"--particles", "1e7"}, {"--steps", "300"}, {"--parts", "1"}, {"--part", "0"}};
   for (const std::string& argument : arguments) {
     const std::size_t sign = argument.find('=');
     options[argument.substr(0, sign)] = argument.substr(sign + 1);
@@ -168,11 +169,13 @@ int checkDevice(const std::vector<std::string>& arguments) {
   // Under compute-sanitizer a few steps of each case are all that there is time for.
   const bool isBrief = options.count("--briefly") != 0;
   bool allPass = !only.empty() || refusesWhatItLacks(*backend);
+  int number = std::stoi(options["--part"]);
   for (const int dimension : {3, 2}) {
     for (const auto& checks :
          {grainChecksIn(dimension), checksIn(dimension), contactChecksIn(dimension)}) {
       for (const Check& check : checks) {
-        if (check.name.find(only) == std::string::npos) {
+        if (check.name.find(only) == std::string::npos ||
+            number++ % std::stoi(options["--parts"]) != 0) {
           continue;
         }
         const std::string fault = errorOf([&] {
