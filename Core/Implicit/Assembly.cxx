@@ -296,15 +296,18 @@ template <int D>
 double Assembly<D>::steepness(const Eigen::VectorXd& motion) const {
   double squared = 0;
   const double least = std::pow(structure_.leastSpacing(), 2);
-  tangent_.forEachEntry([&](Eigen::Index row, Eigen::Index column, int) {
-    const double distance =
-        std::max((restPositions_[row] - restPositions_[column]).squaredNorm(), least);
-    if (column < row && distance > 0) {
-      squared = std::max(
-          squared,
-          (motion.segment<D>(D * row) - motion.segment<D>(D * column)).squaredNorm() / distance);
+  for (Eigen::Index row = 0; row < tangent_.rowCount(); ++row) {
+    for (int entry = tangent_.starts[row]; tangent_.columns[entry] < row; ++entry) {
+      const Eigen::Index column = tangent_.columns[entry];
+      const double distance =
+          std::max((restPositions_[row] - restPositions_[column]).squaredNorm(), least);
+      const double change =
+          (motion.segment<D>(D * row) - motion.segment<D>(D * column)).squaredNorm();
+      if (change > squared * distance && distance > 0) {
+        squared = change / distance;
+      }
     }
-  });
+  }
   return std::sqrt(squared);
 }
 

@@ -5,6 +5,7 @@
 
 #include "Core/FEA/Solver.h"
 #include "Core/Model/Error.h"
+#include "Filters/Timeline/FrameTimes.h"
 
 vtkStandardNewMacro(vtkFEASolver);
 
@@ -41,5 +42,5 @@ std::unique_ptr<pm::Simulation> vtkFEASolver::Simulate(pm::Model model,
   return pm::fea::simulate(
       std::move(model),
       {run, this->ElementSize, this->LargeDeflection, analysis, this->GetNumberOfModes(),
-       this->Interval(), [this] { return this->LastFrame() * this->Interval(); }});
+       this->Frames().interval, [this] { return this->Frames().all().back(); }});
 }

@@ -21,6 +21,7 @@
 #include "Filters/Setup/ModelReader.h"
 #include "Filters/Tables/SavedTable.h"
 #include "Filters/Timeline/Fingerprint.h"
+#include "Filters/Timeline/FrameTimes.h"
 #include "Filters/Timeline/MemoryUse.h"
 #include "Filters/Timeline/RunPlan.h"
 #include "Filters/Timeline/Timeline.h"
@@ -29,7 +30,6 @@ namespace {
 
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
-constexpr double mostFrames = 1e6;
 constexpr int mostThreads = 1024;
 constexpr double mebibyte = 1 << 20;
 
@@ -176,35 +176,12 @@ vtkParticleSolver::NamedValues vtkParticleSolver::PhysicalProperties() const {
   return values;
 }
 
-double vtkParticleSolver::Interval() const {
-  return this->HasModes()                ? 1
-         : this->Analysis == EQUILIBRIUM ? 1.0 / this->LoadSteps
-                                         : this->FrameInterval;
-}
-
-int vtkParticleSolver::LastFrame() const {
-  if (this->HasModes()) {
-    pm::checkParameter("NumberOfModes", this->NumberOfModes, {1, 200, "from 1 to 200"});
-    return this->NumberOfModes;
+pm::FrameTimes vtkParticleSolver::Frames() const {
+  if (this->HasTimeSteps()) {
+    return pm::FrameTimes::ofMotion(this->EndTime, this->FrameInterval);
   }
-  if (this->Analysis == EQUILIBRIUM) {
-    if (this->LoadSteps < 1 || this->LoadSteps > mostFrames) {
-      throw pm::Error("LoadSteps is ", this->LoadSteps, ". It must be from 1 to ", mostFrames, ".");
-    }
-    return this->LoadSteps;
-  }
-  if (!(this->FrameInterval > 0) || std::isinf(this->FrameInterval)) {
-    throw pm::Error("FrameInterval is ", this->FrameInterval, ". It must be greater than 0.");
-  }
-  if (!(this->EndTime >= 0)) {
-    throw pm::Error("EndTime is ", this->EndTime, ". It must be 0 or more.");
-  }
-  const double last = std::ceil(this->EndTime / this->FrameInterval - 1e-6);
-  if (last > mostFrames) {
-    throw pm::Error("EndTime and FrameInterval make ", last, " frames, and the limit is ",
-                    mostFrames, ". Raise FrameInterval, or lower EndTime.");
-  }
-  return static_cast<int>(last);
+  return this->HasModes() ? pm::FrameTimes::ofModes(this->NumberOfModes)
+                          : pm::FrameTimes::ofLoadSteps(this->LoadSteps);
 }
 
 int vtkParticleSolver::RequestInformation(vtkInformation* /*request*/,
@@ -212,14 +189,9 @@ int vtkParticleSolver::RequestInformation(vtkInformation* /*request*/,
                                           vtkInformationVector* outputs) {
   std::vector<double> times = {0};
   try {
-    for (int frame = 1, last = this->LastFrame(); frame <= last; ++frame) {
-      times.push_back(frame * this->Interval());
-    }
+    times = this->Frames().all();
   } catch (const pm::Error&) {
     // RequestData reports it, once.
-  }
-  if (this->HasModes() && times.size() > 1) {
-    times.erase(times.begin());
   }
   const double range[] = {times.front(), times.back()};
   for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port) {
@@ -292,7 +264,7 @@ void vtkParticleSolver::PrepareTimeline(vtkInformationVector* inputs, const pm::
   current.timeline->configure(current.threadsFor(this->NumberOfThreads),
                               static_cast<std::size_t>(current.plan.cacheBytes),
                               this->CheckpointsKept);
-  if (std::exchange(current.plan.lastFrame, this->LastFrame()) != this->LastFrame()) {
+  if (std::exchange(current.plan.lastFrame, this->Frames().last) != this->Frames().last) {
     pm::warn(this, ranks, current.plan.warnings(this->TimeStep > 0));
   }
 }
@@ -373,14 +345,14 @@ void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& want
   const double step = this->HasTimeSteps() ? simulation->longestStep() : 0;
   const double workingBytes = simulation->workingBytes();
   pm::warn(this, team, read.warnings);
-  pm::Timeline timeline(std::move(simulation), read.orientation, this->Interval(),
+  pm::Timeline timeline(std::move(simulation), read.orientation, this->Frames().interval,
                         this->Analysis != DYNAMIC);
   timeline.keepIn(std::move(folder));
 
   pm::RunPlan& plan = current.plan;
   plan.particles = team.sum(static_cast<double>(timeline.output(0).particles->GetNumberOfPoints()));
   plan.step = std::isfinite(step) && this->Analysis == DYNAMIC ? step : 0;
-  plan.interval = this->Interval();
+  plan.interval = this->Frames().interval;
   const double held = gauge.bytes() - static_cast<double>(timeline.largestFrame());
   plan.solverBytes = team.largest(std::max(held, 0.0) + workingBytes);
   plan.seedingBytes = team.largest(gauge.peak());
@@ -410,7 +382,7 @@ std::function<bool(double)> vtkParticleSolver::ProgressReporter() {
 void vtkParticleSolver::Show(int frame, vtkInformationVector* outputs) {
   const pm::Timeline& timeline = *this->Current->timeline;
   const pm::FrameOutput& output = timeline.output(frame);
-  const vtkSmartPointer<vtkTable> history = timeline.historyOf(this->HasModes() ? 1 : 0, frame);
+  const vtkSmartPointer<vtkTable> history = timeline.historyOf(this->Frames().first, frame);
   const std::array<vtkDataObject*, 5> ports = {output.particles, history, output.walls,
                                                output.bonds, output.contacts};
   for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port) {
@@ -430,9 +402,7 @@ int vtkParticleSolver::RequestData(vtkInformation* request, vtkInformationVector
   // Returning 0 would leave the filters downstream showing their last result.
   const pm::Ranks ranks = pm::ranksFor(request, outputs);
   pm::guarded(this, ranks, [&] {
-    const double nearest =
-        std::fmin(std::fmax(std::round(time / this->Interval()), this->HasModes() ? 1 : 0),
-                  this->LastFrame());
+    const pm::FrameTimes frames = this->Frames();
     try {
       this->PrepareTimeline(inputs[0], ranks);
     } catch (const pm::Interrupted&) {
@@ -444,13 +414,13 @@ int vtkParticleSolver::RequestData(vtkInformation* request, vtkInformationVector
     }
     int frame = 0;
     if (std::optional<pm::Timeline>& timeline = this->Current->timeline) {
-      frame = timeline->reach(static_cast<int>(nearest), this->ProgressReporter());
+      frame = timeline->reach(frames.nearestTo(time), this->ProgressReporter());
       this->Current->plan.frameBytes = static_cast<double>(timeline->largestFrame());
       this->Current->plan.checkpointBytes = static_cast<double>(timeline->largestCheckpoint());
       pm::warn(this, ranks, timeline->newWarnings());
       this->Show(frame, outputs);
     }
-    time = ranks.largest(frame) * this->Interval();
+    time = ranks.largest(frame) * frames.interval;
     // It changes the modification time, and all ranks must run again or none.
     if (ranks.any(this->GetAbortExecute() != 0)) {
       this->SetAbortExecute(1);

@@ -13,6 +13,7 @@
 #include "ParticleMechanicsFiltersModule.h"
 
 namespace pm {
+struct FrameTimes;
 struct Model;
 class Ranks;
 struct RunSettings;
@@ -149,8 +150,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
 
   bool HasModes() const { return this->Analysis == MODES || this->Analysis == BUCKLING; }
   bool HasTimeSteps() const { return this->Analysis == DYNAMIC || this->Analysis == QUASI_STATIC; }
-  double Interval() const;
-  int LastFrame() const;
+  pm::FrameTimes Frames() const;
 
  private:
   struct Run;

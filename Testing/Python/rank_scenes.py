@@ -148,6 +148,22 @@ def on_one_rank():
     }
 
 
+def beyond_yield():
+    ring = body(box((0, 0), (0.01, 0.03)), "Johnson-Cook")
+    ring.PlaneState, ring.InitialVelocity = "Axisymmetric", [0, -100, 0]
+    anvil = wall(polyline((-0.01, 0), (0.03, 0)), Friction=0)
+    impact = mpm([ring, anvil], 1e-5, 2, CellSize=0.001)
+    block = body(box((0, 0), (1, 1)), "Metal")
+    jaws = [wall(polyline((-1, y), (2, y)), Velocity=[0, -0.01 * y, 0]) for y in (0, 1)]
+    pressed = simple.FEASolver(Input=[block, *jaws], ElementSize=0.3, LoadSteps=2)
+    found = {"Pressed": pm.arrays(pressed), "Jaws": {"F": pm.history(pressed)["Wall1Force"]}}
+    for name, size in (("FEA", {"ElementSize": 0.1}), ("DEM", {"Spacing": 0.05})):
+        solver = getattr(simple, f"{name}Solver")
+        modes = solver(Input=[soft_beam()], Analysis="Modes", NumberOfModes=2, **size)
+        found[name] = pm.arrays(modes) | {"Frequency": pm.history(modes)["Frequency"]}
+    return outputs(impact) | found
+
+
 def started():
     first = dem([soft_beam()], 0.01, Spacing=0.05)
     start = simple.ParticleStart(Input=simple.OutputPort(first, "Bonds"))
@@ -217,7 +233,7 @@ def aborted():
 
 
 CASES = (beam, snowball, masked_image, on_one_rank, started, pour, failures, aborted)
-CASES += (turned_image, overlapping, saved_and_scripted, resumed, unbroken)
+CASES += (turned_image, overlapping, saved_and_scripted, resumed, unbroken, beyond_yield)
 
 WINDOW = vtkStringOutputWindow()
 vtkOutputWindow.SetInstance(WINDOW)

@@ -122,7 +122,8 @@ TEST_P(Equilibrium, BondedBodiesActAsOne) {
     Model model = cantilever({1, 0.1, deep}, elastic(1e9, 0, 1), {1, 0, 0});
     model.bodies.push_back(solidBody(boxFacets({1, 0, 0}, {2, 0.1, deep}), elastic(3e9, 0, 1)));
     model.loads[0].targets = {{1, from(2)[0].region}};
-    EXPECT_THAT(errorOf([&] { frameAt(*start(model, 0.02), 1); }),
+    // In FEA contact might hold it, so only the first step tells.
+    EXPECT_THAT(errorOf([&] { frameAt(*start(model, 0.02), GetParam() == "DEM" ? 0 : 1); }),
                 testing::ContainsRegex("Body 1 is free to move.*BondToTouching"));
     model.bodies[1].bondsToTouching = true;
     const Frame frame = frameAt(*start(model, 0.02), 1);
