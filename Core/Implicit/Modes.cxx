@@ -32,6 +32,10 @@ class Modes final : public Analysis {
   Modes(Problem<D>& problem, ModeKind kind, int count, int threads)
       : problem_(problem), model_(problem.model), assembly_(problem.assembly), kind_(kind) {
     constexpr double mostOperations = 2e13;
+    if (assembly_.free().isZero(0)) {
+      throw Error("The supports hold all of the model, so it has no modes. Make the Region of ",
+                  "Particle Support smaller.");
+    }
     if (kind == ModeKind::Buckling) {
       problem.requireSupport();
     }

@@ -148,6 +148,13 @@ def test_modes_refuse_a_wall(solver_name, messages):
     assert "Particle Wall" in messages()
 
 
+@pytest.mark.parametrize("solver_name", ["FEA", "DEM"])
+def test_what_is_all_held_has_no_modes(solver_name, messages):
+    held = held_up_to(body(rectangle(1, 0.1)), 2)
+    assert arrays(modes(solver_name, held, 3), 1) == {}
+    assert "Region of Particle Support" in messages()
+
+
 def test_a_beam_swings_as_in_calculix(tmp_path):
     timing = {"EndTime": 6, "FrameInterval": 0.1}
     solver = swinging_beam("FEA", ElementSize=0.1, **timing)

@@ -111,7 +111,7 @@ class ColumnsAhead {
  public:
   ColumnsAhead(const PanelSolve& solve, int first, int count)
       : next_(solve.panel + std::clamp(first, 0, solve.columns - count) * solve.rows),
-        step_(count * width / solve.vectorCount) {}
+        step_(count * width / std::max(solve.vectorCount, 1)) {}
   void fetchSome() { __builtin_prefetch(std::exchange(next_, next_ + step_)); }
 
  private:

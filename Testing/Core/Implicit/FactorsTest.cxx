@@ -55,6 +55,7 @@ TEST(Cholesky, SolvesAnyPatternAlikeOnAnyThreads) {
     ASSERT_TRUE(threaded.factor(blocksOf(dense), 3));
     EXPECT_LT((dense * serial.solve(forces) - forces).norm(), 1e-12 * forces.norm());
     EXPECT_EQ(serial.solve(forces), threaded.solve(forces));
+    EXPECT_EQ(serial.backward(serial.forward(Eigen::MatrixXd(dense.rows(), 0))).cols(), 0);
   }
 }
 
