@@ -13,12 +13,18 @@ struct BurstProgress {
 
 /// Keeps the total of a pass, and halts the burst unless judge(total, memory) holds.
 template <class Tally, class Judge>
-struct Judgement {
+struct JudgeThread {
+  const Tally* parts;
+  int partCount;
   Tally* kept;
   BurstProgress* progress;
   Judge judge;
 
-  PM_PORTABLE void operator()(const Tally& total) const {
+  PM_PORTABLE void operator()(int /*index*/) const {
+    Tally total{};
+    for (int part = 0; part < partCount; ++part) {
+      total.include(parts[part]);
+    }
     *kept = total;
     ++progress->passes;
     progress->isHalted = judge(total, progress->memory) ? 0 : 1;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
@@ -89,34 +88,14 @@ __global__ void __launch_bounds__(threadsInBlock)
   }
 }
 
-/// Only a block's first thread gets it.
 template <int Threads, class Tally>
-__device__ Tally totalInBlock(const Tally& tally) {
-  return cub::BlockReduce<Tally, Threads>().Reduce(tally, [](Tally a, const Tally& b) {
+__device__ void storeTotal(const Tally& tally, Tally* parts) {
+  const Tally total = cub::BlockReduce<Tally, Threads>().Reduce(tally, [](Tally a, const Tally& b) {
     a.include(b);
     return a;
   });
-}
-
-template <int Threads, class Tally>
-__device__ void storeTotal(const Tally& tally, Tally* parts) {
-  if (const Tally total = totalInBlock<Threads>(tally); threadIdx.x == 0) {
+  if (threadIdx.x == 0) {
     parts[blockIdx.x] = total;
-  }
-}
-
-template <class Tally, class Use>
-__global__ void __launch_bounds__(threadsInBlock)
-    runOnTotal(int count, const Tally* parts, const __grid_constant__ Use use, const int* halt) {
-  if (isSet(halt)) {
-    return;
-  }
-  Tally tally{};
-  for (int part = threadIdx.x; part < count; part += threadsInBlock) {
-    tally.include(parts[part]);
-  }
-  if (const Tally total = totalInBlock<threadsInBlock>(tally); threadIdx.x == 0) {
-    use(total);
   }
 }
 
@@ -160,12 +139,6 @@ void startTallied(int count, int inPart, const Body& body, Tally* parts) {
   require(cudaGetLastError());
 }
 
-template <class Tally, class Use>
-void startOnTotal(int count, const Tally* parts, const Use& use) {
-  runOnTotal<<<1, threadsInBlock>>>(count, parts, use, haltFlag);
-  require(cudaGetLastError());
-}
-
 template <class Body, class Tally>
 void startTeams(int count, int sharedFloats, const Body& body, Tally* parts) {
   constexpr int bytesWithoutAsking = 40000;
@@ -204,15 +177,6 @@ void startTallied(int count, int inPart, const Body& body, Tally* parts) {
   for (int index = 0; index < count; ++index) {
     parts[index / inPart].include(tallies[index]);
   }
-}
-
-template <class Tally, class Use>
-void startOnTotal(int count, const Tally* parts, const Use& use) {
-  inAnyOrder(1, haltFlag, [&](int /*block*/) {
-    Tally total{};
-    std::for_each(parts, parts + count, [&](const Tally& part) { total.include(part); });
-    use(total);
-  });
 }
 
 template <class Body, class Tally>

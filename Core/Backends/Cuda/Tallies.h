@@ -64,13 +64,9 @@ class Tallies {
   void keep(std::size_t step, BurstProgress* progress, const Judge& judge) {
     kept_.extend(longestBurst);
     totalsOnDevice_.extend(mostTotals);
-    // A small run's step is mostly launches, so it is spared one.
-    const bool areFew = count_ <= 8 * threadsInBlock;
-    const int count = areFew ? std::exchange(count_, 0) : joinInto(totalsOnDevice_.raw());
-    timed("Totals", [&] {
-      startOnTotal(count, areFew ? parts_.raw() : totalsOnDevice_.raw(),
-                   Judgement<Tally, Judge>{keptAt(step), progress, judge});
-    });
+    const int count = joinInto(totalsOnDevice_.raw());
+    PM_THREAD_LANES::launchThreads(
+        1, JudgeThread<Tally, Judge>{totalsOnDevice_.raw(), count, keptAt(step), progress, judge});
   }
   Tally* keptAt(std::size_t step) { return kept_.raw() + step; }
   std::vector<Tally> kept(int steps) const { return kept_.firstOnHost(steps); }
