@@ -163,9 +163,9 @@ class MeshStructure final : public statics::Structure {
   Frame describe(const Points& displacements, const Vector3& gravity,
                  const std::vector<double>& /*loadFactors*/, int threads) const override {
     if (!results_) {
-      results_.emplace(scene_, solids_, constraints_, nodes_);
+      results_.emplace(scene_, solids_, constraints_, nodes_, isJudged_);
     }
-    return results_->describe(displacements, gravity, isJudged_, threads, warnings);
+    return results_->describe(displacements, gravity, threads, warnings);
   }
 
   std::shared_ptr<const Scene> owner_;

@@ -66,6 +66,10 @@ class SizeChooser {
     for (std::size_t node = 0; node < wanted.size(); ++node) {
       if (const double given = scene.sizes[node].given; given > 0 && corners_[node].cells > 0) {
         corners_[node].peakCut = std::min(corners_[node].peakCut, wanted[node] / given);
+        // Under contact, each kink between facets would show as a peak of pressure.
+        corners_[node].leastSize = wanted[node] < HUGE_VAL ? scene.sizes[node].facetWidth : 0;
+        corners_[node].peakCut =
+            std::max(corners_[node].peakCut, std::min(corners_[node].leastSize / given, 1.0));
       }
     }
   }
@@ -118,6 +122,7 @@ class SizeChooser {
     double squaredError = 0;
     bool isAtClamp = false;  // Its peak has no limit, and tells nothing.
     double peakCut = 1;      // The share of its size that its peak of stress asks for.
+    double leastSize = 0;
   };
 
   void sumOverCells(const std::vector<bool>& isCounted, const Points& displacements) {
@@ -208,6 +213,7 @@ class SizeChooser {
         sizes[node] = own.given *
                       std::max(std::min(overallCut(node, allowed), slack * corners_[node].peakCut),
                                deepestCut);
+        sizes[node] = std::max(sizes[node], std::min(corners_[node].leastSize, own.given));
       }
     }
     for (bool changes = true; std::exchange(changes, false);) {

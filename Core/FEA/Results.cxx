@@ -19,12 +19,15 @@ Matrix3 deviatorOf(const Matrix3& stress) {
 
 template <int D>
 Results<D>::Results(const Scene& scene, const Solids<D>& solids,
-                    const NodalConstraints& constraints, const Particles& nodes)
+                    const NodalConstraints& constraints, const Particles& nodes, bool isJudged)
     : scene_(scene),
       solids_(solids),
       nodes_(nodes),
-      freeCells_(freeCellsOf(scene.mesh, constraints.holds, D)),
-      singularities_(scene, constraints) {
+      freeCells_(freeCellsOf(scene.mesh, constraints.holds, D)) {
+  if (!isJudged) {
+    return;
+  }
+  singularities_.emplace(scene, constraints);
   if (std::none_of(scene.seeds.begin(), scene.seeds.end(),
                    [](const Seed& seed) { return seed.type().has(materials::HasStrength); })) {
     return;
@@ -111,9 +114,9 @@ void Results<D>::judgeMesh(const ByCell& results, Frame& frame) const {
     }
   }
   Eigen::MatrixXd marks(1, nodes_.count());
-  std::copy(singularities_.always.begin(), singularities_.always.end(), marks.data());
+  std::copy(singularities_->always.begin(), singularities_->always.end(), marks.data());
   constexpr double tellingError = 0.05;
-  for (const auto& [node, zone] : singularities_.ifLoaded) {
+  for (const auto& [node, zone] : singularities_->ifLoaded) {
     if (errors(node) >
         tellingError * std::max(estimate.nodeStresses[node], std::sqrt(sums[1] / sums[0]))) {
       marks(0, zone).setOnes();
@@ -164,8 +167,8 @@ void Results<D>::judgeStrength(const std::vector<ParticleState>& states, Frame& 
 }
 
 template <int D>
-Frame Results<D>::describe(const Points& displacements, const Vector3& gravity, bool isJudged,
-                           int threads, std::vector<std::string>& warnings) const {
+Frame Results<D>::describe(const Points& displacements, const Vector3& gravity, int threads,
+                           std::vector<std::string>& warnings) const {
   auto results = largeVector<typename Solids<D>::Results>(scene_.bodies.size(), threads);
   parallelForEach<64>(static_cast<int>(results.size()), threads,
                       [&](int cell) { results[cell] = solids_.resultsOf(cell, displacements); });
@@ -183,7 +186,7 @@ Frame Results<D>::describe(const Points& displacements, const Vector3& gravity, 
   if (solids_.hasHistory()) {
     arrays.push_back({"PlasticStrain", std::move(plasticStrains)});
   }
-  if (isJudged) {
+  if (singularities_) {
     judgeMesh(results, frame);
     judgeStrength(states, frame, warnings);
   }

@@ -11,9 +11,9 @@ class Results {
  public:
   /// It refers to its arguments.
   Results(const Scene& scene, const Solids<D>& solids, const NodalConstraints& constraints,
-          const Particles& nodes);
+          const Particles& nodes, bool isJudged);
 
-  Frame describe(const Points& displacements, const Vector3& gravity, bool isJudged, int threads,
+  Frame describe(const Points& displacements, const Vector3& gravity, int threads,
                  std::vector<std::string>& warnings) const;
 
  private:
@@ -28,7 +28,7 @@ class Results {
   const Solids<D>& solids_;
   const Particles& nodes_;
   std::vector<int> freeCells_;
-  Singularities singularities_;
+  std::optional<Singularities> singularities_;  // Only if it is judged.
   // By node; 0 if there is no such limit, and empty if no body has one.
   Eigen::ArrayXd yieldStresses_;
   Eigen::ArrayXd tensileStrengths_;

@@ -137,10 +137,11 @@ Scene::Scene(const Model& problem, const Settings& settings, int threads)
   }
   const int dimension = model.dimension;
   mostCorners = std::min(settings.memory / bytesPerCorner(dimension), 5e6);
-  elementSize = chooseSize(
-      settings.elementSize, seeds,
-      {"ElementSize", dimension, 1, dimension == 2 ? 2500.0 : 800.0, 2 * bytesPerCorner(dimension),
-       settings.memory, 1, "corner nodes", dimension == 2 ? 4.0 : 1.0});
+  // Motion takes thousands of solves, and smaller elements ask for more of them.
+  const double corners = settings.analysis == Analysis::Dynamic ? 300 : dimension == 2 ? 2500 : 800;
+  elementSize = chooseSize(settings.elementSize, seeds,
+                           {"ElementSize", dimension, 1, corners, 2 * bytesPerCorner(dimension),
+                            settings.memory, 1, "corner nodes", dimension == 2 ? 4.0 : 1.0});
   remesh({}, threads);
 }
 

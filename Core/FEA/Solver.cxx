@@ -1,6 +1,7 @@
 #include "Core/FEA/Solver.h"
 
 #include <algorithm>
+#include <iomanip>
 
 #include "Core/FEA/ContactPairs.h"
 #include "Core/FEA/InputDeck.h"
@@ -35,12 +36,14 @@ struct Trial {
 std::optional<Trial> contactTrial(const std::shared_ptr<Scene>& scene,
                                   const Settings& settings) try {
   constexpr int frames = 4;
+  Physics physics;
+  physics.touches = true;
   RunSettings rough;
   rough.threads = settings.threads;
   rough.memory = settings.memory;
   rough.tolerance = 1e-4;
   const auto run = statics::settle(scene->model, rough, [&](const Model& /*same*/, int threads) {
-    return structureOf(scene, {true, false, false, true}, threads);
+    return structureOf(scene, physics, threads);
   });
   const std::vector<double> knots = statics::knotsOf(scene->model);
   const bool hasSchedules =
@@ -66,6 +69,20 @@ std::optional<Trial> contactTrial(const std::shared_ptr<Scene>& scene,
   return std::nullopt;
 }
 
+std::optional<std::string> coarseFacetWarning(const Scene& scene,
+                                              const std::vector<double>& wanted) {
+  for (std::size_t node = 0; node < wanted.size(); ++node) {
+    if (const double width = scene.sizes[node].facetWidth; width > 6 * wanted[node]) {
+      const int body = scene.nodeBodies[node];
+      return text(std::setprecision(2), "Body ", body, " touches at ",
+                  scene.model.bodies[body].shape.nameOf(scene.mesh.nodes[node]),
+                  " over only a few of its facets, so ContactPressure is not that of a smooth ",
+                  "surface. Give it facets narrower than ", wanted[node], " there.");
+    }
+  }
+  return std::nullopt;
+}
+
 // Each round solves the elastic problem, which shows where the stress is whatever the load steps.
 void refine(const std::shared_ptr<Scene>& scene, const Settings& settings, int threads) {
   const bool touches = settings.analysis == Analysis::Equilibrium && canTouch(*scene);
@@ -86,8 +103,12 @@ void refine(const std::shared_ptr<Scene>& scene, const Settings& settings, int t
         trial ? refinementFor(*scene, linear->constraints(), trial->displacements, trial->sizes,
                               mostNodes)
               : std::nullopt;
+    const auto warning = trial ? coarseFacetWarning(*scene, trial->sizes) : std::nullopt;
     if (next) {
       scene->remesh(next->sizes, threads);
+    }
+    if (warning) {
+      scene->warnings.push_back(*warning);
     }
     if (!next || (next->isLast && !touches)) {
       return;
@@ -96,11 +117,16 @@ void refine(const std::shared_ptr<Scene>& scene, const Settings& settings, int t
 }
 
 Physics physicsFor(const Model& model, const Settings& settings) {
+  Physics physics;
   if (settings.analysis == Analysis::Modes || settings.analysis == Analysis::Buckling) {
-    return {true, settings.analysis == Analysis::Buckling, false, false, false};
+    physics.pressureFollows = settings.analysis == Analysis::Buckling;
+    physics.isJudged = false;
+    return physics;
   }
-  return {!settings.largeDeflection,
-          settings.largeDeflection && model.seedingRules == SeedingRules::Current, true, true};
+  physics.isLinear = !settings.largeDeflection;
+  physics.pressureFollows = settings.largeDeflection && model.seedingRules == SeedingRules::Current;
+  physics.yields = physics.touches = true;
+  return physics;
 }
 
 }  // namespace

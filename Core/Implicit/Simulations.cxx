@@ -119,7 +119,6 @@ std::unique_ptr<Simulation> setInMotion(Model model, const RunSettings& settings
 
 std::unique_ptr<Simulation> findModes(Model model, const RunSettings& settings,
                                       const StructureBuilder& build, ModeKind kind, int count) {
-  checkParameter("NumberOfModes", count, {1, 200, "from 1 to 200"});
   return simulationOf(std::move(model), settings, build, false, [&](auto& problem, int threads) {
     return eigenmodes(problem, kind, count, threads);
   });

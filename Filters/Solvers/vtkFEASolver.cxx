@@ -42,5 +42,5 @@ std::unique_ptr<pm::Simulation> vtkFEASolver::Simulate(pm::Model model,
   return pm::fea::simulate(
       std::move(model),
       {run, this->ElementSize, this->LargeDeflection, analysis, this->GetNumberOfModes(),
-       this->Frames().interval, [this] { return this->Frames().all().back(); }});
+       this->Frames().interval, [this] { return this->Frames().last * this->Frames().interval; }});
 }

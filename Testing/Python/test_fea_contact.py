@@ -154,3 +154,22 @@ def test_what_has_no_contact_is_refused(messages):
     assert "Wall 0 passes through body 0" in messages()
     fea(block(2), ground(2), Analysis="Modes").UpdatePipeline(1)
     assert "Particle Support in its place" in messages()
+
+
+def roller_in_a_groove(facet_degrees):
+    disc = polygon(arc(10, np.arange(0, 360, facet_degrees), (0, 10 * 2**0.5)))
+    roll = section(disc, "Strain", "Elastic", **STEEL)
+    fall = [0, -1000 / (STEEL["Density"] * np.pi * 100), 0]
+    weight = simple.ParticleLoad(Input=roll, Type="Acceleration", Acceleration=fall)
+    groove = wall(polyline((-15, 15), (0, 0), (15, 15)), Friction=0)
+    return arrays(fea(weight, groove, LoadSteps=1), 1)["ContactPressure"].max()
+
+
+def test_the_kinks_between_facets_do_not_show_as_peaks_of_pressure():
+    line_contact = (1000 / 2**0.5 * 210e3 / 0.91 / np.pi / 10) ** 0.5
+    assert roller_in_a_groove(0.4) == pytest.approx(line_contact, rel=0.05)
+
+
+def test_contact_on_too_few_facets_is_named(messages):
+    roller_in_a_groove(3)
+    assert "Give it facets narrower than" in messages()

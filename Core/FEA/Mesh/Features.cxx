@@ -48,6 +48,9 @@ Features::Features(const Domain& domain)
   }
   requests_.finish();
   bends_.finish();
+  if (!kinks_.empty()) {
+    kinkTree_.emplace(kinks_);
+  }
 }
 
 void Features::addCurvesOf(const std::vector<Facet>& surface, const std::vector<Facet>& uncut) {
@@ -92,6 +95,16 @@ void Features::noteFront(const Curve& rim) {
   }
 }
 
+// Facets of like width that bend a little stand for a curve, even if each has several elements.
+void Features::noteKink(const Facet& ridge, const Vector3& back, const Vector3& ahead) {
+  const auto [narrow, wide] = std::minmax({back.norm(), ahead.norm()});
+  if (const double bend = bendBetween(back, ahead);
+      bend > 0.01 * degree && bend < 16 * degree && wide < 4 * narrow) {
+    kinks_.push_back(ridge);
+    facetWidths_.push_back(narrow);
+  }
+}
+
 // Stress gathers only where the surface is concave. Cells much smaller than the facets, which
 // reach `back` and `ahead` of the ridge, would show the kinks between those.
 void Features::noteBend(const Facet& ridge, const Vector3& back, const Vector3& ahead) {
@@ -133,6 +146,7 @@ std::vector<Features::Edge> Features::sharpEdges(const std::vector<std::array<in
       continue;  // A hairline gap that the cutting left.
     }
     const double bend = sides.size() == 2 ? bendBetween(sides[0], sides[1]) : M_PI;
+    noteKink(segment(points[edge[0]], points[edge[1]]), sides.front(), sides.back());
     if (isSharp(bend, std::min(sides.front().norm(), sides.back().norm()))) {
       sharp.push_back(edge);
       continue;
@@ -169,6 +183,9 @@ void Features::addCurves(const std::vector<Edge>& edges, const Points& points) {
       isCorner[i] =
           isSharp(bend, shorter) ||
           (bend > 2 * degree && std::max(back.norm(), ahead.norm()) > std::max(size_, 4 * shorter));
+      if (dimension_ == 2) {
+        noteKink(segment(points[i], points[i]), back, ahead);
+      }
       if (!isSharp(bend, shorter)) {
         askSize(points[i], bendInElement(dimension_) * (back.norm() + ahead.norm()) / 2 / bend);
         if (dimension_ == 2) {
@@ -197,6 +214,14 @@ void Features::addCurves(const std::vector<Edge>& edges, const Points& points) {
       }
     }
   }
+}
+
+double Features::facetWidthAt(const Vector3& place) const {
+  if (!kinkTree_) {
+    return 0;
+  }
+  const auto [distance, kink] = kinkTree_->nearest(place, 1).front();
+  return distance < facetWidths_[kink] ? facetWidths_[kink] : 0;
 }
 
 double Features::sizeAt(const Vector3& place) const {

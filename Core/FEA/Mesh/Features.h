@@ -28,6 +28,9 @@ class Features {
   /// without one.
   double finestAt(const Vector3& place) const { return bends_.at(place, dimension_); }
 
+  /// The width of the facets that stand for a curved surface at this place; 0 if there are none.
+  double facetWidthAt(const Vector3& place) const;
+
  private:
   using Edge = std::array<int, 2>;
 
@@ -39,6 +42,7 @@ class Features {
   void askSize(const Vector3& place, double size);
   void noteFront(const Curve& rim);
   double finestSize() const { return size_ / (dimension_ == 2 ? 256 : 32); }
+  void noteKink(const Facet& ridge, const Vector3& back, const Vector3& ahead);
   void noteBend(const Facet& ridge, const Vector3& back, const Vector3& ahead);
 
   const Domain& domain_;
@@ -47,6 +51,9 @@ class Features {
   std::vector<Curve> curves_;
   SizeRequests requests_;
   SizeRequests bends_;
+  std::vector<Facet> kinks_;  // The ridges between such facets.
+  std::vector<double> facetWidths_;
+  std::optional<BoxTree> kinkTree_;
 };
 
 }  // namespace pm::fea

@@ -47,7 +47,9 @@ class Mesher {
     curve();
     std::vector<NodeSizes> sizes(mesh_.nodes.size());
     parallelForEach(static_cast<int>(sizes.size()), threads_, [&](int node) {
-      sizes[node] = {features_.sizeAt(mesh_.nodes[node]), features_.finestAt(mesh_.nodes[node])};
+      const Vector3& place = mesh_.nodes[node];
+      sizes[node] = {features_.sizeAt(place), features_.finestAt(place),
+                     features_.facetWidthAt(place)};
     });
     return {std::move(mesh_), std::move(bodies_), flaws_, std::move(sizes)};
   }

@@ -8,6 +8,7 @@ namespace pm::fea {
 struct NodeSizes {
   double given = 0;
   double finestAtBend = 0;
+  double facetWidth = 0;  ///< See Features::facetWidthAt.
 };
 
 struct LabelledMesh {
