@@ -15,7 +15,7 @@
       <IntVectorProperty name="ParticlesPerCell" command="SetParticlesPerCell"
           number_of_elements="1" default_values="0">
         <Documentation>
-          0 gives 4 in 2D and 8 in 3D. Bare points keep their own.
+          0 gives 4 in 2D and 8 in 3D, or more for a lone elastic beam. Bare points keep their own.
         </Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="Kernel" command="SetKernel"

@@ -282,7 +282,7 @@ def vibrations():
         found = vibration.frequencies(solver, vibration.tapered_membrane(), 6)
         verdict = within(found / vibration.MEMBRANE_FREQUENCIES - 1, 0.002)
         yield "NAFEMS FV32: six frequencies", solver, "44.623 to 391.44 Hz", verdict
-    for force, limits in ((0.1, (0.02, 0.06)), (1, (0.1, 0.15))):
+    for force, limits in ((0.1, (0.02, 0.03)), (1, (0.1, 0.1))):
         expected = vibration.tip_path(vibration.swinging_beam("FEA", force, ElementSize=0.04))
         for solver, limit in zip(("DEM", "MPM"), limits, strict=True):
             found = vibration.tip_path(vibration.swinging_beam(solver, force))

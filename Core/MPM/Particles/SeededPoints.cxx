@@ -15,6 +15,7 @@
 #include "Core/Seeding/CellPieces.h"
 #include "Core/Seeding/CrackBand.h"
 #include "Core/Seeding/Division.h"
+#include "Core/Seeding/Gaps.h"
 #include "Core/Seeding/Resolution.h"
 #include "Core/Seeding/ThinParts.h"
 #include "Core/Seeding/WallClearance.h"
@@ -94,6 +95,21 @@ double wantedAcrossThinnest(const std::vector<Seed>& seeds, int dimension) {
   return thinnestBending == HUGE_VAL ? 0 : (dimension == 2 ? 12 : 8) * thinnest / thinnestBending;
 }
 
+// A surface that turns loses stress by the number of particles in a cell, whatever their size. So
+// a lone elastic beam that has enough of them gets wider cells.
+double particlesAlongWideCell(const Model& model, const Seed& seed, double spacing) {
+  constexpr double leastCellsAcross = 6;
+  if (model.bodies.size() > 1 || !model.walls.empty() || !seed.solid ||
+      !seed.type().has(materials::Hookean) || seed.type().has(materials::HasStrength) ||
+      !Gaps(*seed.solid, 4 * spacing).empty()) {
+    return 2;
+  }
+  const double thickness = 2 * seed.solid->roughVolume() / seed.solid->surfaceArea();
+  return seed.solid->bounds().diagonal().norm() < 5 * thickness
+             ? 2
+             : std::clamp(std::floor(thickness / spacing / leastCellsAcross), 2.0, 5.0);
+}
+
 bool canBeGlued(const MaterialType& type) {
   return type.hasLaw && type.contactKind == ContactKind::Solid;
 }
@@ -154,7 +170,7 @@ SeededPoints::SeededPoints(const Model& model, const Settings& settings, double 
 void SeededPoints::seed(const Model& model, const Settings& settings, double bytesPerParticle,
                         int threads) {
   const int dimension = model.dimension;
-  const double alongCell = particlesAlongCell(settings.particlesPerCell, dimension);
+  double alongCell = particlesAlongCell(settings.particlesPerCell, dimension);
   const bool isCurrent = model.seedingRules == SeedingRules::Current;
   ResolutionRule rule{"CellSize",
                       dimension,
@@ -167,7 +183,13 @@ void SeededPoints::seed(const Model& model, const Settings& settings, double byt
     rule.wantedAcross = std::max(rule.wantedAcross, wantedAcrossThinnest(seeds, dimension));
     rule.widestWanted = sizeForSoftening(seeds, crackBandOf(space.spline));
   }
-  const double cellSize = chooseSize(settings.cellSize, seeds, rule);
+  double cellSize = chooseSize(settings.cellSize, seeds, rule);
+  if (isCurrent && settings.cellSize == 0 && settings.particlesPerCell == 0 &&
+      !settings.equilibrium) {
+    const double spacing = cellSize / alongCell;
+    alongCell = particlesAlongWideCell(model, seeds.front(), spacing);
+    cellSize = alongCell * spacing;
+  }
   space.cellSize = cellSize;
   warnings = loweredStrengthWarnings(seeds, "CellSize", cellSize, crackBandOf(space.spline));
   // An automatic grid is centred on the bodies, so it falls alike on them wherever they are.
