@@ -1,7 +1,7 @@
 include(Dependencies.cmake)
 
 # Each is the header of that name in Materials; see docs/new-material.md.
-set(materials Elastic Springs Brittle Rigid Sand Liquid Metal Snow JohnsonCook)
+set(materials Elastic Springs Brittle Rigid Sand Liquid Metal Snow JohnsonCook Soil Bingham)
 list(JOIN materials ", " material_names)
 list(TRANSFORM materials REPLACE ".+" "#include \"Core/Materials/\\0.h\"")
 list(JOIN materials "\n" material_includes)

@@ -39,6 +39,8 @@ paraview_add_plugin(ParticleMechanics
     Proxies/ParticleSupport.xml
     Proxies/ParticleLoad.xml
     Proxies/ParticleWall.xml
+    Proxies/ParticleWaterTable.xml
+    Proxies/GroundBetweenSurfaces.xml
     Proxies/ParticleStart.xml
     Proxies/DEMSolver.xml
     Proxies/MPMSolver.xml
@@ -50,6 +52,7 @@ paraview_add_plugin(ParticleMechanics
     Proxies/ResultsOnGeometry.xml
     Proxies/ParticleDensity.xml
     Proxies/CracksAndFragments.xml
+    Proxies/RunOutMap.xml
   XML_DOCUMENTATION OFF)
 target_include_directories(ParticleMechanics PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(ParticleMechanics PRIVATE ${window_libraries})

@@ -99,6 +99,15 @@ struct ContactPairs::Ray {
   Vector3 along;
   Vector3 committed;
   double ahead;
+
+  // At small strain a point must not slide off the edge of a wall.
+  Ray withoutSliding(const OuterFace::Point& rest) const {
+    const Vector3 normal = rest.area.normalized();
+    const auto onNormal = [&](const Vector3& at) -> Vector3 {
+      return rest.position + (at - rest.position).dot(normal) * normal;
+    };
+    return {face, place, onNormal(from), normal, onNormal(committed), ahead};
+  }
 };
 
 struct ContactPairs::Hit {
@@ -206,7 +215,11 @@ void ContactPairs::castAtWall(int wall, const Ray& ray, const statics::ContactSe
     }
     const Vector3 normal = std::copysign(1.0, -crossing->normal.dot(along)) * crossing->normal;
     const Vector3 place = from + crossing->distance * along;
-    if (crossing->distance >= 0 || wasInFront(ray, (committed - place).dot(normal))) {
+    // A mound beside a punch looks back through itself at the punch's side.
+    constexpr double deepestSinking = 0.1;
+    const double lastGap = (committed - place).dot(normal);
+    if (crossing->distance >= 0 ||
+        (lastGap > -deepestSinking * ray.face.size && wasInFront(ray, lastGap))) {
       nearest = {crossing->distance, wall, (from - place).dot(normal), pose.linear() * normal,
                  pose * place - search.committedPoses[wall] * place};
     }
@@ -275,9 +288,11 @@ std::vector<ContactPairs::Hit> ContactPairs::hitsFrom(int index, const Shape& sh
                     face.at(place, shape.committed).position,
                     std::max(search.reach, face.size)};
       Hit hit;
+      const Ray atWalls = isLinear_ ? ray.withoutSliding(face.at(place, scene_.mesh.nodes)) : ray;
       for (int wall = 0; wall < static_cast<int>(wallTrees_.size()); ++wall) {
-        castAtWall(wall, ray, search, hit);
+        castAtWall(wall, atWalls, search, hit);
       }
+      hit.gap += (ray.from - atWalls.from).dot(hit.normal);
       if (meetsBodies) {
         castAtBodies(ray, shape, hit);
       }
@@ -304,6 +319,15 @@ std::vector<statics::ContactPoint> ContactPairs::find(const statics::ContactSear
 
   // Sums by area at first.
   std::map<std::pair<int, int>, statics::ContactPoint> sums;
+  const auto sideFacing = [&](int node, const Hit& hit) {
+    constexpr double leastCosine = 0.8;
+    for (int side = hit.other;; side += static_cast<int>(wallTrees_.size() + ranks_.size())) {
+      const auto found = sums.find({node, side});
+      if (found == sums.end() || found->second.normal.normalized().dot(hit.normal) > leastCosine) {
+        return side;
+      }
+    }
+  };
   std::vector<double> covered(scene_.mesh.nodes.size());
   for (std::size_t index = 0; index < faces_.size(); ++index) {
     const OuterFace& face = faces_[index];
@@ -312,12 +336,13 @@ std::vector<statics::ContactPoint> ContactPairs::find(const statics::ContactSear
       const Wall* wall = other == nullptr ? &scene_.model.walls[hit.other] : nullptr;
       for (int corner = 0; corner < dimension_; ++corner) {
         const auto [node, area] = hit.areas[corner];
+        const int side = sideFacing(node, hit);
         statics::ContactPoint& sum =
             sums.try_emplace(
-                    {node, hit.other},
+                    {node, side},
                     statics::ContactPoint{
                         node,
-                        hit.other,
+                        side,
                         {},
                         {},
                         Vector3::Zero(),

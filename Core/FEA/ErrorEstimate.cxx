@@ -55,7 +55,7 @@ namespace {
 template <int D>
 ErrorEstimate estimateIn(const Scene& scene, const std::vector<Hold>& holds,
                          const Points& displacements) {
-  const Solids<D> solids(scene, true, false);
+  const Solids<D> solids(scene, {});
   const std::vector<int> freeCells = freeCellsOf(scene.mesh, holds, D);
   std::vector<typename Solids<D>::Results> results(scene.bodies.size());
   for (const int cell : freeCells) {

@@ -7,6 +7,7 @@
 
 #include "Core/FEA/Constraints.h"
 #include "Core/FEA/ContactPairs.h"
+#include "Core/FEA/Ground.h"
 #include "Core/Implicit/Knots.h"
 #include "Core/Materials/HardeningCurve.h"
 
@@ -28,6 +29,10 @@ class DeckWriter {
         endTime_(isTimed_ ? std::max(settings.endTime(), settings.frameInterval) : 1) {}
 
   void write() {
+    if (hasSoil(scene_) || model_.waterTable || settings_.isSettled) {
+      throw Error("An input deck cannot state soil, a water table or InitialState Settled, since ",
+                  "CalculiX 2.20 has none of them. Use Elastic or Metal, unstressed and dry.");
+    }
     deck_ << std::setprecision(12) << "*HEADING\nWritten by ParticleMechanics\n*NODE, NSET=NALL\n";
     for (int node = 0; node < static_cast<int>(joints_.size()); ++node) {
       if (joints_[node] == node) {

@@ -43,6 +43,9 @@ std::optional<Points> solveIn(const statics::Structure& structure, const Model& 
     loads.segment<D>(assembly.rowOf(node)) +=
         structure.weighedMasses()[node] * model.gravity.head<D>();
   }
+  for (int node = 0; node < static_cast<int>(structure.buoyancy.size()); ++node) {
+    loads.segment<D>(assembly.rowOf(node)) += structure.buoyancy[node].head<D>();
+  }
   std::vector<double> factors;
   factors.reserve(model.loads.size());
   for (const Load& load : model.loads) {

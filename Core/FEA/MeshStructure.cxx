@@ -7,18 +7,14 @@
 namespace pm::fea {
 namespace {
 
-// For each Gauss point, the mean of each product of two shape functions and that point's linear
-// trend. Gauss's rule on a cube that is collapsed to the simplex is exact for them.
-template <int D>
-auto massMoments() {
-  constexpr int nodeCount = Element<D>::nodeCount;
+// Calls visit(place, weight) for Gauss's rule on a cube that is collapsed to the simplex.
+template <int D, class Visit>
+void forPointsOfRule(const Visit& visit) {
   constexpr std::array<std::pair<double, double>, 4> rule = {
       {{0.069431844202974, 0.173927422568727},
        {0.330009478207572, 0.326072577431273},
        {0.669990521792428, 0.326072577431273},
        {0.930568155797026, 0.173927422568727}}};
-  std::array<Eigen::Matrix<double, nodeCount, nodeCount>, D + 1> moments;
-  moments.fill(Eigen::Matrix<double, nodeCount, nodeCount>::Zero());
   for (int number = 0; number < 1 << 2 * D; ++number) {
     typename Element<D>::Place place;
     double left = 1;
@@ -29,13 +25,25 @@ auto massMoments() {
       left -= place[axis] = share * left;
     }
     place[D] = left;
+    visit(place, weight);
+  }
+}
+
+// For each Gauss point, the mean of each product of two shape functions and that point's linear
+// trend.
+template <int D>
+auto massMoments() {
+  constexpr int nodeCount = Element<D>::nodeCount;
+  std::array<Eigen::Matrix<double, nodeCount, nodeCount>, D + 1> moments;
+  moments.fill(Eigen::Matrix<double, nodeCount, nodeCount>::Zero());
+  forPointsOfRule<D>([&](const auto& place, double weight) {
     const auto shape = Element<D>::shapeAt(place);
     for (int point = 0; point <= D; ++point) {
       const double trend =
           (place[point] - Element<D>::gaussFar) / (Element<D>::gaussNear - Element<D>::gaussFar);
       moments[point] += weight * trend * shape * shape.transpose();
     }
-  }
+  });
   return moments;
 }
 
@@ -48,7 +56,7 @@ class MeshStructure final : public statics::Structure {
         constraints_(constraintsOf(scene_, physics.pressureFollows)),
         isLinear_(physics.isLinear),
         isJudged_(physics.isJudged),
-        solids_(scene_, physics.isLinear, physics.yields),
+        solids_(scene_, physics),
         onAxis_(nodesOnAxisOf(scene_)) {
     warnings = scene_.warnings;
     nodes_.restPositions = scene_.mesh.nodes;
@@ -60,10 +68,18 @@ class MeshStructure final : public statics::Structure {
     for (int cell = 0; cell < elementCount(); ++cell) {
       addMassOf(cell);
     }
+    if (scene_.model.waterTable) {
+      findBuoyancy(Groundwater(scene_.model));
+    }
+    if (physics.prestress) {
+      settledWallForces = physics.prestress->wallForces;
+    }
     if (physics.touches && fea::canTouch(scene_)) {
       pairs_.emplace(scene_, isLinear_, threads);
     }
   }
+
+  const Solids<D>& solids() const { return solids_; }
 
  private:
   static constexpr int nodeCount = Element<D>::nodeCount;
@@ -94,6 +110,26 @@ class MeshStructure final : public statics::Structure {
         nodes_.masses[element.node(i)] += mass / nodeCount;
         weighedMasses_[element.node(i)] += mass * shape[i];
       }
+    }
+  }
+
+  // The table may cut a cell, so the Gauss points are too few.
+  void findBuoyancy(const Groundwater& water) {
+    buoyancy.assign(nodes_.count(), Vector3::Zero());
+    for (int cell = 0; cell < elementCount(); ++cell) {
+      const Element<D> element(scene_.mesh, cell);
+      const Vector3 centre = element.positionAt(Element<D>::Place::Constant(1.0 / (D + 1)));
+      const Groundwater::Pressure pressure = water.at(centre);
+      forPointsOfRule<D>([&](const auto& place, double weight) {
+        const Vector3 position = element.positionAt(place);
+        if (pressure.value + pressure.gradient.dot(position - centre) > 0) {
+          const double volume = weight * scene_.depthAt(cell, position) * element.at(place).volume;
+          const auto shape = Element<D>::shapeAt(place);
+          for (int i = 0; i < nodeCount; ++i) {
+            buoyancy[element.node(i)] -= shape[i] * volume * pressure.gradient;
+          }
+        }
+      });
     }
   }
 
@@ -158,6 +194,7 @@ class MeshStructure final : public statics::Structure {
   void commit(const Points& displacements) override { solids_.commit(displacements); }
   bool hasHistory() const override { return solids_.hasHistory(); }
   bool hasYielded() const override { return solids_.hasYielded(); }
+  statics::Soils* soils() override { return solids_.soils(); }
   void transferState(const Archive& archive) override { solids_.transferState(archive); }
 
   Frame describe(const Points& displacements, const Vector3& gravity,
@@ -189,6 +226,15 @@ std::unique_ptr<statics::Structure> structureOf(std::shared_ptr<const Scene> sce
     return std::make_unique<MeshStructure<2>>(std::move(scene), physics, threads);
   }
   return std::make_unique<MeshStructure<3>>(std::move(scene), physics, threads);
+}
+
+std::vector<PlasticState> restingStatesOf(const statics::Structure& structure,
+                                          const Points& displacements, bool isLinear) {
+  if (const auto* flat = dynamic_cast<const MeshStructure<2>*>(&structure)) {
+    return flat->solids().restingStates(displacements, isLinear);
+  }
+  return dynamic_cast<const MeshStructure<3>&>(structure).solids().restingStates(displacements,
+                                                                                 isLinear);
 }
 
 bool canTouch(const Scene& scene) {

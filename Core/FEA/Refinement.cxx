@@ -34,10 +34,11 @@ constexpr double aim = 0.75;
 class SizeChooser {
  public:
   SizeChooser(const Scene& scene, const NodalConstraints& constraints, const Points& displacements,
-              const std::vector<double>& wanted)
+              const std::vector<double>& wanted, double leastSize)
       : scene_(scene),
         mesh_(scene.mesh),
         dimension_(scene.model.dimension),
+        floor_(std::max(finestShare(dimension_) * scene.elementSize, leastSize)),
         estimate_(estimateError(scene, constraints.holds, displacements)),
         corners_(mesh_.nodes.size()),
         groups_(scene.seeds.size()) {
@@ -185,7 +186,7 @@ class SizeChooser {
 
   // The fewest cells give an error if each has the same share of it.
   double overallCut(std::size_t node, double allowed) const {
-    const double floor = finestShare(dimension_) * scene_.elementSize / scene_.sizes[node].given;
+    const double floor = floor_ / scene_.sizes[node].given;
     const double even = corners_[node].integral > 0
                             ? std::pow(allowed / corners_[node].integral, 1.0 / (4 + dimension_))
                             : 1;
@@ -245,6 +246,7 @@ class SizeChooser {
   const Scene& scene_;
   const SimplexMesh& mesh_;
   int dimension_;
+  double floor_;
   ErrorEstimate estimate_;
   std::vector<Corner> corners_;  ///< By node; a middle node has no cells.
   std::vector<Group> groups_;    ///< By their first body.
@@ -254,8 +256,9 @@ class SizeChooser {
 
 std::optional<Refinement> refinementFor(const Scene& scene, const NodalConstraints& constraints,
                                         const Points& displacements,
-                                        const std::vector<double>& wanted, double mostNodes) {
-  return SizeChooser(scene, constraints, displacements, wanted).choose(mostNodes);
+                                        const std::vector<double>& wanted, double mostNodes,
+                                        double leastSize) {
+  return SizeChooser(scene, constraints, displacements, wanted, leastSize).choose(mostNodes);
 }
 
 }  // namespace pm::fea

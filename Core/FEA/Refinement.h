@@ -14,9 +14,10 @@ struct Refinement {
 ///
 /// One target is for the stress of a body as a whole. The other is for the peaks at holes and
 /// fillets. Where stress has no limit, as at a sharp corner, the size has a floor.
-/// `wanted` is empty, or has a size that each node asks for besides.
+/// `wanted` is empty, or has a size that each node asks for besides. `leastSize` raises that floor.
 std::optional<Refinement> refinementFor(const Scene& scene, const NodalConstraints& constraints,
                                         const Points& displacements,
-                                        const std::vector<double>& wanted, double mostNodes);
+                                        const std::vector<double>& wanted, double mostNodes,
+                                        double leastSize = 0);
 
 }  // namespace pm::fea

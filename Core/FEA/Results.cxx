@@ -37,7 +37,8 @@ Results<D>::Results(const Scene& scene, const Solids<D>& solids,
     end = std::find_if(first, nodes.bodies.end(), [&](int body) { return body != *first; });
     const auto start = nodes.restPositions.begin() + (first - nodes.bodies.begin());
     const auto read = [&](const char* name, Eigen::ArrayXd& values) {
-      if (scene.seeds[*first].type().find(name) != nullptr) {
+      const MaterialType& type = scene.seeds[*first].type();
+      if (type.find(name) != nullptr && !type.has(materials::IsSoil)) {
         values.segment(first - nodes.bodies.begin(), end - first) =
             parameterAt(scene.model.bodies[*first], name, {start, start + (end - first)}, 0);
       }
@@ -129,8 +130,8 @@ void Results<D>::judgeMesh(const ByCell& results, Frame& frame) const {
 }
 
 template <int D>
-void Results<D>::judgeStrength(const std::vector<ParticleState>& states, Frame& frame,
-                               std::vector<std::string>& warnings) const {
+void Results<D>::judgeStrength(const ByCell& results, const std::vector<ParticleState>& states,
+                               Frame& frame, std::vector<std::string>& warnings) const {
   const Eigen::MatrixXd& stresses = findArray(frame.particleArrays, "VonMisesStress");
   const Eigen::MatrixXd& marks = findArray(frame.particleArrays, "Singular");
   // A body that is all marked has nothing better to show.
@@ -140,10 +141,21 @@ void Results<D>::judgeStrength(const std::vector<ParticleState>& states, Frame& 
   if (yieldStresses_.size() == 0) {
     return;
   }
+  std::vector<double> mobilised(nodes_.count());
+  for (int cell = 0; cell < static_cast<int>(results.size()) && solids_.hasSoil(); ++cell) {
+    double mean = 0;
+    for (const PointResult& point : results[cell]) {
+      mean += point.mobilised / (D + 1);
+    }
+    for (const int node : scene_.mesh.cells.col(cell)) {
+      mobilised[node] = std::max(mobilised[node], mean);
+    }
+  }
   Eigen::MatrixXd factors(1, nodes_.count());
   double least = highestSafetyFactor;
   for (int node = 0; node < nodes_.count(); ++node) {
-    double used = yieldStresses_[node] > 0 ? stresses(node) / yieldStresses_[node] : 0;
+    double used =
+        yieldStresses_[node] > 0 ? stresses(node) / yieldStresses_[node] : mobilised[node];
     if (compressiveStrengths_[node] > 0) {
       const Vector3 principal = Eigen::SelfAdjointEigenSolver<Matrix3>()
                                     .computeDirect(states[node].stress, Eigen::EigenvaluesOnly)
@@ -188,7 +200,7 @@ Frame Results<D>::describe(const Points& displacements, const Vector3& gravity, 
   }
   if (singularities_) {
     judgeMesh(results, frame);
-    judgeStrength(states, frame, warnings);
+    judgeStrength(results, states, frame, warnings);
   }
   frame.cells = scene_.mesh.cells;
   return frame;

@@ -21,7 +21,7 @@ class Results {
 
   std::vector<ParticleState> atNodes(const ByCell& results, Eigen::MatrixXd& plasticStrains) const;
   void judgeMesh(const ByCell& results, Frame& frame) const;
-  void judgeStrength(const std::vector<ParticleState>& states, Frame& frame,
+  void judgeStrength(const ByCell& results, const std::vector<ParticleState>& states, Frame& frame,
                      std::vector<std::string>& warnings) const;
 
   const Scene& scene_;

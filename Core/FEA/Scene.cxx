@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "Core/FEA/Elements/Element.h"
+#include "Core/FEA/Ground.h"
 #include "Core/FEA/Mesh/Mesher.h"
 #include "Core/FEA/Mesh/Slits.h"
 #include "Core/FEA/Mesh/Topology.h"
@@ -127,6 +128,10 @@ Scene::Scene(const Model& problem, const Settings& settings, int threads)
     throw Error("Modes and Buckling have no contact, so they cannot use a Particle Wall. Put a ",
                 "Particle Support in its place, or set Analysis to Equilibrium.");
   }
+  if (settings.isSettled &&
+      (settings.analysis == Analysis::Modes || settings.analysis == Analysis::Buckling)) {
+    throw Error("Modes and Buckling have no InitialState Settled. Set it to Unstressed.");
+  }
   refuseCopiesAndOutlets(model, "FEA Solver");
   for (std::size_t body = 0; body < seeds.size(); ++body) {
     about(text("Body ", body), [&] { requireSolid(seeds[body], settings.analysis); });
@@ -137,8 +142,9 @@ Scene::Scene(const Model& problem, const Settings& settings, int threads)
   }
   const int dimension = model.dimension;
   mostCorners = std::min(settings.memory / bytesPerCorner(dimension), 5e6);
-  // Motion takes thousands of solves, and smaller elements ask for more of them.
-  const double corners = settings.analysis == Analysis::Dynamic ? 300 : dimension == 2 ? 2500 : 800;
+  // Motion and soil take hundreds of solves, and smaller elements ask for more of them.
+  const bool isCostly = settings.analysis == Analysis::Dynamic || hasSoil(*this);
+  const double corners = isCostly ? 300 : dimension == 2 ? 2500 : 800;
   elementSize = chooseSize(settings.elementSize, seeds,
                            {"ElementSize", dimension, 1, corners, 2 * bytesPerCorner(dimension),
                             settings.memory, 1, "corner nodes", dimension == 2 ? 4.0 : 1.0});
@@ -164,6 +170,29 @@ Points Scene::centresOf(const std::vector<int>& cells) const {
     }
   }
   return centres;
+}
+
+void Scene::forInputsOfCells(
+    int body, const std::function<void(int, const materials::Inputs&)>& visit) const {
+  const std::vector<int> cells = cellsOf(body);
+  const Points centres = centresOf(cells);
+  std::map<std::string_view, Eigen::ArrayXd> values;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const auto parameter = [&](const char* name) {
+      const auto [entry, isNew] = values.try_emplace(name);
+      if (isNew) {
+        entry->second = parameterAt(seeds[body].body, name, centres);
+      }
+      return entry->second[static_cast<Eigen::Index>(i)];
+    };
+    about(text("Body ", body), [&] {
+      visit(cells[i], {parameter, model.dimension, seeds[body].body.planeState, 0});
+    });
+  }
+}
+
+bool Scene::hasMadeMesh() const {
+  return std::any_of(sizes.begin(), sizes.end(), [](const NodeSizes& at) { return at.given > 0; });
 }
 
 std::vector<int> Scene::joinedBodies() const {
@@ -247,7 +276,7 @@ void Scene::remesh(const SizeField& refinement, int threads) {
   sizes.clear();
   groups.resize(seeds.size());
   for (const std::vector<int>& group :
-       bondedGroups(seeds.size(), seamsOf(seeds, elementSize, warnings))) {
+       bondedGroups(seeds.size(), seamsOf(seeds, elementSize, warnings, true))) {
     const LabelledMesh source = about(text("Body ", group.front()),
                                       [&] { return meshOfGroup(group, refinement, threads); });
     Ties copies(source.mesh.nodes.size());

@@ -2,6 +2,7 @@
 
 #include "Core/FEA/Mesh/Mesher.h"
 #include "Core/FEA/Solver.h"
+#include "Core/Materials/Law.h"
 #include "Core/Seeding/Seed.h"
 #include "Core/Stepping/NodalConstraints.h"
 
@@ -35,12 +36,16 @@ struct Scene {
   }
   std::vector<int> cellsOf(int body) const;
   Points centresOf(const std::vector<int>& cells) const;
+  /// Calls visit(cell, what its constants depend on) for a body's cells.
+  void forInputsOfCells(int body,
+                        const std::function<void(int, const materials::Inputs&)>& visit) const;
   /// For each body, the first of those that it shares nodes with.
   std::vector<int> joinedBodies() const;
 
   std::vector<std::string> warnings;
 
   // For refinement; a mesh that was read has none of these.
+  bool hasMadeMesh() const;
   double mostCorners = 0;        ///< That fit in memory.
   std::vector<NodeSizes> sizes;  ///< For each node; 0 in a user's own mesh.
   std::vector<int> groups;       ///< For each body, the first of those that it is bonded to.

@@ -5,30 +5,31 @@
 namespace pm::fea {
 
 template <int D>
-Solids<D>::Solids(const Scene& scene, bool isLinear, bool yields)
-    : scene_(scene), isLinear_(isLinear) {
+Solids<D>::Solids(const Scene& scene, const Physics& physics)
+    : scene_(scene), isLinear_(physics.isLinear) {
   for (const Seed& seed : scene.seeds) {
-    const int index = static_cast<int>(knots_.size());
+    const int body = static_cast<int>(knots_.size());
+    const bool isMetal = physics.yields && seed.type().has(materials::Yields);
+    const bool isSoil = physics.yields && seed.type().has(materials::IsSoil);
     knots_.push_back(materials::knotsOf(seed.body.material));
-    if (!yields || !seed.type().has(materials::Yields)) {
-      continue;
+    bodiesWithState_.push_back(isMetal || isSoil || physics.prestress);
+    if (bodiesWithState_.back()) {
+      metals_.resize(scene.bodies.size());
+      states_.resize((D + 1) * scene.bodies.size());
     }
-    metals_.resize(scene.bodies.size());
-    states_.resize((D + 1) * scene.bodies.size());
-    const std::vector<int> cells = scene.cellsOf(index);
-    const Points centres = scene.centresOf(cells);
-    std::map<std::string_view, Eigen::ArrayXd> values;
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      const auto parameter = [&](const char* name) {
-        const auto [entry, isNew] = values.try_emplace(name);
-        if (isNew) {
-          entry->second =
-              about(text("Body ", index), [&] { return parameterAt(seed.body, name, centres); });
-        }
-        return entry->second[static_cast<Eigen::Index>(i)];
-      };
-      materials::Metal::prepare({parameter, D, seed.body.planeState, 0}, metals_[cells[i]].data());
+    if (isMetal) {
+      scene.forInputsOfCells(body, [&](int cell, const materials::Inputs& inputs) {
+        materials::Metal::prepare(inputs, metals_[cell].data());
+      });
     }
+    if (isSoil && !soils_) {
+      soils_.emplace(scene, physics.reducesStrength, [this](int cell, const Points& displacements) {
+        return elementAt(cell, displacements);
+      });
+    }
+  }
+  if (physics.prestress) {
+    states_ = physics.prestress->states;
   }
 }
 
@@ -37,10 +38,13 @@ CellLaw Solids<D>::lawOf(int cell) const {
   const Seed& seed = scene_.seeds[scene_.bodies[cell]];
   CellLaw law{scene_.moduli[cell], D == 2 ? seed.body.planeState : PlaneState::Strain, seed.depth,
               isLinear_};
-  if (isMetal(cell)) {
-    law.metal = metals_[cell].data();
+  if (hasState(cell)) {
+    law.metal = metals_[cell][materials::Metal::Mu] > 0 ? metals_[cell].data() : nullptr;
     law.curve = materials::curveOf(knots_[scene_.bodies[cell]]);
     law.states = &states_[(D + 1) * static_cast<std::size_t>(cell)];
+  }
+  if (soils_) {
+    soils_->complete(cell, law);
   }
   return law;
 }
@@ -49,7 +53,7 @@ CellLaw Solids<D>::lawOf(int cell) const {
 template <int D>
 bool Solids<D>::isPlain(int cell) const {
   const Lame& moduli = scene_.moduli[cell];
-  return !isMetal(cell) && !scene_.seeds.front().isRing &&
+  return !hasState(cell) && !scene_.seeds.front().isRing &&
          moduli.lambda <= (mostPointwiseLambda + 1e-9) * moduli.mu;
 }
 
@@ -90,7 +94,7 @@ void Solids<D>::respond(int cell, const Points& displacements, statics::Response
 template <int D>
 void Solids<D>::stiffenByStress(int cell, const Points& displacements,
                                 Eigen::MatrixXd& tangent) const {
-  const MixedElement<D> element({scene_.mesh, cell}, displacements, lawOf(cell), false);
+  const MixedElement<D> element = elementAt(cell, displacements);
   for (int point = 0; point <= D; ++point) {
     element.stiffen(point, element.resultAt(point).stress, tangent);
   }
@@ -107,7 +111,7 @@ typename Solids<D>::Results Solids<D>::resultsOf(int cell, const Points& displac
         });
     return results;
   }
-  const MixedElement<D> element({scene_.mesh, cell}, displacements, lawOf(cell), false);
+  const MixedElement<D> element = elementAt(cell, displacements);
   for (int point = 0; point <= D; ++point) {
     results[point] = element.resultAt(point);
   }
@@ -116,26 +120,45 @@ typename Solids<D>::Results Solids<D>::resultsOf(int cell, const Points& displac
 
 template <int D>
 bool Solids<D>::hasYielded() const {
-  return std::any_of(states_.begin(), states_.end(),
-                     [](const PlasticState& state) { return state.plasticStrain > 0; });
+  return soils_ || std::any_of(states_.begin(), states_.end(),
+                               [](const PlasticState& state) { return state.plasticStrain > 0; });
 }
 
 template <int D>
 void Solids<D>::commit(const Points& displacements) {
   for (int cell = 0; cell < static_cast<int>(metals_.size()); ++cell) {
-    if (isMetal(cell)) {
-      const MixedElement<D> element({scene_.mesh, cell}, displacements, lawOf(cell), false);
+    if (hasState(cell)) {
+      const MixedElement<D> element = elementAt(cell, displacements);
       for (int point = 0; point <= D; ++point) {
         states_[(D + 1) * static_cast<std::size_t>(cell) + point] = element.stateAt(point);
       }
     }
   }
+  if (soils_) {
+    soils_->commit();
+  }
+}
+
+template <int D>
+std::vector<PlasticState> Solids<D>::restingStates(const Points& displacements,
+                                                   bool isLinear) const {
+  std::vector<PlasticState> states;
+  for (int cell = 0; cell < static_cast<int>(scene_.bodies.size()); ++cell) {
+    const MixedElement<D> element = elementAt(cell, displacements);
+    for (int point = 0; point <= D; ++point) {
+      states.push_back(element.restingStateAt(point, isLinear));
+    }
+  }
+  return states;
 }
 
 template <int D>
 void Solids<D>::transferState(const Archive& archive) {
   if (hasHistory()) {
     archive.rows("GaussPoints").fixed("", states_);
+  }
+  if (soils_) {
+    soils_->transferState(archive);
   }
 }
 

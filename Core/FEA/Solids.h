@@ -1,7 +1,7 @@
 #pragma once
 
-#include "Core/FEA/Elements/MixedElement.h"
-#include "Core/FEA/Scene.h"
+#include "Core/FEA/Physics.h"
+#include "Core/FEA/SoilPoints.h"
 
 namespace pm::fea {
 
@@ -11,8 +11,10 @@ class Solids {
  public:
   using Results = std::array<PointResult, D + 1>;
 
-  /// It refers to `scene`. Unless it `yields`, metals stay elastic.
-  Solids(const Scene& scene, bool isLinear, bool yields);
+  /// It refers to `scene`.
+  Solids(const Scene& scene, const Physics& physics);
+  Solids(const Solids&) = delete;
+  void operator=(const Solids&) = delete;
 
   void respond(int cell, const Points& displacements, statics::Response& response) const;
   /// As Structure::stiffenByStress.
@@ -22,12 +24,18 @@ class Solids {
   bool isNearlyIncompressible() const;
   bool hasHistory() const { return !states_.empty(); }
   bool hasYielded() const;
+  statics::Soils* soils() { return soils_ ? &*soils_ : nullptr; }
+  bool hasSoil() const { return soils_.has_value(); }
+  std::vector<PlasticState> restingStates(const Points& displacements, bool isLinear) const;
   void commit(const Points& displacements);
   void transferState(const Archive& archive);
 
  private:
   CellLaw lawOf(int cell) const;
-  bool isMetal(int cell) const { return hasHistory() && metals_[cell][materials::Metal::Mu] > 0; }
+  MixedElement<D> elementAt(int cell, const Points& displacements) const {
+    return {{scene_.mesh, cell}, displacements, lawOf(cell), false};
+  }
+  bool hasState(int cell) const { return hasHistory() && bodiesWithState_[scene_.bodies[cell]]; }
   bool isPlain(int cell) const;
   template <class Visit>
   void forEachPlainPoint(int cell, const Points& displacements, const Visit& visit) const;
@@ -35,7 +43,9 @@ class Solids {
   const Scene& scene_;
   bool isLinear_;
   std::vector<std::vector<materials::Knot>> knots_;  // By body.
-  // These two are empty unless something can yield.
+  std::vector<bool> bodiesWithState_;
+  std::optional<SoilPoints<D>> soils_;
+  // These two are empty unless some body has a state.
   std::vector<std::array<double, materials::Metal::constantCount>> metals_;
   std::vector<PlasticState> states_;
 };

@@ -4,6 +4,7 @@
 #include <iomanip>
 
 #include "Core/FEA/ContactPairs.h"
+#include "Core/FEA/Ground.h"
 #include "Core/FEA/InputDeck.h"
 #include "Core/FEA/LinearTrial.h"
 #include "Core/FEA/MeshStructure.h"
@@ -87,9 +88,7 @@ std::optional<std::string> coarseFacetWarning(const Scene& scene,
 void refine(const std::shared_ptr<Scene>& scene, const Settings& settings, int threads) {
   const bool touches = settings.analysis == Analysis::Equilibrium && canTouch(*scene);
   const double mostNodes = affordableNodes(*scene, settings.analysis);
-  const bool hasMadeMesh = std::any_of(scene->sizes.begin(), scene->sizes.end(),
-                                       [](const NodeSizes& at) { return at.given > 0; });
-  for (int round = 0; hasMadeMesh && round < (touches ? 6 : 4) &&
+  for (int round = 0; scene->hasMadeMesh() && round < (touches ? 6 : 4) &&
                       static_cast<double>(scene->mesh.nodes.size()) < mostNodes;
        ++round) {
     const std::unique_ptr<const statics::Structure> linear = structureOf(scene, {}, threads);
@@ -123,8 +122,9 @@ Physics physicsFor(const Model& model, const Settings& settings) {
     physics.isJudged = false;
     return physics;
   }
-  physics.isLinear = !settings.largeDeflection;
-  physics.pressureFollows = settings.largeDeflection && model.seedingRules == SeedingRules::Current;
+  physics.reducesStrength = settings.analysis == Analysis::StrengthReduction;
+  physics.isLinear = !settings.largeDeflection || physics.reducesStrength;
+  physics.pressureFollows = !physics.isLinear && model.seedingRules == SeedingRules::Current;
   physics.yields = physics.touches = true;
   return physics;
 }
@@ -132,17 +132,30 @@ Physics physicsFor(const Model& model, const Settings& settings) {
 }  // namespace
 
 std::unique_ptr<Simulation> simulate(Model model, const Settings& settings) {
+  double expectedFactor = 0;
   const auto build = [&](const Model& checked, int threads) {
     const auto scene = std::make_shared<Scene>(checked, settings, threads);
-    if (settings.elementSize == 0 && checked.seedingRules == SeedingRules::Current &&
-        settings.analysis != Analysis::Modes) {
+    Physics physics = physicsFor(checked, settings);
+    if (physics.reducesStrength) {
+      requireSoil(*scene);
+      expectedFactor =
+          settings.elementSize == 0 ? refineAlongSlipSurface(scene, physics, settings, threads) : 0;
+    } else if (settings.elementSize == 0 && settings.analysis == Analysis::Equilibrium &&
+               hasSoil(*scene)) {
+      refineAlongShearBands(scene, physics, settings, threads);
+    } else if (settings.elementSize == 0 && checked.seedingRules == SeedingRules::Current &&
+               settings.analysis != Analysis::Modes) {
       refine(scene, settings, threads);
     }
     if (settings.seededModel != nullptr && !settings.seededModel->isReading()) {
       scene->transferSeeding(*settings.seededModel);
     }
-    std::unique_ptr<statics::Structure> structure =
-        structureOf(scene, physicsFor(checked, settings), threads);
+    if (physics.reducesStrength) {
+      warnOfSoftening(*scene);
+    } else if (settings.isSettled) {
+      physics.prestress = prestressOf(scene, physics, settings);
+    }
+    std::unique_ptr<statics::Structure> structure = structureOf(scene, physics, threads);
     structure->writeInputDeck = [scene, settings, &own = *structure](std::ostream& deck) {
       writeInputDeck(*scene, own, settings, deck);
     };
@@ -151,6 +164,8 @@ std::unique_ptr<Simulation> simulate(Model model, const Settings& settings) {
   switch (settings.analysis) {
     case Analysis::Dynamic:
       return statics::setInMotion(std::move(model), settings, build);
+    case Analysis::StrengthReduction:
+      return statics::reduceStrength(std::move(model), settings, build, &expectedFactor);
     case Analysis::Modes:
       return statics::findModes(std::move(model), settings, build, statics::ModeKind::Vibration,
                                 settings.modeCount);

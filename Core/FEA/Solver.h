@@ -7,7 +7,7 @@
 namespace pm::fea {
 
 /// In an equilibrium time is the load factor, and for modes and buckling the mode's number.
-enum class Analysis { Equilibrium, Dynamic, Modes, Buckling };
+enum class Analysis { Equilibrium, Dynamic, Modes, Buckling, StrengthReduction };
 
 struct Settings : RunSettings {
   /// The elements' edge; smaller at tight bends. 0 keeps a body's own mesh, and refines any

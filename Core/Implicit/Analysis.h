@@ -37,6 +37,9 @@ std::unique_ptr<Analysis> elasticEquilibrium(Problem<D>& problem);
 /// With yield or contact: in increments that cut themselves back.
 template <int D>
 std::unique_ptr<Analysis> loadPath(Problem<D>& problem);
+/// Its one frame is at time 1. `expected` is a factor of safety near the answer, or 0.
+template <int D>
+std::unique_ptr<Analysis> strengthReduction(Problem<D>& problem, double expected);
 /// A `typedStep` of 0 is automatic.
 template <int D>
 std::unique_ptr<Analysis> implicitMotion(Problem<D>& problem, double typedStep);

@@ -8,7 +8,9 @@ namespace pm::statics {
 /// weighted sum r of the displacements of `shares`, in which the other body's count negative.
 struct ContactPoint {
   int node;
-  int other;  ///< A wall; or the count of walls plus a body.
+  /// A wall; or the count of walls plus a body. In a corner a node faces several sides of it, and
+  /// each further one adds the count of walls and bodies.
+  int other;
   std::vector<Share> shares;
   std::vector<Share> shownOn;  ///< The part of its pressure that each node shows.
   Vector3 normal;              ///< Of the other side, towards the node.

@@ -70,6 +70,10 @@ void Contacts<D>::pair(const Eigen::VectorXd& displacements, int threads) {
       spring.lastShear = last->shear;
       spring.isStuck = spring.isSticky;
     }
+    // What lies on a sticky wall at the start need not press on it first.
+    spring.isStuck = spring.isStuck ||
+                     (spring.isSticky &&
+                      spring.offset + spring.normal.dot(spring.unslipped) < 1e-6 * spring.size);
   }
   pairedAt_ = displacements;
 }
@@ -192,9 +196,10 @@ template <int D>
 std::vector<Vector3> Contacts<D>::wallForcesAt(const Eigen::VectorXd& displacements) const {
   std::vector<Vector3> forces(problem_.model.walls.size(), Vector3::Zero());
   for (const Spring& spring : springs_) {
-    if (spring.other < static_cast<int>(forces.size())) {
+    if (const std::size_t wall = spring.other % (forces.size() + problem_.model.bodies.size());
+        wall < forces.size()) {
       const Traction traction = tractionOf(spring, displacements);
-      forces[spring.other] -= spring.area * (traction.pressure * spring.normal + traction.shear);
+      forces[wall] -= spring.area * (traction.pressure * spring.normal + traction.shear);
     }
   }
   return forces;

@@ -41,7 +41,9 @@ Increment<D>::Increment(Problem<D>& problem, bool hasInertia)
   }
   extent_ = bounds.diagonal().norm();
   method_.factors = problem.factorsWithin(
-      structure.isNearlyIncompressible() || !loose_.empty() ? HUGE_VAL : affordableOperations);
+      structure.isNearlyIncompressible() || problem.structure->soils() != nullptr || !loose_.empty()
+          ? HUGE_VAL
+          : affordableOperations);
 }
 
 template <int D>
@@ -54,14 +56,41 @@ void Increment<D>::begin(Target target, bool keepsTangent, int threads) {
                     loose_.empty() ? 0 : method_.longestMove, threads);
   }
   const bool hasKinks = structure.hasYielded() || contacts_.touched() || contacts_.touch();
-  Method method = method_;
-  method.mostIterations = target_.isPatient ? 300 : structure.canTouch() ? 60 : 25;
-  search_.emplace(problem_.assembly,
-                  structure.isLinear() && !structure.hasHistory() && !structure.canTouch(),
-                  problem_.assembly.evaluate(target_.guess, threads), problem_.goalAt(target_.end),
-                  target_.tolerance, problem_.forceScale,
-                  keepsTangent && !hasKinks ? tangent_ : nullptr, std::move(method));
+  if (Soils* soils = problem_.structure->soils()) {
+    // Cracked soil has no stiffness, and the search ends slowly on what stands in for it.
+    constexpr double leastTolerance = 1e-5;
+    target_.tolerance = std::max(target_.tolerance, leastTolerance);
+    soils->anticipate(target_.repeated, problem_.assembly.displacementsOfNodes(target_.guess),
+                      threads);
+  }
+  revisions_ = 0;
+  startSearch(target_.guess, keepsTangent && !hasKinks ? tangent_ : nullptr, threads);
   tangent_.reset();
+}
+
+template <int D>
+void Increment<D>::startSearch(Eigen::VectorXd from, std::shared_ptr<Stiffness<D>> known,
+                               int threads) {
+  Structure& structure = *problem_.structure;
+  Method method = method_;
+  method.mostIterations = target_.isPatient              ? 300
+                          : structure.canTouch()         ? 60
+                          : structure.soils() != nullptr ? 40
+                                                         : 25;
+  method.leavesSaddles = structure.soils() == nullptr;
+  search_.reset();
+  search_.emplace(
+      problem_.assembly, structure.isLinear() && !structure.hasHistory() && !structure.canTouch(),
+      problem_.assembly.evaluate(std::move(from), threads), problem_.goalAt(target_.end),
+      target_.tolerance, problem_.forceScale, std::move(known), std::move(method));
+}
+
+template <int D>
+void Increment<D>::abandon() {
+  search_.reset();
+  if (Soils* soils = problem_.structure->soils()) {
+    soils->anticipate(0, {}, 1);
+  }
 }
 
 template <int D>
@@ -81,6 +110,14 @@ typename Increment<D>::Outcome Increment<D>::iterate(int threads) {
   };
   const auto outcome = search_->iterate(loads, threads);
   if (outcome == Newton<D>::Outcome::Settled) {
+    constexpr int mostRevisions = 3;
+    Soils* soils = problem_.structure->soils();
+    const Eigen::VectorXd& settled = search_->state().displacements;
+    if (soils != nullptr && revisions_++ < mostRevisions &&
+        soils->revise(problem_.assembly.displacementsOfNodes(settled), threads)) {
+      startSearch(settled, nullptr, threads);
+      return Outcome::Going;
+    }
     tangent_ = contacts_.touch() ? nullptr : search_->stableTangent();
     return Outcome::Settled;
   }

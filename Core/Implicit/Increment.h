@@ -19,6 +19,7 @@ class Increment {
     Eigen::VectorXd guess;
     double tolerance;
     bool isPatient = false;  ///< If so it may go far, as through a snap.
+    double repeated = 0;     ///< The share of the last increment that it repeats.
   };
   /// The last tangent serves again if it `keepsTangent`, and nothing yields or touches.
   void begin(Target target, bool keepsTangent, int threads);
@@ -33,7 +34,7 @@ class Increment {
 
   /// The problem takes on the settled state.
   void commit();
-  void abandon() { search_.reset(); }
+  void abandon();
   /// So that what follows does not depend on what came before.
   void forgetTangent();
 
@@ -44,12 +45,15 @@ class Increment {
   void transferState(const Archive& archive);
 
  private:
+  void startSearch(Eigen::VectorXd from, std::shared_ptr<Stiffness<D>> known, int threads);
+
   Problem<D>& problem_;
   Contacts<D> contacts_;
   std::vector<typename Assembly<D>::LoosePart> loose_;
   double extent_;  // Of the bodies and walls.
   Method method_;
   Target target_;
+  int revisions_ = 0;
   std::optional<Newton<D>> search_;
   std::shared_ptr<Stiffness<D>> tangent_;
 };

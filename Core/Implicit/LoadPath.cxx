@@ -50,7 +50,7 @@ class LoadPath final : public Analysis {
       loading.factors[i] =
           share * loading.factors[i] + (leg_->start > 0 ? (1 - share) * first.factors[i] : 0);
     }
-    loading.gravity = leg_->timeAt(share);
+    loading.gravity = problem_.loadingAt(leg_->timeAt(share)).gravity;
     return loading;
   }
 
@@ -58,7 +58,7 @@ class LoadPath final : public Analysis {
   Eigen::VectorXd driveAt(double share) const {
     const double time = leg_->timeAt(share);
     std::vector<double> drive = loadingAt(share).factors;
-    drive.push_back(model_.gravity.isZero(0) ? 0 : time);
+    drive.push_back(model_.gravity.isZero(0) ? 0 : loadingAt(share).gravity);
     for (const Support& support : model_.supports) {
       drive.push_back(support.displacement.isZero(0) ? 0 : support.schedule.factor(time));
     }
@@ -71,11 +71,13 @@ class LoadPath final : public Analysis {
   void beginIncrement(bool isPatient, int threads) {
     const double end = leg_->timeAt(leg_->next());
     Eigen::VectorXd guess = problem_.displacements;
+    double repeated = 0;
     const Eigen::VectorXd drive = driveAt(leg_->next()) - driveAt(leg_->done);
     if (lastDrive_.size() == drive.size() && !lastDrive_.isZero(0)) {
       const double ratio = drive.dot(lastDrive_) / lastDrive_.squaredNorm();
       // Where a load turns back, the body unloads elastically, and the last change tells nothing.
       if (ratio > 0 && ratio < 4 && (drive - ratio * lastDrive_).norm() < 1e-3 * drive.norm()) {
+        repeated = ratio;
         guess = (problem_.assembly.free().array() > 0)
                     .select(guess + ratio * problem_.lastChange, problem_.goalAt(end));
       }
@@ -83,7 +85,7 @@ class LoadPath final : public Analysis {
     // Only new factors show whether the state is stable.
     increment_.forgetTangent();
     increment_.begin({leg_->timeAt(leg_->done), end, loadingAt(leg_->next()), std::move(guess),
-                      problem_.tolerance, isPatient},
+                      problem_.tolerance, isPatient, repeated},
                      false, threads);
     isPatient_ = isPatient;
     beganApart_ = !increment_.contacts().touched();
@@ -215,7 +217,7 @@ class LoadPath final : public Analysis {
   bool hasCollapsed_ = false;
   Loading loading_{std::vector<double>(model_.loads.size())};
   Eigen::VectorXd lastDrive_;
-  std::vector<Vector3> wallForces_ = std::vector<Vector3>(model_.walls.size(), Vector3::Zero());
+  std::vector<Vector3> wallForces_ = problem_.firstWallForces();
 };
 
 }  // namespace

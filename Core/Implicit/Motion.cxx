@@ -277,7 +277,7 @@ class Motion final : public Analysis {
   Eigen::VectorXd velocities_;
   int halvings_ = 0;
   double highestEnergy_ = 0;
-  std::vector<Vector3> wallForces_ = std::vector<Vector3>(model_.walls.size(), Vector3::Zero());
+  std::vector<Vector3> wallForces_ = problem_.firstWallForces();
 };
 
 }  // namespace

@@ -184,7 +184,7 @@ void Newton<D>::searchLine(const Eigen::VectorXd& direction, const Eigen::Vector
 // A perfect column balances past its buckling load. This tips it along its weakest mode.
 template <int D>
 bool Newton<D>::leaveSaddle(int threads) {
-  if (shift_ == 0 || saddles_++ == mostSaddles) {
+  if (shift_ == 0 || !method_.leavesSaddles || saddles_++ == mostSaddles) {
     return false;
   }
   const Eigen::VectorXd scales = stiffness_->scales().cwiseProduct(assembly_.free());

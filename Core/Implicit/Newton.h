@@ -11,6 +11,7 @@ struct Method {
   /// do little work along it, and needs no energy. Factors then serve several tangents.
   bool searchesLine = false;
   int mostIterations = 300;
+  bool leavesSaddles = true;
   double leastShift = 0;  ///< Of the diagonal, for a body that only contact holds.
   double longestMove = HUGE_VAL;
 };

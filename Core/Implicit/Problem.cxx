@@ -15,11 +15,22 @@ Problem<D>::Problem(const Model& checked, std::unique_ptr<Structure> built, int 
                 [&](int node) { return assembly.rowOf(node); }),
       displacements(0 * assembly.free()),
       lastChange(displacements),
-      reactions(displacements) {}
+      reactions(displacements) {
+  if (structure->settledWallForces) {
+    reactions = assembly.evaluate(displacements, threads).forces -
+                loadsAt({std::vector<double>(model.loads.size()), 1}, displacements);
+  }
+}
+
+template <int D>
+std::vector<Vector3> Problem<D>::firstWallForces() const {
+  return structure->settledWallForces.value_or(
+      std::vector<Vector3>(model.walls.size(), Vector3::Zero()));
+}
 
 template <int D>
 Loading Problem<D>::loadingAt(double loadFactor) const {
-  Loading loading{{}, loadFactor};
+  Loading loading{{}, structure->settledWallForces ? 1 : loadFactor};
   for (const Load& load : model.loads) {
     loading.factors.push_back(load.staticFactor(loadFactor));
   }
@@ -33,6 +44,9 @@ Eigen::VectorXd Problem<D>::loadsAt(const Loading& loading, const Eigen::VectorX
   for (int node = 0; node < nodes.count(); ++node) {
     loads.segment<D>(assembly.rowOf(node)) +=
         loading.gravity * structure->weighedMasses()[node] * model.gravity.head<D>();
+  }
+  for (int node = 0; node < static_cast<int>(structure->buoyancy.size()); ++node) {
+    loads.segment<D>(assembly.rowOf(node)) += loading.gravity * structure->buoyancy[node].head<D>();
   }
   for (const Push& push : structure->constraints().pushes) {
     const Eigen::Index row = assembly.rowOf(push.particle);

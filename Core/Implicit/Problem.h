@@ -17,6 +17,8 @@ struct Problem {
   /// It refers to the model.
   Problem(const Model& checked, std::unique_ptr<Structure> built, int threads);
 
+  std::vector<Vector3> firstWallForces() const;
+
   /// In an equilibrium.
   Loading loadingAt(double loadFactor) const;
   Eigen::VectorXd loadsAt(const Loading& loading, const Eigen::VectorXd& moved) const;

@@ -110,6 +110,13 @@ std::unique_ptr<Simulation> settle(Model model, const RunSettings& settings,
   });
 }
 
+std::unique_ptr<Simulation> reduceStrength(Model model, const RunSettings& settings,
+                                           const StructureBuilder& build, const double* expected) {
+  return simulationOf(
+      std::move(model), settings, build, false,
+      [&](auto& problem, int /*threads*/) { return strengthReduction(problem, *expected); });
+}
+
 std::unique_ptr<Simulation> setInMotion(Model model, const RunSettings& settings,
                                         const StructureBuilder& build) {
   return simulationOf(std::move(model), settings, build, true, [&](auto& problem, int /*threads*/) {

@@ -16,6 +16,11 @@ using StructureBuilder = std::function<std::unique_ptr<Structure>(const Model&, 
 std::unique_ptr<Simulation> settle(Model model, const RunSettings& settings,
                                    const StructureBuilder& build);
 
+/// A simulation that has found the factor of safety of its soil at time 1. Once the structure is
+/// built, `expected` holds a value near that, or 0.
+std::unique_ptr<Simulation> reduceStrength(Model model, const RunSettings& settings,
+                                           const StructureBuilder& build, const double* expected);
+
 /// Motion in time, by implicit steps.
 std::unique_ptr<Simulation> setInMotion(Model model, const RunSettings& settings,
                                         const StructureBuilder& build);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Core/Implicit/ContactPoint.h"
+#include "Core/Implicit/Soils.h"
 #include "Core/Stepping/Frame.h"
 #include "Core/Stepping/NodalConstraints.h"
 
@@ -66,11 +67,18 @@ class Structure {
   virtual void commit(const Points& /*displacements*/) {}
   virtual bool hasHistory() const { return false; }
   virtual bool hasYielded() const { return false; }
+  /// Null if it has none.
+  virtual Soils* soils() { return nullptr; }
   /// That history.
   virtual void transferState(const Archive& /*archive*/) {}
 
   virtual Frame describe(const Points& displacements, const Vector3& gravity,
                          const std::vector<double>& loadFactors, int threads) const = 0;
+
+  /// On each node, from groundwater; empty without any.
+  Points buoyancy;
+  /// If it already bears its weight at time 0: the forces on the walls then.
+  std::optional<std::vector<Vector3>> settledWallForces;
 
   /// Null unless it is a mesh.
   std::function<void(std::ostream&)> writeInputDeck;

@@ -6,7 +6,7 @@ namespace pm::mpm {
 namespace {
 
 // As in Transfers::sort, for the whole grid.
-Layers layersOf(const Model& model, const Settings& settings, const Scene& scene) {
+Layers layersOf(const Model& model, const Scene& scene) {
   Layers layers;
   bool hasPieces = false;
   bool hasLiquid = false;
@@ -16,10 +16,10 @@ Layers layersOf(const Model& model, const Settings& settings, const Scene& scene
     hasLiquid = hasLiquid || substance.law->has(materials::SharesPressure);
     hasOthers = hasOthers || (substance.group == commonPiece && !substance.takesPressure);
     layers[Pressure] = layers[Pressure] || substance.takesPressure;
-    layers[Opening] = layers[Opening] || canBreak(*substance.law);
+    layers[Opening] = layers[Opening] || canBreak(*substance.law) || substance.fillPerMass > 0;
+    layers[Before] = layers[Before] || scene.usesFlip(substance.group);
   }
   layers[Motion] = true;
-  layers[Before] = settings.flip;
   layers[Shape] = layers[Pressure] && hasOthers;
   layers[Pressure] = layers[Pressure] || (hasLiquid && hasPieces);
   layers[Touch] = layers[Bearing] = !model.walls.empty();
@@ -59,8 +59,8 @@ device::PointPlan planFor(const Model& model, const Settings& settings, const Sc
   plan.layout = scene.space.layout;
   plan.spline = scene.space.spline;
   plan.rowCount = scene.store.rowCount();
-  plan.flipShare = static_cast<float>(settings.flipRatio);
-  plan.layers = layersOf(model, settings, scene);
+  plan.isAffine = !settings.flip;
+  plan.layers = layersOf(model, scene);
   int loadCount = 0;
   for (const Kind& kind : scene.kinds) {
     const Substance& substance = scene.substances[kind.body];
@@ -71,7 +71,8 @@ device::PointPlan planFor(const Model& model, const Settings& settings, const Sc
          law.contactKind == ContactKind::Rigid,
          canBreak(law) ? plan.layout.lawRow() + law.damageIndex : -1,
          static_cast<int>(plan.constants.size()), std::exchange(loadCount, loadCount + loads),
-         loads, static_cast<int>(plan.knots.size()), static_cast<int>(substance.knots.size())});
+         loads, static_cast<int>(plan.knots.size()), static_cast<int>(substance.knots.size()),
+         substance.flipShare, substance.fillPerMass});
     plan.knots.insert(plan.knots.end(), substance.knots.begin(), substance.knots.end());
     plan.constants.insert(plan.constants.end(), substance.constants.begin(),
                           substance.constants.end());

@@ -52,6 +52,12 @@ struct FieldLoad {
   float softening;
 };
 
+/// Groundwater about a tile.
+struct Buoyancy {
+  Plane table;    ///< Positive below it.
+  float lift[3];  ///< Times the mobility, an acceleration.
+};
+
 /// A number that each particle has in a row, or, if the row is −1, that all of a run share.
 struct Constant {
   int row;
@@ -65,6 +71,8 @@ struct RunTask {
   int count;
   Spline spline;
   float flipShare;  ///< Read if the tile has the layer Before.
+  bool isAffine;
+  bool staysInPlace;
   bool takesPressure;
   bool leansOnWalls;
   bool isImplicit;  ///< If so, scattering leaves the moduli for `stiffen` in the rows of the rate.
@@ -72,7 +80,8 @@ struct RunTask {
   /// The law's, and last the mobility: 1/(density · cell size²), which turns a modulus into a
   /// squared speed.
   const Constant* constants;
-  float bulkiness;  ///< Turns mass times mobility into the share of a cell that is filled.
+  float bulkiness;    ///< Turns mass times mobility into the share of a cell that is filled.
+  float fillPerMass;  ///< For soil: the same for a node's mass, or 0 if it may crowd freely.
   materials::Curve hardening;
   float axis;  ///< Of an axisymmetric model: its x. The bulkiness is then that at a radius of 1.
 
@@ -84,6 +93,7 @@ struct RunTask {
   float scatterStep;
   const FieldLoad* loads;
   int loadCount;
+  const Buoyancy* buoyancy;  ///< Null without a water table.
 
   WallSpan walls;
 };

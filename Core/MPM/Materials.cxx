@@ -55,7 +55,6 @@ MaterialLaw lawFrom(const MaterialType& type) {
   if constexpr (materials::hasLaw<Law>) {
     law.stateCount = materials::stateCount<Law, D>;
     law.constantCount = Law::constantCount;
-    law.prepare = Law::prepare;
     law.describe = describe<D, Law>;
     law.resume = resume<D, Law>;
   }

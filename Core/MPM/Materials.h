@@ -25,7 +25,6 @@ struct MaterialLaw : MaterialType {
   std::vector<StateOutput> outputs;
   int constantCount;
   int damageIndex;  ///< In the state, if it breaks.
-  void (*prepare)(const materials::Inputs& inputs, double* constants);
 
   /// From a particle's state and then its constants, sets the stress, strain and volume ratio, and
   /// the energy for each unit of initial volume.

@@ -26,6 +26,8 @@ struct PointKind {
   int loadCount;
   int firstKnot;
   int knotCount;
+  float flipShare;
+  float fillPerMass;
 };
 
 /// A surface load's force on one particle. Particles count among PointPlan::watched.
@@ -41,7 +43,7 @@ struct PointPlan {
   mpm::Layout layout;
   mpm::Spline spline;
   int rowCount;
-  float flipShare;
+  bool isAffine;
   mpm::Layers layers;  ///< Where fields meet there is Shape as well.
   std::vector<PointKind> kinds;
   std::vector<mpm::Constant> constants;

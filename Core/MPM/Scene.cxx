@@ -14,7 +14,8 @@ namespace pm::mpm {
 namespace {
 
 // Gives rows to the constants that vary, and leaves only those in `values`.
-Substance substanceFrom(const SeededPoints& seededPoints, int body, Eigen::MatrixXf& values) {
+Substance substanceFrom(const SeededPoints& seededPoints, int body, bool staysElastic,
+                        Eigen::MatrixXf& values) {
   const Space& space = seededPoints.space;
   const Seed& seed = seededPoints.seeds[body];
   const SeededBody& seeded = seededPoints.bodies[body];
@@ -32,7 +33,7 @@ Substance substanceFrom(const SeededPoints& seededPoints, int body, Eigen::Matri
            seeded.total();
   });
 
-  const Eigen::MatrixXd constants = seededPoints.constantsOf(body);
+  const Eigen::MatrixXd constants = seededPoints.constantsOf(body, staysElastic);
   std::vector<int> varying;
   for (int i = 0; i < constants.rows(); ++i) {
     const Eigen::ArrayXd own = constants.row(i);
@@ -52,7 +53,7 @@ Substance substanceFrom(const SeededPoints& seededPoints, int body, Eigen::Matri
 }  // namespace
 
 Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Settings& settings,
-             int threads)
+             int threads, const Eigen::MatrixXf& states)
     : space(seededPoints.space),
       globalIds(seededPoints.globalIds),
       particles(seededPoints.particles),
@@ -67,7 +68,8 @@ Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Setting
   std::vector<int> pieces;
   int lawRows = 0;
   for (int body = 0; body < bodyCount; ++body) {
-    substances.push_back(substanceFrom(seededPoints, body, varying_[body]));
+    substances.push_back(
+        substanceFrom(seededPoints, body, settings.settling == Settling::Elastic, varying_[body]));
     substances.back().takesPressure = seededPoints.laws[body]->has(materials::SharesPressure) &&
                                       isOn(settings.smoothPressure, seededPoints.seeds[body]);
     lawRows = std::max(
@@ -80,6 +82,7 @@ Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Setting
     }
   }
 
+  chooseSchemes(seededPoints, settings);
   rigidBodies = RigidBodies(model, selector, seededPoints);
   wallFacets = facetsForGrid(model, space.cellSize, !rigidBodies.isEmpty());
 
@@ -117,6 +120,11 @@ Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Setting
     if (model.start) {
       resume(*model.start, seededPoints, body);
     }
+    const int count = seededPoints.bodies[body].count();
+    for (int row = 0; row < seededPoints.laws[body]->stateCount && states.size() > 0; ++row) {
+      Eigen::RowVectorXf::Map(&store.at(space.layout.lawRow() + row, firstSlot), count) =
+          states.row(row).segment(firstSlot, count);
+    }
     const int firstRow = space.layout.lawRow() + seededPoints.laws[body]->stateCount;
     for (int row = 0; row < varying_[body].rows(); ++row) {
       Eigen::RowVectorXf::Map(&store.at(firstRow + row, firstSlot), varying_[body].cols()) =
@@ -124,6 +132,47 @@ Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Setting
     }
   }
   brokenCount_ = canBreak() ? countBroken() : 0;
+}
+
+void Scene::chooseSchemes(const SeededPoints& seededPoints, const Settings& settings) {
+  // APIC alone would brake a thin flow by the number of its steps (Fei et al. 2021).
+  constexpr float flipShareOfSoil = 0.99F;
+  // Of the densest, so that a heavy layer does not seem to crowd a light one.
+  std::map<int, double> fullMasses;
+  for (std::size_t body = 0; body < substances.size(); ++body) {
+    const SeededBody& seeded = seededPoints.bodies[body];
+    double& mass = fullMasses[substances[body].group];
+    mass = std::max(mass, seeded.ownership.largest(seeded.masses / seeded.volumes) *
+                              std::pow(space.cellSize, 2) / substances[body].bulkiness);
+  }
+  for (std::size_t body = 0; body < substances.size(); ++body) {
+    Substance& own = substances[body];
+    const bool isSoil = own.law->has(materials::IsSoil) && settings.settling == Settling::No &&
+                        !seededPoints.seeds[body].isScattered;
+    own.flipShare = settings.flip                     ? static_cast<float>(settings.flipRatio)
+                    : isSoil && !settings.quasiStatic ? flipShareOfSoil
+                                                      : 0;
+    own.fillPerMass = isSoil ? static_cast<float>(1 / fullMasses[own.group]) : 0;
+  }
+}
+
+bool Scene::usesFlip(int group) const {
+  return std::any_of(substances.begin(), substances.end(), [&](const Substance& own) {
+    return own.group == group && own.flipShare > 0 && !own.law->isRigid();
+  });
+}
+
+Eigen::MatrixXf Scene::lawStates(int threads) const {
+  const OwnerGather home(store, globalIds, threads);
+  const int first = space.layout.lawRow();
+  Eigen::MatrixXf states = Eigen::MatrixXf::Zero(store.rowCount() - first, particles.count());
+  for (int index = 0; index < particles.count(); ++index) {
+    for (int row = 0; row < states.rows() && globalIds.owns(index); ++row) {
+      const auto [holder, slot] = home.find(index);
+      states(row, index) = holder.at(first + row, slot);
+    }
+  }
+  return states;
 }
 
 Eigen::Matrix3Xd Scene::displacementsAtStart(const Model& model, const SeededPoints& seededPoints,

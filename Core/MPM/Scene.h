@@ -18,6 +18,8 @@ struct Substance {
   bool takesPressure;
   bool leansOnWalls;
   std::vector<materials::Knot> knots;
+  float flipShare;  ///< These two are as in RunTask.
+  float fillPerMass;
 };
 
 /// What particles must share to be stepped in one run.
@@ -28,8 +30,15 @@ struct Kind {
 
 /// A model as material points in motion.
 struct Scene {
-  Scene(const Model& model, const SeededPoints& seededPoints, const Settings& settings,
-        int threads);
+  /// Unless `states` is empty, the laws start from those; see lawStates.
+  Scene(const Model& model, const SeededPoints& seededPoints, const Settings& settings, int threads,
+        const Eigen::MatrixXf& states = {});
+
+  /// A column for each particle that was seeded here; 0 for those that other ranks own.
+  Eigen::MatrixXf lawStates(int threads) const;
+
+  /// Whether any particle in that piece keeps some of its own velocity.
+  bool usesFlip(int group) const;
 
   const Substance& substanceOf(const Run& run) const { return substances[kinds[run.kind].body]; }
 
@@ -70,6 +79,7 @@ struct Scene {
   /// In cells.
   Eigen::Matrix3Xd displacementsAtStart(const Model& model, const SeededPoints& seededPoints,
                                         int threads) const;
+  void chooseSchemes(const SeededPoints& seededPoints, const Settings& settings);
   void setMotion(const Body& body, const SeededBody& seeded, int firstSlot);
   void resume(const Start& earlier, const SeededPoints& seededPoints, int body);
   void requireSameUnits(const Archive& archive) const;

@@ -6,6 +6,7 @@
 
 #include "Core/Implicit/Simulations.h"
 #include "Core/MPM/MaterialPoints.h"
+#include "Core/MPM/Settling.h"
 #include "Core/MPM/Statics/GridStructure.h"
 #include "Core/Model/Error.h"
 
@@ -26,8 +27,7 @@ class PointSimulation final : public Integrator {
  public:
   PointSimulation(Model problem, const Settings& settings)
       : Integrator(std::move(problem), settings),
-        scene_(model(), SeededPoints(model(), settings, bytesPerParticle, threads()), settings,
-               threads()),
+        scene_(sceneOf(settings)),
         acceleration_((fieldAcceleration() + scene_.constraints.peakAcceleration()) /
                       scene_.space.cellSize) {
     noteSeeding(scene_.globalIds, scene_.particles.count(),
@@ -55,6 +55,12 @@ class PointSimulation final : public Integrator {
   }
 
  private:
+  Scene sceneOf(const Settings& settings) const {
+    const SeededPoints seeded(model(), settings, bytesPerParticle, threads());
+    return {model(), seeded, settings, threads(),
+            settings.isSettled ? settledStates(givenModel(), seeded, settings) : Eigen::MatrixXf()};
+  }
+
   void checkForImplicit() {
     for (std::size_t body = 0; body < scene_.substances.size(); ++body) {
       const MaterialLaw& law = *scene_.substances[body].law;
@@ -105,6 +111,17 @@ std::unique_ptr<Simulation> simulate(Model model, const Settings& settings) {
   if (settings.device != nullptr && (settings.equilibrium || settings.semiImplicit)) {
     throw Error("Device CUDA has no ", settings.equilibrium ? "Equilibrium" : "Semi-implicit steps",
                 ". Set Device to CPU.");
+  }
+  if (settings.device != nullptr || settings.equilibrium) {
+    refuseWaterTable(model, settings.equilibrium ? "MPM Solver's Equilibrium" : "Device CUDA");
+  }
+  if (model.waterTable && settings.quasiStatic && !settings.isSettled) {
+    throw Error("In a Quasi-static run a Particle Water Table needs ground that already bears its ",
+                "weight. Set InitialState to Settled.");
+  }
+  if (settings.equilibrium && settings.isSettled) {
+    throw Error("MPM Solver's Equilibrium has no InitialState Settled. Set it to Unstressed, or ",
+                "use FEA Solver.");
   }
   if (settings.equilibrium) {
     return statics::settle(std::move(model), settings, [&](const Model& checked, int threads) {

@@ -10,6 +10,9 @@ namespace pm::mpm {
 /// even density.
 enum class Choice { Automatic, On, Off };
 
+/// The stages in which ground is settled. Its particles stay in place in both.
+enum class Settling { No, Elastic, Plastic };
+
 struct Settings : RunSettings {
   /// The grid's spacing; 0 is automatic. Halving it costs 8 times the work in 2D and 16 in 3D.
   double cellSize = 0;
@@ -30,6 +33,7 @@ struct Settings : RunSettings {
   Choice smoothPressure = Choice::Automatic;
   /// Settled states under a growing load, in place of motion.
   bool equilibrium = false;
+  Settling settling = Settling::No;
 };
 
 /// Seeds the model as material points. Throws an Error for a model or settings that it cannot run.

@@ -41,7 +41,9 @@ enum Trait {
   /// the viscosity, and MPM smooths its pressure on the grid.
   SharesPressure = 1 << 4,
   /// It has Metal's law, which FEA takes too, and may have a HardeningCurve.
-  Yields = 1 << 5
+  Yields = 1 << 5,
+  /// It has the SoilLaw, which FEA takes too.
+  IsSoil = 1 << 6
 };
 
 /// What a material is to the solvers. They ask for these, and never for its name.
@@ -98,10 +100,17 @@ struct Preset {
   std::vector<Default> defaults;
 };
 
+/// A body whose `parameter` is not 0 is solved as another `material`, whose law costs more.
+struct Variant {
+  const char* parameter = nullptr;
+  const char* material = nullptr;
+};
+
 /// A material derives from this or from Law, and adds its `name`, `documentation`, `parameters` in
 /// the order of the panel, and `traits`.
 struct Declaration {
   static constexpr std::array<StateColumn, 0> columns = {};
+  static constexpr Variant variant = {};
   static std::vector<Preset> presets() { return {}; }
 };
 

@@ -62,4 +62,22 @@ PM_PORTABLE Response<T, D> hencky(const Mat<T, D>& strain, T thicknessStrain, T 
   return response;
 }
 
+/// These two are for an elastic state: the packed strain, and in 2D then that across the thickness.
+template <class T, int D>
+PM_PORTABLE Response<T, D> henckyOf(const T* elastic, T mu, T lambda) {
+  T across = T(0.0);
+  if constexpr (D == 2) {
+    across = elastic[symmetricCount<D>];
+  }
+  return hencky(unpackSymmetric<T, D>(elastic), across, mu, lambda);
+}
+
+template <int D>
+void setElasticStrain(double* elastic, const Mat<double, D>& strain, double across) {
+  packSymmetric(strain, elastic);
+  if constexpr (D == 2) {
+    elastic[symmetricCount<D>] = across;
+  }
+}
+
 }  // namespace pm::materials

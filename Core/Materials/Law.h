@@ -42,9 +42,14 @@ struct Inputs {
   int dimension;
   PlaneState plane;
   double crackWidth;  ///< A crack's opening, over the mean strain of cracks around a point in it.
-  bool bridgesSlit = false;  ///< If so, the particle must not hold the slit shut.
+  bool bridgesSlit = false;   ///< If so, the particle must not hold the slit shut.
+  bool staysElastic = false;  ///< For ground that is being settled, and may be too steep to stand.
 
   double operator[](const char* name) const { return parameter(name); }
+
+  /// These two throw an Error.
+  static void require(bool holds, const char* message);
+  void requireAtMost(const char* name, const char* bound) const;
 
   Lame moduli(PlaneState state) const {
     const double youngs = parameter(youngsModulus.name);

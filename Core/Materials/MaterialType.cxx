@@ -5,6 +5,15 @@
 namespace pm {
 namespace {
 
+template <class Declared>
+decltype(MaterialType::prepare) prepareOf() {
+  if constexpr (materials::hasLaw<Declared>) {
+    return Declared::prepare;
+  } else {
+    return nullptr;
+  }
+}
+
 template <class... Declared>
 std::vector<MaterialType> typesOf(materials::List<Declared...> /*registry*/) {
   int number = 0;
@@ -15,7 +24,9 @@ std::vector<MaterialType> typesOf(materials::List<Declared...> /*registry*/) {
            Declared::documentation,
            {Declared::parameters.begin(), Declared::parameters.end()},
            {Declared::columns.begin(), Declared::columns.end()},
-           Declared::presets()}...};
+           Declared::presets(),
+           Declared::variant,
+           prepareOf<Declared>()}...};
 }
 
 }  // namespace

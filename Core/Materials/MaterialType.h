@@ -5,6 +5,10 @@
 
 namespace pm {
 
+namespace materials {
+struct Inputs;
+}  // namespace materials
+
 /// A material's declaration, for code that is not generic in the material.
 struct MaterialType : materials::Traits {
   std::string name;
@@ -14,6 +18,9 @@ struct MaterialType : materials::Traits {
   std::vector<materials::Parameter> parameters = {};
   std::vector<materials::StateColumn> columns = {};
   std::vector<materials::Preset> presets = {};
+  materials::Variant variant = {};
+  /// Null without a law.
+  void (*prepare)(const materials::Inputs& inputs, double* constants) = nullptr;
 
   /// Null if it has none of that name.
   const materials::Parameter* find(const std::string& parameter) const;
@@ -37,7 +44,8 @@ const Range& rangeOf(const Material& material, const std::string& parameter);
 void check(const Material& material);
 
 inline bool suitsFea(const MaterialType& type) {
-  return type.has(materials::Hookean) || type.has(materials::Yields) || type.has(materials::Breaks);
+  return type.has(materials::Hookean) || type.has(materials::Yields) ||
+         type.has(materials::Breaks) || type.has(materials::IsSoil);
 }
 
 /// For a message: ", or use FEA Solver." or the like, naming a solver and analysis that take it.

@@ -57,6 +57,9 @@ std::optional<std::array<std::string, 2>> mismatchIn(const Body& body, const Vec
       typed["Density"] * gravity.norm() * size > mostFailureStrain * typed[modulus]) {
     return {{"Density", modulus}};
   }
+  if (typeOf(body.material).has(materials::IsSoil)) {
+    return std::nullopt;
+  }
   for (const std::string strength : {"YieldStress", "TensileStrength"}) {
     if (typed.isTyped(modulus) && typed.isLeft(strength) && !typed.isTyped("FractureEnergy") &&
         body.fields.count("FractureEnergy") == 0) {

@@ -5,8 +5,7 @@
 namespace pm::materials {
 
 /// A trial strain, and its return to the nearest point of von Mises's yield surface (Simo and
-/// Hughes 1998). Stresses are over 2μ. The elastic state is the packed strain, and in 2D then the
-/// strain across the thickness.
+/// Hughes 1998). Stresses are over 2μ, and the elastic state is as for henckyOf.
 ///
 /// The squared von Mises stress is the sum of two parts, each of which flow scales on its own: the
 /// shear in the plane, and the plane's mean stress less that across it.
@@ -72,23 +71,5 @@ class VonMisesReturn {
   T mean_;
   T meanRate_;
 };
-
-/// These two are for such an elastic state.
-template <class T, int D>
-PM_PORTABLE Response<T, D> henckyOf(const T* elastic, T mu, T lambda) {
-  T across = T(0.0);
-  if constexpr (D == 2) {
-    across = elastic[symmetricCount<D>];
-  }
-  return hencky(unpackSymmetric<T, D>(elastic), across, mu, lambda);
-}
-
-template <int D>
-void setElasticStrain(double* elastic, const Mat<double, D>& strain, double across) {
-  packSymmetric(strain, elastic);
-  if constexpr (D == 2) {
-    elastic[symmetricCount<D>] = across;
-  }
-}
 
 }  // namespace pm::materials

@@ -175,6 +175,31 @@ void refuseRings(const Model& model, const std::string& what, const char* mend) 
   }
 }
 
+void refuseWaterTable(const Model& model, const char* what) {
+  if (model.waterTable) {
+    throw Error(what, " has no pore pressure. Remove the Particle Water Table, or use FEA Solver, ",
+                "or MPM Solver on the CPU with Analysis Dynamic.");
+  }
+}
+
+Model withGravityAlone(Model model) {
+  for (Body& body : model.bodies) {
+    body.velocity = body.angularVelocity = Vector3::Zero();
+    body.fields.erase("Velocity");
+  }
+  for (Support& support : model.supports) {
+    support.displacement.setZero();
+  }
+  for (Load& load : model.loads) {
+    load.schedule = Schedule({0, 0});
+  }
+  for (Wall& wall : model.walls) {
+    wall.velocity = wall.angularVelocity = Vector3::Zero();
+    wall.path = {};
+  }
+  return model;
+}
+
 std::vector<std::string> confineToPlane(Model& model) {
   std::vector<std::string> warnings;
   if (model.dimension != 2) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -148,6 +149,12 @@ struct Wall {
   Vector3 spinAt(double time) const;
 };
 
+/// The level of still or seeping water, in the ground and above it.
+struct WaterTable {
+  std::vector<Facet> facets;
+  double density;
+};
+
 /// Checkpoints of formats 1 and 2 do not hold their seeded model, so it is made again as it was.
 enum class SeedingRules { Current, Formats1And2 };
 
@@ -157,6 +164,7 @@ struct Model {
   std::vector<Support> supports;
   std::vector<Load> loads;
   std::vector<Wall> walls;
+  std::optional<WaterTable> waterTable;
   Vector3 gravity = Vector3::Zero();
   std::shared_ptr<const Start> start;  ///< Null if the bodies start as they are given.
   SeedingRules seedingRules = SeedingRules::Current;
@@ -180,6 +188,12 @@ void refuseContact(const Model& model, const char* analysis);
 
 /// Throws for an axisymmetric model, which `what` cannot run. `mend` says what can.
 void refuseRings(const Model& model, const std::string& what, const char* mend);
+
+/// Throws for a water table, which `what` does not have.
+void refuseWaterTable(const Model& model, const char* what);
+
+/// With its loads at 0, and its bodies, supports and walls at rest.
+Model withGravityAlone(Model model);
 
 /// Drops from a 2D model the parts of its vectors that leave the plane, with a warning for each.
 std::vector<std::string> confineToPlane(Model& model);

@@ -8,11 +8,6 @@
 namespace pm {
 namespace {
 
-bool canBond(const Seed& seed) {
-  return seed.solid && seed.type().demForm == DemForm::ElasticLattice &&
-         seed.body.insertion.copies == 0;
-}
-
 std::vector<SurfacePatch> patchesAgainst(const Seed& seed, const Seed& other, double spacing) {
   const double gap =
       std::max(seed.body.shape.rounding + other.body.shape.rounding, widestSeam * spacing);
@@ -31,7 +26,12 @@ std::vector<SurfacePatch> patchesAgainst(const Seed& seed, const Seed& other, do
 }  // namespace
 
 std::vector<Seam> seamsOf(const std::vector<Seed>& seeds, double spacing,
-                          std::vector<std::string>& warnings) {
+                          std::vector<std::string>& warnings, bool isMeshed) {
+  const auto canBond = [&](const Seed& seed) {
+    return seed.solid && (isMeshed || seed.type().demForm == DemForm::ElasticLattice) &&
+           seed.body.insertion.copies == 0;
+  };
+  const auto isSoil = [&](int body) { return seeds[body].type().has(materials::IsSoil); };
   const int count = static_cast<int>(seeds.size());
   std::vector<Seam> seams;
   std::vector<bool> touches(count);
@@ -44,7 +44,8 @@ std::vector<Seam> seamsOf(const std::vector<Seed>& seeds, double spacing,
           "Turn it off, ", "or append the points to those of the other body.");
     }
     for (int other = 0; other < count && canBond(seeds[body]); ++other) {
-      if (other != body && canBond(seeds[other]) && (bonds || seeds[other].body.bondsToTouching)) {
+      if (other != body && canBond(seeds[other]) &&
+          (bonds || seeds[other].body.bondsToTouching || (isSoil(body) && isSoil(other)))) {
         Seam seam{body, other, patchesAgainst(seeds[body], seeds[other], spacing)};
         if (!seam.patches.empty()) {
           seams.push_back(std::move(seam));

@@ -17,8 +17,9 @@ struct Seam {
 
 /// The seams of the bodies that bond to those they touch, in patches well under `spacing` across.
 /// Throws for such a body that is not a bonded solid, and warns of one that touches nothing.
+/// In a mesh any solid can bond, and layers of soil always do.
 std::vector<Seam> seamsOf(const std::vector<Seed>& seeds, double spacing,
-                          std::vector<std::string>& warnings);
+                          std::vector<std::string>& warnings, bool isMeshed = false);
 
 /// The sets of bodies that seams join; a body with no seam is a set of its own.
 std::vector<std::vector<int>> bondedGroups(std::size_t bodyCount, const std::vector<Seam>& seams);

@@ -1,6 +1,7 @@
 #include "Core/Stepping/AutomaticValues.h"
 
 #include "Core/Materials/Grading.h"
+#include "Core/Materials/Liquid.h"
 #include "Core/Materials/MaterialType.h"
 #include "Core/Stepping/Start.h"
 
@@ -53,7 +54,7 @@ double highestDensityOf(const Body& body) {
   return parameterAt(body, "Density", places, 0).maxCoeff();
 }
 
-bool isLiquid(const Body& body) { return typeOf(body.material).demForm == DemForm::Drops; }
+bool isLiquid(const Body& body) { return typeOf(body.material).has(materials::SharesPressure); }
 
 // The highest pressure that a scene can put on its liquid, beside that of a flat blow. A flow of
 // speed v gives ρv², as does a column that is let go at a height of v²/2g (Monaghan 1994).
@@ -224,6 +225,9 @@ void replaceZeros(Body& body, const std::string& name, double value) {
 void resolveBulkModuli(Model& model) {
   std::optional<double> peak;
   for (Body& body : model.bodies) {
+    if (isLiquid(body)) {
+      body.material.parameters.try_emplace(materials::Liquid::ringingTime, 0);
+    }
     const auto typed = body.material.parameters.find("BulkModulus");
     const auto graded = body.fields.find("BulkModulus");
     if (!isLiquid(body) || typed == body.material.parameters.end() ||
@@ -236,6 +240,15 @@ void resolveBulkModuli(Model& model) {
         *peak > 0 ? *peak / designCompression
                   : highestDensityOf(body) * boundsOf(body.shape).diagonal().squaredNorm(),
         positive.low, positive.high);
+    if (typed->second == 0 && graded == body.fields.end()) {
+      // Down to a floor and back is half a period.
+      const Vector3 sides = boundsOf(body.shape).sizes();
+      const double depth = model.gravity.isZero(0)
+                               ? sides.maxCoeff()
+                               : sides.dot(model.gravity.normalized().cwiseAbs());
+      body.material.parameters[materials::Liquid::ringingTime] =
+          2 / M_PI * depth * std::sqrt(highestDensityOf(body) / modulus);
+    }
     replaceZeros(body, "BulkModulus", modulus);
   }
 }
@@ -253,8 +266,16 @@ void resolveAutomaticValues(Model& model) {
     }
   }
   for (Body& body : model.bodies) {
-    if (typeOf(body.material).hasGrains()) {
+    const MaterialType& type = typeOf(body.material);
+    if (type.hasGrains()) {
       replaceZeros(body, "YoungsModulus", materials::youngsModulus.defaultValue);
+    }
+    if (type.has(materials::IsSoil) && body.planeState == PlaneState::Stress) {
+      body.planeState = PlaneState::Strain;
+    }
+    if (type.variant.parameter != nullptr &&
+        parameterAt(body, type.variant.parameter, placesOn(body.shape), 0).maxCoeff() > 0) {
+      body.material.name = type.variant.material;
     }
   }
   resolveBulkModuli(model);

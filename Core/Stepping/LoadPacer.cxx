@@ -56,7 +56,8 @@ void refuseTimedMotion(const Model& model) {
 
 }  // namespace
 
-LoadPacer::LoadPacer(Model& model) : model_(model), given_(model) {
+LoadPacer::LoadPacer(Model& model, bool isSettled)
+    : model_(model), given_(model), bearsWeight_(isSettled || model.start) {
   refuseTimedMotion(model);
   for (Load& load : given_.loads) {
     load.schedule = load.schedule.isGiven() ? load.schedule : steadyRamp();
@@ -67,9 +68,8 @@ LoadPacer::LoadPacer(Model& model) : model_(model), given_(model) {
   model.gravity = given_.gravity;  // Seeding needs to know which way is down.
 }
 
-// What a Start holds has its weight already.
 double LoadPacer::gravityShareAt(double loadFactor) const {
-  return given_.start ? 1 : steadyRamp().factor(loadFactor);
+  return bearsWeight_ ? 1 : steadyRamp().factor(loadFactor);
 }
 
 double LoadPacer::loadRate() const {

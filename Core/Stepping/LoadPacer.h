@@ -15,7 +15,7 @@ class LoadPacer {
  public:
   /// It refers to `model`, whose schedules and gravity it rewrites for each interval. Throws an
   /// Error for what has no meaning without a time.
-  explicit LoadPacer(Model& model);
+  LoadPacer(Model& model, bool isSettled);
 
   const Model& givenModel() const { return given_; }
   double loadFactor() const { return state_.loadFactor; }
@@ -115,6 +115,7 @@ class LoadPacer {
 
   Model& model_;
   Model given_;
+  bool bearsWeight_;  ///< At the start.
   State state_;
   std::vector<double> lastFactors_;  ///< Of each load, which follows a jump only gradually.
   std::vector<double> factors_;

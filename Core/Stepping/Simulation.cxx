@@ -40,8 +40,11 @@ Simulation::Simulation(Model model, const RunSettings& settings, Grains grains)
   resolveAutomaticValues(model_);
   separateBodies(model_, grains, threads_);
   walls_ = MovingWalls(model_.walls.begin(), model_.walls.end());
+  if (model_.waterTable) {
+    groundwater_.emplace(model_);
+  }
   if (settings.quasiStatic) {
-    pacer_.emplace(model_);
+    pacer_.emplace(model_, settings.isSettled);
     moveWalls(0);
   }
 }
@@ -129,6 +132,25 @@ void Simulation::noteSupportDisplacements(Frame& frame) const {
   }
 }
 
+// A mesh keeps the pressure of where it started.
+void Simulation::addPorePressure(Frame& frame) const {
+  const Eigen::Matrix3Xd places =
+      frame.positions -
+      (frame.cells.size() > 0 ? 1 : 0) * findArray(frame.particleArrays, "Displacement");
+  Eigen::MatrixXd pressures(1, places.cols());
+  parallelForEach(static_cast<int>(places.cols()), threads_, [&](int i) {
+    pressures(i) = std::max(groundwater_->at(places.col(i)).value, 0.0);
+  });
+  Array effective{"EffectiveStress", findArray(frame.particleArrays, "Stress")};
+  for (Array& array : frame.particleArrays) {
+    if (array.name == "Stress") {
+      array.values.topRows<3>().rowwise() -= pressures.row(0);
+    }
+  }
+  frame.particleArrays.push_back(std::move(effective));
+  frame.particleArrays.push_back({"PorePressure", std::move(pressures)});
+}
+
 Frame Simulation::frame() {
   if (pacer_) {
     pacer_->impose();
@@ -136,6 +158,9 @@ Frame Simulation::frame() {
   std::vector<Vector3> reactions;
   Frame result = describe(reactions);
   result.time = time();
+  if (groundwater_) {
+    addPorePressure(result);
+  }
   for (const MovingWall& wall : walls_) {
     result.wallPoses.push_back(wall.pose());
   }

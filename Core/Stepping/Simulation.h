@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "Core/Bodies/Groundwater.h"
 #include "Core/Bodies/MovingWall.h"
 #include "Core/Parallel/GlobalIds.h"
 #include "Core/Seeding/BodyOverlap.h"
@@ -29,6 +30,8 @@ struct RunSettings {
   double tolerance = 1e-8;
   /// For explicit steps: time is the load factor, and a LoadPacer keeps the motion slow.
   bool quasiStatic = false;
+  /// For FEA and MPM: at time 0 the bodies already bear their weight.
+  bool isSettled = false;
 
   /// Those that share an explicit dynamic run; any other takes one alone. All make the same calls
   /// of the simulation, within Ranks::together().
@@ -49,6 +52,8 @@ class Simulation {
 
   const Model& model() const { return model_; }
   const MovingWalls& walls() const { return walls_; }
+  /// Null without a water table.
+  const Groundwater* groundwater() const { return groundwater_ ? &*groundwater_ : nullptr; }
   const Ranks& ranks() const { return ranks_; }
   /// In a quasi-static run, the load factor.
   double time() const { return pacer_ ? pacer_->loadFactor() : clock_.time; }
@@ -144,6 +149,7 @@ class Simulation {
     }
   };
 
+  void addPorePressure(Frame& frame) const;
   void transferAll(const Archive& archive);
   bool stepTo(double end, const std::function<bool()>& keepGoing);
   void slowDown(double keptSpeed);
@@ -153,6 +159,7 @@ class Simulation {
 
   Model model_;
   MovingWalls walls_;
+  std::optional<Groundwater> groundwater_;
   Ranks ranks_;
   const KernelSet& kernels_;
   double typedStep_;

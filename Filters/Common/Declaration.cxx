@@ -280,6 +280,10 @@ Wall readWall(const Declaration& stored) {
   return wall;
 }
 
+WaterTable readWaterTable(const Declaration& declaration) {
+  return {{}, numberAt(declaration, "Density", positive)};
+}
+
 std::vector<Path::Leg> readPath(const Declaration& declaration) {
   std::vector<Path::Leg> legs;
   for (const Declaration& row : declaration.value("Path", Declaration::array())) {

@@ -46,6 +46,7 @@ Body readBody(const Declaration& stored);
 Support readSupport(const Declaration& declaration);
 Load readLoad(const Declaration& declaration);
 Wall readWall(const Declaration& stored);
+WaterTable readWaterTable(const Declaration& declaration);
 
 /// Empty unless a wall follows its input.
 std::vector<Path::Leg> readPath(const Declaration& declaration);

@@ -11,6 +11,7 @@
 #include "Filters/Common/Declaration.h"
 #include "Filters/Geometry/ArraySampler.h"
 #include "Filters/Geometry/SeedGeometry.h"
+#include "Filters/Geometry/Terrain.h"
 #include "Filters/Setup/BodyArrays.h"
 #include "Filters/Setup/StartReader.h"
 
@@ -41,6 +42,11 @@ class ModelReader {
       if (std::exchange(start_, data) != nullptr) {
         throw Error("It is a second Particle Start. Leave one in Input.");
       }
+    } else if (!last("WaterTable").is_null()) {
+      if (std::exchange(waterTable_, data) != nullptr) {
+        throw Error("It is a second Particle Water Table. Leave one in Input.");
+      }
+      model_.waterTable = readWaterTable(last("WaterTable"));
     } else if (!last("Wall").is_null()) {
       walls_.emplace_back(data);
       wallDeclarations_.push_back(last("Wall"));
@@ -68,6 +74,13 @@ class ModelReader {
     }
     for (std::size_t i = 0; i < walls_.size() && !bodies_.empty(); ++i) {
       about(text("Wall ", i), [&] { addWall(walls_[i], wallDeclarations_[i]); });
+    }
+    if (waterTable_ != nullptr && !bodies_.empty()) {
+      model_.waterTable->facets = about("The water table", [&] {
+        return isRaster(waterTable_) && model_.dimension == 3
+                   ? terrainFacetsOf(waterTable_)
+                   : SeedGeometry(waterTable_).asWall(orientation_);
+      });
     }
     for (const Action& action : actions_) {
       if (declares(action.declaration, "Support")) {
@@ -264,6 +277,7 @@ class ModelReader {
   std::vector<Declaration> wallDeclarations_;
   std::vector<Action> actions_;
   vtkDataObject* start_ = nullptr;
+  vtkDataObject* waterTable_ = nullptr;
 
   std::vector<vtkSmartPointer<vtkDataSet>> seeds_;
   Orientation orientation_;

@@ -39,6 +39,11 @@ void requireFit(vtkDataObject* input, const pm::Declaration& declaration) {
           "Particle Start goes on a solver's output, and then straight into a new solver. Apply "
           "the other set-up filters to the geometry, and connect that too.");
     }
+    if (pm::declares(earlier, "WaterTable") || pm::declares(declaration, "WaterTable")) {
+      throw pm::Error(
+          "Particle Water Table goes on a line or surface of its own, and then straight into a "
+          "solver. Apply the other set-up filters to the ground, and connect that too.");
+    }
     if (pm::declares(earlier, "Wall") != isWall) {
       throw pm::Error(
           "One geometry cannot be both a wall and a body, and a wall takes no supports or loads. "

@@ -35,10 +35,13 @@ std::unique_ptr<pm::Simulation> vtkFEASolver::Simulate(pm::Model model,
   if (this->GetAnalysis() == QUASI_STATIC) {
     throw pm::Error("FEA Solver has no Analysis Quasi-static. Choose Equilibrium.");
   }
-  const Analysis analysis = this->GetAnalysis() == DYNAMIC    ? Analysis::Dynamic
-                            : this->GetAnalysis() == MODES    ? Analysis::Modes
-                            : this->GetAnalysis() == BUCKLING ? Analysis::Buckling
-                                                              : Analysis::Equilibrium;
+  const Analysis analysis =
+      std::map<int, Analysis>{{DYNAMIC, Analysis::Dynamic},
+                              {EQUILIBRIUM, Analysis::Equilibrium},
+                              {MODES, Analysis::Modes},
+                              {BUCKLING, Analysis::Buckling},
+                              {STRENGTH_REDUCTION, Analysis::StrengthReduction}}
+          .at(this->GetAnalysis());
   return pm::fea::simulate(
       std::move(model),
       {run, this->ElementSize, this->LargeDeflection, analysis, this->GetNumberOfModes(),

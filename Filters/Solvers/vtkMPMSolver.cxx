@@ -25,8 +25,9 @@ vtkMPMSolver::NamedValues vtkMPMSolver::PhysicalProperties() const {
 
 std::unique_ptr<pm::Simulation> vtkMPMSolver::Simulate(pm::Model model,
                                                        const pm::RunSettings& run) const {
-  if (this->HasModes()) {
-    throw pm::Error("MPM Solver has no Analysis Modes or Buckling. Use FEA Solver.");
+  if (this->GetAnalysis() > QUASI_STATIC) {
+    throw pm::Error(
+        "MPM Solver has no Analysis Modes, Buckling or Strength Reduction. Use FEA Solver.");
   }
   pm::mpm::Settings settings{run, this->CellSize, this->ParticlesPerCell};
   settings.cubic = this->Kernel == 1;

@@ -166,11 +166,14 @@ vtkParticleSolver::NamedValues vtkParticleSolver::PhysicalProperties() const {
   if (!this->HardeningTable.empty()) {
     values["HardeningCurve"] = this->HardeningTable;
   }
+  if (this->InitialState != 0) {
+    values["InitialState"] = {1.0 * this->InitialState};
+  }
   if (this->HasModes()) {
     values["NumberOfModes"] = {1.0 * this->NumberOfModes};
   } else if (this->Analysis == EQUILIBRIUM) {
     values.insert({{"LoadSteps", {1.0 * this->LoadSteps}}, {"Tolerance", {this->Tolerance}}});
-  } else {
+  } else if (this->HasTimeSteps()) {
     values.insert({{"FrameInterval", {this->FrameInterval}}, {"TimeStep", {this->TimeStep}}});
   }
   return values;
@@ -179,6 +182,9 @@ vtkParticleSolver::NamedValues vtkParticleSolver::PhysicalProperties() const {
 pm::FrameTimes vtkParticleSolver::Frames() const {
   if (this->HasTimeSteps()) {
     return pm::FrameTimes::ofMotion(this->EndTime, this->FrameInterval);
+  }
+  if (this->Analysis == STRENGTH_REDUCTION) {
+    return {1, 1, 1};
   }
   return this->HasModes() ? pm::FrameTimes::ofModes(this->NumberOfModes)
                           : pm::FrameTimes::ofLoadSteps(this->LoadSteps);
@@ -299,6 +305,7 @@ void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& want
   settings.timeStep = this->TimeStep;
   settings.tolerance = this->Tolerance;
   settings.quasiStatic = this->Analysis == QUASI_STATIC;
+  settings.isSettled = this->InitialState != 0;
   settings.threads = wanted.threadsFor(this->NumberOfThreads);
   settings.ranks = team;
   settings.memory = wanted.memory =

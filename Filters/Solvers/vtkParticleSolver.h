@@ -36,12 +36,16 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   vtkSetVector3Macro(Gravity, double);
   vtkGetVector3Macro(Gravity, double);
 
-  enum Analyses { DYNAMIC, EQUILIBRIUM, QUASI_STATIC, MODES, BUCKLING };
+  enum Analyses { DYNAMIC, EQUILIBRIUM, QUASI_STATIC, MODES, BUCKLING, STRENGTH_REDUCTION };
 
   /// Unless it is dynamic, time is the load factor or the number of a mode. EndTime, FrameInterval
   /// and TimeStep are for dynamic and quasi-static runs.
-  vtkSetClampMacro(Analysis, int, DYNAMIC, BUCKLING);
+  vtkSetClampMacro(Analysis, int, DYNAMIC, STRENGTH_REDUCTION);
   int GetAnalysis() const { return this->Analysis; }
+
+  /// For FEA and MPM: 0 is unstressed (the default), 1 settled under the bodies' weight.
+  vtkSetClampMacro(InitialState, int, 0, 1);
+  vtkGetMacro(InitialState, int);
 
   /// From 1 to 200; the default is 10.
   vtkSetMacro(NumberOfModes, int);
@@ -163,6 +167,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
 
   double Gravity[3] = {0, -9.81, 0};
   int Analysis = DYNAMIC;
+  int InitialState = 0;
   int LoadSteps = 10;
   int NumberOfModes = 10;
   std::vector<double> HardeningTable;

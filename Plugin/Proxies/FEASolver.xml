@@ -3,8 +3,8 @@
     <ParticleSourceProxy name="FEASolver" label="FEA Solver" class="vtkFEASolver"
         base_proxygroup="particle_bases" base_proxyname="Solver">
       <Documentation short_help="Solve bodies as finite elements.">
-        Meshes Elastic, Metal and Brittle bodies with quadratic triangles or tetrahedra, and finds
-        their equilibrium, motion, modes of vibration or buckling loads.
+        Meshes solids and soils with quadratic triangles or tetrahedra, and finds their
+        equilibrium, motion, modes of vibration, buckling loads or factor of safety.
       </Documentation>
       <IntVectorProperty name="Analysis" command="SetAnalysis"
           number_of_elements="1" default_values="1" override="1">
@@ -13,11 +13,24 @@
           <Entry value="0" text="Dynamic"/>
           <Entry value="3" text="Modes"/>
           <Entry value="4" text="Buckling"/>
+          <Entry value="5" text="Strength Reduction"/>
         </EnumerationDomain>
         <Documentation>
           Equilibrium gives settled states, with yield and contact; time is the load factor, from
           0 to 1. Dynamic gives motion in time. For Modes and Buckling, time is the mode's number,
-          and History has its Frequency or LoadFactor.
+          and History has its Frequency or LoadFactor. Strength Reduction has one frame, with the
+          slip surface of soil, and History has its FactorOfSafety.
+        </Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="InitialState" command="SetInitialState"
+          number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Unstressed"/>
+          <Entry value="1" text="Settled"/>
+        </EnumerationDomain>
+        <Documentation>
+          Settled bodies are in balance with their weight at time 0, and have not moved.
+          Unstressed ones take it on with the other loads.
         </Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="NumberOfModes" command="SetNumberOfModes"
@@ -51,6 +64,7 @@
       </IntVectorProperty>
       <PropertyGroup label="Analysis">
         <Property name="Analysis"/>
+        <Property name="InitialState"/>
         <Property name="NumberOfModes"/>
         <Property name="EndTime"/>
         <Property name="FrameInterval"/>

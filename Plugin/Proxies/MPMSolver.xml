@@ -12,6 +12,17 @@
           Of the background grid (m), which has no bounds; 0 is automatic.
         </Documentation>
       </DoubleVectorProperty>
+      <IntVectorProperty name="InitialState" command="SetInitialState"
+          number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Unstressed"/>
+          <Entry value="1" text="Settled"/>
+        </EnumerationDomain>
+        <Documentation>
+          Settled bodies are in balance with their weight at time 0, and have not moved.
+          Unstressed ones take it on at once, and bounce.
+        </Documentation>
+      </IntVectorProperty>
       <IntVectorProperty name="ParticlesPerCell" command="SetParticlesPerCell"
           number_of_elements="1" default_values="0">
         <Documentation>
@@ -111,11 +122,11 @@
         </EnumerationDomain>
         <Documentation>
           CUDA takes explicit steps on an NVIDIA GPU. It has no Equilibrium.
-          Its contact and Rigid bodies have not yet been run on a device.
         </Documentation>
       </IntVectorProperty>
       <PropertyGroup label="Time">
         <Property name="Analysis"/>
+        <Property name="InitialState"/>
         <Property name="EndTime"/>
         <Property name="FrameInterval"/>
         <Property name="TimeStep"/>

@@ -13,7 +13,7 @@
           <DataType value="vtkTable"/>
         </DataTypeDomain>
         <Documentation>
-          Bodies, walls and a Particle Start, in any order. Geometry that is neither is one elastic body. A table
+          Bodies, walls, a water table and a Particle Start, in any order. Geometry that is neither is one elastic body. A table
           is the hardening curve of metals, or the curve of DEM Solver's bond law.
         </Documentation>
       </InputProperty>

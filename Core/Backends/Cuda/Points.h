@@ -172,7 +172,7 @@ class Points final : public device::PointDevice {
                             constants_.raw(),
                             knots_.raw(),
                             fields_.raw(),
-                            plan_.flipShare,
+                            plan_.isAffine,
                             static_cast<float>(gatherStep.value_or(0)),
                             static_cast<float>(scatterStep.value_or(0)),
                             plan_.layers[mpm::Shape]};
@@ -226,9 +226,12 @@ class Points final : public device::PointDevice {
   void launchLaw(const TransferPass& pass, LayerSet gathered, LayerSet scattered, int law) {
     if constexpr (materials::hasLaw<Law>) {
       constexpr LayerSet atWalls = setOf(mpm::Touch) | setOf(mpm::Bearing);
-      const LayerSet idle = (Law::traits.isRigid() ? setOf(mpm::Before) | atWalls : 0) |
-                            (Law::traits.has(materials::Breaks) ? 0 : setOf(mpm::Opening)) |
-                            (Law::traits.has(materials::SharesPressure) ? 0 : setOf(mpm::Pressure));
+      const LayerSet idle =
+          (Law::traits.isRigid() ? setOf(mpm::Before) | atWalls : 0) |
+          (Law::traits.has(materials::Breaks) || Law::traits.has(materials::IsSoil)
+               ? 0
+               : setOf(mpm::Opening)) |
+          (Law::traits.has(materials::SharesPressure) ? 0 : setOf(mpm::Pressure));
       const auto launch = [&](Runs runs, LayerSet leftOut) {
         const TeamMemory memory(mpm::Layout{D}, gathered & ~leftOut, scattered & ~leftOut);
         extremes_.launchTeams(

@@ -20,7 +20,7 @@ struct TransferPass {
   const mpm::Constant* constants;
   const materials::Knot* knots;
   const device::PointField* fields;
-  float flipShare;
+  bool isAffine;
   float gatherStep;
   float scatterStep;
   bool hasShapeEverywhere;  ///< If not, only where fields meet.
@@ -102,7 +102,9 @@ struct TileTeam {
     task.first = view.firstSlots[run];
     task.count = view.firstSlots[run + 1] - task.first;
     task.spline = view.spline;
-    task.flipShare = pass.flipShare;
+    task.flipShare = kind.flipShare;
+    task.isAffine = pass.isAffine;
+    task.fillPerMass = kind.fillPerMass;
     task.takesPressure = kind.takesPressure;
     task.leansOnWalls = kind.leansOnWalls;
     task.constants = pass.constants + kind.firstConstant;

@@ -10,7 +10,7 @@ namespace pm::fea {
 /// Over μ: the part of λ that acts at each Gauss point. Hooke's law has it at ν = 0.45.
 constexpr double mostPointwiseLambda = 9;
 
-/// What a Gauss point of a metal has been through.
+/// What a Gauss point has been through.
 struct PlasticState {
   /// The inverse of the plastic right Cauchy-Green tensor, less the identity.
   std::array<double, 6> metric{};
@@ -27,6 +27,18 @@ struct PlasticState {
   }
 };
 
+/// What a Gauss point of soil holds besides.
+struct SoilState {
+  std::array<double, 6> withheld{};  ///< The excess dilation, as a change of the metric.
+  double volumeRatio = 1;            ///< That its strength is scaled by.
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Withheld", withheld);
+    visit("VolumeRatio", volumeRatio);
+  }
+};
+
 struct CellLaw {
   Lame moduli;
   PlaneState plane;  ///< Strain in 3D.
@@ -35,6 +47,8 @@ struct CellLaw {
   const double* metal = nullptr;  ///< Its constants; null for Hooke's law.
   materials::Curve curve = {};
   const PlasticState* states = nullptr;
+  const double* soil = nullptr;  ///< Its constants, or null.
+  const SoilState* soilStates = nullptr;
 };
 
 struct PointResult {
@@ -45,14 +59,16 @@ struct PointResult {
   double energy = 0;
   double plasticStrain = 0;
   double strength = HUGE_VAL;
+  double mobilised = 0;  ///< The share of a soil's strength that is used.
 };
 
-/// A quadratic element for metals, rings and nearly incompressible solids.
+/// A quadratic element for metals, soils, rings and nearly incompressible solids.
 ///
 /// If each Gauss point had to keep its volume, the mesh would lock. So only the element's mean
 /// dilation meets the whole bulk modulus (Nagtegaal, Parks and Rice 1974). That alone would make a
 /// thin wall too soft, so the differences between its points have a lesser modulus. In a metal
 /// they slip once they exceed any that bending gives, and so cannot add to a limit load for long.
+/// A soil's strength depends on the pressure at each point, so there each keeps its own.
 template <int D>
 class MixedElement {
  public:
@@ -135,8 +151,11 @@ class MixedElement {
     const PrincipalResponse& own = point.response;
     const bool isPlate = law_.plane == PlaneState::Stress;
     PointResult result;
-    result.volumeRatio =
-        law_.isLinear ? 1 : std::exp(isPlate ? own.elasticStrain.sum() : dilations_.dot(shares()));
+    result.volumeRatio = law_.isLinear
+                             ? 1
+                             : std::exp(isPlate                ? own.elasticStrain.sum()
+                                        : law_.soil != nullptr ? dilations_[q]
+                                                               : dilations_.dot(shares()));
     // Under flow the differences are partly the mesh's, and would show as a chequerboard.
     const double tension = hasFlowed() ? tensions_.dot(shares()) : tensions_[q];
     result.stress = turned(q, own.stress.array() + tension) / result.volumeRatio;
@@ -145,22 +164,63 @@ class MixedElement {
     result.energy = energyAt(q);
     result.plasticStrain = own.plasticStrain;
     result.strength = law_.metal != nullptr ? strengthAt(q) : HUGE_VAL;
+    if (law_.soil != nullptr) {
+      const materials::MohrCoulomb<double> criterion = criterionAt(q);
+      const double high = own.stress.maxCoeff() / (2 * law_.moduli.mu);
+      const double low = own.stress.minCoeff() / (2 * law_.moduli.mu);
+      const double strength = 2 * criterion.cohesion - criterion.friction * (high + low);
+      result.mobilised = high - low < strength ? (high - low) / strength : 1;
+    }
     return result;
+  }
+
+  bool isSound() const { return isSound_; }
+
+  /// Of a soil in this increment.
+  struct Flow {
+    std::array<double, 6> excess;  ///< As SoilState::withheld.
+    double relaxation;             ///< The share of a change in that which a triaxial test needs.
+    double volumeRatio;
+    double volume;
+    Vector3 elasticStrain;
+  };
+  Flow flowAt(int q) const {
+    const Point& point = points_[q];
+    const materials::MohrCoulomb<double> criterion = criterionAt(q);
+    const Vector3 flow = point.strain - point.response.elasticStrain;
+    const Vector3 longer = flow.cwiseMax(0);
+    const Vector3 shorter = longer - flow;
+    const double slip = shorter.sum() / (1 - criterion.friction);
+    Vector3 excess = Vector3::Zero();
+    if (slip > 0 && longer.sum() > 0) {
+      excess = (criterion.friction - criterion.dilation) * slip *
+               (longer / longer.sum() + shorter / shorter.sum());
+    }
+    return {asMetric(q, squaresOf(point.strain) - squaresOf(point.strain - excess)),
+            (1 - criterion.friction) / (1 - criterion.dilation),
+            law_.isLinear ? 1 : std::exp(dilations_[q]), volumes_[q], point.response.elasticStrain};
+  }
+
+  /// The state that has the same stress without any displacement.
+  PlasticState restingStateAt(int q, bool isLinear) const {
+    const Point& point = points_[q];
+    Vector3 strain = point.response.elasticStrain;
+    strain.z() *= law_.plane == PlaneState::Stress ? 0 : 1;
+    PlasticState state = law_.states != nullptr ? law_.states[q] : PlasticState();
+    state.metric =
+        asMetric(q, isLinear ? Vector3(2 * strain) : Vector3((2 * strain).array().expm1()));
+    state.volumeSlip = law_.soil != nullptr ? 0 : slips_[q] - dilations_[q];
+    return state;
   }
 
   PlasticState stateAt(int q) const {
     const Point& point = points_[q];
     PlasticState state = law_.states[q];
     state.volumeSlip += slips_[q];
-    if (point.response.plasticStrain > state.plasticStrain) {
+    if (point.response.plasticStrain > state.plasticStrain || law_.soil != nullptr) {
       Vector3 change = squaresOf(point.response.elasticStrain) - squaresOf(point.strain);
       change.z() *= law_.plane == PlaneState::Stress ? 0 : 1;
-      const Matrix3 pulledBack = point.inverse * turned(q, change) * point.inverse.transpose();
-      for (int j = 0; j < 3; ++j) {
-        for (int i = 0; i <= j; ++i) {
-          state.metric[symmetricIndex<3>(i, j)] += pulledBack(i, j);
-        }
-      }
+      Packed::Map(state.metric.data()) = metricAt(q) + Packed::Map(asMetric(q, change).data());
       const Vector3& stress = point.response.stress;
       state.plasticStrain = point.response.plasticStrain;
       state.strength = std::sqrt(1.5) * (stress.array() - stress.mean()).matrix().norm();
@@ -171,6 +231,7 @@ class MixedElement {
  private:
   static constexpr int shearCount = D == 2 ? 1 : 3;
   using ByPoint = Eigen::Matrix<double, pointCount, 1>;
+  using Packed = Eigen::Matrix<double, 6, 1>;
   using Tangent = Eigen::Matrix<double, size, size>;
   // Of strain in the principal axes, by each displacement: the normal ones, then the shears.
   using Rates = Eigen::Matrix<double, size, 3 + shearCount>;
@@ -215,6 +276,31 @@ class MixedElement {
   Matrix3 turned(int q, const Vector3& values) const {
     return points_[q].axes * values.asDiagonal() * points_[q].axes.transpose();
   }
+  std::array<double, 6> asMetric(int q, const Vector3& squares) const {
+    const Matrix3 pulledBack =
+        points_[q].inverse * turned(q, squares) * points_[q].inverse.transpose();
+    std::array<double, 6> metric{};
+    for (int j = 0; j < 3; ++j) {
+      for (int i = 0; i <= j; ++i) {
+        metric[symmetricIndex<3>(i, j)] = pulledBack(i, j);
+      }
+    }
+    return metric;
+  }
+  Packed metricAt(int q) const {
+    Packed metric = Packed::Zero();
+    if (law_.states != nullptr) {
+      metric = Packed::Map(law_.states[q].metric.data());
+    }
+    if (law_.soil != nullptr) {
+      metric += Packed::Map(law_.soilStates[q].withheld.data());
+    }
+    return metric;
+  }
+  materials::MohrCoulomb<double> criterionAt(int q) const {
+    return materials::SoilLaw::criterionOf(law_.soil, law_.states[q].plasticStrain, 0.0,
+                                           law_.soilStates[q].volumeRatio);
+  }
   ByPoint shares() const { return volumes_ / volumes_.sum(); }
   bool hasFlowed() const {
     return std::any_of(points_.begin(), points_.end(),
@@ -248,9 +334,7 @@ class MixedElement {
   void deform(int q, const Matrix3& gradient, bool wantsTangent) {
     Point& point = points_[q];
     const auto plain = makeMat<double, 3>([&](int i, int j) { return gradient(i, j); });
-    const auto metric = law_.states != nullptr
-                            ? unpackSymmetric<double, 3>(law_.states[q].metric.data())
-                            : scaledIdentity<double, 3>(0);
+    const auto metric = unpackSymmetric<double, 3>(metricAt(q).data());
     const Principal<double, 3> principal =
         principalIn(law_.isLinear ? makeSymmetric<double, 3>([&](int i, int j) {
           return metric(i, j) + plain(i, j) + plain(j, i);
@@ -277,6 +361,11 @@ class MixedElement {
   PrincipalResponse responseAt(int q, bool wantsTangent) const {
     const Vector3& strain = points_[q].strain;
     const auto& [mu, lambda, across, thinning] = law_.moduli;
+    if (law_.soil != nullptr) {
+      PrincipalResponse response = soilAt(strain, criterionAt(q), mu, wantsTangent);
+      response.plasticStrain += law_.states[q].plasticStrain;
+      return response;
+    }
     if (law_.metal == nullptr) {
       return hookeanAt(strain, mu, std::min(lambda, mostPointwiseLambda * mu), law_.isLinear);
     }
@@ -299,7 +388,7 @@ class MixedElement {
     const double pointwise = std::min(law_.moduli.lambda, mostPointwiseLambda * mu);
     const bool isWhole = law_.metal != nullptr && law_.plane != PlaneState::Stress;
     const double ofSpread = isWhole ? pointwise + 2 * mu / 3 : 0;
-    const double ofMean = law_.moduli.lambda - pointwise + ofSpread;
+    const double ofMean = law_.soil != nullptr ? 0 : law_.moduli.lambda - pointwise + ofSpread;
 
     const ByPoint weights = shares();
     const double mean = dilations_.dot(weights);
@@ -354,6 +443,7 @@ class MixedElement {
       const bool areApart = std::abs(apart) > 1e-6 * point.strain.norm() + 1e-14;
       double shear = areApart ? (own.stress[a] - own.stress[b]) / (2 * apart)
                               : (own.moduli(a, a) - own.moduli(a, b)) / 2;
+      shear = std::max(shear, own.leastShear);
       if (!law_.isLinear) {
         shear = shear * (areApart ? apart / std::tanh(apart) : 1) - (stress[a] + stress[b]) / 2;
       }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Core/Materials/Metal.h"
+#include "Core/Materials/SoilLaw.h"
 #include "Core/Math/Geometry.h"
 
 // Isotropic laws along the principal axes of a strain, which is logarithmic unless it is small.
@@ -12,6 +13,7 @@ struct PrincipalResponse {
   Vector3 elasticStrain;
   double energy;  ///< These are for each unit of initial volume.
   double plasticStrain = 0;
+  double leastShear = -HUGE_VAL;  ///< Of the tangent.
 };
 
 /// As materials::StVenantKirchhoff.
@@ -84,5 +86,37 @@ class MetalReturn {
   materials::Curve curve_;
   double plasticStrain_;
 };
+
+/// SoilLaw's return, with associated flow; see statics::Soils.
+inline PrincipalResponse soilAt(const Vector3& trial, materials::MohrCoulomb<double> criterion,
+                                double mu, bool wantsModuli) {
+  // This share of the trial stress stays, or cracked soil would have no one solution.
+  constexpr double leastStiffness = 1e-6;
+  criterion.dilation = criterion.friction;
+  const auto responseAt = [&](const Vector3& strain) {
+    const auto end = criterion.returnFrom({strain[0], strain[1], strain[2]});
+    const Vector3 elastic(end.strain.at);
+    const Vector3 borne = elastic + leastStiffness * (strain - elastic);
+    const Vector3 stress = 2 * mu * (borne.array() + criterion.coupling * borne.sum());
+    return PrincipalResponse{stress, Matrix3::Zero(), elastic, stress.dot(elastic) / 2,
+                             materials::SoilLaw::plasticStrainOfSlip * end.slip};
+  };
+  PrincipalResponse response = responseAt(trial);
+  response.moduli = 2 * mu * (Matrix3::Identity().array() + criterion.coupling);
+  const double flow = (trial - response.elasticStrain).norm();
+  if (wantsModuli && flow > 1e-9 * trial.norm()) {
+    // The return is linear piece by piece.
+    const double nudge = std::min(flow / 10, 1e-6 * trial.norm());
+    Matrix3 moduli;
+    for (int a = 0; a < 3; ++a) {
+      moduli.col(a) = (responseAt(trial + nudge * Vector3::Unit(a)).stress -
+                       responseAt(trial - nudge * Vector3::Unit(a)).stress) /
+                      (2 * nudge);
+    }
+    response.moduli = (moduli + moduli.transpose()) / 2;
+    response.leastShear = leastStiffness * mu;
+  }
+  return response;
+}
 
 }  // namespace pm::fea

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "Core/MPM/Grid/JoinedNodes.h"
-#include "Core/MPM/Particles/Pieces.h"
 
 namespace pm::mpm {
 namespace {
@@ -144,7 +143,7 @@ std::vector<NodeContact> GridContact::contactsAt(const Interface& interface, con
   // A node's own direction is noisy, so the flatter the surface, the more the mean counts.
   const Vector3 trend = meanOf(flat) * 0.01 / (1.01 - meanOf(flat).norm());
 
-  const bool flows = pieceOf(grid_.blocks()[first].field) == commonPiece;
+  const bool flows = surfaces_[first].flows || surfaces_[second].flows;
 
   std::vector<NodeContact> nodeContacts;
   for (int node = 0; node < space_.layout.blockNodes(); ++node) {

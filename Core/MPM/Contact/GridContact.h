@@ -8,9 +8,10 @@ namespace pm::mpm {
 
 /// What a block's field is like to touch.
 struct Surface {
-  double friction;             ///< Infinite for material that flows, which yields by itself.
+  double friction;             ///< Huge for material that flows, which yields by itself.
   int rigidBody;               ///< −1 if it is not one.
   const GridRigidBody* shape;  ///< Null unless it is one, with a true surface.
+  bool flows;
 };
 
 /// A node at which two pieces touch.

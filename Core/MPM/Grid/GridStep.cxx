@@ -1,7 +1,5 @@
 #include "Core/MPM/Grid/GridStep.h"
 
-#include <limits>
-
 #include "Core/Platform/Threads.h"
 
 namespace pm::mpm {
@@ -17,14 +15,15 @@ GridStep::GridStep(const Model& model, bool isImplicit, const KernelTable& kerne
       transfers_(transfers) {}
 
 void GridStep::learnFields() {
-  surfaces_.assign(grid_.blockCount(), {std::numeric_limits<double>::infinity(), -1, nullptr});
+  constexpr double noSlip = 1e6;
+  surfaces_.assign(grid_.blockCount(), {noSlip, -1, nullptr, true});
   groups_.assign(grid_.blockCount(), commonPiece);
   for (int block = 0; block < grid_.blockCount(); ++block) {
     if (const int body = scene_.bodyOfField(grid_.blocks()[block].field); body >= 0) {
       const Substance& substance = scene_.substances[body];
-      surfaces_[block] = {substance.friction,
+      surfaces_[block] = {substance.law->flows() ? noSlip : substance.friction,
                           substance.law->contactKind == ContactKind::Rigid ? body : -1,
-                          scene_.rigidBodies.withSurface(body)};
+                          scene_.rigidBodies.withSurface(body), substance.law->flows()};
       groups_[block] = substance.group;
     }
   }

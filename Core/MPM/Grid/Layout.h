@@ -58,7 +58,8 @@ struct Layout {
 enum Layer {
   Motion,  ///< Momentum with the step's impulses, by mass. In a block, the velocity.
   Before,  ///< For FLIP: the same without the impulses.
-  /// The strain of cracks, by mass. In a block its mean over all the mass in Motion, and that mass.
+  /// The strain of cracks, by mass. In a block its mean over all the mass in Motion, and that mass,
+  /// which is all that soil reads of it.
   Opening,
   /// A liquid's tension and its viscosity over density, by volume. In a block the means, and third
   /// the volume of other pieces; after contact, the node's fill takes the viscosity's place.

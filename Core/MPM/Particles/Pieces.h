@@ -2,7 +2,8 @@
 
 #include "Core/MPM/Particles/SeededPoints.h"
 
-// A piece is material that shares the grid: all that flows, or one connected part of a solid.
+// A piece is material that shares the grid: all of one kind that flows, or one connected part of a
+// solid.
 namespace pm::mpm {
 
 constexpr int commonPiece = 0;

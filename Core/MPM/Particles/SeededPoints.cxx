@@ -365,6 +365,24 @@ void SeededPoints::group(Choice contact) {
         (contactKind == ContactKind::Solid && isOn(contact, seeds[glued.find(body)]));
     groups.push_back(isApart ? pieceLedBy(globalIds.firstId(glued.find(body))) : commonPiece);
   }
+  // Liquids, soils and snow each have a piece, and the first of those has the common one.
+  std::map<int, std::vector<int>> flowing;
+  for (int body = 0; body < count; ++body) {
+    const MaterialLaw& law = *laws[body];
+    if (law.flows() && isOn(contact, seeds[body]) && seeds[body].rules == SeedingRules::Current) {
+      flowing[law.has(materials::SharesPressure) ? 0
+              : law.has(materials::IsSoil)       ? 1
+                                                 : 2]
+          .push_back(body);
+    }
+  }
+  for (const auto& [kind, members] : flowing) {
+    for (const int body : members) {
+      groups[body] = kind == flowing.begin()->first
+                         ? commonPiece
+                         : pieceLedBy(globalIds.firstId(members.front()));
+    }
+  }
 }
 
 bool SeededPoints::glue(int body, int other) {
@@ -421,7 +439,7 @@ void SeededPoints::rasteriseVolumes() {
   }
 }
 
-Eigen::MatrixXd SeededPoints::constantsOf(int body) const {
+Eigen::MatrixXd SeededPoints::constantsOf(int body, bool staysElastic) const {
   const MaterialLaw& law = *laws[body];
   const SeededBody& seeded = bodies[body];
   const Body& source = seeds[body].body;
@@ -439,6 +457,7 @@ Eigen::MatrixXd SeededPoints::constantsOf(int body) const {
   };
   materials::Inputs inputs{parameter, space.layout.dimension, source.planeState,
                            crackBandOf(space.spline) * space.cellSize};
+  inputs.staysElastic = staysElastic;
 
   Eigen::MatrixXd constants = Eigen::MatrixXd::Zero(law.constantCount + 1, seeded.count());
   for (; particle < seeded.count(); ++particle) {

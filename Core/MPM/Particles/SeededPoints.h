@@ -49,7 +49,7 @@ struct SeededPoints {
   SeededPoints(const Model& model, const Settings& settings, double bytesPerParticle, int threads);
 
   /// Of a body's particles, as columns: the constants of its law, and last the mobility.
-  Eigen::MatrixXd constantsOf(int body) const;
+  Eigen::MatrixXd constantsOf(int body, bool staysElastic = false) const;
 
   Space space;
   std::vector<Seed> seeds;

@@ -6,10 +6,19 @@
 #endif
 
 #include "Core/MPM/Contact/WallLanes.h"
-#include "Core/Materials/Law.h"
+#include "Core/Materials/Hencky.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace pm::HWY_NAMESPACE {
+
+/// The size of a gradient of motion, but for its turn and its change of volume.
+template <int D>
+PM_PORTABLE Floats shearIn(const Mat<Floats, D>& gradient) {
+  return materials::SplitStrain<Floats, D>(makeSymmetric<Floats, D>([&](int a, int b) {
+           return gradient(a, b) + gradient(b, a);
+         }))
+      .radius();
+}
 
 /// One register of a run's particles.
 template <int D>
@@ -139,7 +148,8 @@ class LawGroup : public Group<D> {
     velocity_ = motion.value;
     rate_ = motion.gradient;
     const Floats step = task_.gatherStep;
-    auto move = makeVec<Floats, D>([&](int a) { return step * velocity_[a]; });
+    const Floats drift = task_.staysInPlace ? Floats(0.0) : step;
+    auto move = makeVec<Floats, D>([&](int a) { return drift * velocity_[a]; });
     if (task_.from[mpm::Before] != nullptr) {
       keepOwnVelocity();
     }
@@ -179,9 +189,33 @@ class LawGroup : public Group<D> {
             makeVec<Floats, D>([&](int a) { return scale * nearby.gradient(1, a); });
       }
     }
+    if constexpr (Law::traits.has(materials::IsSoil)) {
+      if (task_.fillPerMass > 0) {
+        relieveCrowding(further.increment);
+      }
+    }
     Law::update(law_, law_ + stateCount, further);
     for (int i = 0; i < stateCount; ++i) {
       store(layout().lawRow() + i, law_[i]);
+    }
+  }
+
+  // The volume is an integral, and in long flow the particles would crowd ever closer than it says.
+  // So shear strains them by as much as they are too dense.
+  PM_PORTABLE void relieveCrowding(Mat<Floats, L>& increment) const {
+    constexpr double noiseOfFill = 0.02;
+    const Floats shear = shearIn(increment);
+    Floats fill = sample(mpm::Opening).value[1] * task_.fillPerMass *
+                  Law::template volumeRatioOf<Floats, L>(law_);
+    if constexpr (isRing) {
+      fill = fill / max(radius(), Floats(1.5));
+    }
+    if (task_.walls.count > 0) {
+      fill = fill / fullnessBeside(task_.walls, task_.spline, position_);
+    }
+    const Floats excess = clamp(fill - (1 + noiseOfFill), Floats(0.0), Floats(0.5));
+    for (int a = 0; a < L; ++a) {
+      increment(a, a) -= 1.0 / L * excess * min(shear, Floats(0.02));
     }
   }
 
@@ -218,10 +252,11 @@ class LawGroup : public Group<D> {
   PM_PORTABLE void giveToGrid(const materials::Response<Floats, D>& response) {
     const Floats mass = load(layout().massRow());
     Floats volume = mass * mobility() * task_.bulkiness * min(response.volumeRatio, Floats(1.0));
-    const bool isFlip = task_.to[mpm::Before] != nullptr;
-    if (isFlip) {
+    const Floats affine = task_.isAffine && !isRigid ? mass : Floats(0.0);
+    if (task_.to[mpm::Before] != nullptr) {
       storeMotion();
-      give(mpm::Before, mass, momentum(mass), scaledIdentity<Floats, D>(0.0));
+      give(mpm::Before, mass, momentum(mass),
+           makeMat<Floats, D>([&](int a, int b) { return affine * rate_(a, b); }));
     }
     // A rigid body keeps its own momentum, and takes only the loads from the grid.
     if constexpr (isRigid) {
@@ -234,11 +269,17 @@ class LawGroup : public Group<D> {
     for (int i = 0; i < task_.loadCount; ++i) {
       accelerate(task_.loads[i]);
     }
+    if (task_.buoyancy != nullptr) {
+      const Floats submerged =
+          clamp(0.5 + 2.0 * heightOver(task_.buoyancy->table, position_), Floats(0.0), Floats(1.0));
+      for (int a = 0; a < D; ++a) {
+        velocity_[a] += task_.scatterStep * task_.buoyancy->lift[a] * submerged * mobility();
+      }
+    }
     const Floats push = task_.spline.inverseInertia() * task_.scatterStep * mobility() * mass;
     if (task_.walls.count > 0) {
       meetWalls(mass, response.kirchhoff);
     }
-    const Floats affine = isFlip || isRigid ? Floats(0.0) : mass;
     give(mpm::Motion, mass, momentum(mass), makeMat<Floats, D>([&](int a, int b) {
            return affine * rate_(a, b) - push * response.kirchhoff(a, b);
          }));
@@ -338,7 +379,10 @@ class LawGroup : public Group<D> {
         clamp(tension.value[1] / full - 1.0,
               select(-dilation > 2.0 * slope, Floats(-0.05), Floats(0.0)), Floats(1.0));
     const Floats speed = sqrt(abs(tension.value[0]) * mobility());
-    law_[0] = max(dilation - 0.1 * speed * task_.gatherStep * excessDensity, Floats(-0.9));
+    const Floats step = task_.staysInPlace ? 0.0 : task_.gatherStep;
+    // Beside a wall the fill is less sure, and would stir still water. There it acts only in shear.
+    const Floats rate = select(full < 0.97, min(0.1 * speed, 2.0 * shearIn(rate_)), 0.1 * speed);
+    law_[0] = max(dilation - rate * step * excessDensity, Floats(-0.9));
   }
 
   PM_PORTABLE void giveMoments(mpm::Layer layer, Floats weight) const {

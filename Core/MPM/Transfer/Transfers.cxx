@@ -21,13 +21,14 @@ Extremes combined(const Extremes& a, const Extremes& b) {
 }  // namespace
 
 Transfers::Transfers(const Model& model, const Settings& settings, const KernelTable& kernels,
-                     Scene& scene, Grid& grid, WallBins& walls)
+                     Scene& scene, Grid& grid, WallBins& walls, const Groundwater* groundwater)
     : model_(model),
       settings_(settings),
       kernels_(kernels),
       scene_(scene),
       grid_(grid),
-      walls_(walls) {}
+      walls_(walls),
+      groundwater_(groundwater) {}
 
 void Transfers::sort(int threads) {
   ParticleStore& store = scene_.store;
@@ -40,6 +41,8 @@ void Transfers::sort(int threads) {
       cover(threads);
     }
   }
+
+  findBuoyancies(threads);
 
   std::vector<Layers> wanted(store.tiles().size());
   // Contact learns from Pressure where there is liquid, and a liquid from Shape what else fills
@@ -56,8 +59,8 @@ void Transfers::sort(int threads) {
     const MaterialLaw& law = *substance.law;
     Layers& layers = wanted[store.tileOfSlot(run.first)];
     layers[Motion] = true;
-    layers[Before] = settings_.flip && law.contactKind != ContactKind::Rigid;
-    layers[Opening] = layers[Opening] || canBreak(law);
+    layers[Before] = scene_.usesFlip(substance.group);
+    layers[Opening] = layers[Opening] || canBreak(law) || substance.fillPerMass > 0;
     layers[Pressure] = layers[Pressure] || substance.takesPressure ||
                        (law.has(materials::SharesPressure) && hasPieces);
     layers[Shape] = layers[Shape] ||
@@ -80,6 +83,23 @@ void Transfers::cover(int threads) {
   walls_.fill(grid_.blocks(), threads);
 }
 
+void Transfers::findBuoyancies(int threads) {
+  const Space& space = scene_.space;
+  buoyancies_.resize(groundwater_ != nullptr ? scene_.store.tiles().size() : 0);
+  parallelForEach(static_cast<int>(buoyancies_.size()), threads, [&](int tile) {
+    Vector3 centre = Vector3::Zero();
+    centre.head(space.layout.dimension).setConstant(space.layout.homeCentre());
+    const auto [pressure, gradient] = groundwater_->at(
+        space.origin + space.cellSize * (space.cornerOf(scene_.store.tiles()[tile].key) + centre));
+    const Vector3 down = gradient.normalized();
+    Buoyancy& own = buoyancies_[tile];
+    Eigen::Vector3f::Map(own.table.normal) = down.cast<float>();
+    own.table.offset =
+        static_cast<float>(pressure / gradient.norm() / space.cellSize - down.dot(centre));
+    Eigen::Vector3f::Map(own.lift) = (-space.cellSize * gradient).cast<float>();
+  });
+}
+
 RunTask Transfers::taskFor(const Run& run) {
   const Substance& substance = scene_.substanceOf(run);
   RunTask task{};
@@ -87,7 +107,10 @@ RunTask Transfers::taskFor(const Run& run) {
   task.first = run.first;
   task.count = run.count;
   task.spline = scene_.space.spline;
-  task.flipShare = static_cast<float>(settings_.flipRatio);
+  task.flipShare = substance.flipShare;
+  task.isAffine = !settings_.flip;
+  task.staysInPlace = settings_.settling != Settling::No;
+  task.fillPerMass = substance.fillPerMass;
   task.constants = substance.constants.data();
   task.takesPressure = substance.takesPressure;
   task.leansOnWalls = substance.leansOnWalls;
@@ -166,6 +189,7 @@ Extremes Transfers::runTile(int tile, std::optional<double> gatherStep,
     task.gatherStep = static_cast<float>(gatherStep.value_or(0));
     task.scatterStep = static_cast<float>(scatterStep.value_or(0));
     task.isImplicit = settings_.semiImplicit;
+    task.buoyancy = groundwater_ != nullptr ? &buoyancies_[tile] : nullptr;
     task.loads = loads.data();
     task.loadCount = static_cast<int>(loads.size());
     const auto* transfers = model_.isAxisymmetric() ? kernels_.ringTransfer : kernels_.transfer;

@@ -14,7 +14,7 @@ class Transfers {
  public:
   /// It refers to all but the settings.
   Transfers(const Model& model, const Settings& settings, const KernelTable& kernels, Scene& scene,
-            Grid& grid, WallBins& walls);
+            Grid& grid, WallBins& walls, const Groundwater* groundwater);
 
   /// Gives each particle its tile and field, and lays out the grid and the walls for them.
   void sort(int threads);
@@ -35,6 +35,7 @@ class Transfers {
 
  private:
   void cover(int threads);
+  void findBuoyancies(int threads);
   RunTask taskFor(const Run& run);
   float* openMotion(int tile);
   Extremes runTile(int tile, std::optional<double> gatherStep, std::optional<double> scatterStep,
@@ -46,6 +47,8 @@ class Transfers {
   Scene& scene_;
   Grid& grid_;
   WallBins& walls_;
+  const Groundwater* groundwater_;
+  std::vector<Buoyancy> buoyancies_;  // By tile.
   GhostTiles ghosts_;
   bool hasTwoSides_ = false;
 };

@@ -36,6 +36,7 @@ struct MaterialPoint {
   explicit MaterialPoint(Values values = {}, PlaneState plane = PlaneState::Strain) {
     // A modulus of 0 takes a scene.
     values.try_emplace("BulkModulus", 1e6);
+    values.try_emplace(Liquid::ringingTime, 0);
     values.merge(defaultsOf(Law::name).parameters);
     if (double& modulus = values["YoungsModulus"]; modulus == 0) {
       modulus = materials::youngsModulus.defaultValue;
@@ -331,6 +332,55 @@ TYPED_TEST(Laws, LoosenedSandPressesAgainOnlyAtItsOldVolume) {
     point = point.after(std::exp(step < 100 ? 1e-3 : -1e-3) * Matrix3::Identity());
   }
   EXPECT_TRUE(point.stress().isApprox(confined, 1e-5));
+}
+
+TYPED_TEST(Laws, SoilSoftensFromItsPeakToItsResidualStrength) {
+  MaterialPoint<Soil, TypeParam::value> point(Values{
+      {"FrictionAngle", 0}, {"Cohesion", 2e4}, {"ResidualCohesion", 5e3}, {"ResidualStrain", 0.1}});
+  for (int step = 0; step < 1500; ++step) {
+    const double softened = std::min(point.state[Soil::PlasticStrain] / 0.1, 1.0);
+    point = point.sheared(1e-4);
+    ASSERT_TRUE(softened == 0 || std::abs(point.stress()(0, 0) - 2e4 + softened * 1.5e4) < 1)
+        << step;
+  }
+  EXPECT_NEAR(point.stress()(0, 0), 5e3, 1);
+}
+
+// The nearest point of a convex set lies in it, and no other point of it lies beyond that.
+TEST(MohrCoulomb, AssociatedReturnIsTheNearestAdmissibleStress) {
+  std::mt19937 random(8);
+  std::uniform_real_distribution<double> share(0, 1);
+  for (int trial = 0; trial < 200; ++trial) {
+    const double friction = 0.9 * share(random);
+    const double cohesion = trial % 4 == 0 ? 0 : share(random);
+    const MohrCoulomb<double> criterion{friction, friction, cohesion,
+                                        std::min(share(random), cohesion / friction),
+                                        3 * share(random) - 0.2};
+    std::vector<std::pair<Vector3, Vector3>> ends;
+    for (int i = 0; i < 30; ++i) {
+      const auto strain = makeVec<double, 3>([&](int) { return 4 * share(random) - 2; });
+      const Vector3 elastic(criterion.returnFrom(strain).strain.at);
+      const Vector3 stress = elastic.array() + criterion.coupling * elastic.sum();
+      ASSERT_LT((1 + friction) * stress.maxCoeff() - (1 - friction) * stress.minCoeff(),
+                2 * cohesion + 1e-9);
+      ASSERT_LT(stress.maxCoeff(), criterion.tension + 1e-9);
+      ends.emplace_back(stress, Vector3(strain.at) - elastic);
+    }
+    for (const auto& [stress, flow] : ends) {
+      for (const auto& other : ends) {
+        ASSERT_LT(flow.dot(other.first - stress), 1e-8);
+      }
+    }
+  }
+}
+
+TYPED_TEST(Laws, BinghamAddsItsYieldStressToTheViscousOne) {
+  MaterialPoint<Bingham, TypeParam::value> point(Values{{"YieldStress", 80}, {"Viscosity", 2}});
+  for (int step = 0; step < 100; ++step) {
+    point = point.sheared(1e-3);
+  }
+  const Matrix3 rate = Vector3(5, -5, 0).asDiagonal();
+  EXPECT_NEAR(point.respond(rate).kirchhoff(0, 0), 80 + 2 * 10, 1e-3);
 }
 
 // The band is 1 wide, so these range from a resolved softening to one that lowers the strength.
