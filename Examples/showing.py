@@ -58,6 +58,15 @@ def roller(beam: Any, x: float, y: float, stroke: float = 0) -> Any:
     return support
 
 
+def polyline(*corners: tuple[float, float], closed: bool = False) -> Any:
+    return simple.PolyLineSource(Points=[c for x, y in corners for c in (x, y, 0)], Closed=closed)
+
+
+def look_at_section(view: Any, centre: tuple[float, float], half_height: float) -> None:
+    view.CameraPosition, view.CameraFocalPoint = [*centre, 10 * half_height], [*centre, 0]
+    view.CameraParallelProjection, view.CameraParallelScale = True, half_height
+
+
 def render_view() -> Any:
     view = simple.CreateRenderView()
     view.OrientationAxesVisibility = False

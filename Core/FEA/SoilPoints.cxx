@@ -100,12 +100,12 @@ bool SoilPoints<D>::revise(const Points& displacements, int threads) {
   if (norms[0] <= flowTolerance * norms[1] && norms[2] <= strengthTolerance * norms[3]) {
     return false;
   }
-  // Aitken's relaxation.
+  // Aitken's relaxation. Above 2 it would feed the errors of points that are being compressed.
   if (lastMisfits_.size() == 0) {
     stride_ = 1;
   } else if (const double squared = (misfits - lastMisfits_).squaredNorm(); squared > 0) {
     stride_ *= lastMisfits_.cwiseProduct(lastMisfits_ - misfits).sum() / squared;
-    stride_ = std::clamp(stride_, 0.5, 5.0);
+    stride_ = std::clamp(stride_, 0.5, 2.0);
   }
   for (Eigen::Index point = 0; point < misfits.cols(); ++point) {
     Packed::Map(next[point].withheld.data()) += stride_ * misfits.col(point);

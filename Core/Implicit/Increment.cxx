@@ -110,7 +110,7 @@ typename Increment<D>::Outcome Increment<D>::iterate(int threads) {
   };
   const auto outcome = search_->iterate(loads, threads);
   if (outcome == Newton<D>::Outcome::Settled) {
-    constexpr int mostRevisions = 3;
+    constexpr int mostRevisions = 5;
     Soils* soils = problem_.structure->soils();
     const Eigen::VectorXd& settled = search_->state().displacements;
     if (soils != nullptr && revisions_++ < mostRevisions &&

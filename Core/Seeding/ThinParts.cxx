@@ -53,6 +53,11 @@ std::optional<ThinPart> findThinPart(const Solid& solid, double spacing, int thr
 
 std::vector<std::string> thinPartWarning(const Seed& seed, int index, double spacing,
                                          const char* property, double size, int threads) {
+  // A heap or a stratum thins out at its rim, and nothing bends there.
+  if (seed.solid && seed.type().flows() &&
+      2 * seed.solid->roughVolume() > spacing * seed.solid->surfaceArea()) {
+    return {};
+  }
   const auto part = seed.solid ? findThinPart(*seed.solid, spacing, threads) : std::nullopt;
   if (!part) {
     return {};

@@ -1,7 +1,9 @@
 #include "Filters/Setup/vtkGroundBetweenSurfaces.h"
 
 #include <vtkInformation.h>
+#include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 
 #include "Core/Seeding/Stratum.h"
 #include "Filters/Geometry/Terrain.h"
@@ -18,6 +20,16 @@ vtkGroundBetweenSurfaces::vtkGroundBetweenSurfaces() {
 int vtkGroundBetweenSurfaces::FillInputPortInformation(int /*port*/, vtkInformation* info) {
   info->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkDataSet");
   info->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkCompositeDataSet");
+  return 1;
+}
+
+// Or the extent of the first raster would be asked of the second.
+int vtkGroundBetweenSurfaces::RequestInformation(vtkInformation* /*request*/,
+                                                 vtkInformationVector** /*inputs*/,
+                                                 vtkInformationVector* outputs) {
+  for (const int port : {0, 1}) {
+    outputs->GetInformationObject(port)->Remove(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
+  }
   return 1;
 }
 

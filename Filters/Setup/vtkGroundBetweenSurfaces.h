@@ -21,6 +21,8 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkGroundBetweenSurfaces : public vtkPolyD
   vtkExecutive* CreateDefaultExecutive() override { return pm::newRankExecutive(); }
 
   int FillInputPortInformation(int port, vtkInformation* info) override;
+  int RequestInformation(vtkInformation* request, vtkInformationVector** inputs,
+                         vtkInformationVector* outputs) override;
   int RequestData(vtkInformation* request, vtkInformationVector** inputs,
                   vtkInformationVector* outputs) override;
 };

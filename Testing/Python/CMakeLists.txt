@@ -3,7 +3,7 @@ find_program(PVPYTHON pvpython REQUIRED)
 file(GLOB files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" test_*.py)
 list(TRANSFORM files REPLACE "^test_(.*)\\.py$" "\\1" OUTPUT_VARIABLE names)
 # The longest start first, so that both cores stay busy to the end.
-list(PREPEND names examples overlap containers cells mpm_materials mpm_contact statics window restart)
+list(PREPEND names examples soil overlap containers cells mpm_materials mpm_contact statics window restart)
 list(REMOVE_DUPLICATES names)
 
 set(rendering chaining curves_and_surfaces density examples installation stored window)

@@ -11,7 +11,19 @@ from pathlib import Path
 
 import numpy as np
 from paraview import simple
-from scenes import body, box, cantilever, dem, held_up_to, mpm, points, polyline, poured, wall
+from scenes import (
+    body,
+    box,
+    cantilever,
+    dem,
+    floor,
+    held_up_to,
+    mpm,
+    points,
+    polyline,
+    poured,
+    wall,
+)
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonCore import vtkLogger, vtkOutputWindow, vtkStringOutputWindow
 from vtkmodules.vtkCommonDataModel import vtkImageData
@@ -232,8 +244,23 @@ def aborted():
     return outputs(solver) | {"Stopped": {"Rows": rows}}
 
 
+def ground():
+    """Settled in MPM under a water table, and mapped on its base."""
+    bank = simple.GroundBetweenSurfaces(Input=floor(1, 1), Base=floor(2))
+    base = simple.OutputPort(bank, 1)
+    table = simple.ParticleWaterTable(Input=floor(2, 0.5))
+    inputs = [body(bank, "Soil", Cohesion=2e4), wall(base, Sticky=1), table]
+    solver = mpm(inputs, 0.01, 2, CellSize=0.25, InitialState="Settled")
+    mapped = pm.arrays(simple.RunOutMap(Input=solver, Terrain=base))
+    particles = pm.arrays(solver)
+    return {
+        "Particles": {name: particles[name] for name in ("Stress", "PorePressure")},
+        "Map": {"Depths": np.sort(mapped["GreatestDepth"])},
+    }
+
+
 CASES = (beam, snowball, masked_image, on_one_rank, started, pour, failures, aborted)
-CASES += (turned_image, overlapping, saved_and_scripted, resumed, unbroken, beyond_yield)
+CASES += (turned_image, overlapping, saved_and_scripted, resumed, unbroken, beyond_yield, ground)
 
 WINDOW = vtkStringOutputWindow()
 vtkOutputWindow.SetInstance(WINDOW)

@@ -50,6 +50,7 @@ OF_MPM = ["snowball", "plough", "landslide", "dam_break", "mixed_container", "ta
 OF_DEM = {"containers": ["four_containers", "hopper"], "bend_to_failure": ["bend_to_failure"]}
 OF_DEM |= {"notched_beam": ["notched_beam"], "granite": ["brazilian", "compression"]}
 OF_FEA = {"bracket": ["bracket", "bracket_path"], "beam_vibration": ["beam_modes", "beam_swing"]}
+OF_FEA |= {"slope": ["slope"], "footing": ["footing", "footing_curves"]}
 
 
 @pytest.mark.parametrize(
@@ -82,7 +83,9 @@ def test_examples_of_mpm_draw_their_pictures(name, tmp_path, monkeypatch):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(("example", "pictures"), (OF_DEM | OF_FEA).items())
+@pytest.mark.parametrize(
+    ("example", "pictures"), (OF_DEM | OF_FEA | {"elastic_gate": ["elastic_gate"]}).items()
+)
 def test_long_examples_draw_their_pictures(example, pictures, tmp_path):
     result = run(f"{example}.py", tmp_path)
     assert result.returncode == 0, result.stderr

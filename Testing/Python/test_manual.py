@@ -9,6 +9,7 @@ from paraview import simple
 from plastic_cases import fea, section
 from restart_scenes import SCENES
 from scenes import ROOT, arrays, body, loaded_from, mpm, polyline, rectangle, wall
+from soil_cases import reduced, slope
 from vibration_cases import buckling, column, modes
 
 DOCS = ROOT / "docs"
@@ -46,6 +47,8 @@ def test_the_page_of_arrays_lists_just_those_that_the_solvers_give():
         lambda: buckling(pushed, ElementSize=0.05),
         lambda: fea(section(rectangle(1, 1), "Axisymmetric"), ground, Analysis="Dynamic"),
         lambda: mpm([body(rectangle(1, 1), "Johnson-Cook")], 1e-5, 1, CellSize=0.2),
+        lambda: mpm([body(rectangle(1, 1), "Soil")], 1e-5, 1, CellSize=0.2),
+        lambda: reduced([*slope(), simple.ParticleWaterTable(Input=ground.Input)], ElementSize=3),
     ]
     for make in [*SCENES.values(), *others]:
         solver = make()

@@ -49,11 +49,10 @@ def test_a_dam_breaks_as_in_the_experiment():
     assert cases.dam_front(12) == pytest.approx(1, abs=0.2)
 
 
-def test_a_broken_dam_settles_to_its_volume_and_to_hydrostatic_pressure(known_to_fail):
+def test_a_broken_dam_settles_to_its_volume_and_to_hydrostatic_pressure():
     found = cases.dam_settled(16)
     assert found["volume"] == pytest.approx(1, abs=0.01)
     assert found["pressure"] < 0.05
-    known_to_fail("The pressure is uneven beside a wall: the layer on the floor is 5.7% off.")
     assert found["worst layer"] < 0.05
 
 

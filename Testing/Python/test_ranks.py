@@ -51,6 +51,7 @@ def assert_close(found, expected, share):
         ("aborted", 1e-9),
         ("on_one_rank", 1e-9),
         ("beyond_yield", 1e-4),
+        ("ground", 1e-3),
         ("snowball", 1e-5),
         ("masked_image", 1e-5),
         ("turned_image", 1e-5),

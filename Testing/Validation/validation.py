@@ -12,6 +12,7 @@ import mpm_cases as points
 import numpy as np
 import plastic_cases as plastic
 import resolution_cases as resolution
+import soil_cases as soil
 import solid_cases as solid
 import vibration_cases as vibration
 from paraview import simple
@@ -290,6 +291,62 @@ def vibrations():
             yield title, solver, "FEA", within(vibration.apart(found, expected), limit)
 
 
+def ground():
+    angles = [(20, 20), (30, 10), (40, 0)]
+    for solver in ("FEA", "MPM"):
+        found = [soil.triaxial(solver, *pair, extends=way) for pair in angles for way in (0, 1)]
+        title = "Triaxial compression and extension: strength and dilation"
+        yield title, solver, "Mohr-Coulomb", within(np.subtract(found, 1), 0.01)
+    for solver, limit in (("FEA", 0.04), ("MPM", 0.08)):
+        for angle in (0, 20):
+            expected = soil.prandtl(angle)
+            verdict = near(soil.footing(solver, angle)[-4:].mean(), expected, limit)
+            title = f"A strip footing, with friction and dilation angles of {angle}°"
+            yield title, solver, f"{expected:.4g} times the cohesion, Prandtl", verdict
+    verdict = near(soil.factor_of_safety(soil.slope()), 1.38, 0.015)
+    yield (
+        "A slope of 2 in 1: its factor of safety",
+        "FEA",
+        "1.38, Griffiths and Lane (1999)",
+        verdict,
+    )
+    verdict = near(soil.factor_of_safety(soil.slope(run=10, crest=15, cohesion=12380)), 1, 0.03)
+    yield "A slope of 45°", "FEA", "1, Dawson, Roth and Drescher (1999)", verdict
+    title = "The first slope, with its strength divided by"
+    yield f"{title} 1.25", "MPM", "It stands", within(soil.slide(1.25), 0.01, "m")
+    yield (
+        f"{title} 1.55",
+        "MPM",
+        "It slides, by 0.5 to 5 m",
+        between(soil.slide(1.55), 0.5, 5, "{:.2f} m"),
+    )
+    for solver in ("FEA", "MPM"):
+        verdict = within(soil.settled_ground(solver, table=7)[:2], 0.01)
+        yield "Settled layers: overburden and pore pressure", solver, "Their weight", verdict
+    for aspect in (1, 3):
+        for cell, limit in ((0.005, 0.2), (0.0025, 0.12)):
+            verdict = near(soil.round_column(aspect, cell), 1, limit)
+            title = f"A round column of sand, {aspect} radii high, with cells of {1000 * cell:g} mm"
+            yield title, "MPM", "1, over the run-out of Lube et al. (2004)", verdict
+    verdict = near(soil.drum_fill(), 1, 0.04)
+    yield "Sand after ten turns of a drum", "MPM", "1, over the area that it filled", verdict
+
+
+def water_and_mud():
+    for degrees in (0, 25):
+        found = soil.still_water(degrees, end=20, cell=0)
+        title = f"Still water after 20 s, at {degrees}° to the grid: its worst pressure"
+        yield title, "MPM", "Hydrostatic, over the highest", within(found["pressure"], 0.05)
+        yield "Its force on a wall", "MPM", "The hydrostatic thrust", within(found["force"], 0.02)
+        yield "Its fastest current", "MPM", "0, over √(gh)", within(found["current"], 0.02)
+        yield "Its level", "MPM", "That at the start", within(found["level"], 0.01)
+    errors = (soil.gate_tip(CellSize=0.0025) - soil.GATE_TIP[:, 1]) / 46
+    title = "An elastic gate, with 2 cells across: its tip at five times"
+    yield title, "MPM", "Antoci et al. (2007), over the largest", within(errors, 0.2)
+    verdict = near(soil.mud_slump(), 1, 0.1)
+    yield "Mud slumps, and stops", "MPM", "1, over the length of Liu and Mei (1989)", verdict
+
+
 TABLES = {
     "Beams": beams,
     "Collisions": collisions,
@@ -303,6 +360,8 @@ TABLES = {
     "Resolution": resolutions,
     "Plasticity": plasticity,
     "Vibration": vibrations,
+    "Ground": ground,
+    "Water and mud": water_and_mud,
 }
 
 

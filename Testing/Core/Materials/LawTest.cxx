@@ -331,7 +331,9 @@ TYPED_TEST(Laws, LoosenedSandPressesAgainOnlyAtItsOldVolume) {
     EXPECT_TRUE(step < 2 || step == 199 || point.stress().norm() < 1e-3) << step;
     point = point.after(std::exp(step < 100 ? 1e-3 : -1e-3) * Matrix3::Identity());
   }
-  EXPECT_TRUE(point.stress().isApprox(confined, 1e-5));
+  // What is left of the gap before the last step lies along one axis.
+  EXPECT_NEAR(point.stress().trace() / confined.trace(), 1, 1e-5);
+  EXPECT_TRUE(point.stress().isApprox(confined, 1e-3));
 }
 
 TYPED_TEST(Laws, SoilSoftensFromItsPeakToItsResidualStrength) {
