@@ -68,7 +68,7 @@ struct Liquid : Law {
     response.shear = T(0.0);
     response.lame = modulus * (max(volume * (T(2.0) * volume - T(1.0)), T(1.0)) + extra);
     response.viscosity = viscosity;
-    response.strain = scaledIdentity<T, D>(dilation / T(D));
+    response.strain = scaledIdentity<T, D>(felt / T(D));  // A Start takes the pressure from it.
     response.volumeRatio = volume;
     response.energy = T(0.5) * modulus * dilation * dilation;
     response.thicknessStress = isotropic;

@@ -225,9 +225,6 @@ void replaceZeros(Body& body, const std::string& name, double value) {
 void resolveBulkModuli(Model& model) {
   std::optional<double> peak;
   for (Body& body : model.bodies) {
-    if (isLiquid(body)) {
-      body.material.parameters.try_emplace(materials::Liquid::ringingTime, 0);
-    }
     const auto typed = body.material.parameters.find("BulkModulus");
     const auto graded = body.fields.find("BulkModulus");
     if (!isLiquid(body) || typed == body.material.parameters.end() ||
@@ -240,22 +237,39 @@ void resolveBulkModuli(Model& model) {
         *peak > 0 ? *peak / designCompression
                   : highestDensityOf(body) * boundsOf(body.shape).diagonal().squaredNorm(),
         positive.low, positive.high);
-    if (typed->second == 0 && graded == body.fields.end()) {
-      // Down to a floor and back is half a period.
-      const Vector3 sides = boundsOf(body.shape).sizes();
-      const double depth = model.gravity.isZero(0)
-                               ? sides.maxCoeff()
-                               : sides.dot(model.gravity.normalized().cwiseAbs());
-      body.material.parameters[materials::Liquid::ringingTime] =
-          2 / M_PI * depth * std::sqrt(highestDensityOf(body) / modulus);
-    }
     replaceZeros(body, "BulkModulus", modulus);
+  }
+}
+
+// Down to a floor and back is half a period.
+double ringingTimeOf(const Body& body, const Vector3& gravity) {
+  const Vector3 sides = boundsOf(body.shape).sizes();
+  const double depth =
+      gravity.isZero(0) ? sides.maxCoeff() : sides.dot(gravity.normalized().cwiseAbs());
+  const double modulus = parameterAt(body, "BulkModulus", placesOn(body.shape)).mean();
+  return 2 / M_PI * depth * std::sqrt(highestDensityOf(body) / modulus);
+}
+
+void resolveLiquids(Model& model, bool isQuasiStatic) {
+  std::vector<bool> isDamped;
+  isDamped.reserve(model.bodies.size());
+  for (const Body& body : model.bodies) {
+    isDamped.push_back(isLiquid(body) &&
+                       (isQuasiStatic || (body.material.parameter("BulkModulus") == 0 &&
+                                          body.fields.count("BulkModulus") == 0)));
+  }
+  resolveBulkModuli(model);
+  for (std::size_t i = 0; i < model.bodies.size(); ++i) {
+    if (Body& body = model.bodies[i]; isLiquid(body)) {
+      body.material.parameters.try_emplace(materials::Liquid::ringingTime,
+                                           isDamped[i] ? ringingTimeOf(body, model.gravity) : 0);
+    }
   }
 }
 
 }  // namespace
 
-void resolveAutomaticValues(Model& model) {
+void resolveAutomaticValues(Model& model, bool isQuasiStatic) {
   for (Load& load : model.loads) {
     if (load.softening == 0) {
       Box scene(load.centre);
@@ -278,7 +292,7 @@ void resolveAutomaticValues(Model& model) {
       body.material.name = type.variant.material;
     }
   }
-  resolveBulkModuli(model);
+  resolveLiquids(model, isQuasiStatic);
 }
 
 }  // namespace pm

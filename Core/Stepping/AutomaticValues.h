@@ -6,6 +6,7 @@ namespace pm {
 
 /// Puts a value from the scene in place of each 0 that stands for automatic: a liquid's bulk
 /// modulus, and an attractor's softening. They scale with the units, whatever those are.
-void resolveAutomaticValues(Model& model);
+/// In a quasi-static run, the sound of a liquid is damped even if its modulus is typed.
+void resolveAutomaticValues(Model& model, bool isQuasiStatic = false);
 
 }  // namespace pm

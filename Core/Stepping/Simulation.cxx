@@ -37,7 +37,7 @@ Simulation::Simulation(Model model, const RunSettings& settings, Grains grains)
   for (std::string& doubt : doubtsAboutUnits(model_)) {
     warn(std::move(doubt));
   }
-  resolveAutomaticValues(model_);
+  resolveAutomaticValues(model_, settings.quasiStatic);
   separateBodies(model_, grains, threads_);
   walls_ = MovingWalls(model_.walls.begin(), model_.walls.end());
   if (model_.waterTable) {

@@ -98,8 +98,11 @@ std::vector<Check> checksIn(int dimension) {
   const Material rubber = elastic(1e6, 0.3, 1000);
   Material hardening = metal();
   hardening.hardeningCurve = {0, 3e4, 0.02, 4e4, 0.1, 5e4};
+  // A stiff soil takes so many steps that its shear bands grow from the rounding.
+  const Material soil{"Soil", {{"YoungsModulus", 1e6}, {"Cohesion", 2e3}, {"DilationAngle", 10}}};
+  const Material mud{"Bingham", {{"BulkModulus", 2e5}, {"Viscosity", 5}, {"YieldStress", 500}}};
   for (const Material& material :
-       everyMaterial(runsOnDevice, {rubber, liquid(2e5, 5, 1000), sand(), hardening,
+       everyMaterial(runsOnDevice, {soil, mud, rubber, liquid(2e5, 5, 1000), sand(), hardening,
                                     softJohnsonCook(), brittle(1e6, 4e4)})) {
     add("MPM " + material.name, starterOf(thrownInBox(dimension, {material}), plain), 0.04, 2e-3,
         {"Wall0Force"});

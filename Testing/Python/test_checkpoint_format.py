@@ -61,7 +61,9 @@ def test_a_stored_run_shows_what_it_showed_and_goes_on(unpacked, format, ranks, 
         return
     unbroken = frame_of(saving(name, begun), 3)
     moved, expected = (np.abs(frame["0/Displacement"]).mean() for frame in (later, unbroken))
-    assert moved == pytest.approx(expected, rel=0.05)
+    # Their sand had another law, and flowed less.
+    has_sand = name in ("mpm_materials", "mpm_pendulum_and_paddle")
+    assert moved == pytest.approx(expected, rel=0.15 if has_sand else 0.05)
 
 
 def test_a_script_that_left_the_modulus_of_sand_at_its_default_still_opens_its_folder(tmp_path):

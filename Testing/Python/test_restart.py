@@ -223,13 +223,13 @@ def test_checkpoints_of_format_1_open(name, tmp_path):
             0.01 * (stored["Velocity"] + later["Velocity"]).mean(axis=0) / 2, abs=0.001
         )
         return
-    # The file's MPM liquid and Brittle, and its blocks once they meet, had other laws.
+    # The file's MPM snow, sand, liquid and Brittle, and its blocks once they meet, had other laws.
     checks = [(3, "Displacement", 0.01), (3, "Stress", 0.01)]
     if name == "points":
         checks = [(1, "Displacement", 0.001), (1, "Stress", 0.001), (3, "Displacement", 0.1)]
     for frame, array, share in checks:
         expected, found = (arrays(s, s.TimestepValues[frame]) for s in (whole, resumed))
-        same = found["BodyId"] < 4
+        same = np.isin(found["BodyId"], [0, 3])
         misfit = np.abs(found[array] - expected[array])[same].max()
         assert misfit < share * np.abs(expected[array]).max()
     if not same.all():

@@ -105,7 +105,8 @@ double particlesAlongWideCell(const Model& model, const Seed& seed, double spaci
     return 2;
   }
   const double thickness = 2 * seed.solid->roughVolume() / seed.solid->surfaceArea();
-  return seed.solid->bounds().diagonal().norm() < 5 * thickness
+  const double length = std::pow(seed.solid->surfaceArea() / 2, 1.0 / (model.dimension - 1));
+  return length < 7 * thickness
              ? 2
              : std::clamp(std::floor(thickness / spacing / leastCellsAcross), 2.0, 5.0);
 }
