@@ -28,10 +28,11 @@ def footing() -> dict[str, tuple[Any, float]]:
     half = simple.Plane(Origin=[0, -3, 0], Point1=[6, -3, 0], Point2=[0, 0, 0])
     clay = simple.ParticleBody(Input=half, Material="Soil")
     assign(clay.Material, YoungsModulus=4e7, Cohesion=COHESION, FrictionAngle=0)
-    sides = simple.ParticleWall(Input=polyline((0, 1), (0, -3), (6, -3), (6, 1)), Friction=0)
+    middle = simple.ParticleWall(Input=polyline((0, 1), (0, -4)), Friction=0)
+    rock = simple.ParticleWall(Input=polyline((-1, -3), (6, -3), (6, 1)), Sticky=True)
     strip = simple.ParticleWall(Input=polyline((-1, 0), (1, 0), (1, 1)), Friction=0)
     strip.Velocity, strip.Schedule = [0, -0.04, 0], [0, 0, 0.3, 1]
-    shared = {"Input": [clay, strip, sides], "InitialState": "Settled"}
+    shared = {"Input": [clay, strip, middle, rock], "InitialState": "Settled"}
     mesh = simple.FEASolver(LoadSteps=20, **shared)
     points = simple.MPMSolver(CellSize=0.08 * COARSENESS, FrameInterval=0.05, **shared)
 

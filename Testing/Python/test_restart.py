@@ -229,7 +229,7 @@ def test_checkpoints_of_format_1_open(name, tmp_path):
         checks = [(1, "Displacement", 0.001), (1, "Stress", 0.001), (3, "Displacement", 0.1)]
     for frame, array, share in checks:
         expected, found = (arrays(s, s.TimestepValues[frame]) for s in (whole, resumed))
-        same = np.isin(found["BodyId"], [0, 3])
+        same = np.isin(found["BodyId"], [0, 3] if name == "points" else range(4))
         misfit = np.abs(found[array] - expected[array])[same].max()
         assert misfit < share * np.abs(expected[array]).max()
     if not same.all():

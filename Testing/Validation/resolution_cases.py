@@ -202,10 +202,3 @@ def round_column(cell):
     sand = body(shape, "Sand", FrictionAngle=32, YoungsModulus=1e6)
     end = arrays(mpm([sand, wall(floor(), Sticky=1)], 0.6, CellSize=cell), 0.6)
     return np.quantile(np.hypot(*end["Points"].T[::2]), 0.999)
-
-
-def still_water(cell=0.0125):
-    """The fastest current after 3 s, in a depth of 0.2 m without viscosity."""
-    water = body(box((0, 0), (0.4, 0.2)), "Liquid", Viscosity=0, BulkModulus=5e5)
-    solver = mpm([water, wall(box((0, 0), (0.4, 1)), Friction=0)], 3, CellSize=cell)
-    return np.linalg.norm(arrays(solver, 3)["Velocity"], axis=1).max()
