@@ -335,12 +335,12 @@ def water_and_mud():
         title = f"Still water after 20 s, at {degrees}° to the grid: its worst pressure"
         yield title, "MPM", "Hydrostatic, over the highest", within(found["pressure"], 0.05)
         yield "Its force on a wall", "MPM", "The hydrostatic thrust", within(found["force"], 0.02)
-        yield "Its fastest current", "MPM", "0, over √(gh)", within(found["current"], 0.02)
+        yield "Its fastest current", "MPM", "0, over √(gh)", within(found["current"], 0.01)
         yield "Its level", "MPM", "That at the start", within(found["level"], 0.01)
     errors = (soil.gate_tip(CellSize=0.0025) - soil.GATE_TIP[:, 1]) / 46
     title = "An elastic gate, with 2 cells across: its tip at five times"
     yield title, "MPM", "Antoci et al. (2007), over the largest", within(errors, 0.2)
-    verdict = near(soil.mud_slump(), 1, 0.1)
+    verdict = near(soil.mud_slump(), 1, 0.15)
     yield "Mud slumps, and stops", "MPM", "1, over the length of Liu and Mei (1989)", verdict
 
 

@@ -106,7 +106,7 @@ PM_PORTABLE Vec<Floats, D> nodeCoordinates(int firstNode) {
 
 /// In cells: a node of liquid this near a wall does not move towards it. A nearer one that was only
 /// borne would drive a jet along the wall.
-constexpr double liquidContactRange = 1;
+constexpr double liquidContactRange = 1.25;
 
 /// What a node's liquid changes of its contact with a wall.
 struct Wetting {
@@ -167,7 +167,7 @@ PM_PORTABLE void stopNodes(const mpm::StopTask& task, const Vec<Floats, D>& node
     const Floats far = (nodeHeight - contactRange) / (reach - contactRange);
     const auto isWet = wetting.share > 0.9;
     Floats push = select(isWet, Floats(1.0), 1.0 - far * far) * borne / max(mass, Floats(1e-30));
-    if (const auto isHeld = isWet & faces & (nodeHeight < liquidContactRange - mpm::facetOverlap);
+    if (const auto isHeld = isWet & faces & (nodeHeight < liquidContactRange);
         Floats::any(isHeld)) {
       const auto wall = velocityOf(facet, node);
       const Floats approach =
