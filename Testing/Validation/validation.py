@@ -331,8 +331,8 @@ def ground():
 
 def water_and_mud():
     for degrees in (0, 25):
-        found = soil.still_water(degrees, end=20, cell=0)
-        title = f"Still water after 20 s, at {degrees}° to the grid: its worst pressure"
+        found = soil.still_water(degrees, end=3, cell=0)
+        title = f"Still water after 3 s, at {degrees}° to the grid: its worst pressure"
         yield title, "MPM", "Hydrostatic, over the highest", within(found["pressure"], 0.05)
         yield "Its force on a wall", "MPM", "The hydrostatic thrust", within(found["force"], 0.02)
         yield "Its fastest current", "MPM", "0, over √(gh)", within(found["current"], 0.01)

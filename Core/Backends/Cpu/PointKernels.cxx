@@ -84,16 +84,16 @@ HWY_FLATTEN void stopBlock(const mpm::StopTask& task) {
         }
       }
     };
-    Wetting wetting;
+    Floats grip = 1.0;
     if (task.pressure != nullptr) {
       const Vec<Floats, 4> liquid = Floats::loadQuads(task.pressure + 4L * node);
-      wetting = wettingOf(
-          liquid[1], liquid[3],
-          task.shape != nullptr ? Floats::loadQuads(task.shape + 4L * node)[3] : liquid[3],
-          task.step);
+      grip =
+          gripOn(liquid[1], liquid[3],
+                 task.shape != nullptr ? Floats::loadQuads(task.shape + 4L * node)[3] : liquid[3],
+                 task.step);
     }
     stopNodes(task, nodeCoordinates<D>(node), quad[3], Floats::loadQuads(task.touch + 4L * node),
-              Floats::loadQuads(task.bearing + 4L * node), wetting, velocity, report);
+              Floats::loadQuads(task.bearing + 4L * node), grip, velocity, report);
     Quads::pack(velocity, quad[3], task.motion + 4L * node);
   }
 }

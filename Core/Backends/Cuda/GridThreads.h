@@ -122,11 +122,11 @@ struct NodeThread {
         view.means[layer][node] = quadOf(sums.meansAt(layer, node, motion[3]));
       }
     }
-    Wetting wetting;
+    Floats grip = 1.0;
     if (view.means[mpm::Pressure] != nullptr) {
       Vec<Floats, 4> liquid = sums.meansAt(mpm::Pressure, node, motion[3]);
       const Floats fill = sums.hasShapeEverywhere ? sums.sumAt(mpm::Shape, node)[3] : liquid[3];
-      wetting = wettingOf(liquid[1], liquid[3], fill, step);
+      grip = gripOn(liquid[1], liquid[3], fill, step);
       liquid[1] = fill;
       view.means[mpm::Pressure][node] = quadOf(liquid);
     }
@@ -136,7 +136,7 @@ struct NodeThread {
     task.spline = view.spline;
     if (task.walls.count > 0) {
       stopNodes(task, nodeCoordinates<D>(node % blockNodes), motion[3],
-                sums.sumAt(mpm::Touch, node), sums.sumAt(mpm::Bearing, node), wetting, velocity,
+                sums.sumAt(mpm::Touch, node), sums.sumAt(mpm::Bearing, node), grip, velocity,
                 [](mpm::WallFacet& /*facet*/, Floats /*kept*/) {});
     }
     for (int a = 0; a < D; ++a) {

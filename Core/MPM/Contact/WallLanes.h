@@ -104,32 +104,21 @@ PM_PORTABLE Vec<Floats, D> nodeCoordinates(int firstNode) {
   });
 }
 
-/// In cells: a node of liquid this near a wall does not move towards it. A nearer one that was only
-/// borne would drive a jet along the wall.
-constexpr double liquidContactRange = 1.25;
-
-/// What a node's liquid changes of its contact with a wall.
-struct Wetting {
-  Floats grip = 1.0;   ///< The most of its sliding that the wall takes in a step.
-  Floats share = 0.0;  ///< Of the volume.
-};
-
-/// From the node's means of Pressure and all the volume in its field. A liquid has no Coulomb
-/// friction to jam it: it slips within an eighth of a cell, as it does on a solid.
-PM_PORTABLE inline Wetting wettingOf(Floats viscosity, Floats liquidVolume, Floats volume,
-                                     Floats step) {
+/// The most of its sliding that a wall takes from a node in a step, given the node's means of
+/// Pressure and all the volume in its field. A liquid has no Coulomb friction to jam it: it slips
+/// within an eighth of a cell, as it does on a solid.
+PM_PORTABLE inline Floats gripOn(Floats viscosity, Floats liquidVolume, Floats volume,
+                                 Floats step) {
   const Floats share = min(liquidVolume / max(volume, Floats(1e-30)), Floats(1.0));
-  return {min(select(share > 0.9, Floats(0.0), 1.0 - share) + 16.0 * share * viscosity * step,
-              Floats(1.0)),
-          share};
+  return min(select(share > 0.9, Floats(0.0), 1.0 - share) + 16.0 * share * viscosity * step,
+             Floats(1.0));
 }
 
 /// Calls stopped(facet, kept) with what touch() returns.
 template <int D, class Listener>
 PM_PORTABLE void stopNodes(const mpm::StopTask& task, const Vec<Floats, D>& node, Floats mass,
-                           const Vec<Floats, 4>& moment, Vec<Floats, 4> bearing,
-                           const Wetting& wetting, Vec<Floats, D>& velocity,
-                           const Listener& stopped) {
+                           const Vec<Floats, 4>& moment, Vec<Floats, 4> bearing, Floats grip,
+                           Vec<Floats, D>& velocity, const Listener& stopped) {
   const Floats::Mask reached = moment[3] > 0.0;
   if (!Floats::any(reached)) {
     return;
@@ -165,16 +154,8 @@ PM_PORTABLE void stopNodes(const mpm::StopTask& task, const Vec<Floats, D>& node
     const auto behind = faces & (nodeHeight < contactRange + mpm::facetOverlap);
     // The slopes of MLS fade sooner than the weights by which the bearing was spread.
     const Floats far = (nodeHeight - contactRange) / (reach - contactRange);
-    const auto isWet = wetting.share > 0.9;
-    Floats push = select(isWet, Floats(1.0), 1.0 - far * far) * borne / max(mass, Floats(1e-30));
-    if (const auto isHeld = isWet & faces & (nodeHeight < liquidContactRange);
-        Floats::any(isHeld)) {
-      const auto wall = velocityOf(facet, node);
-      const Floats approach =
-          sumOver<D>([&](int a) { return (wall[a] - velocity[a]) * normal[a]; });
-      push = select(isHeld, max(approach, Floats(0.0)), push);
-    }
-    stopped(facet, touch(facet, behind, side, node, mass, velocity, push, wetting.grip));
+    stopped(facet, touch(facet, behind, side, node, mass, velocity,
+                         (1.0 - far * far) * borne / max(mass, Floats(1e-30)), grip));
   }
 }
 

@@ -381,7 +381,7 @@ class LawGroup : public Group<D> {
     const Floats speed = sqrt(abs(tension.value[0]) * mobility());
     const Floats step = task_.staysInPlace ? 0.0 : task_.gatherStep;
     // Beside a wall the fill is less sure, and would stir still water. There it acts only in shear.
-    const Floats rate = select(full < 0.97, min(0.1 * speed, 10.0 * shearIn(rate_)), 0.1 * speed);
+    const Floats rate = select(full < 0.97, min(0.1 * speed, 2.0 * shearIn(rate_)), 0.1 * speed);
     law_[0] = max(dilation - rate * step * excessDensity, Floats(-0.9));
   }
 
@@ -395,26 +395,11 @@ class LawGroup : public Group<D> {
     if (const Floats::Mask touches = touchesWall(walls, position_); Floats::any(touches)) {
       giveMoments(mpm::Touch, select(touches, mass, Floats(0.0)));
     }
-    if constexpr (Law::traits.has(materials::SharesPressure)) {
-      if (task_.takesPressure && task_.leansOnWalls) {
-        leanAsLiquid(mass, kirchhoff);
-        return;
-      }
-    }
     if (task_.leansOnWalls) {
       const Floats scale = task_.scatterStep * mobility() * mass;
       leanOnWalls(task_, walls, count_, position_,
                   makeSymmetric<Floats, D>([&](int a, int b) { return scale * kirchhoff(a, b); }));
     }
-  }
-
-  // A wall's answer is what the pressure's push on the nodes differs by from that of its gradient.
-  // So still water is in balance beside a wall, however that lies on the grid.
-  PM_PORTABLE void leanAsLiquid(Floats mass, const Mat<Floats, D>& kirchhoff) const {
-    const Floats scale = task_.scatterStep * mobility() * mass;
-    give(mpm::Bearing, 0.0,
-         makeVec<Floats, D>([&](int a) { return scale * law_[stateCount] * law_[1 + a]; }),
-         scaledIdentity<Floats, D>(task_.spline.inverseInertia() / D * scale * trace(kirchhoff)));
   }
 
   PM_PORTABLE void accelerate(const mpm::FieldLoad& field) {
