@@ -202,13 +202,13 @@ def liquids():
     verdict = near(points.dam_front(), 1, 0.2)
     yield "A dam breaks", "MPM", "Its front, Martin and Moyce (1952)", verdict
     found = points.dam_settled()
-    yield "That water, settled", "MPM", "Its volume", near(found["volume"], 1, 0.01)
+    yield "That water, settled", "MPM", "Its volume", near(found["volume"], 1, 0.005)
     for title, name, limit in (
         ("Its pressure, over that at the bottom: RMS", "pressure", 0.05),
         ("The same at the worst particle", "worst particle", 0.45),
     ):
         yield title, "MPM", "Hydrostatic", within(found[name], limit)
-    yield "A rigid raft floats", "MPM", "Its draught, Archimedes", near(points.draught(), 1, 0.01)
+    yield "A rigid raft floats", "MPM", "Its draught, Archimedes", near(points.draught(), 1, 0.005)
 
 
 def resolutions():
