@@ -18,4 +18,12 @@ std::array<Vector3, 8> WallMesh::corners() const {
   return corners;
 }
 
+bool WallMesh::cuts(const Ball& ball) const {
+  const Vector3 centre = motion.pose().inverse() * ball.centre;
+  const std::vector<int> near = tree.within(centre, ball.radius);
+  return std::any_of(near.begin(), near.end(), [&](int facet) {
+    return (nearestOn(wall.facets[facet], centre) - centre).norm() < ball.radius;
+  });
+}
+
 }  // namespace pm

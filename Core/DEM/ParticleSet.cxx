@@ -3,6 +3,26 @@
 #include <utility>
 
 namespace pm::dem {
+namespace {
+
+// The radius of the room that a particle takes. That of a lattice or a liquid leaves no gaps.
+double roomOf(const Part& part, double radius) {
+  return part.contactRadius(radius) *
+         (part.role == Role::Site || part.role == Role::Drop ? std::sqrt(3.0) : 1);
+}
+
+// It refers to `part`.
+Prototype prototypeOf(const Part& part) {
+  Points offsets = part.places;
+  for (Vector3& offset : offsets) {
+    offset -= part.centre;
+  }
+  return {std::move(offsets),
+          [&part](int i, int copy) { return roomOf(part, part.radii[i] * part.scaleOf(copy)); },
+          [&part](int copy) { return part.scaleOf(copy); }};
+}
+
+}  // namespace
 
 ParticleSet::ParticleSet(const Model& model, const MovingWalls& walls, Scene& scene,
                          const KernelSet& kernels, double drag, int threads)
@@ -36,7 +56,7 @@ ParticleSet::ParticleSet(const Model& model, const MovingWalls& walls, Scene& sc
   for (int body = 0; body < static_cast<int>(scene.parts.size()); ++body) {
     Part& part = scene.parts[body];
     if (part.isInserted) {
-      inserters_.emplace_back(model, scene, body);
+      inserters_.emplace_back(model, body, prototypeOf(part));
     } else if (!model.start && part.copies > 0) {
       start(body, 0, {part.centre, Matrix3::Identity()}, 0);
       part.velocities.resize(3, 0);
@@ -189,7 +209,8 @@ void ParticleSet::insert(double time, double lastStep, const SphereFetcher& fetc
     const Part& part = scene_.parts[inserter.body()];
     while (inserter.waiting(time) > 0) {
       const int copy = inserter.inserted();
-      const std::optional<Placement> placement = inserter.place(room, contactSystem.walls());
+      const std::optional<Placement> placement = inserter.place(
+          room, [&](const Ball& ball) { return anyCuts(contactSystem.walls(), ball); });
       if (!placement) {
         break;
       }

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "Core/DEM/Grains/Clumps.h"
-#include "Core/DEM/Insertion/Inserter.h"
+#include "Core/DEM/Grains/LooseBody.h"
 #include "Core/DEM/Insertion/SphereRegion.h"
 #include "Core/DEM/Migration.h"
+#include "Core/Seeding/Inserter.h"
 #include "Core/Stepping/KernelSet.h"
 
 namespace pm::dem {

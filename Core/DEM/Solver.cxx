@@ -115,6 +115,7 @@ std::unique_ptr<Simulation> simulate(Model model, const Settings& settings) {
     throw Error("Device CUDA has no Equilibrium and no Modes. Set Device to CPU.");
   }
   refuseWaterTable(model, "DEM Solver");
+  refuseStreams(model, "DEM Solver");
   if (!model.bodies.empty()) {
     refuseRings(model, "DEM Solver", "Use FEA Solver or MPM Solver, or model the body in 3D.");
   }

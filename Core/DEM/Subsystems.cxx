@@ -93,10 +93,7 @@ void InflowAndOutflow::insertAndRemove(const Stride& stride) {
   particles_.insert(stride.arrival, stride.size, system_.fetcher());
   for (const Inserter& inserter : particles_.inserters()) {
     if (inserter.waiting(stride.arrival) > 0) {
-      integrator_.warn(
-          text("Body ", inserter.body(), " finds no room for a copy in its InsertionRegion, ",
-               "and waits; Waiting in History counts the copies that are late. Enlarge the ",
-               "region, or lower InsertionRate."));
+      integrator_.warn(inserter.warningOfWait());
     }
   }
 }

@@ -8,6 +8,12 @@
 #include "Core/Model/Error.h"
 
 namespace pm::mpm {
+namespace {
+
+// In masses of the heaviest particle.
+constexpr float ballast = 1e4F;
+
+}  // namespace
 
 Constraints::Constraints(const Model& model, const Selector& selector,
                          const SeededPoints& seededPoints)
@@ -111,6 +117,14 @@ void Constraints::push(const Model& model, const ParticleStore& store, double ti
       give(pressed_.particles[i].particle, gains[i], store, grid);
     }
   }
+  // A wall would be charged with the force that drives them.
+  for (const DrivenPiece& driven : driven_) {
+    for (int tile = 0; tile < static_cast<int>(store.tiles().size()); ++tile) {
+      if (pieceOf(store.tiles()[tile].field) == driven.piece && grid.tile(tile, Touch) != nullptr) {
+        std::fill_n(grid.tile(tile, Touch), space_.layout.tileFloats(), 0.0F);
+      }
+    }
+  }
 }
 
 struct Constraints::HeldNode {
@@ -176,8 +190,6 @@ std::vector<Constraints::HeldNode> Constraints::nodesHeldBy(std::size_t support,
 
 double Constraints::hold(const Step& step, std::vector<Vector3>& impulses,
                          std::vector<Tie>* ties) const {
-  // In masses of the heaviest particle.
-  constexpr float ballast = 1e4F;
   double fastest = 0;
   for (std::size_t index = 0; index < lines_.size(); ++index) {
     const Support& support = step.model.supports[index];
@@ -227,7 +239,24 @@ double Constraints::hold(const Step& step, std::vector<Vector3>& impulses,
       tie(nodes, fixed, impulses[index], *ties);
     }
   }
+  for (const DrivenPiece& driven : driven_) {
+    holdDriven(driven, step);
+    fastest = std::max(fastest, driven.velocity.cwiseAbs().maxCoeff());
+  }
   return fastest;
+}
+
+void Constraints::holdDriven(const DrivenPiece& driven, const Step& step) const {
+  for (int block = 0; block < step.grid.blockCount(); ++block) {
+    if (pieceOf(step.grid.blocks()[block].field) == driven.piece) {
+      Eigen::Map<Eigen::Array<float, 4, Layout{3}.blockNodes()>> nodes(
+          step.grid.block(block, Motion));
+      nodes.topRows<3>().colwise() = driven.velocity.cast<float>().array();
+      if (step.beforeContact) {
+        nodes.row(3) *= ballast;
+      }
+    }
+  }
 }
 
 void Constraints::tie(const std::vector<HeldNode>& nodes, const Eigen::Array<bool, 3, 1>& fixed,

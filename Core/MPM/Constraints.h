@@ -30,6 +30,14 @@ class Constraints {
   std::vector<Eigen::Vector3i> heldNodes(const Model& model, const ParticleStore& store,
                                          double time) const;
 
+  /// A piece that moves as it is told, through walls and whatever it meets.
+  struct DrivenPiece {
+    int piece;
+    Vector3 velocity;  ///< In cells.
+  };
+  /// For the steps to come.
+  void drive(std::vector<DrivenPiece> pieces) { driven_ = std::move(pieces); }
+
   /// Adds the loads' impulse over a step to the tiles.
   void push(const Model& model, const ParticleStore& store, double time, double step,
             Grid& grid) const;
@@ -63,6 +71,7 @@ class Constraints {
   void forLineNodes(std::size_t support, const Model& model, const ParticleStore& store,
                     double time, const Visit& visit) const;
   std::vector<HeldNode> nodesHeldBy(std::size_t support, const Step& step) const;
+  void holdDriven(const DrivenPiece& driven, const Step& step) const;
   void tie(const std::vector<HeldNode>& nodes, const Eigen::Array<bool, 3, 1>& fixed,
            Vector3& impulse, std::vector<Tie>& ties) const;
 
@@ -71,6 +80,7 @@ class Constraints {
   std::vector<std::vector<HeldLine>> lines_;        ///< By support.
   std::vector<std::vector<ParticleForce>> forces_;  ///< By load, at rest.
   PressedFaces pressed_;
+  std::vector<DrivenPiece> driven_;
   double peakAcceleration_ = 0;
 };
 

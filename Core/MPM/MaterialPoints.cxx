@@ -19,18 +19,35 @@ MaterialPoints::MaterialPoints(Integrator& integrator, const Settings& settings,
       rule_(rule),
       wallForces_(integrator.model().walls.size(), Vector3::Zero()),
       reactions_(integrator.model().supports.size(), Vector3::Zero()) {
+  const bool hasRigidBodies = !scene.rigidBodies.isEmpty();
   sort(0, 0, threads);
   extremes_ = steps_->transfer({}, {}, 0, team(threads));
   rule_.restSignalSpeed = extremes_.signalSpeed;
   rule_.wallSpeed = walls_.topSpeed();
+  // The prototypes of copies have now told the speed of their sound.
+  if (scene.isOpen()) {
+    flow_.emplace(integrator, settings, scene).begin(threads);
+    sort(0, 0, threads);
+    const Extremes present = steps_->transfer({}, {}, 0, team(threads));
+    rule_.restSignalSpeed = std::max<double>(rule_.restSignalSpeed, present.signalSpeed);
+    extremes_ = std::isfinite(extremes_.squaredSpeed) ? present : extremes_;
+  }
   if (settings.device != nullptr) {
     steps_ = deviceSteps(integrator.model(), settings, scene, grid_, walls_, gridStep_);
   }
-  if (!(std::isfinite(extremes_.squaredSpeed) &&
-        (rule_.restSignalSpeed > 0 || !scene.rigidBodies.isEmpty()))) {
+  if (!(std::isfinite(extremes_.squaredSpeed) && (rule_.restSignalSpeed > 0 || hasRigidBodies))) {
     throw Error("The speeds of this model, in cells, are out of range for single precision. ",
                 "Check the units of the moduli, Density, velocities and CellSize.");
   }
+}
+
+double MaterialPoints::stableStep() const {
+  Extremes found = extremes_;
+  if (flow_) {
+    found.squaredSpeed =
+        std::max(found.squaredSpeed, static_cast<float>(std::pow(flow_->topSpeed(), 2)));
+  }
+  return rule_.limit(found);
 }
 
 void MaterialPoints::begin(const Stride& stride) {
@@ -63,15 +80,28 @@ void MaterialPoints::runAhead(const Stride& first) {
 void MaterialPoints::kickAndDrift(const Stride& stride) {
   Stride onTeam = stride;
   onTeam.threads = team(stride.threads);
-  const GridStep::Outcome outcome = steps_->updateGrid(onTeam, reactions_);
+  isFlowDue_ = flow_ && flow_->plan(stride, std::sqrt(extremes_.squaredSpeed));
+  GridStep::Outcome outcome{0, true};
+  if (flow_ && grid_.blockCount() == 0 && !scene_.globalIds.ranks().areSeveral()) {
+    reactions_.assign(reactions_.size(), Vector3::Zero());
+  } else {
+    outcome = steps_->updateGrid(onTeam, reactions_);
+  }
   if (!outcome.isSolved) {
     integrator_.warn(
         "A semi-implicit step did not converge, so the run may be wrong. Lower TimeStep.");
   }
-  gatherWaits_ = !stride.endsFrame && (sortingHolds(stride, outcome.fastest) || steps_->isAhead());
+  gatherWaits_ = !stride.endsFrame && !isFlowDue_ &&
+                 (sortingHolds(stride, outcome.fastest) || steps_->isAhead());
   if (!gatherWaits_) {
     gather(stride, {});
     steps_->collectImpulses(wallImpulses_);
+  }
+}
+
+void MaterialPoints::insertAndRemove(const Stride& stride) {
+  if (isFlowDue_) {
+    flow_->apply(stride, team(stride.threads));
   }
 }
 
@@ -106,6 +136,9 @@ void MaterialPoints::transferState(const Archive& archive) {
   step("Stray", extremes_.stray);
   archive.totals("Walls").fixed("Force", wallForces_);
   archive.totals("Supports").fixed("Reaction", reactions_);
+  if (flow_) {
+    flow_->transferState(archive);
+  }
   if (archive.isReading()) {
     steps_->discard();
   }
@@ -124,7 +157,8 @@ void MaterialPoints::scaleVelocities(double factor) {
 int MaterialPoints::team(int threads) const {
   constexpr int leastParticlesForThread = 1500;
   const GlobalIds& ids = scene_.globalIds;
-  return std::min(threads, ids.total() / ids.ranks().count() / leastParticlesForThread);
+  const int count = flow_ ? scene_.store.slotCount() : ids.total() / ids.ranks().count();
+  return std::min(threads, count / leastParticlesForThread);
 }
 
 void MaterialPoints::sort(double time, std::int64_t stepNumber, int threads) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/MPM/Inflow/Throughflow.h"
 #include "Core/MPM/Steps.h"
 #include "Core/Stepping/Integrator.h"
 
@@ -17,7 +18,9 @@ class MaterialPoints final : public Subsystem {
                  Scene& scene, const StepRule& rule, int threads);
 
   const StepRule& stepRule() const { return rule_; }
-  double stableStep() const { return rule_.limit(extremes_); }
+  double stableStep() const;
+  /// Null unless the scene is open.
+  const Throughflow* throughflow() const { return flow_ ? &*flow_ : nullptr; }
 
   /// This rank's parts: of the mean over the last frame, and over the last step.
   const std::vector<Vector3>& wallForces() const { return wallForces_; }
@@ -26,6 +29,7 @@ class MaterialPoints final : public Subsystem {
  private:
   void begin(const Stride& stride) override;
   void kickAndDrift(const Stride& stride) override;
+  void insertAndRemove(const Stride& stride) override;
   void exchange(const Stride& stride) override;
   void addForces(const Stride& stride) override;
   void finish(const Stride& stride) override;
@@ -47,6 +51,7 @@ class MaterialPoints final : public Subsystem {
   Transfers transfers_;
   GridStep gridStep_;
   std::unique_ptr<Steps> steps_;
+  std::optional<Throughflow> flow_;
 
   StepRule rule_;
   Extremes extremes_;
@@ -55,6 +60,7 @@ class MaterialPoints final : public Subsystem {
   std::vector<Vector3> wallForces_;
   std::vector<Vector3> reactions_;
   bool gatherWaits_ = false;
+  bool isFlowDue_ = false;
   struct {
     double time;
     std::int64_t stepNumber;

@@ -25,6 +25,7 @@ Substance substanceFrom(const SeededPoints& seededPoints, int body, bool staysEl
       static_cast<float>(space.massUnit / seed.depthAt(space.cellSize * Vector3::UnitX()) /
                          std::pow(space.cellSize, space.layout.dimension - 2));
   substance.knots = materials::knotsOf(seed.body.material);
+  substance.room = roomOf(seeded, space.layout.dimension);
   substance.leansOnWalls = !seed.isScattered;
   substance.group = seededPoints.groups[body];
   substance.friction = about(text("Body ", body), [&] {
@@ -57,9 +58,11 @@ Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Setting
     : space(seededPoints.space),
       globalIds(seededPoints.globalIds),
       particles(seededPoints.particles),
+      inflow(model, seededPoints),
       partLinks(seededPoints.parts.links),
       warnings(seededPoints.warnings),
       isAffine_(!settings.flip) {
+  requireFitOf(model, seededPoints);
   const Selector selector(seededPoints.seeds, seededPoints.bodies, globalIds);
   constraints = Constraints(model, selector, seededPoints);
 
@@ -87,28 +90,37 @@ Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Setting
   wallFacets = facetsForGrid(model, space.cellSize, !rigidBodies.isEmpty());
 
   Points starts(particles.count());
+  std::vector<int> ids(model.start ? particles.count() : 0);
   for (int id = 0; id < particles.count(); ++id) {
     starts[id] = space.toCells(particles.restPosition(id));
+  }
+  for (int index = 0; index < static_cast<int>(ids.size()); ++index) {
+    ids[index] = globalIds.idOf(index);
   }
   Eigen::Matrix3Xd moved;
   std::vector<char> isBroken(pieces.size());
   if (model.start) {
-    moved = displacementsAtStart(model, seededPoints, threads);
+    moved = displacementsAtStart(
+                model, ids, [&](int index) { return particles.factsOf(index); }, threads) /
+            space.cellSize;
   } else if (!seededPoints.shifts.empty()) {
     moved = Eigen::Matrix3Xd::Map(seededPoints.shifts.front().data(), 3, particles.count()) /
             space.cellSize;
   }
   if (model.start && canBreak()) {
-    const Eigen::RowVectorXd damage =
-        model.start->valuesOf("Damage", globalIds, 0, particles.count());
+    const Eigen::RowVectorXd damage = model.start->valuesOf("Damage", ids);
     std::transform(damage.begin(), damage.end(), isBroken.begin(),
                    [](double own) { return own >= 1; });
   }
   const std::vector<int> kindOf = assignKinds(model, seededPoints, selector);
-  store =
-      ParticleStore(space.layout, space.layout.lawRow() + lawRows, globalIds, starts, moved, kindOf,
-                    splitPieces(pieces, seededPoints.linkage, isBroken, globalIds, model.dimension),
-                    seededPoints.parts);
+  pieces = splitPieces(pieces, seededPoints.linkage, isBroken, globalIds, model.dimension);
+  for (const Inflow::Stream& stream : inflow.streams) {
+    std::fill(pieces.begin() + globalIds.firstIndex(stream.inlet.body()),
+              pieces.begin() + globalIds.firstIndex(stream.inlet.body() + 1), stream.piece());
+  }
+  notePrototypes(model, kindOf, pieces, seededPoints.parts);
+  store = ParticleStore(space.layout, space.layout.lawRow() + lawRows, globalIds, starts, moved,
+                        kindOf, pieces, seededPoints.parts);
   store.watch(constraints.watchedIds(model));
   for (int body = 0; body < bodyCount; ++body) {
     const int firstSlot = globalIds.firstIndex(body);
@@ -117,10 +129,10 @@ Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Setting
     if (seededPoints.bodies[body].count() == 0) {
       continue;
     }
-    if (model.start) {
-      resume(*model.start, seededPoints, body);
-    }
     const int count = seededPoints.bodies[body].count();
+    if (model.start) {
+      resume(model, body, {ids.begin() + firstSlot, ids.begin() + firstSlot + count}, firstSlot);
+    }
     for (int row = 0; row < seededPoints.laws[body]->stateCount && states.size() > 0; ++row) {
       Eigen::RowVectorXf::Map(&store.at(space.layout.lawRow() + row, firstSlot), count) =
           states.row(row).segment(firstSlot, count);
@@ -167,30 +179,12 @@ Eigen::MatrixXf Scene::lawStates(int threads) const {
   const int first = space.layout.lawRow();
   Eigen::MatrixXf states = Eigen::MatrixXf::Zero(store.rowCount() - first, particles.count());
   for (int index = 0; index < particles.count(); ++index) {
-    for (int row = 0; row < states.rows() && globalIds.owns(index); ++row) {
+    for (int row = 0; row < states.rows() && home.has(index); ++row) {
       const auto [holder, slot] = home.find(index);
       states(row, index) = holder.at(first + row, slot);
     }
   }
   return states;
-}
-
-Eigen::Matrix3Xd Scene::displacementsAtStart(const Model& model, const SeededPoints& seededPoints,
-                                             int threads) const {
-  Eigen::Matrix3Xd moved = model.start->valuesOf("Displacement", globalIds, 0, particles.count());
-  std::vector<int> ids;
-  Points places;
-  for (int id = 0; id < particles.count(); ++id) {
-    if (seededPoints.laws[seededPoints.particles.bodies[id]]->contactKind != ContactKind::Rigid) {
-      ids.push_back(id);
-      places.emplace_back(particles.restPosition(id) + moved.col(id));
-    }
-  }
-  const Points ways = waysOutOfMerging(model, wallFacets, space.cellSize, places, threads);
-  for (std::size_t i = 0; i < ids.size(); ++i) {
-    moved.col(ids[i]) += ways[i];
-  }
-  return moved / space.cellSize;
 }
 
 std::vector<int> Scene::assignKinds(const Model& model, const SeededPoints& seededPoints,
@@ -229,54 +223,26 @@ std::vector<int> Scene::assignKinds(const Model& model, const SeededPoints& seed
 }
 
 void Scene::setMotion(const Body& body, const SeededBody& seeded, int firstSlot) {
-  const Layout layout = space.layout;
-  const int dimension = layout.dimension;
+  const bool isWaiting = body.insertion.streams && body.insertion.start > 0;
   const Eigen::Matrix3Xd velocities =
-      initialVelocities(body, seeded.positions, seeded.centreOfMass());
+      (isWaiting ? 0 : 1) * initialVelocities(body, seeded.positions, seeded.centreOfMass());
   const Vector3 spin = body.fields.count("Velocity") != 0 ? Vector3::Zero() : body.angularVelocity;
   for (int i = 0; i < seeded.count(); ++i) {
-    const auto set = [&](int row, double value) {
-      store.at(row, firstSlot + i) = static_cast<float>(value);
-    };
-    for (int a = 0; a < dimension; ++a) {
-      set(layout.velocityRow() + a, velocities(a, i) / space.cellSize);
-      for (int b = 0; b < dimension; ++b) {
-        set(layout.rateRow() + a * dimension + b, spin.cross(Vector3::Unit(b))[a]);
-      }
-    }
-    set(layout.massRow(), seeded.masses[i] / space.massUnit);
+    setMotion(firstSlot + i, velocities.col(i), spin, seeded.masses[i]);
   }
 }
 
-void Scene::resume(const Start& earlier, const SeededPoints& seededPoints, int body) {
+void Scene::setMotion(int slot, const Vector3& velocity, const Vector3& spin, double mass) {
   const Layout layout = space.layout;
-  const MaterialLaw& law = *seededPoints.laws[body];
-  const int first = globalIds.firstIndex(body);
-  const int count = seededPoints.bodies[body].count();
-  const auto setRows = [&](int firstRow, const Eigen::MatrixXd& values) {
-    for (int row = 0; row < values.rows(); ++row) {
-      Eigen::RowVectorXf::Map(&store.at(firstRow + row, first), count) =
-          values.row(row).cast<float>();
-    }
-  };
-  const auto valuesOf = [&](const char* name) {
-    return earlier.valuesOf(name, globalIds, first, first + count);
-  };
-  const Eigen::MatrixXd strains = valuesOf("Strain");
-  Eigen::MatrixXd states = Eigen::MatrixXd::Zero(law.stateCount, count);
-  for (Eigen::Index i = 0; i < count; ++i) {
-    law.resume(&strains(0, i), states.data() + i * states.rows());
-  }
-  for (const StateOutput& output : law.outputs) {
-    // Frames of earlier releases have only a brittle body's Damage.
-    if (earlier.has(output.name) || !mpm::canBreak(law) || output.index == law.damageIndex) {
-      states.row(output.index) =
-          valuesOf(output.name).array() - output.neutralIn(seededPoints.seeds[body].body.material);
+  const int dimension = layout.dimension;
+  const auto set = [&](int row, double value) { store.at(row, slot) = static_cast<float>(value); };
+  for (int a = 0; a < dimension; ++a) {
+    set(layout.velocityRow() + a, velocity[a] / space.cellSize);
+    for (int b = 0; b < dimension; ++b) {
+      set(layout.rateRow() + a * dimension + b, spin.cross(Vector3::Unit(b))[a]);
     }
   }
-  setRows(layout.lawRow(), states);
-  setRows(layout.velocityRow(), valuesOf("Velocity").topRows(layout.dimension) / space.cellSize);
-  setRows(layout.rateRow(), Eigen::MatrixXd::Zero(layout.massRow() - layout.rateRow(), count));
+  set(layout.massRow(), mass / space.massUnit);
 }
 
 std::ptrdiff_t Scene::countBroken() const {
@@ -297,7 +263,7 @@ std::vector<int> Scene::currentPieces(const OwnerGather& home) const {
   for (int body = 0; body < static_cast<int>(substances.size()); ++body) {
     const MaterialLaw& law = *substances[body].law;
     for (int index = globalIds.firstIndex(body); index < globalIds.firstIndex(body + 1); ++index) {
-      if (globalIds.owns(index)) {
+      if (home.has(index)) {
         const auto [holder, slot] = home.find(index);
         pieces[index] = pieceOf(holder.fieldOfSlot(slot));
         isBroken[index] =
@@ -318,6 +284,7 @@ std::vector<int> Scene::fieldsAfterBreaks(int threads) {
   }
   std::vector<int> fields =
       fetchFromHome(currentPieces({store, globalIds, threads}), store, globalIds);
+  splitBrokenCopies(fields);
   for (int slot = 0; slot < store.slotCount(); ++slot) {
     fields[slot] = fieldOf(fields[slot], store.fieldOfSlot(slot) % 2);
   }

@@ -41,16 +41,60 @@ ParticleState Scene::stateOf(const Model& model, const ParticleFacts& facts,
   return state;
 }
 
+// This rank's particles, in order of id: those that it seeded, and then those that have entered.
+struct Scene::Shown {
+  Shown(const Scene& source, int threads)
+      : scene(source), home(source.store, source.globalIds, threads) {
+    const ParticleStore& store = scene.store;
+    indices.reserve(scene.globalIds.count());
+    for (int index = 0; index < scene.globalIds.count(); ++index) {
+      if (home.has(index)) {
+        indices.push_back(index);
+      }
+    }
+    for (const Run& run : store.runs()) {
+      for (int slot = run.first; scene.isOpen() && slot < run.first + run.count; ++slot) {
+        if (store.idOf(slot) >= scene.globalIds.total()) {
+          entered.emplace_back(store.idOf(slot), slot);
+        }
+      }
+    }
+    std::sort(entered.begin(), entered.end());
+  }
+
+  int count() const { return static_cast<int>(indices.size() + entered.size()); }
+  bool isSeeded(int i) const { return i < static_cast<int>(indices.size()); }
+  int idOf(int i) const {
+    return isSeeded(i) ? scene.globalIds.idOf(indices[i]) : entered[i - indices.size()].first;
+  }
+  OwnerGather::Location find(int i) const {
+    return isSeeded(i) ? home.find(indices[i])
+                       : OwnerGather::Location{scene.store, entered[i - indices.size()].second};
+  }
+  ParticleFacts factsOf(int i) const {
+    return isSeeded(i) ? scene.particles.factsOf(indices[i])
+                       : scene.factsOf(scene.inflow.originOf(idOf(i)));
+  }
+
+  const Scene& scene;
+  OwnerGather home;
+  std::vector<int> indices;
+  std::vector<std::pair<int, int>> entered;  // Ids and slots.
+};
+
 // Numbered in the order of their first particles.
-Eigen::MatrixXd Scene::fragmentNumbers(const OwnerGather& home, const std::vector<int>& own) const {
-  const std::vector<int> pieces = currentPieces(home);
-  const int count = static_cast<int>(own.size());
-  const auto idOf = [&](int i) { return globalIds.idOf(own[i]); };
-  const LabelledSets byPiece(
-      globalIds.ranks(), count, pieceLedBy(globalIds.total()),
-      [&](int i) { return pieces[own[i]]; }, idOf);
-  const auto firstOf = [&](int i) { return byPiece.of(pieces[own[i]]).firstId; };
-  const LabelledSets byFirst(globalIds.ranks(), count, globalIds.total(), firstOf, idOf);
+Eigen::MatrixXd Scene::fragmentNumbers(const Shown& shown) const {
+  const std::vector<int> seededPieces = currentPieces(shown.home);
+  std::vector<int> piecesOfSlots(store.slotCount());
+  splitBrokenCopies(piecesOfSlots);
+  const auto pieceAt = [&](int i) {
+    return shown.isSeeded(i) ? seededPieces[shown.indices[i]] : piecesOfSlots[shown.find(i).slot];
+  };
+  const int count = shown.count();
+  const auto idOf = [&](int i) { return shown.idOf(i); };
+  const LabelledSets byPiece(globalIds.ranks(), count, pieceLedBy(inflow.endId()), pieceAt, idOf);
+  const auto firstOf = [&](int i) { return byPiece.of(pieceAt(i)).firstId; };
+  const LabelledSets byFirst(globalIds.ranks(), count, inflow.endId(), firstOf, idOf);
   Eigen::MatrixXd numbers(1, count);
   for (int i = 0; i < count; ++i) {
     numbers(i) = byFirst.of(firstOf(i)).number;
@@ -59,50 +103,47 @@ Eigen::MatrixXd Scene::fragmentNumbers(const OwnerGather& home, const std::vecto
 }
 
 Frame Scene::describe(const Model& model, int threads) const {
-  const OwnerGather home(store, globalIds, threads);
-  std::vector<int> own;
-  own.reserve(globalIds.count());
-  for (int index = 0; index < globalIds.count(); ++index) {
-    if (globalIds.owns(index)) {
-      own.push_back(index);
-    }
-  }
-  const int count = static_cast<int>(own.size());
+  const Shown shown(*this, threads);
+  const int count = shown.count();
   Frame frame = describeParticles(
-      count, model.gravity, threads, [&](int i) { return particles.factsOf(own[i]); },
-      [&](int i, const ParticleFacts& facts) { return stateOf(model, facts, home.find(own[i])); });
+      count, model.gravity, threads, [&](int i) { return shown.factsOf(i); },
+      [&](int i, const ParticleFacts& facts) { return stateOf(model, facts, shown.find(i)); });
   frame.addUpHistory(globalIds.ranks());
 
   std::map<std::string, Eigen::MatrixXd> states;
-  for (int body = 0; body < static_cast<int>(substances.size()); ++body) {
-    const auto firstOf = [&](int some) {
-      return static_cast<int>(std::lower_bound(own.begin(), own.end(), globalIds.firstIndex(some)) -
-                              own.begin());
-    };
-    const int first = firstOf(body);
+  struct Column {
+    double* values;
+    double neutral;
+    int row;
+  };
+  std::vector<std::vector<Column>> columns(substances.size());
+  for (std::size_t body = 0; body < substances.size(); ++body) {
     for (const StateOutput& output : substances[body].law->outputs) {
       const double neutral = output.neutralIn(model.bodies[body].material);
       Eigen::MatrixXd& values =
           states.try_emplace(output.name, Eigen::MatrixXd::Constant(1, count, neutral))
               .first->second;
-      parallelForEach(firstOf(body + 1) - first, threads, [&](int i) {
-        const OwnerGather::Location location = home.find(own[first + i]);
-        values(first + i) =
-            neutral + location.store.at(space.layout.lawRow() + output.index, location.slot);
-      });
+      columns[body].push_back({values.data(), neutral, space.layout.lawRow() + output.index});
     }
   }
+  parallelForEach(states.empty() ? 0 : count, threads, [&](int i) {
+    const OwnerGather::Location location = shown.find(i);
+    for (const Column& column : columns[frame.bodies[i]]) {
+      column.values[i] = column.neutral + location.store.at(column.row, location.slot);
+    }
+  });
   for (auto& [name, values] : states) {
     frame.particleArrays.push_back({name, std::move(values)});
   }
-  if (canBreak()) {
-    frame.particleArrays.push_back({"FragmentId", fragmentNumbers(home, own), true});
+  const auto areSolids = [&](const Inflow::Copies& copies) {
+    return !substances[copies.inserter.body()].law->flows();
+  };
+  if (canBreak() || std::any_of(inflow.copies.begin(), inflow.copies.end(), areSolids)) {
+    frame.particleArrays.push_back({"FragmentId", fragmentNumbers(shown), true});
   }
-  if (globalIds.ranks().areSeveral()) {
-    frame.ids = std::move(own);
-    for (int& id : frame.ids) {
-      id = globalIds.idOf(id);
-    }
+  frame.ids.resize(globalIds.ranks().areSeveral() || isOpen() ? count : 0);
+  for (std::size_t i = 0; i < frame.ids.size(); ++i) {
+    frame.ids[i] = shown.idOf(static_cast<int>(i));
   }
   return frame;
 }

@@ -20,9 +20,6 @@ constexpr double implicitStride = 10;
 constexpr double rigidTravel = 0.1;
 constexpr double rigidFall = 0.001;
 
-// At the peak: while seeding, or with one frame of output.
-constexpr double bytesPerParticle = 560;
-
 class PointSimulation final : public Integrator {
  public:
   PointSimulation(Model problem, const Settings& settings)
@@ -37,8 +34,13 @@ class PointSimulation final : public Integrator {
     }
     if (settings.device != nullptr) {
       refuseRings(model(), "Device CUDA", "Set Device to CPU.");
+      if (scene_.isOpen()) {
+        throw Error("Device CUDA takes no Particle Start from which an Outlet has removed ",
+                    "particles. Set Device to CPU.");
+      }
     }
     if (settings.semiImplicit) {
+      refuseStreams(model(), "Integration Semi-implicit");
       refuseRings(model(), "Integration Semi-implicit", "Choose Explicit.");
       checkForImplicit();
     }
@@ -56,9 +58,14 @@ class PointSimulation final : public Integrator {
 
  private:
   Scene sceneOf(const Settings& settings) const {
-    const SeededPoints seeded(model(), settings, bytesPerParticle, threads());
+    const SeededPoints seeded(model(), settings, peakBytesPerParticle, threads());
+    const std::vector<Body>& bodies = model().bodies;
+    const bool hasGround = std::any_of(bodies.begin(), bodies.end(), [](const Body& body) {
+      return !body.insertion.addsMaterial();
+    });
     return {model(), seeded, settings, threads(),
-            settings.isSettled ? settledStates(givenModel(), seeded, settings) : Eigen::MatrixXf()};
+            settings.isSettled && hasGround ? settledStates(givenModel(), seeded, settings)
+                                            : Eigen::MatrixXf()};
   }
 
   void checkForImplicit() {
@@ -90,6 +97,9 @@ class PointSimulation final : public Integrator {
     Frame frame = scene_.describe(model(), threads());
     frame.wallForces = ranks().sums(points_->wallForces());
     frame.kernel = {scene_.space.cellSize, scene_.space.spline.width};
+    if (const Throughflow* flow = points_->throughflow()) {
+      flow->describe(elapsed(), frame);
+    }
     noteSupportDisplacements(frame);
     reactions = ranks().sums(points_->reactions());
     return frame;
@@ -114,6 +124,9 @@ std::unique_ptr<Simulation> simulate(Model model, const Settings& settings) {
   }
   if (settings.device != nullptr || settings.equilibrium) {
     refuseWaterTable(model, settings.equilibrium ? "MPM Solver's Equilibrium" : "Device CUDA");
+  }
+  if (settings.device != nullptr) {
+    refuseCopiesAndOutlets(model, "MPM Solver with Device CUDA");
   }
   if (model.waterTable && settings.quasiStatic && !settings.isSettled) {
     throw Error("In a Quasi-static run a Particle Water Table needs ground that already bears its ",

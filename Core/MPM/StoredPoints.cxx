@@ -59,18 +59,24 @@ void Scene::readRuns(const Archive& archive) {
   std::size_t next = 0;
   for (const auto& [block, field, label, kind, count] : archive.rows("Runs").read<StoredRun>()) {
     requireFit(block.cast<double>().cwiseAbs().maxCoeff() <= farthestBlock);
-    requireWithin(field, fieldOf(pieceLedBy(globalIds.total()), 0));
+    requireWithin(field, fieldOf(pieceLedBy(inflow.endId()), 0));
     requireWithin(label, labelOf(globalIds.total() + 1, false));
     requireWithin(kind, kinds.size());
     requireWithin(count, ids.size() - next + 1, 1);
     runs.push_back({{keyOf(block), field, label}, kind, 0, count});
     const int body = kinds[kind].body;
     for (const std::size_t end = next + count; next < end; ++next) {
-      requireWithin(ids[next], globalIds.firstId(body + 1), globalIds.firstId(body));
+      const int id = ids[next];
+      requireFit(((id >= 0 && id < globalIds.total()) || inflow.hasEntered(id)) &&
+                 bodyOf(id) == body);
     }
   }
-  requireFit(next == ids.size() &&
-             globalIds.ranks().sum(static_cast<double>(next)) == globalIds.total());
+  double total = globalIds.total();
+  if (isOpen()) {
+    archive.totals("Throughflow")("Particles", total);
+    total = globalIds.ranks().sum(total);
+  }
+  requireFit(next == ids.size() && globalIds.ranks().sum(static_cast<double>(next)) == total);
   store.assign(std::move(runs), ids);
 }
 
@@ -90,10 +96,16 @@ void Scene::fetchVaryingConstants() {
       }
     }
   }
+  for (int slot = 0; slot < store.slotCount() && isOpen(); ++slot) {
+    if (store.idOf(slot) >= globalIds.total()) {
+      setVaryingConstants(slot, inflow.originOf(store.idOf(slot)));
+    }
+  }
 }
 
 void Scene::transferState(const Archive& archive, int threads) {
   requireSameUnits(archive);
+  inflow.transferState(archive);
   if (archive.isReading()) {
     readRuns(archive);
     fetchVaryingConstants();
@@ -115,6 +127,9 @@ void Scene::transferState(const Archive& archive, int threads) {
                        runs[run].kind, runs[run].count};
     });
     archive.rows("Points").write("Id", slots.size(), [&](int i) { return store.idOf(slots[i]); });
+    if (auto count = static_cast<double>(slots.size()); isOpen()) {
+      archive.totals("Throughflow")("Particles", count);
+    }
   }
   store.transferRows(archive.rows("Points"), 0, namesOfMotion(space.layout.dimension), slots, {});
   std::set<const MaterialLaw*> laws;

@@ -105,6 +105,14 @@ void check(const Insertion& insertion) {
   checkParameter("Copies", insertion.copies, {0, 1e8, "from 0 to 1e8"});
   checkParameter("InsertionRate", insertion.rate, notNegative);
   checkParameter("InsertionStart", insertion.start, notNegative);
+  checkParameter("StreamDuration", insertion.duration, notNegative);
+  if (insertion.streams && insertion.copies > 0) {
+    throw Error("A Stream has no Copies. Set Copies to 0, or turn Stream off.");
+  }
+  if (insertion.streams && insertion.rate > 0) {
+    throw Error("InsertionRate counts Copies, and the rate of a Stream follows from its ",
+                "InitialVelocity. Set InsertionRate to 0.");
+  }
 }
 
 void check(const Support& support) {
@@ -146,17 +154,27 @@ void check(const Model& model) {
   checkRings(model);
 }
 
+void refuseStreams(const Model& model, const char* what) {
+  for (std::size_t i = 0; i < model.bodies.size(); ++i) {
+    if (model.bodies[i].insertion.streams) {
+      throw Error("Body ", i, ": ", what, " has no Stream. Turn Stream off, or use MPM Solver on ",
+                  "the CPU, with Analysis Dynamic and Integration Explicit.");
+    }
+  }
+}
+
 void refuseCopiesAndOutlets(const Model& model, const char* solver) {
+  refuseStreams(model, solver);
   for (std::size_t i = 0; i < model.bodies.size(); ++i) {
     if (model.bodies[i].insertion.copies > 0) {
       throw Error("Body ", i, ": ", solver, " does not insert copies. Set Copies to 0, or use a ",
-                  "dynamic run of DEM Solver.");
+                  "dynamic run of DEM Solver, or of MPM Solver on the CPU.");
     }
   }
   for (std::size_t i = 0; i < model.walls.size(); ++i) {
     if (model.walls[i].outlet) {
       throw Error("Wall ", i, ": ", solver, " has no outlets. Turn Outlet off, or use a dynamic ",
-                  "run of DEM Solver.");
+                  "run of DEM Solver, or of MPM Solver on the CPU.");
     }
   }
 }
@@ -247,6 +265,16 @@ Box boundsOfBodies(const Model& model) {
   Box bounds;
   for (const Body& body : model.bodies) {
     bounds.extend(boundsOf(body.shape));
+  }
+  return bounds;
+}
+
+Box boundsOfWalls(const Model& model) {
+  Box bounds;
+  for (const Wall& wall : model.walls) {
+    for (const Facet& facet : wall.facets) {
+      bounds.extend(boundsOf(facet));
+    }
   }
   return bounds;
 }

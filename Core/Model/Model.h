@@ -54,7 +54,7 @@ struct Shape {
 /// Values that vary over a body: given places in it, returns a column for each.
 using Field = std::function<Eigen::MatrixXd(const Points&)>;
 
-/// Copies of a body that enter the run at random places.
+/// How a body enters the run: as copies at random places, or as a stream.
 struct Insertion {
   int copies = 0;   ///< 0: the body itself, where it is.
   double rate = 0;  ///< Copies in a unit of time; 0 for all at once.
@@ -66,6 +66,12 @@ struct Insertion {
 
   int seed = 1;  ///< Also for random sizes and strengths.
   bool turns = true;
+
+  /// From `start` on, the body's material leaves it at the body's velocity, and is replenished.
+  bool streams = false;
+  double duration = 0;  ///< Of the stream; 0 for ever.
+
+  bool addsMaterial() const { return copies > 0 || streams; }
 };
 
 struct Body {
@@ -180,7 +186,10 @@ void check(const Support& support);
 void check(const Load& load);
 void check(const Model& model);
 
-/// Throws for inserted copies and outlets, which `solver` does not have.
+/// Throws for a stream, which `what` does not have.
+void refuseStreams(const Model& model, const char* what);
+
+/// Throws for those, for inserted copies and for outlets, which `solver` does not have.
 void refuseCopiesAndOutlets(const Model& model, const char* solver);
 
 /// Throws for those and for walls, which `analysis` does not have.
@@ -200,6 +209,8 @@ std::vector<std::string> confineToPlane(Model& model);
 
 Box boundsOf(const Shape& shape);
 Box boundsOfBodies(const Model& model);
+/// Where they start.
+Box boundsOfWalls(const Model& model);
 
 /// The body's field of that name at each place. Throws unless it has these components and range.
 Eigen::MatrixXd sampleField(const Body& body, const std::string& name, const Points& places,

@@ -194,8 +194,8 @@ class Separator {
     const Body& own = model_.bodies[body];
     const Body& others = model_.bodies[other];
     return own.insertion.copies + others.insertion.copies == 0 &&
-           std::pair(!typeOf(own.material).flows(), body) <
-               std::pair(!typeOf(others.material).flows(), other);
+           std::tuple(!typeOf(own.material).flows(), own.insertion.streams, body) <
+               std::tuple(!typeOf(others.material).flows(), others.insertion.streams, other);
   }
 
   bool mayMeet(int body, int other) {

@@ -8,8 +8,8 @@ namespace pm {
 enum class Grains { AreSpheres, AreContinuum };
 
 /// Where bodies overlap, takes the place from all but one: liquid, sand and snow give way to
-/// solids, and else a body to the later ones. Copies are left out. Throws if nothing of a body is
-/// left.
+/// solids and to streams, and else a body to the later ones. Copies are left out. Throws if nothing
+/// of a body is left.
 void separateBodies(Model& model, Grains grains, int threads);
 
 }  // namespace pm

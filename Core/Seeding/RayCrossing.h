@@ -43,4 +43,25 @@ inline std::optional<RayCrossing> rayCrossing(const Facet& facet, int dimension,
                      sense};
 }
 
+/// The share of the way at which it passes through a facet. The slack lets none slip between two.
+inline std::optional<double> passageThrough(const Facet& facet, int dimension, const Vector3& from,
+                                            const Vector3& way) {
+  constexpr double slack = 1e-9;
+  const Vector3 first = facet[1] - facet[0];
+  const Vector3 second = dimension == 2 ? Vector3::UnitZ() : Vector3(facet[2] - facet[0]);
+  const Vector3 offset = from - facet[0];
+  const Vector3 normal = first.cross(second);
+  const double closing = way.dot(normal);
+  if (closing == 0) {
+    return std::nullopt;
+  }
+  const Vector3 moment = offset.cross(way) / closing;
+  const double share = -offset.dot(normal) / closing;
+  const double alongFirst = -moment.dot(second);
+  const double alongSecond = dimension == 2 ? 0 : moment.dot(first);
+  const bool hits = share >= 0 && share <= 1 && alongFirst >= -slack && alongSecond >= -slack &&
+                    alongFirst + alongSecond <= 1 + slack;
+  return hits ? std::optional(share) : std::nullopt;
+}
+
 }  // namespace pm

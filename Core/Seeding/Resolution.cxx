@@ -54,7 +54,7 @@ double spacingForFeatures(const std::vector<Seed>& seeds, const ResolutionRule& 
 }
 
 double automaticSpacing(const std::vector<Seed>& seeds, const ResolutionRule& rule) {
-  double volume = 0;
+  double volume = rule.addedVolume;
   double thinnest = infinity;
   double shortestSide = infinity;
   double pointSpacing = infinity;
@@ -80,6 +80,7 @@ double automaticSpacing(const std::vector<Seed>& seeds, const ResolutionRule& ru
   double spacing =
       std::clamp(std::min(thinnest / rule.wantedAcross, rule.widestWanted / rule.sizePerSpacing),
                  spacingFor(10 * rule.wantedParticles), spacingFor(rule.wantedParticles));
+  spacing = std::min(spacing, rule.widestSpacing);
   if (rule.affordableParticles > 0) {
     spacing = spacingForFeatures(seeds, rule, spacing);
   }

@@ -19,8 +19,10 @@ struct ResolutionRule {
   double affordableParticles = 0;
   double wantedInRadius = 8;  ///< Spacings in the radius of a hole or fillet.
   double wantedInWall = 8;
-  double fittingUnit = 1;          ///< The shortest side takes a whole number of this many sizes.
-  double widestWanted = HUGE_VAL;  ///< A size that the materials ask for, if the count allows.
+  double fittingUnit = 1;           ///< The shortest side takes a whole number of this many sizes.
+  double widestWanted = HUGE_VAL;   ///< A size that the materials ask for, if the count allows.
+  double addedVolume = 0;           ///< What streams are likely to bring; in 2D, an area.
+  double widestSpacing = HUGE_VAL;  ///< Whatever the count.
 };
 
 /// From the typed ParticlesPerCell. Throws if that is out of range.

@@ -68,6 +68,12 @@ class PressureEstimate {
     for (const Wall& wall : model.walls) {
       const Points corners = cornersOf(wall.facets);
       scene_.insert(scene_.end(), corners.begin(), corners.end());
+      // A stream may fill the walls to their top, also from below.
+      for (std::size_t i = 0; i < rooms_.size() && !wall.outlet; ++i) {
+        if (model.bodies[i].insertion.streams) {
+          rooms_[i].insert(rooms_[i].end(), corners.begin(), corners.end());
+        }
+      }
     }
     bottom_ = largestOver(scene_, [&](const Vector3& at) { return model.gravity.dot(at); });
   }
@@ -241,9 +247,13 @@ void resolveBulkModuli(Model& model) {
   }
 }
 
-// Down to a floor and back is half a period.
-double ringingTimeOf(const Body& body, const Vector3& gravity) {
-  const Vector3 sides = boundsOf(body.shape).sizes();
+// Down to a floor and back is half a period. What is poured is taken to fill half of its walls.
+double ringingTimeOf(const Body& body, const Model& model) {
+  const Vector3& gravity = model.gravity;
+  Vector3 sides = boundsOf(body.shape).sizes();
+  if (body.insertion.addsMaterial() && !model.walls.empty()) {
+    sides = sides.cwiseMax(boundsOfWalls(model).sizes() / 2);
+  }
   const double depth =
       gravity.isZero(0) ? sides.maxCoeff() : sides.dot(gravity.normalized().cwiseAbs());
   const double modulus = parameterAt(body, "BulkModulus", placesOn(body.shape)).mean();
@@ -262,7 +272,7 @@ void resolveLiquids(Model& model, bool isQuasiStatic) {
   for (std::size_t i = 0; i < model.bodies.size(); ++i) {
     if (Body& body = model.bodies[i]; isLiquid(body)) {
       body.material.parameters.try_emplace(materials::Liquid::ringingTime,
-                                           isDamped[i] ? ringingTimeOf(body, model.gravity) : 0);
+                                           isDamped[i] ? ringingTimeOf(body, model) : 0);
     }
   }
 }

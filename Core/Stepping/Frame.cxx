@@ -58,7 +58,7 @@ bool Frame::isFinite(int threads) const {
     return sums.allFinite();
   };
   return allFinite(particleArrays) && allFinite(bondArrays) && allFinite(contactArrays) &&
-         allFinite(history);
+         allFinite(facetArrays) && allFinite(history);
 }
 
 void Frame::addGhosts(const std::vector<Halo::Copy>& ghosts, const Halo& halo) {

@@ -45,8 +45,10 @@ struct Frame {
   Eigen::MatrixXi cells;  ///< Of a mesh, whose nodes are the particles; as in SimplexMesh.
   std::vector<Eigen::Isometry3d> wallPoses;
   std::vector<Vector3> wallForces;  ///< On each wall, as the mean since the frame before.
-  std::vector<Array> history;       ///< One column each.
-  std::vector<Array> facts;         ///< Of the frame as a whole, such as a mode's frequency.
+  /// A column for each facet of each wall, on the first rank only.
+  std::vector<Array> facetArrays;
+  std::vector<Array> history;  ///< One column each.
+  std::vector<Array> facts;    ///< Of the frame as a whole, such as a mode's frequency.
   /// If not empty, the run could not reach this time, and the frame shows how far it came.
   std::string failure;
 

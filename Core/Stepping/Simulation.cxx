@@ -158,6 +158,7 @@ Frame Simulation::frame() {
   std::vector<Vector3> reactions;
   Frame result = describe(reactions);
   result.time = time();
+  result.facetArrays = describeFacets();
   if (groundwater_) {
     addPorePressure(result);
   }

@@ -113,6 +113,8 @@ class Simulation {
   virtual StepLimits stepLimits() const = 0;
   virtual Step step(double end) = 0;
   virtual Frame describe(std::vector<Vector3>& reactions) = 0;
+  /// As Frame::facetArrays.
+  virtual std::vector<Array> describeFacets() { return {}; }
   virtual void transferState(const Archive& archive) = 0;
   /// Between frames. Only explicit runs have velocities.
   virtual void scaleVelocities(double /*factor*/) {}

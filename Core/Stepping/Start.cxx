@@ -32,16 +32,20 @@ Start::Start(Frame frame) : frame_(std::move(frame)) {
 }
 
 void Start::requireFit(const Particles& particles, const GlobalIds& globalIds,
-                       const std::vector<bool>& isPlaced) const {
+                       const std::vector<bool>& isPlaced,
+                       const std::function<bool(int, int, const Vector3&)>& fitsLater) const {
   const Eigen::MatrixXd& displacements = findArray(frame_.particleArrays, "Displacement");
   for (int index = 0; index < static_cast<int>(frame_.ids.size()); ++index) {
     const int id = frame_.ids[index];
     const int body = frame_.bodies[index];
+    const Vector3 rest = frame_.positions.col(index) - displacements.col(index);
+    if (id >= globalIds.total() && fitsLater && fitsLater(id, body, rest)) {
+      continue;
+    }
     const int here = globalIds.indexOf(id);
     if (id >= globalIds.total() || body != globalIds.bodyOf(id) ||
         (here >= 0 && (isPlaced.empty() || !isPlaced[body]) &&
-         (frame_.positions.col(index) - displacements.col(index) - particles.restPositions[here])
-                 .norm() > 0.01 * particles.radii[here])) {
+         (rest - particles.restPositions[here]).norm() > 0.01 * particles.radii[here])) {
       refuseStart("Its particle ", id, " is not one of this run's. Use the solver, the bodies in ",
                   "their order, and the Spacing or CellSize that made the frame.");
     }
@@ -72,12 +76,14 @@ Eigen::MatrixXd Start::valuesOf(const std::string& name, int first, int count) c
       Eigen::all, Eigen::VectorXi::Map(indices_.data() + first, count));
 }
 
-Eigen::MatrixXd Start::valuesOf(const std::string& name, const GlobalIds& globalIds, int first,
-                                int end) const {
-  Eigen::MatrixXd values(valuesOf(name, 0, 0).rows(), end - first);
+Eigen::MatrixXd Start::valuesOf(const std::string& name, const std::vector<int>& ids) const {
+  Eigen::MatrixXd values =
+      Eigen::MatrixXd::Zero(valuesOf(name, 0, 0).rows(), static_cast<Eigen::Index>(ids.size()));
   const Eigen::MatrixXd& all = findArray(frame_.particleArrays, name);
-  for (int index = first; index < end; ++index) {
-    values.col(index - first) = all.col(indices_[globalIds.idOf(index)]);
+  for (Eigen::Index i = 0; i < values.cols(); ++i) {
+    if (has(ids[i])) {
+      values.col(i) = all.col(indices_[ids[i]]);
+    }
   }
   return values;
 }

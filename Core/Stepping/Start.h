@@ -13,9 +13,11 @@ class Start {
   explicit Start(Frame frame);
 
   /// Throws unless the frame's particles are among these, and set out from the same places.
-  /// `isPlaced` tells by body whether its places are those of the frame instead.
+  /// `isPlaced` tells by body whether its places are those of the frame instead. `fitsLater`
+  /// is asked about each particle with an id beyond those: its id, body and place at rest.
   void requireFit(const Particles& particles, const GlobalIds& globalIds,
-                  const std::vector<bool>& isPlaced = {}) const;
+                  const std::vector<bool>& isPlaced = {},
+                  const std::function<bool(int, int, const Vector3&)>& fitsLater = {}) const;
 
   /// Throws if one of these ids is missing.
   void requireAll(int first, int end) const;
@@ -27,9 +29,8 @@ class Start {
 
   /// A column for each of `count` ids from `first`. Throws if there is no such array.
   Eigen::MatrixXd valuesOf(const std::string& name, int first, int count) const;
-  /// The same for the seeded particles from index `first` to before `end`.
-  Eigen::MatrixXd valuesOf(const std::string& name, const GlobalIds& globalIds, int first,
-                           int end) const;
+  /// The same for any ids, with zeros for those that are missing.
+  Eigen::MatrixXd valuesOf(const std::string& name, const std::vector<int>& ids) const;
   Eigen::Matrix3Xd restPositions(int first, int count) const;
 
   /// Of a rigid body, from rest.

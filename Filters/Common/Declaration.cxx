@@ -102,12 +102,18 @@ Insertion readInsertion(const Declaration& declaration) {
   Insertion insertion;
   insertion.copies = declaration.at("Copies");
   insertion.seed = declaration.at("RandomSeed");
+  insertion.streams = declaration.at("Stream");
+  if (insertion.addsMaterial()) {
+    insertion.rate = numberAt(declaration, "InsertionRate", notNegative);
+    insertion.start = numberAt(declaration, "InsertionStart", notNegative);
+  }
+  if (insertion.streams) {
+    insertion.duration = numberAt(declaration, "StreamDuration", notNegative);
+  }
   check(insertion);
   if (insertion.copies == 0) {
     return insertion;
   }
-  insertion.rate = numberAt(declaration, "InsertionRate", notNegative);
-  insertion.start = numberAt(declaration, "InsertionStart", notNegative);
   insertion.turns = declaration.at("RandomRotation");
   about("InsertionRegion", [&] {
     const Declaration& region = declaration.at("InsertionRegion");
@@ -160,6 +166,7 @@ Declaration defaultsFor(const Declaration& declaration) {
   if (declares(declaration, "Body")) {
     return {{"BondToTouching", false},
             {"Copies", 0},
+            {"Stream", false},
             {"RandomSeed", 1},
             {"Material", defaultsOf(declaration.at("Material").at("Kind")).parameters}};
   }

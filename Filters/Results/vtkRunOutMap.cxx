@@ -47,10 +47,18 @@ struct vtkRunOutMap::Map {
   Map(vtkDataSet* particles, vtkDataObject* terrain) {
     std::vector<pm::Facet> facets =
         pm::about("Terrain", [&] { return pm::terrainFacetsOf(terrain); });
+    const bool isLine = facets.front()[1] == facets.front()[2];
+    isBlank = particles->GetNumberOfPoints() == 0;
+    if (isBlank) {
+      dimension = isLine ? 2 : 3;
+      surface = pm::polyDataOf(facets);
+      runOut.emplace(pm::pointsOf(surface, {}), pm::Vector3::Zero(), dimension, 1);
+      return;
+    }
     const pm::Orientation orientation =
         pm::recordedOrientationOf(particles, pm::boundsOf(pm::pointsOf(particles, {})), {});
     dimension = orientation.dimension;
-    if ((facets.front()[1] == facets.front()[2]) != (dimension == 2)) {
+    if (isLine != (dimension == 2)) {
       throw pm::Error("The run is ", dimension, "D, so Terrain must be a ",
                       dimension == 2 ? "line in its plane." : "surface or an elevation raster.");
     }
@@ -88,6 +96,7 @@ struct vtkRunOutMap::Map {
     output->GetPointData()->SetActiveScalars("GreatestDepth");
   }
 
+  bool isBlank;  // No particle has entered yet, to tell how fine the map must be.
   int dimension;
   vtkSmartPointer<vtkPolyData> surface;
   std::optional<pm::RunOut> runOut;
@@ -142,11 +151,13 @@ int vtkRunOutMap::RequestData(vtkInformation* request, vtkInformationVector** in
       return pm::wholeOf(vtkDataObject::GetData(inputs[port]), ranks, pm::GatherOn::FirstRank);
     };
     const vtkSmartPointer<vtkDataObject> particles = wholeAt(0);
-    const vtkSmartPointer<vtkDataObject> terrain = this->NextFrame == 0 ? wholeAt(1) : nullptr;
+    const bool isNew =
+        ranks.any(this->NextFrame == 0 || (ranks.isFirst() && this->Current->isBlank));
+    const vtkSmartPointer<vtkDataObject> terrain = isNew ? wholeAt(1) : nullptr;
     if (!ranks.isFirst()) {
       return;
     }
-    if (this->NextFrame == 0) {
+    if (isNew) {
       this->Current = std::make_unique<Map>(vtkDataSet::SafeDownCast(particles), terrain);
     }
     this->Current->add(vtkDataSet::SafeDownCast(particles));

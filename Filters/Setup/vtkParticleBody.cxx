@@ -80,5 +80,11 @@ void vtkParticleBody::Describe(pm::SetupEntry& entry) {
                               {"InsertionRegion", pm::declarationOf(this->InsertionRegion)},
                               {"RandomRotation", this->RandomRotation}});
   }
+  if (this->Stream) {
+    entry.declaration.update({{"Stream", true},
+                              {"StreamDuration", this->StreamDuration},
+                              {"InsertionRate", this->InsertionRate},
+                              {"InsertionStart", this->InsertionStart}});
+  }
   pm::readBody(entry.declaration);
 }

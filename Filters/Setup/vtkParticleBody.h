@@ -36,7 +36,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
   vtkSetMacro(BondToTouching, bool);
   vtkGetMacro(BondToTouching, bool);
 
-  /// How many copies DEM inserts at random places. 0, the default, is the body where it is.
+  /// How many copies enter at random places. 0, the default, is the body where it is.
   vtkSetMacro(Copies, int);
   vtkGetMacro(Copies, int);
 
@@ -44,7 +44,15 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
   vtkSetMacro(InsertionRate, double);
   vtkGetMacro(InsertionRate, double);
 
-  /// The time of the first copy; 0 by default.
+  /// Whether its material flows out of it at InitialVelocity, and is replenished; off by default.
+  vtkSetMacro(Stream, bool);
+  vtkGetMacro(Stream, bool);
+
+  /// How long the stream flows; 0, the default, is for ever.
+  vtkSetMacro(StreamDuration, double);
+  vtkGetMacro(StreamDuration, double);
+
+  /// The time of the first copy, or at which the stream starts; 0 by default.
   vtkSetMacro(InsertionStart, double);
   vtkGetMacro(InsertionStart, double);
 
@@ -82,6 +90,8 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
   bool BondToTouching = false;
   double InitialVelocity[3] = {0, 0, 0};
   double InitialAngularVelocity[3] = {0, 0, 0};
+  bool Stream = false;
+  double StreamDuration = 0;
   int Copies = 0;
   double InsertionRate = 0;
   double InsertionStart = 0;

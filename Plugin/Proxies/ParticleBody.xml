@@ -66,7 +66,7 @@
       <DoubleVectorProperty name="InitialVelocity" command="SetInitialVelocity"
           number_of_elements="3" default_values="0 0 0">
         <Documentation>
-          At time 0, or for a copy as it enters (m/s).
+          At time 0, for a copy as it enters, or of a Stream (m/s).
         </Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="InitialAngularVelocity" command="SetInitialAngularVelocity"
@@ -75,11 +75,30 @@
           At time 0, about the centre of mass (rad/s).
         </Documentation>
       </DoubleVectorProperty>
+      <IntVectorProperty name="Stream" command="SetStream" number_of_elements="1"
+          default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Makes the body an inlet for MPM Solver: its liquid, soil or snow flows out at
+          InitialVelocity, and is replenished. The mass rate is density times cross-section times
+          speed.
+        </Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="StreamDuration" command="SetStreamDuration" number_of_elements="1"
+          default_values="0">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+              property="Stream" value="1"/>
+        </Hints>
+        <Documentation>
+          How long the Stream flows (s); 0 is for ever.
+        </Documentation>
+      </DoubleVectorProperty>
       <IntVectorProperty name="Copies" command="SetCopies" number_of_elements="1"
           default_values="0">
         <Documentation>
-          How many copies DEM Solver inserts at random places, in place of the body itself. 0 is
-          the body, where it is.
+          How many copies DEM Solver or MPM Solver inserts at random places, in place of the body
+          itself. 0 is the body, where it is.
         </Documentation>
       </IntVectorProperty>
       <DoubleVectorProperty name="InsertionRate" command="SetInsertionRate" number_of_elements="1"
@@ -95,11 +114,17 @@
       <DoubleVectorProperty name="InsertionStart" command="SetInsertionStart" number_of_elements="1"
           default_values="0">
         <Hints>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
-              property="Copies" value="0" inverse="1"/>
+          <PropertyWidgetDecorator type="CompositeDecorator">
+            <Expression type="or">
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                  property="Copies" value="0" inverse="1"/>
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                  property="Stream" value="1"/>
+            </Expression>
+          </PropertyWidgetDecorator>
         </Hints>
         <Documentation>
-          The time of the first copy (s).
+          The time of the first copy, or at which the Stream starts (s).
         </Documentation>
       </DoubleVectorProperty>
       <ProxyProperty name="InsertionRegion" command="SetInsertionRegion">
@@ -141,7 +166,9 @@
         <Property name="InitialVelocity"/>
         <Property name="InitialAngularVelocity"/>
       </PropertyGroup>
-      <PropertyGroup label="Copies and chance">
+      <PropertyGroup label="Inflow and chance">
+        <Property name="Stream"/>
+        <Property name="StreamDuration"/>
         <Property name="Copies"/>
         <Property name="InsertionRate"/>
         <Property name="InsertionStart"/>

@@ -43,8 +43,8 @@
           default_values="0">
         <BooleanDomain name="bool"/>
         <Documentation>
-          Whether it removes the grain, body or fragment that touches it, in DEM Solver. History
-          counts them.
+          Whether it removes the material that touches it, and stops nothing. History counts what
+          it has taken.
         </Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="FollowInput" command="SetFollowInput" number_of_elements="1"

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "Core/DEM/Contact/PairTouch.h"
+#include "Core/Math/RowHash.h"
 
 // What the vectorised loops over spheres see: plain data, the same for every instruction set.
 // Places and the sums of forces are doubles, which keeps a tiny overlap and the momentum.
@@ -199,13 +200,6 @@ struct GridLevel {
     return static_cast<std::int32_t>((y & 0x7FFF) | (z & 0x7FFF) << 15);
   }
 };
-
-/// The hash of a row of cells along x. A cell's is that plus its x, so a row stays together.
-inline std::uint64_t rowHash(std::int64_t y, std::int64_t z) {
-  const std::uint64_t mixed = static_cast<std::uint64_t>(y) * 0x9E3779B97F4A7C15ULL +
-                              static_cast<std::uint64_t>(z) * 0xC2B2AE3D27D4EB4FULL;
-  return (mixed ^ (mixed >> 32)) * 0xD6E8FEB86659FD93ULL >> 16;
-}
 
 struct SearchTask {
   const double* centre;

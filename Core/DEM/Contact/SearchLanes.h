@@ -77,7 +77,7 @@ HWY_FLATTEN inline int searchLevel(const dem::GridLevel& shared, const dem::Sear
       const auto isInRow = [&](int first) HWY_ATTR {
         return hn::Eq(hn::LoadU(whole, level.rows + first), row);
       };
-      const std::uint64_t first = (dem::rowHash(j, k) + low[0]) & level.mask;
+      const std::uint64_t first = (rowHash(j, k) + low[0]) & level.mask;
       const std::uint64_t end = first + (high[0] - low[0] + 1);
       visit(level.starts[first], level.starts[HWY_MIN(end, level.mask + 1)], isInRow);
       if (end > level.mask + 1 && count <= room) {

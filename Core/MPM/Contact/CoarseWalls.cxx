@@ -18,7 +18,8 @@ constexpr double widestShift = 1.5 * wallTolerance;
 // A run that was stored with all facets has particles closer to them than the tolerance.
 bool isFine(const Model& model, const Wall& wall) {
   constexpr std::size_t fewFacets = 500;
-  return wall.facets.size() > fewFacets && model.seedingRules == SeedingRules::Current;
+  return !wall.outlet && wall.facets.size() > fewFacets &&
+         model.seedingRules == SeedingRules::Current;
 }
 
 // From the nearest of the facets to a place, if one is within `range`.
@@ -41,7 +42,7 @@ std::vector<std::vector<Facet>> facetsForGrid(const Model& model, double cellSiz
   std::vector<std::vector<Facet>> facets;
   std::vector<bool> areFine;
   for (const Wall& wall : model.walls) {
-    facets.push_back(wall.facets);
+    facets.push_back(wall.outlet ? std::vector<Facet>() : wall.facets);
     areFine.push_back(isFine(model, wall));
   }
   if (std::find(areFine.begin(), areFine.end(), true) != areFine.end()) {

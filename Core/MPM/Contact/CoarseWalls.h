@@ -6,7 +6,7 @@
 namespace pm::mpm {
 
 /// For each wall, its facets, with the small ones of a fine wall merged. Rigid bodies meet the
-/// facets themselves, so with any the surface is kept more closely.
+/// facets themselves, so with any the surface is kept more closely. An outlet has none.
 std::vector<std::vector<Facet>> facetsForGrid(const Model& model, double cellSize,
                                               bool hasRigidBodies);
 

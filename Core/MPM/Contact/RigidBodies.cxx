@@ -70,7 +70,7 @@ RigidBodies::RigidBodies(const Model& model, const Selector& selector,
   for (int body = 0; body < static_cast<int>(model.bodies.size()); ++body) {
     if (seededPoints.laws[body]->contactKind == ContactKind::Rigid) {
       about(text("Body ", body), [&] { bodies_.try_emplace(body, seededPoints, body); });
-      if (model.start) {
+      if (model.start && model.start->has(seededPoints.globalIds.firstId(body))) {
         bodies_.at(body).resume(*model.start, seededPoints, body);
       }
     }
@@ -363,8 +363,19 @@ ParticleState RigidBodies::stateOf(const ParticleFacts& facts) const {
 }
 
 void RigidBodies::transferState(const Archive& archive) {
+  std::vector<int> removed;
+  for (auto entry = removed_.begin(); !archive.isReading() && entry != removed_.end(); ++entry) {
+    removed.push_back(entry->first);
+  }
+  if (archive.isReading() ? !archive.lacks("RemovedRigidBodies") : !removed.empty()) {
+    archive.shared("RemovedRigidBodies")("Body", removed);
+  }
+  bodies_.merge(removed_);
   for (auto& [number, body] : bodies_) {
     archive.shared(text("RigidBody", number))("", body);
+  }
+  for (const int body : removed) {
+    remove(body);
   }
 }
 

@@ -23,6 +23,9 @@ class RigidBodies {
     }
   }
 
+  /// Takes it out of the run, if it is one of these and still there.
+  void remove(int body) { removed_.insert(bodies_.extract(body)); }
+
   /// Null unless the body is Rigid and has a true surface.
   const GridRigidBody* withSurface(int body) const;
 
@@ -57,6 +60,7 @@ class RigidBodies {
   Space space_{};
   Ranks ranks_;
   std::map<int, GridRigidBody> bodies_;  ///< By their number in the model.
+  std::map<int, GridRigidBody> removed_;
 };
 
 }  // namespace pm::mpm

@@ -5,11 +5,14 @@
 namespace pm::mpm {
 
 OwnerGather::OwnerGather(const ParticleStore& store, const GlobalIds& globalIds, int threads)
-    : store_(store), returned_(store.emptied()), locations_(globalIds.count()) {
+    : store_(store), returned_(store.emptied()), locations_(globalIds.count(), nowhere) {
   const std::vector<Run>& runs = store.runs();
   std::vector<std::map<int, std::vector<int>>> away(runs.size());
   parallelFor(static_cast<int>(runs.size()), threads, [&](int number) {
     for (int slot = runs[number].first; slot < runs[number].first + runs[number].count; ++slot) {
+      if (store.idOf(slot) >= globalIds.total()) {
+        continue;
+      }
       const int index = globalIds.indexOf(store.idOf(slot));
       if (index >= 0 && globalIds.owns(index)) {
         locations_[index] = slot;
@@ -39,6 +42,9 @@ std::vector<Value> fetchFromHome(const std::vector<Value>& values, const Particl
   std::vector<Halo::Copy> elsewhere;
   for (int slot = 0; slot < store.slotCount(); ++slot) {
     const int id = store.idOf(slot);
+    if (id >= globalIds.total()) {
+      continue;
+    }
     if (const int index = globalIds.indexOf(id); index >= 0 && globalIds.owns(index)) {
       bySlot[slot] = values[index];
     } else {

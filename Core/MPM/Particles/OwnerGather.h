@@ -15,19 +15,24 @@ class OwnerGather {
     const ParticleStore& store;
     int slot;
   };
-  /// For the index of a particle that this rank owns.
+  /// Whether this rank owns it, and it is still in the run.
+  bool has(int index) const { return locations_[index] != nowhere; }
+  /// For the index of such a particle.
   Location find(int index) const {
     return locations_[index] >= 0 ? Location{store_, locations_[index]}
                                   : Location{returned_, ~locations_[index]};
   }
 
  private:
+  static constexpr int nowhere = INT_MIN;
+
   const ParticleStore& store_;
   ParticleStore returned_;
   std::vector<int> locations_;
 };
 
 /// Gives each slot of the store the value that its particle has at home, where they go by index.
+/// Those that have entered since the seeding get 0.
 template <class Value>
 std::vector<Value> fetchFromHome(const std::vector<Value>& values, const ParticleStore& store,
                                  const GlobalIds& globalIds);

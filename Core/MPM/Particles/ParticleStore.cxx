@@ -39,29 +39,50 @@ ParticleStore::ParticleStore(Layout layout, int rowCount, const GlobalIds& globa
     : layout_(layout),
       rows_(rowCount, AlignedVector<float>(positions.size())),
       ids_(positions.size()),
-      isFresh_(true) {
+      firstFreshSlot_(0) {
   for (int id = 0; id < slotCount(); ++id) {
     ids_[id] = globalIds.idOf(id);
-    if (!globalIds.owns(id)) {
-      continue;
+    if (globalIds.owns(id)) {
+      enter(id,
+            {ids_[id], positions[id], moved.size() > 0 ? Vector3(moved.col(id)) : Vector3::Zero(),
+             pieces[id], parts.labelAt(id), kinds[id]});
     }
-    Vector3 block = Vector3::Zero();
-    for (int axis = 0; axis < layout.dimension; ++axis) {
-      const double shift = moved.size() > 0 ? moved(axis, id) : 0;
-      const double anchor = anchorNear(positions[id][axis]) + anchorNear(shift);
-      at(layout.travelRow() + axis, id) = static_cast<float>(shift - anchorNear(shift));
-      block[axis] = std::floor((anchor - layout.homeStart()) / layout.blockEdge());
-      at(layout.anchorRow() + axis, id) =
-          static_cast<float>(anchor - block[axis] * layout.blockEdge());
-    }
-    requireInGrid(block, layout);
-    const Site tile{keyOf(block.cast<int>()), fieldOf(pieces[id], 0), parts.labelAt(id)};
-    if (runs_.empty() || runs_.back().tile != tile || runs_.back().kind != kinds[id] ||
-        !globalIds.owns(id - 1) || ids_[id - 1] + 1 != ids_[id]) {
-      runs_.push_back({tile, kinds[id], id, 0});
-    }
-    ++runs_.back().count;
   }
+}
+
+void ParticleStore::add(const std::vector<Entry>& entries) {
+  int slot = slotCount();
+  firstFreshSlot_ = std::min(firstFreshSlot_, slot);
+  growTightly(ids_, slot + entries.size());
+  for (AlignedVector<float>& row : rows_) {
+    row.resize(slot);
+    growTightly(row, ids_.size(), 0.0F);
+  }
+  for (const Entry& entry : entries) {
+    enter(slot++, entry);
+  }
+}
+
+// A fresh run holds consecutive ids, so that its order in a tile does not depend on the ranks.
+void ParticleStore::enter(int slot, const Entry& entry) {
+  ids_[slot] = entry.id;
+  Vector3 block = Vector3::Zero();
+  for (int axis = 0; axis < layout_.dimension; ++axis) {
+    const double shift = entry.moved[axis];
+    const double anchor = anchorNear(entry.position[axis]) + anchorNear(shift);
+    at(layout_.travelRow() + axis, slot) = static_cast<float>(shift - anchorNear(shift));
+    block[axis] = std::floor((anchor - layout_.homeStart()) / layout_.blockEdge());
+    at(layout_.anchorRow() + axis, slot) =
+        static_cast<float>(anchor - block[axis] * layout_.blockEdge());
+  }
+  requireInGrid(block, layout_);
+  const Site tile{keyOf(block.cast<int>()), fieldOf(entry.piece, 0), entry.label};
+  if (runs_.empty() || slot == firstFreshSlot_ || runs_.back().tile != tile ||
+      runs_.back().kind != entry.kind || runs_.back().first + runs_.back().count != slot ||
+      ids_[slot - 1] + 1 != entry.id) {
+    runs_.push_back({tile, entry.kind, slot, 0});
+  }
+  ++runs_.back().count;
 }
 
 ParticleStore ParticleStore::emptied() const {
@@ -78,7 +99,7 @@ void ParticleStore::sort(const Ranks& ranks, const Partition& partition, int thr
   if (ranks.areSeveral()) {
     sendAway(parcels, parcelOfSlot, ranks, partition);
   }
-  isFresh_ = false;
+  firstFreshSlot_ = INT_MAX;
   const std::vector<Run> oldRuns = runs_;
   std::vector<int> firstParcels(oldRuns.size() + 1);
   for (const Parcel& parcel : parcels) {
@@ -124,18 +145,20 @@ std::vector<ParticleStore::Parcel> ParticleStore::splitRuns(const std::vector<in
         shift[axis] = rehome(layout_, at(layout_.anchorRow() + axis, slot),
                              at(layout_.travelRow() + axis, slot));
       }
-      const Site tile{run.tile.key + keyStep(shift), fields.empty() ? run.tile.field : fields[slot],
+      const Site tile{run.tile.key + keyStep(shift),
+                      slot < static_cast<int>(fields.size()) ? fields[slot] : run.tile.field,
                       run.tile.label};
       auto parcel = std::find_if(parcels.begin(), parcels.end(),
                                  [&](const Parcel& other) { return other.to.tile == tile; });
       if (parcel == parcels.end()) {
         requireInGrid(blockOf(tile.key).cast<double>(), layout_);
-        parcel = parcels.insert(parcel, {{tile, run.kind, 0, 0},
-                                         isFresh_ ? Site{ids_[run.first], 0} : run.tile,
-                                         index,
-                                         static_cast<int>(parcels.size())});
+        parcel = parcels.insert(parcel,
+                                {{tile, run.kind, 0, 0},
+                                 run.first >= firstFreshSlot_ ? Site{ids_[run.first], 0} : run.tile,
+                                 index,
+                                 static_cast<int>(parcels.size())});
       }
-      ++parcel->to.count;
+      parcel->to.count += tile.field != noField ? 1 : 0;
       parcelOfSlot[slot] = parcel->number;
     }
   });
@@ -153,7 +176,7 @@ void ParticleStore::sendAway(std::vector<Parcel>& parcels, std::vector<int>& par
   std::vector<int> slots;
   for (Parcel& parcel : parcels) {
     const int owner = partition.ownerOf(blockOf(parcel.to.tile.key).cast<double>());
-    if (owner == ranks.rank()) {
+    if (owner == ranks.rank() || parcel.to.count == 0) {
       continue;
     }
     const Run& run = runs_[parcel.fromRun];
@@ -307,6 +330,14 @@ void ParticleStore::indexTiles() {
     }
     firstRuns_.push_back(next);
   }
+}
+
+std::vector<int> ParticleStore::fields() const {
+  std::vector<int> fields(ids_.size());
+  for (const Run& run : runs_) {
+    std::fill_n(&fields[run.first], run.count, run.tile.field);
+  }
+  return fields;
 }
 
 Vector3 ParticleStore::positionInTile(int slot) const {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <climits>
+#include <numeric>
+
 #include "Core/MPM/Grid/Space.h"
 #include "Core/MPM/Particles/Parts.h"
 #include "Core/Parallel/GlobalIds.h"
@@ -20,11 +23,26 @@ class ParticleStore {
                 const Eigen::Matrix3Xd& moved, const std::vector<int>& kinds,
                 const std::vector<int>& pieces, const Parts& parts);
 
+  /// Of a particle, for sort(): it leaves the run.
+  static constexpr int noField = -1;
+
+  /// In cells, a new particle's place at rest and its way from there.
+  struct Entry {
+    int id;
+    Vector3 position;
+    Vector3 moved;
+    int piece;
+    int label;
+    int kind;
+  };
+  /// Gives them the next slots, with all other rows 0. A sort must follow.
+  void add(const std::vector<Entry>& entries);
+
   /// With the same rows, and no particles.
   ParticleStore emptied() const;
 
   /// Gives each particle to the tile that it is now at home in, on the rank that `partition` gives
-  /// that tile's first block to. `fields`, by slot, are their new ones; if it is empty they keep
+  /// that tile's first block to. `fields`, by slot, are their new ones; those beyond its end keep
   /// theirs.
   void sort(const Ranks& ranks, const Partition& partition, int threads,
             const std::vector<int>& fields = {});
@@ -61,11 +79,17 @@ class ParticleStore {
   bool hasParticles(int tile) const { return firstRuns_[tile + 1] > firstRuns_[tile]; }
 
   int slotCount() const { return static_cast<int>(ids_.size()); }
+  int particleCount() const {
+    return std::accumulate(runs_.begin(), runs_.end(), 0,
+                           [](int count, const Run& run) { return count + run.count; });
+  }
   int idOf(int slot) const { return ids_[slot]; }
   /// −1 if another rank has it.
   int slotOf(int id) const;
   int tileOfSlot(int slot) const { return groupTiles_[slot / runAlignment]; }
   int fieldOfSlot(int slot) const { return tiles_[tileOfSlot(slot)].field; }
+  /// By slot.
+  std::vector<int> fields() const;
   Vector3 positionInTile(int slot) const;
 
   /// In cells, given where the particle started.
@@ -81,6 +105,7 @@ class ParticleStore {
 
  private:
   struct Parcel;
+  void enter(int slot, const Entry& entry);
   std::vector<Parcel> splitRuns(const std::vector<int>& fields, std::vector<int>& parcelOfSlot,
                                 int threads);
   void sendAway(std::vector<Parcel>& parcels, std::vector<int>& parcelOfSlot, const Ranks& ranks,
@@ -102,7 +127,7 @@ class ParticleStore {
   std::vector<int> watched_;
   std::vector<int> watchedSlots_;
   std::vector<bool> mayBeWatched_;  ///< By the low bits of the id.
-  bool isFresh_ = false;            ///< The runs are in order of id.
+  int firstFreshSlot_ = INT_MAX;    ///< The runs from there on are in order of id.
   std::vector<int> groupTiles_;
   AlignedVector<float> spareRow_;
 };

@@ -7,7 +7,9 @@
 
 #include "Core/MPM/Contact/CoarseWalls.h"
 #include "Core/MPM/Grid/Footprint.h"
+#include "Core/MPM/Inflow/Inflow.h"
 #include "Core/MPM/Particles/GapFaces.h"
+#include "Core/MPM/Particles/GridResolution.h"
 #include "Core/MPM/Particles/Pieces.h"
 #include "Core/MPM/Particles/SlitTips.h"
 #include "Core/Math/DisjointSets.h"
@@ -15,22 +17,12 @@
 #include "Core/Seeding/CellPieces.h"
 #include "Core/Seeding/CrackBand.h"
 #include "Core/Seeding/Division.h"
-#include "Core/Seeding/Gaps.h"
-#include "Core/Seeding/Resolution.h"
+#include "Core/Seeding/Streams.h"
 #include "Core/Seeding/ThinParts.h"
 #include "Core/Seeding/WallClearance.h"
-#include "Core/Stepping/Start.h"
 
 namespace pm::mpm {
 namespace {
-
-// In cells: the opening of a crack, over the mean strain that the grid hands back to the particles
-// which bear its traction. Both the strain across a crack and that mean are nearly Gaussian.
-double crackBandOf(const Spline& spline) {
-  const double ofStrain = (spline.width - 1) / 12.0;
-  const double ofMean = ofStrain + 2 / spline.inverseInertia();
-  return std::sqrt(2 * M_PI * ofMean / (1 - ofStrain / ofMean));
-}
 
 // Rows of particles are numbered along x, so a tile's later pieces stand in rows of their own.
 std::vector<RowKey> rowKeysOf(const std::vector<CutCell>& cells) {
@@ -76,41 +68,6 @@ SeededBody atCentroids(const Seed& seed, const Tiling& tiling, const std::vector
   return body;
 }
 
-// A wall of n particles bends too easily by 1/n² to 2/n², as the grid lies along it or aslant. So
-// slender solids ask for more of them, which this puts in terms of the thinnest body of any kind.
-double wantedAcrossThinnest(const std::vector<Seed>& seeds, int dimension) {
-  double thinnest = HUGE_VAL;
-  double thinnestBending = HUGE_VAL;
-  for (const Seed& seed : seeds) {
-    if (!seed.solid) {
-      continue;
-    }
-    const double thickness = 2 * seed.solid->roughVolume() / seed.solid->surfaceArea();
-    thinnest = std::min(thinnest, thickness);
-    if (seed.type().contactKind == ContactKind::Solid &&
-        seed.solid->bounds().diagonal().norm() > 10 * thickness) {
-      thinnestBending = std::min(thinnestBending, thickness);
-    }
-  }
-  return thinnestBending == HUGE_VAL ? 0 : (dimension == 2 ? 12 : 8) * thinnest / thinnestBending;
-}
-
-// A surface that turns loses stress by the number of particles in a cell, whatever their size. So
-// a lone elastic beam that has enough of them gets wider cells.
-double particlesAlongWideCell(const Model& model, const Seed& seed, double spacing) {
-  constexpr double leastCellsAcross = 6;
-  if (model.bodies.size() > 1 || !model.walls.empty() || !seed.solid ||
-      !seed.type().has(materials::Hookean) || seed.type().has(materials::HasStrength) ||
-      !Gaps(*seed.solid, 4 * spacing).empty()) {
-    return 2;
-  }
-  const double thickness = 2 * seed.solid->roughVolume() / seed.solid->surfaceArea();
-  const double length = std::pow(seed.solid->surfaceArea() / 2, 1.0 / (model.dimension - 1));
-  return length < 7 * thickness
-             ? 2
-             : std::clamp(std::floor(thickness / spacing / leastCellsAcross), 2.0, 5.0);
-}
-
 bool canBeGlued(const MaterialType& type) {
   return type.hasLaw && type.contactKind == ContactKind::Solid;
 }
@@ -134,7 +91,6 @@ void requireNoStrayPoint(const pm::Shape& shape, double reach) {
 SeededPoints::SeededPoints(const Model& model, const Settings& settings, double bytesPerParticle,
                            int threads)
     : seeds(seedsOf(model)), globalIds(settings.ranks) {
-  refuseCopiesAndOutlets(model, "MPM Solver");
   space = {Layout{model.dimension}, settings.cubic ? cubic : quadratic, 0, Vector3::Zero(), 0};
   for (const Body& body : model.bodies) {
     about(text("Body ", laws.size()), [&] {
@@ -144,6 +100,7 @@ SeededPoints::SeededPoints(const Model& model, const Settings& settings, double 
       }
     });
   }
+  checkInflow(model, seeds);
   const bool isStored = settings.seededModel != nullptr && settings.seededModel->isReading();
   if (isStored) {
     transferSeeding(*settings.seededModel);
@@ -162,54 +119,31 @@ SeededPoints::SeededPoints(const Model& model, const Settings& settings, double 
   if (!isStored && settings.seededModel != nullptr) {
     transferSeeding(*settings.seededModel);
   }
-  if (model.start) {
-    model.start->requireFit(particles, globalIds);
-    model.start->requireAll(0, globalIds.total());
-  }
 }
 
 void SeededPoints::seed(const Model& model, const Settings& settings, double bytesPerParticle,
                         int threads) {
-  const int dimension = model.dimension;
-  double alongCell = particlesAlongCell(settings.particlesPerCell, dimension);
-  const bool isCurrent = model.seedingRules == SeedingRules::Current;
-  ResolutionRule rule{"CellSize",
-                      dimension,
-                      alongCell,
-                      dimension == 2 ? 1e4 : 4e4,
-                      bytesPerParticle,
-                      settings.memory,
-                      settings.ranks.count()};
-  if (isCurrent) {
-    rule.wantedAcross = std::max(rule.wantedAcross, wantedAcrossThinnest(seeds, dimension));
-    rule.widestWanted = sizeForSoftening(seeds, crackBandOf(space.spline));
-  }
-  double cellSize = chooseSize(settings.cellSize, seeds, rule);
-  if (isCurrent && settings.cellSize == 0 && settings.particlesPerCell == 0 &&
-      !settings.equilibrium) {
-    const double spacing = cellSize / alongCell;
-    alongCell = particlesAlongWideCell(model, seeds.front(), spacing);
-    cellSize = alongCell * spacing;
-  }
+  const GridResolution resolution = resolutionOf(model, seeds, settings, bytesPerParticle);
+  const double cellSize = resolution.cellSize;
+  const double spacing = resolution.spacing;
   space.cellSize = cellSize;
   warnings = loweredStrengthWarnings(seeds, "CellSize", cellSize, crackBandOf(space.spline));
   // An automatic grid is centred on the bodies, so it falls alike on them wherever they are.
   space.origin = boundsOfBodies(model).center();
-  if (settings.cellSize != 0 || !isCurrent) {
+  if (settings.cellSize != 0 || model.seedingRules != SeedingRules::Current) {
     space.origin = (space.origin / cellSize).array().round() * cellSize;
   }
 
-  divideSeeds(settings.ranks, cellSize / alongCell, threads);
+  divideSeeds(settings.ranks, spacing, threads);
   for (const Seed& seed : seeds) {
     const std::string subject = text("Body ", bodies.size());
     about(subject, [&] {
       requireNoStrayPoint(seed.body.shape, cellSize * farthestBlock * space.layout.blockEdge());
-      fill(seed, cellSize / alongCell, threads);
+      fill(seed, spacing, threads);
       clearWalls(model, threads);
     });
-    for (std::string& warning :
-         thinPartWarning(seed, static_cast<int>(bodies.size()) - 1, cellSize / alongCell,
-                         "CellSize", cellSize, threads)) {
+    for (std::string& warning : thinPartWarning(seed, static_cast<int>(bodies.size()) - 1, spacing,
+                                                "CellSize", cellSize, threads)) {
       warnings.push_back(std::move(warning));
     }
     space.massUnit =
@@ -236,8 +170,8 @@ void SeededPoints::divideSeeds(const Ranks& ranks, double spacing, int threads) 
   divide(
       all, ranks, [&](const Seed& /*seed*/) { return spacing; }, threads);
   for (Seed& seed : seeds) {
-    // Every rank has the whole of a rigid body.
-    seed.subdomain.widen(seed.type().isRigid()
+    // Every rank has the whole of a rigid body, and of one that new particles take after.
+    seed.subdomain.widen(seed.type().isRigid() || seed.body.insertion.addsMaterial()
                              ? 1e300
                              : std::max(space.spline.width * space.cellSize, 3 * coarsest));
   }
@@ -248,7 +182,9 @@ void SeededPoints::fill(const Seed& seed, double spacing, int threads) {
   const MaterialLaw& law = *laws[bodies.size()];
   const bool isSolid = law.contactKind == ContactKind::Solid;
   SeededBody body;
-  if (seed.solid) {
+  if (seed.body.insertion.streams) {
+    body = inLanes(seed, spacing);
+  } else if (seed.solid) {
     const Tiling tiling = fittedTiling(seed.solid->bounds(), spacing, dimension);
     const std::vector<CutCell> cells =
         seed.cut(tiling, threads, isSolid ? AtGaps::Split : AtGaps::Join);
@@ -273,7 +209,8 @@ void SeededPoints::clearWalls(const Model& model, int threads) {
   const SeededBody& body = bodies.back();
   Points ways = waysClearOfWalls(model, seeds[bodies.size() - 1], body.positions,
                                  std::max(space.cellSize, body.spacing), 0, threads);
-  if (!seeds[bodies.size() - 1].type().isRigid()) {
+  if (const Seed& seed = seeds[bodies.size() - 1];
+      !seed.type().isRigid() && seed.body.insertion.copies == 0) {
     clearFineWalls(model, space.cellSize, body.positions, ways, threads);
   }
   if (!ways.empty() || !shifts.empty()) {
@@ -390,6 +327,7 @@ bool SeededPoints::glue(int body, int other) {
   const double reach = 0.6 * (bodies[body].spacing + bodies[other].spacing);
   const Box bounds = boundsOf(bodies[body].positions);
   if (!canBeGlued(*laws[body]) || !canBeGlued(*laws[other]) ||
+      seeds[other].body.insertion.copies > 0 ||
       bounds.exteriorDistance(boundsOf(bodies[other].positions)) > 2 * reach) {
     return false;
   }
@@ -419,8 +357,11 @@ void SeededPoints::rasteriseVolumes() {
   std::map<int, std::unordered_map<Eigen::Vector3i, double, decltype(hash)>> massesByGroup;
   const auto forNodes = [&](const auto& visit) {
     for (std::size_t body = 0; body < bodies.size(); ++body) {
-      auto& masses = massesByGroup.try_emplace(groups[body], 0, hash).first->second;
-      for (int i = 0; i < bodies[body].count(); ++i) {
+      // Where a body with copies was given, it meets no other.
+      const Insertion& insertion = seeds[body].body.insertion;
+      const int group = insertion.copies > 0 ? -1 - static_cast<int>(body) : groups[body];
+      auto& masses = massesByGroup.try_emplace(group, 0, hash).first->second;
+      for (int i = 0; i < bodies[body].count() && !insertion.streams; ++i) {
         Footprint(space.spline, dimension, space.toCells(bodies[body].positions[i]))
             .forEach([&](const Eigen::Vector3i& node, double weight) {
               visit(body, i, weight, masses[node]);
@@ -435,8 +376,10 @@ void SeededPoints::rasteriseVolumes() {
   forNodes([&](std::size_t body, int i, double weight, const double& mass) {
     bodies[body].volumes[i] += weight * mass;
   });
-  for (SeededBody& body : bodies) {
-    body.volumes = body.masses * std::pow(space.cellSize, dimension) / body.volumes;
+  for (std::size_t number = 0; number < bodies.size(); ++number) {
+    if (SeededBody& body = bodies[number]; !seeds[number].body.insertion.streams) {
+      body.volumes = body.masses * std::pow(space.cellSize, dimension) / body.volumes;
+    }
   }
 }
 

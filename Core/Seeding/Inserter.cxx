@@ -1,27 +1,15 @@
-#include "Core/DEM/Insertion/Inserter.h"
+#include "Core/Seeding/Inserter.h"
 
-#include "Core/DEM/Contact/Kernels.h"
+#include "Core/Math/RowHash.h"
+#include "Core/Model/Error.h"
 
-namespace pm::dem {
+namespace pm {
 namespace {
 
 constexpr int triesForCopy = 200;
 constexpr double largeInCells = 3;
 
-bool cutsWall(const Ball& ball, const WallMesh& mesh, const Eigen::Isometry3d& toWall) {
-  const Vector3 centre = toWall * ball.centre;
-  const std::vector<int> near = mesh.tree.within(centre, ball.radius);
-  return std::any_of(near.begin(), near.end(), [&](int facet) {
-    return (nearestOn(mesh.wall.facets[facet], centre) - centre).norm() < ball.radius;
-  });
-}
-
 }  // namespace
-
-double roomOf(const Part& part, double radius) {
-  return part.contactRadius(radius) *
-         (part.role == Role::Site || part.role == Role::Drop ? std::sqrt(3.0) : 1);
-}
 
 template <class Visit>
 bool Occupancy::anyBucket(const Ball& ball, const Visit& visit) const {
@@ -85,26 +73,22 @@ bool Occupancy::overlaps(const Ball& ball) const {
          });
 }
 
-Inserter::Inserter(const Model& model, const Scene& scene, int body)
-    : part_(scene.parts[body]),
+Inserter::Inserter(const Model& model, int body, Prototype prototype)
+    : prototype_(std::move(prototype)),
       insertion_(model.bodies[body].insertion),
       body_(body),
       dimension_(model.dimension),
       state_{Random(insertion_.seed, body, Random::Places), 0} {
   double extent = 0;
-  for (int i = 0; i < part_.size; ++i) {
-    const double radius = roomIn(i, 0) / part_.scaleOf(0);
+  for (int i = 0; i < prototype_.size(); ++i) {
+    const double radius = prototype_.roomOf(i, 0) / prototype_.scaleOf(0);
     cellSize_ = std::max(cellSize_, 2 * radius);
-    extent = std::max(extent, (part_.places[i] - part_.centre).norm() + radius);
+    extent = std::max(extent, prototype_.offsets[i].norm() + radius);
   }
   const Vector3 inSpace(1, 1, dimension_ - 2);
   const Vector3 middle = insertion_.placement.translation().cwiseProduct(inSpace);
   const Vector3 half = insertion_.placement.linear().cwiseAbs().rowwise().sum().array() + extent;
   reach_ = Box(middle - half.cwiseProduct(inSpace), middle + half.cwiseProduct(inSpace));
-}
-
-double Inserter::roomIn(int particle, int copy) const {
-  return roomOf(part_, part_.radii[particle] * part_.scaleOf(copy));
 }
 
 int Inserter::waiting(double time) const {
@@ -116,6 +100,12 @@ int Inserter::waiting(double time) const {
   return elapsed < 0 ? 0 : static_cast<int>(total) - state_.inserted;
 }
 
+std::string Inserter::warningOfWait() const {
+  return text("Body ", body_, " finds no room for a copy in its InsertionRegion, and waits; ",
+              "Waiting in History counts the copies that are late. Enlarge the region, or lower ",
+              "InsertionRate.");
+}
+
 void Inserter::transferState(const Archive& archive) {
   const Table table = archive.shared("Inserter" + std::to_string(body_));
   table("Inserted", state_.inserted);
@@ -125,7 +115,8 @@ void Inserter::transferState(const Archive& archive) {
   requireFit(state_.random.setState(random));
 }
 
-std::optional<Placement> Inserter::place(Occupancy& room, const std::vector<WallMesh>& walls) {
+std::optional<Placement> Inserter::place(Occupancy& room,
+                                         const std::function<bool(const Ball&)>& cutsWall) {
   const int copy = state_.inserted;
   Random& random = state_.random;
   for (int attempt = 0; attempt < triesForCopy; ++attempt) {
@@ -133,25 +124,20 @@ std::optional<Placement> Inserter::place(Occupancy& room, const std::vector<Wall
         insertion_.placement * (insertion_.isRound ? random.inBall(dimension_) : random.inCube()),
         Matrix3::Identity()};
     placement.centre.z() *= dimension_ - 2;
-    if (insertion_.turns && part_.size > 1) {
+    if (insertion_.turns && prototype_.size() > 1) {
       placement.turn = random.turn(dimension_).toRotationMatrix();
     }
     const auto anyBall = [&](const auto& test) {
-      for (int i = 0; i < part_.size; ++i) {
-        if (test(Ball{positionOf(i, copy, placement), roomIn(i, copy)})) {
+      for (int i = 0; i < prototype_.size(); ++i) {
+        if (test(Ball{positionOf(i, copy, placement), prototype_.roomOf(i, copy)})) {
           return true;
         }
       }
       return false;
     };
-    const auto isInTheWay = [&](const WallMesh& mesh) {
-      const Eigen::Isometry3d toWall = mesh.motion.pose().inverse();
-      return anyBall([&](const Ball& ball) { return cutsWall(ball, mesh, toWall); });
-    };
-    if (!anyBall([&](const Ball& ball) { return room.overlaps(ball); }) &&
-        std::none_of(walls.begin(), walls.end(), isInTheWay)) {
-      for (int i = 0; i < part_.size; ++i) {
-        room.add({positionOf(i, copy, placement), roomIn(i, copy)});
+    if (!anyBall([&](const Ball& ball) { return room.overlaps(ball); }) && !anyBall(cutsWall)) {
+      for (int i = 0; i < prototype_.size(); ++i) {
+        room.add({positionOf(i, copy, placement), prototype_.roomOf(i, copy)});
       }
       ++state_.inserted;
       return placement;
@@ -160,4 +146,4 @@ std::optional<Placement> Inserter::place(Occupancy& room, const std::vector<Wall
   return std::nullopt;
 }
 
-}  // namespace pm::dem
+}  // namespace pm

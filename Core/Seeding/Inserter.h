@@ -1,16 +1,21 @@
 #pragma once
 
-#include "Core/Bodies/WallMesh.h"
-#include "Core/DEM/Grains/LooseBody.h"
-#include "Core/DEM/Scene.h"
+#include "Core/Math/Random.h"
+#include "Core/Seeding/Ball.h"
 #include "Core/State/Archive.h"
 
-namespace pm::dem {
+namespace pm {
 
 /// Where a copy goes: its centre of mass, and its turn about that.
 struct Placement {
   Vector3 centre;
   Matrix3 turn;
+
+  template <class Visit>
+  void forColumns(Visit& visit) {
+    visit("Centre", centre);
+    visit("Turn", turn);
+  }
 };
 
 /// The balls that take up room in some region, for tests of overlap.
@@ -39,10 +44,21 @@ class Occupancy {
   std::vector<Link> links_;
 };
 
+/// The particles of a body that is copied.
+struct Prototype {
+  Points offsets;  ///< From the centre of mass.
+  /// The radius of the room that a particle of a copy takes.
+  std::function<double(int particle, int copy)> roomOf;
+  std::function<double(int copy)> scaleOf = [](int /*copy*/) { return 1.0; };
+
+  int size() const { return static_cast<int>(offsets.size()); }
+};
+
 /// Finds random places for the copies of one body, as they fall due. All ranks find the same.
 class Inserter {
  public:
-  Inserter(const Model& model, const Scene& scene, int body);
+  /// It refers to the model.
+  Inserter(const Model& model, int body, Prototype prototype);
 
   int body() const { return body_; }
   int inserted() const { return state_.inserted; }
@@ -53,6 +69,9 @@ class Inserter {
   /// Takes so many copies as inserted by an earlier run. The rest fall due as if they were all.
   void skip(int copies) { skipped_ = state_.inserted = copies; }
 
+  /// For a body whose copies are late.
+  std::string warningOfWait() const;
+
   bool couldTouch(const Ball& ball) const {
     return reach_.exteriorDistance(ball.centre) <= ball.radius;
   }
@@ -61,11 +80,11 @@ class Inserter {
   Occupancy emptyRoom() const { return {reach_, cellSize_}; }
 
   /// A place for the next copy, which it adds to `room`; none if there seems to be no room.
-  std::optional<Placement> place(Occupancy& room, const std::vector<WallMesh>& walls);
+  std::optional<Placement> place(Occupancy& room, const std::function<bool(const Ball&)>& cutsWall);
 
   Vector3 positionOf(int particle, int copy, const Placement& placement) const {
     return placement.centre +
-           part_.scaleOf(copy) * (placement.turn * (part_.places[particle] - part_.centre));
+           prototype_.scaleOf(copy) * (placement.turn * prototype_.offsets[particle]);
   }
 
   void transferState(const Archive& archive);
@@ -76,9 +95,7 @@ class Inserter {
     int inserted;
   };
 
-  double roomIn(int particle, int copy) const;
-
-  const Part& part_;
+  Prototype prototype_;
   const Insertion& insertion_;
   int body_;
   int dimension_;
@@ -88,7 +105,4 @@ class Inserter {
   State state_;
 };
 
-/// The radius of the room that a particle takes. That of a lattice or a liquid leaves no gaps.
-double roomOf(const Part& part, double radius);
-
-}  // namespace pm::dem
+}  // namespace pm
