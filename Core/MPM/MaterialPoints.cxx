@@ -1,5 +1,6 @@
 #include "Core/MPM/MaterialPoints.h"
 
+#include "Core/MPM/Contact/WallImpulses.h"
 #include "Core/Model/Error.h"
 
 namespace pm::mpm {
@@ -34,6 +35,9 @@ MaterialPoints::MaterialPoints(Integrator& integrator, const Settings& settings,
   }
   if (settings.device != nullptr) {
     steps_ = deviceSteps(integrator.model(), settings, scene, grid_, walls_, gridStep_);
+  } else if (!integrator.walls().empty() && settings.settling == Settling::No) {
+    tractions_.emplace(integrator.model(), integrator.walls(),
+                       tractionSpacing * scene.space.cellSize);
   }
   if (!(std::isfinite(extremes_.squaredSpeed) && (rule_.restSignalSpeed > 0 || hasRigidBodies))) {
     throw Error("The speeds of this model, in cells, are out of range for single precision. ",
@@ -95,6 +99,9 @@ void MaterialPoints::kickAndDrift(const Stride& stride) {
                  (sortingHolds(stride, outcome.fastest) || steps_->isAhead());
   if (!gatherWaits_) {
     gather(stride, {});
+    if (tractions_) {
+      addWallImpulses(walls_, grid_, scene_.store, scene_.space, onTeam.threads, *tractions_);
+    }
     steps_->collectImpulses(wallImpulses_);
   }
 }
@@ -125,6 +132,9 @@ void MaterialPoints::finish(const Stride& stride) {
     for (std::size_t wall = 0; wall < wallForces_.size(); ++wall) {
       wallForces_[wall] = wallImpulses_[wall] / (stride.arrival - frameStart_);
     }
+    if (tractions_) {
+      tractions_->finish(stride.arrival - frameStart_);
+    }
     steps_->fetch(team(stride.threads));
   }
 }
@@ -136,6 +146,9 @@ void MaterialPoints::transferState(const Archive& archive) {
   step("Stray", extremes_.stray);
   archive.totals("Walls").fixed("Force", wallForces_);
   archive.totals("Supports").fixed("Reaction", reactions_);
+  if (tractions_) {
+    tractions_->transferState(archive);
+  }
   if (flow_) {
     flow_->transferState(archive);
   }

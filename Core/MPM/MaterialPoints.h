@@ -3,6 +3,7 @@
 #include "Core/MPM/Inflow/Throughflow.h"
 #include "Core/MPM/Steps.h"
 #include "Core/Stepping/Integrator.h"
+#include "Core/Stepping/WallTractions.h"
 
 namespace pm::mpm {
 
@@ -25,6 +26,8 @@ class MaterialPoints final : public Subsystem {
   /// This rank's parts: of the mean over the last frame, and over the last step.
   const std::vector<Vector3>& wallForces() const { return wallForces_; }
   const std::vector<Vector3>& reactions() const { return reactions_; }
+  /// Null on a device, which keeps only each wall's total.
+  const WallTractions* tractions() const { return tractions_ ? &*tractions_ : nullptr; }
 
  private:
   void begin(const Stride& stride) override;
@@ -58,6 +61,7 @@ class MaterialPoints final : public Subsystem {
   double frameStart_ = 0;
   std::vector<Vector3> wallImpulses_;
   std::vector<Vector3> wallForces_;
+  std::optional<WallTractions> tractions_;
   std::vector<Vector3> reactions_;
   bool gatherWaits_ = false;
   bool isFlowDue_ = false;

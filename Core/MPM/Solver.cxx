@@ -105,6 +105,11 @@ class PointSimulation final : public Integrator {
     return frame;
   }
 
+  std::vector<Array> describeFacets() override {
+    const WallTractions* tractions = points_->tractions();
+    return tractions != nullptr ? tractions->describe(ranks(), threads()) : std::vector<Array>();
+  }
+
   void transferState(const Archive& archive) override {
     Integrator::transferState(archive);
     scene_.transferState(archive, threads());

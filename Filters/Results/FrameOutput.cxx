@@ -169,7 +169,7 @@ vtkSmartPointer<vtkPolyData> placedWalls(const Frame& frame, const Model& model,
 }
 
 // A fine wall can be far larger than the particles, so frames share what stays the same of it.
-void addWalls(const Frame& frame, const Model& model, const Orientation& orientation,
+void addWalls(Frame& frame, const Model& model, const Orientation& orientation,
               const FrameOutput* other, FrameOutput& output) {
   std::vector<int> ids;
   for (std::size_t wall = 0; wall < model.walls.size(); ++wall) {
@@ -199,13 +199,16 @@ void addWalls(const Frame& frame, const Model& model, const Orientation& orienta
       arrays[0].values.col(cell) = frame.wallForces[ids[cell]];
     }
     moveArrays(arrays, orientation, walls->GetCellData());
+    moveArrays(frame.facetArrays, orientation, walls->GetCellData());
   }
   output.bytes += 1024 * walls->GetActualMemorySize();
   if (other != nullptr) {
     const auto own = std::exchange(walls, vtkSmartPointer<vtkPolyData>::New());
     walls->ShallowCopy(other->walls);
     walls->SetPoints((standStill ? other->walls : own)->GetPoints());
-    walls->GetCellData()->AddArray(own->GetCellData()->GetArray("WallForce"));
+    for (int i = 0; i < own->GetCellData()->GetNumberOfArrays(); ++i) {
+      walls->GetCellData()->AddArray(own->GetCellData()->GetArray(i));
+    }
   }
 }
 

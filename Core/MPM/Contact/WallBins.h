@@ -43,6 +43,11 @@ class WallBins {
             bin.bounds.size() > 1 ? bin.bounds.data() : nullptr};
   }
 
+  /// Of one of those.
+  int wallOf(int block, int facet) const {
+    return shapes_.facets[bins_[block].numbers[facet]].wall;
+  }
+
   /// Whether a facet lies between two places, in the block's coordinates.
   bool parts(int block, const Vector3& first, const Vector3& second) const;
 
