@@ -23,6 +23,9 @@ Constraints::Constraints(const Model& model, const Selector& selector,
       lines_.push_back(heldLinesOf(fixedNodesOf(selector.select(support.targets), seededPoints),
                                    support, model, seededPoints));
     });
+    for (const HeldLine& line : lines_.back()) {
+      seededParts_.push_back(line.parts);
+    }
   }
   for (const Load& load : model.loads) {
     std::vector<ParticleForce> own;
@@ -70,6 +73,25 @@ std::vector<int> Constraints::followedIds(const Model& model) const {
     }
   }
   return ids;
+}
+
+std::vector<int> Constraints::heldIds() const {
+  std::vector<int> ids;
+  for (const std::vector<HeldLine>& lines : lines_) {
+    for (const HeldLine& line : lines) {
+      ids.push_back(line.particle);
+    }
+  }
+  return ids;
+}
+
+void Constraints::followParts(const std::function<PartSet(int, PartSet)>& partsNow) {
+  auto seeded = seededParts_.begin();
+  for (std::vector<HeldLine>& lines : lines_) {
+    for (HeldLine& line : lines) {
+      line.parts = partsNow(line.particle, *seeded++);
+    }
+  }
 }
 
 template <class Item>
@@ -252,8 +274,14 @@ void Constraints::holdDriven(const DrivenPiece& driven, const Step& step) const 
       Eigen::Map<Eigen::Array<float, 4, Layout{3}.blockNodes()>> nodes(
           step.grid.block(block, Motion));
       nodes.topRows<3>().colwise() = driven.velocity.cast<float>().array();
-      if (step.beforeContact) {
-        nodes.row(3) *= ballast;
+      const float* shape = step.beforeContact ? step.grid.block(block, Shape) : nullptr;
+      for (int node = 0; shape != nullptr && node < nodes.cols(); ++node, shape += 4) {
+        // Its rear is replenished, and so stands still for what lies behind it.
+        if (Eigen::Vector3f(shape).cast<double>().dot(driven.velocity.normalized()) <
+            -0.1 * shape[3]) {
+          nodes.col(node).head<3>().setZero();
+        }
+        nodes(3, node) *= ballast;
       }
     }
   }

@@ -26,11 +26,17 @@ class Constraints {
   std::vector<int> watchedIds(const Model& model) const;
   std::vector<int> followedIds(const Model& model) const;
 
+  /// The particle of each held line.
+  std::vector<int> heldIds() const;
+  /// Makes each line hold the parts that `partsNow` gives, for its particle and those it held
+  /// first.
+  void followParts(const std::function<PartSet(int, PartSet)>& partsNow);
+
   /// Of all supports, whether there is material or not.
   std::vector<Eigen::Vector3i> heldNodes(const Model& model, const ParticleStore& store,
                                          double time) const;
 
-  /// A piece that moves as it is told, through walls and whatever it meets.
+  /// The material in an inlet, which moves as it is told whatever it meets.
   struct DrivenPiece {
     int piece;
     Vector3 velocity;  ///< In cells.
@@ -79,6 +85,7 @@ class Constraints {
   Ranks ranks_;
   std::vector<std::vector<HeldLine>> lines_;        ///< By support.
   std::vector<std::vector<ParticleForce>> forces_;  ///< By load, at rest.
+  std::vector<PartSet> seededParts_;                ///< Of all lines.
   PressedFaces pressed_;
   std::vector<DrivenPiece> driven_;
   double peakAcceleration_ = 0;

@@ -1,6 +1,5 @@
 #include "Core/MPM/MaterialPoints.h"
 
-#include "Core/MPM/Contact/WallImpulses.h"
 #include "Core/Model/Error.h"
 
 namespace pm::mpm {
@@ -19,7 +18,9 @@ MaterialPoints::MaterialPoints(Integrator& integrator, const Settings& settings,
       steps_(cpuSteps(scene.space.layout, transfers_, gridStep_, walls_)),
       rule_(rule),
       wallForces_(integrator.model().walls.size(), Vector3::Zero()),
-      reactions_(integrator.model().supports.size(), Vector3::Zero()) {
+      facetImpulses_(kernels, scene.space, grid_, walls_),
+      reactions_(integrator.model().supports.size(), Vector3::Zero()),
+      isImplicit_(settings.semiImplicit) {
   const bool hasRigidBodies = !scene.rigidBodies.isEmpty();
   sort(0, 0, threads);
   extremes_ = steps_->transfer({}, {}, 0, team(threads));
@@ -37,7 +38,7 @@ MaterialPoints::MaterialPoints(Integrator& integrator, const Settings& settings,
     steps_ = deviceSteps(integrator.model(), settings, scene, grid_, walls_, gridStep_);
   } else if (!integrator.walls().empty() && settings.settling == Settling::No) {
     tractions_.emplace(integrator.model(), integrator.walls(),
-                       tractionSpacing * scene.space.cellSize);
+                       WallImpulses::spacing * scene.space.cellSize);
   }
   if (!(std::isfinite(extremes_.squaredSpeed) && (rule_.restSignalSpeed > 0 || hasRigidBodies))) {
     throw Error("The speeds of this model, in cells, are out of range for single precision. ",
@@ -58,6 +59,7 @@ void MaterialPoints::begin(const Stride& stride) {
   if (stride.startsFrame) {
     frameStart_ = stride.start;
     wallImpulses_.assign(wallForces_.size(), Vector3::Zero());
+    scene_.divideAtFolds(team(stride.threads));
     sort(stride.start, stride.number, stride.threads);
     extremes_ = steps_->transfer({}, stride.size, stride.start, team(stride.threads));
   }
@@ -85,12 +87,7 @@ void MaterialPoints::kickAndDrift(const Stride& stride) {
   Stride onTeam = stride;
   onTeam.threads = team(stride.threads);
   isFlowDue_ = flow_ && flow_->plan(stride, std::sqrt(extremes_.squaredSpeed));
-  GridStep::Outcome outcome{0, true};
-  if (flow_ && grid_.blockCount() == 0 && !scene_.globalIds.ranks().areSeveral()) {
-    reactions_.assign(reactions_.size(), Vector3::Zero());
-  } else {
-    outcome = steps_->updateGrid(onTeam, reactions_);
-  }
+  const GridStep::Outcome outcome = updateGrid(onTeam);
   if (!outcome.isSolved) {
     integrator_.warn(
         "A semi-implicit step did not converge, so the run may be wrong. Lower TimeStep.");
@@ -100,10 +97,32 @@ void MaterialPoints::kickAndDrift(const Stride& stride) {
   if (!gatherWaits_) {
     gather(stride, {});
     if (tractions_) {
-      addWallImpulses(walls_, grid_, scene_.store, scene_.space, onTeam.threads, *tractions_);
+      facetImpulses_.addTo(*tractions_, scene_.store, onTeam.threads);
     }
     steps_->collectImpulses(wallImpulses_);
   }
+}
+
+GridStep::Outcome MaterialPoints::updateGrid(const Stride& stride) {
+  if (flow_ && grid_.blockCount() == 0 && !scene_.globalIds.ranks().areSeveral()) {
+    reactions_.assign(reactions_.size(), Vector3::Zero());
+    return {0, true};
+  }
+  if (!tractions_ ||
+      (stride.number - sorted_.stepNumber) % WallImpulses::stepsBetweenSamples != 0) {
+    return steps_->updateGrid(stride, reactions_);
+  }
+  // An implicit step uses up the tiles, and an explicit one first fetches those of other ranks.
+  const Vector3 fall = integrator_.model().gravity * stride.size / scene_.space.cellSize;
+  if (isImplicit_) {
+    facetImpulses_.noteFreeMotion(fall, stride.threads);
+  }
+  const GridStep::Outcome outcome = steps_->updateGrid(stride, reactions_);
+  if (!isImplicit_) {
+    facetImpulses_.noteFreeMotion(fall, stride.threads);
+  }
+  facetImpulses_.noteLosses(stride.threads);
+  return outcome;
 }
 
 void MaterialPoints::insertAndRemove(const Stride& stride) {
@@ -114,6 +133,7 @@ void MaterialPoints::insertAndRemove(const Stride& stride) {
 
 void MaterialPoints::exchange(const Stride& stride) {
   if (!gatherWaits_ && !stride.endsFrame) {
+    scene_.divideAtFolds(team(stride.threads));
     sort(stride.arrival, stride.number + 1, stride.threads);
   }
 }
@@ -176,6 +196,9 @@ int MaterialPoints::team(int threads) const {
 
 void MaterialPoints::sort(double time, std::int64_t stepNumber, int threads) {
   sorted_ = {time, stepNumber, steps_->sort(time, team(threads))};
+  if (tractions_) {
+    facetImpulses_.reset();
+  }
 }
 
 double MaterialPoints::mostStray() const {

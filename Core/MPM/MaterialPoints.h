@@ -1,9 +1,9 @@
 #pragma once
 
+#include "Core/MPM/Contact/WallImpulses.h"
 #include "Core/MPM/Inflow/Throughflow.h"
 #include "Core/MPM/Steps.h"
 #include "Core/Stepping/Integrator.h"
-#include "Core/Stepping/WallTractions.h"
 
 namespace pm::mpm {
 
@@ -45,6 +45,7 @@ class MaterialPoints final : public Subsystem {
   bool isSortingDue(const Stride& stride) const;
   bool sortingHolds(const Stride& stride, double gridSpeed);
   void runAhead(const Stride& first);
+  GridStep::Outcome updateGrid(const Stride& stride);
   void gather(const Stride& stride, std::optional<double> scatterStep);
 
   Integrator& integrator_;
@@ -61,8 +62,10 @@ class MaterialPoints final : public Subsystem {
   double frameStart_ = 0;
   std::vector<Vector3> wallImpulses_;
   std::vector<Vector3> wallForces_;
+  WallImpulses facetImpulses_;
   std::optional<WallTractions> tractions_;
   std::vector<Vector3> reactions_;
+  bool isImplicit_;
   bool gatherWaits_ = false;
   bool isFlowDue_ = false;
   struct {

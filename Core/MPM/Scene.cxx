@@ -65,6 +65,10 @@ Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Setting
   requireFitOf(model, seededPoints);
   const Selector selector(seededPoints.seeds, seededPoints.bodies, globalIds);
   constraints = Constraints(model, selector, seededPoints);
+  // A device keeps the particles to itself between frames.
+  if (settings.device == nullptr && settings.settling == Settling::No) {
+    folds_ = Folds(seededPoints, constraints.heldIds());
+  }
 
   const int bodyCount = static_cast<int>(model.bodies.size());
   varying_.resize(bodyCount);
@@ -289,6 +293,16 @@ std::vector<int> Scene::fieldsAfterBreaks(int threads) {
     fields[slot] = fieldOf(fields[slot], store.fieldOfSlot(slot) % 2);
   }
   return fields;
+}
+
+void Scene::divideAtFolds(int threads) {
+  if (!folds_.find(store, globalIds, inflow, threads, partLinks)) {
+    return;
+  }
+  constraints.followParts([&](int id, PartSet seeded) { return folds_.heldParts(id, seeded); });
+  if (const auto labels = folds_.labels(store, globalIds, inflow)) {
+    store.sort(globalIds.ranks(), partition, threads, {}, *labels);
+  }
 }
 
 void Scene::sort(int threads, const std::vector<int>& fields) {

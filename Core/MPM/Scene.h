@@ -4,6 +4,7 @@
 #include "Core/MPM/Contact/RigidBodies.h"
 #include "Core/MPM/Inflow/Inflow.h"
 #include "Core/MPM/Particles/CompactParticles.h"
+#include "Core/MPM/Particles/Folds.h"
 #include "Core/MPM/Particles/OwnerGather.h"
 #include "Core/MPM/Particles/Pieces.h"
 
@@ -76,6 +77,9 @@ struct Scene {
   /// By slot, the fields that the pieces now call for; empty if no more particles have broken.
   std::vector<int> fieldsAfterBreaks(int threads);
 
+  /// Gives the solids the parts that their folds now call for. A sort must follow.
+  void divideAtFolds(int threads);
+
   /// Sorts the store, and moves the ranks' borders if their work has grown uneven.
   void sort(int threads, const std::vector<int>& fields);
 
@@ -135,6 +139,7 @@ struct Scene {
     int label;
   };
   std::vector<std::vector<Heritage>> heritages_;
+  Folds folds_;
   bool isOpen_ = false;
   bool isAffine_;
   bool canBreak_ = false;

@@ -60,7 +60,7 @@ void Scene::readRuns(const Archive& archive) {
   for (const auto& [block, field, label, kind, count] : archive.rows("Runs").read<StoredRun>()) {
     requireFit(block.cast<double>().cwiseAbs().maxCoeff() <= farthestBlock);
     requireWithin(field, fieldOf(pieceLedBy(inflow.endId()), 0));
-    requireWithin(label, labelOf(globalIds.total() + 1, false));
+    requireWithin(label, INT_MAX);
     requireWithin(kind, kinds.size());
     requireWithin(count, ids.size() - next + 1, 1);
     runs.push_back({{keyOf(block), field, label}, kind, 0, count});

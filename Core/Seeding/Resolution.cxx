@@ -62,6 +62,9 @@ double automaticSpacing(const std::vector<Seed>& seeds, const ResolutionRule& ru
     if (seed.solid) {
       const Solid& solid = seed.aligned();
       volume += solid.roughVolume() * seed.copies();
+      if (seed.body.insertion.streams) {
+        continue;  // What has left an inlet does not keep its shape.
+      }
       thinnest = std::min(thinnest, 2 * solid.roughVolume() / solid.surfaceArea());
       shortestSide = std::min(shortestSide, solid.bounds().sizes().head(rule.dimension).minCoeff());
     } else if (seed.pointSpacing > 0) {
@@ -86,7 +89,9 @@ double automaticSpacing(const std::vector<Seed>& seeds, const ResolutionRule& ru
   }
   const double size = rule.sizePerSpacing * spacing;
   shortestSide /= rule.fittingUnit;
-  const double fitted = shortestSide < size ? size : shortestSide / std::round(shortestSide / size);
+  const double fitted = shortestSide < size || shortestSide == infinity
+                            ? size
+                            : shortestSide / std::round(shortestSide / size);
   // Bare points coarser than the grid would fall apart.
   return std::max(fitted / rule.sizePerSpacing, pointSpacing == infinity ? 0 : pointSpacing);
 }

@@ -135,8 +135,7 @@ def test_bad_insertion(name, value, messages):
     assert name in messages()
 
 
-@pytest.mark.parametrize("solver_name", ["MPMSolver", "FEASolver"])
-def test_other_solvers_refuse_copies(solver_name, messages):
+def test_fea_refuses_copies(messages):
     copies = poured(body(simple.Box()), 3, (0, 0, 0), (9, 9, 9))
-    assert arrays(getattr(simple, solver_name)(Input=[copies])) == {}
+    assert arrays(simple.FEASolver(Input=[copies])) == {}
     assert "Copies" in messages()

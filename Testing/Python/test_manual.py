@@ -48,6 +48,7 @@ def test_the_page_of_arrays_lists_just_those_that_the_solvers_give():
         lambda: fea(section(rectangle(1, 1), "Axisymmetric"), ground, Analysis="Dynamic"),
         lambda: mpm([body(rectangle(1, 1), "Johnson-Cook")], 1e-5, 1, CellSize=0.2),
         lambda: mpm([body(rectangle(1, 1), "Soil")], 1e-5, 1, CellSize=0.2),
+        lambda: mpm([body(rectangle(1, 1)), wall(ground.Input, Outlet=1)], 1e-5, 1, CellSize=0.2),
         lambda: reduced([*slope(), simple.ParticleWaterTable(Input=ground.Input)], ElementSize=3),
     ]
     for make in [*SCENES.values(), *others]:

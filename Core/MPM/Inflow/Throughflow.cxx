@@ -3,10 +3,36 @@
 #include <iomanip>
 
 #include "Core/Model/Error.h"
+#include "Core/Seeding/FacetCuts.h"
 #include "Core/Seeding/Resolution.h"
 #include "Core/Stepping/Start.h"
 
 namespace pm::mpm {
+namespace {
+
+// Whether material of its own kind lies over an inlet.
+bool isCovered(const Scene& scene, const Model& model, int body) {
+  const Space& space = scene.space;
+  const Vector3 up = -model.gravity.normalized();
+  const Box around = widened(boundsOf(model.bodies[body].shape), space.cellSize);
+  Eigen::Vector2d tops = Eigen::Vector2d::Constant(-HUGE_VAL);
+  for (const Run& run : scene.store.runs()) {
+    const int own = scene.kinds[run.kind].body;
+    const bool counts =
+        own == body || (!model.bodies[own].insertion.addsMaterial() &&
+                        scene.substances[own].group == scene.substances[body].group);
+    for (int slot = run.first; counts && slot < run.first + run.count; ++slot) {
+      const Vector3 place = space.origin + space.cellSize * (space.cornerOf(run.tile.key) +
+                                                             scene.store.positionInTile(slot));
+      double& top = tops[own == body ? 0 : 1];
+      top = around.contains(place) ? std::max(top, up.dot(place)) : top;
+    }
+  }
+  scene.globalIds.ranks().maximise(tops.data(), tops.size());
+  return tops[1] > tops[0] + space.cellSize / 4;
+}
+
+}  // namespace
 
 Throughflow::Throughflow(Integrator& integrator, const Settings& settings, Scene& scene)
     : integrator_(integrator),
@@ -52,6 +78,14 @@ void Throughflow::begin(int threads) {
       scene_.rigidBodies.remove(body);
     }
   }
+  // Ground settles as a whole with an inlet that it covers. Contact would not come to rest.
+  for (const Inflow::Stream& stream : scene_.inflow.streams) {
+    if (const int body = stream.inlet.body(); isShut_ && isCovered(scene_, model, body)) {
+      std::replace_if(
+          fields.begin(), fields.end(), [&](int field) { return pieceOf(field) == stream.piece(); },
+          fieldOf(scene_.substances[body].group, 0));
+    }
+  }
   setFree(fields);
   if (model.start) {
     scene_.resumeEntered(model, threads);
@@ -62,13 +96,19 @@ void Throughflow::begin(int threads) {
   }
 }
 
+// Copies that come seldom enter on time. Others, and those that wait for room, share a sort.
 bool Throughflow::isTimeForCopies(const Stride& stride) const {
   constexpr int stepsBetweenInsertions = 16;
   const std::vector<Inflow::Copies>& all = scene_.inflow.copies;
-  return (stride.endsFrame || stride.number % stepsBetweenInsertions == 0) &&
-         std::any_of(all.begin(), all.end(), [&](const Inflow::Copies& copies) {
-           return copies.inserter.waiting(stride.arrival) > 0;
-         });
+  return std::any_of(all.begin(), all.end(), [&](const Inflow::Copies& copies) {
+    const Inserter& inserter = copies.inserter;
+    const double rate = integrator_.model().bodies[inserter.body()].insertion.rate;
+    const bool isSeldom = rate * stride.size * stepsBetweenInsertions < 1;
+    const bool isTurn = stride.endsFrame || stride.number % stepsBetweenInsertions == 0;
+    return inserter.waiting(stride.arrival) > (isTurn     ? 0
+                                               : isSeldom ? inserter.waiting(stride.start)
+                                                          : INT_MAX);
+  });
 }
 
 bool Throughflow::plan(const Stride& stride, double speed) {

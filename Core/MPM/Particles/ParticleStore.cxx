@@ -93,9 +93,9 @@ ParticleStore ParticleStore::emptied() const {
 }
 
 void ParticleStore::sort(const Ranks& ranks, const Partition& partition, int threads,
-                         const std::vector<int>& fields) {
+                         const std::vector<int>& fields, const std::vector<int>& labels) {
   std::vector<int> parcelOfSlot(ids_.size());
-  std::vector<Parcel> parcels = splitRuns(fields, parcelOfSlot, threads);
+  std::vector<Parcel> parcels = splitRuns(fields, labels, parcelOfSlot, threads);
   if (ranks.areSeveral()) {
     sendAway(parcels, parcelOfSlot, ranks, partition);
   }
@@ -133,6 +133,7 @@ void ParticleStore::sort(const Ranks& ranks, const Partition& partition, int thr
 
 // Also moves each particle's coordinates to its new tile.
 std::vector<ParticleStore::Parcel> ParticleStore::splitRuns(const std::vector<int>& fields,
+                                                            const std::vector<int>& labels,
                                                             std::vector<int>& parcelOfSlot,
                                                             int threads) {
   std::vector<std::vector<Parcel>> parcelsOfRun(runs_.size());
@@ -147,7 +148,7 @@ std::vector<ParticleStore::Parcel> ParticleStore::splitRuns(const std::vector<in
       }
       const Site tile{run.tile.key + keyStep(shift),
                       slot < static_cast<int>(fields.size()) ? fields[slot] : run.tile.field,
-                      run.tile.label};
+                      slot < static_cast<int>(labels.size()) ? labels[slot] : run.tile.label};
       auto parcel = std::find_if(parcels.begin(), parcels.end(),
                                  [&](const Parcel& other) { return other.to.tile == tile; });
       if (parcel == parcels.end()) {

@@ -43,9 +43,9 @@ class ParticleStore {
 
   /// Gives each particle to the tile that it is now at home in, on the rank that `partition` gives
   /// that tile's first block to. `fields`, by slot, are their new ones; those beyond its end keep
-  /// theirs.
+  /// theirs. So it is with `labels`.
   void sort(const Ranks& ranks, const Partition& partition, int threads,
-            const std::vector<int>& fields = {});
+            const std::vector<int>& fields = {}, const std::vector<int>& labels = {});
 
   /// Until the next sort.
   void addEmptyTiles(const std::vector<Site>& tiles);
@@ -106,8 +106,8 @@ class ParticleStore {
  private:
   struct Parcel;
   void enter(int slot, const Entry& entry);
-  std::vector<Parcel> splitRuns(const std::vector<int>& fields, std::vector<int>& parcelOfSlot,
-                                int threads);
+  std::vector<Parcel> splitRuns(const std::vector<int>& fields, const std::vector<int>& labels,
+                                std::vector<int>& parcelOfSlot, int threads);
   void sendAway(std::vector<Parcel>& parcels, std::vector<int>& parcelOfSlot, const Ranks& ranks,
                 const Partition& partition);
   void appendRun(Buffer& buffer);

@@ -1,11 +1,10 @@
 #include "Core/MPM/Particles/Parts.h"
 
-#include <map>
 #include <numeric>
 
 #include "Core/MPM/Particles/GapFaces.h"
+#include "Core/MPM/Particles/PatchGraph.h"
 #include "Core/MPM/Particles/SeededPoints.h"
-#include "Core/Math/DisjointSets.h"
 
 // Each particle at a gap starts a patch, which takes all that is nearest to it through the links.
 // Patches then merge for as long as no part comes to lie both across a gap from another and linked
@@ -165,83 +164,12 @@ std::vector<std::array<int, 2>> bordersOf(const std::vector<int>& patches,
   return borders;
 }
 
-// Sets of patches, and how each stands to those beside it.
-class PatchGraph {
- public:
-  enum class Relation { Linked, Apart };
-
-  explicit PatchGraph(std::size_t count) : sets_(count), names_(count), relations_(count) {
-    std::iota(names_.begin(), names_.end(), 0);
-  }
-
-  /// Before any merge. The first relation of two patches holds.
-  void relate(int a, int b, Relation relation) {
-    relations_[a].try_emplace(b, relation);
-    relations_[b].try_emplace(a, relation);
-  }
-
-  /// Of the set that a patch is in.
-  int nameOf(int patch) { return names_[sets_.find(patch)]; }
-  const std::map<int, Relation>& relationsOf(int patch) { return relations_[nameOf(patch)]; }
-
-  bool areApart(int a, int b) {
-    const auto found = relationsOf(a).find(nameOf(b));
-    return found != relationsOf(a).end() && found->second == Relation::Apart;
-  }
-
-  /// Unless they are apart, or a third set is apart from one and linked to the other.
-  void merge(int a, int b) {
-    if (relationsOf(a).size() < relationsOf(b).size()) {
-      std::swap(a, b);
-    }
-    const int kept = nameOf(a);
-    const int lost = nameOf(b);
-    const auto disagrees = [&](const auto& entry) {
-      const auto found = relations_[kept].find(entry.first);
-      return found != relations_[kept].end() && found->second != entry.second;
-    };
-    if (kept == lost || areApart(a, b) ||
-        std::any_of(relations_[lost].begin(), relations_[lost].end(), disagrees)) {
-      return;
-    }
-    for (const auto& [other, relation] : relations_[lost]) {
-      relations_[other].erase(lost);
-      if (other != kept) {
-        relate(kept, other, relation);
-      }
-    }
-    relations_[lost].clear();
-    sets_.join(a, b);
-    names_[sets_.find(a)] = kept;
-  }
-
- private:
-  DisjointSets sets_;
-  std::vector<int> names_;
-  std::vector<std::map<int, Relation>> relations_;  // By name.
-};
-
 // The particles at both ends of a link between sets that are apart make their rims.
-Parts numbered(PatchGraph& graph, int patchCount, const std::vector<int>& patches,
-               const Linkage& linkage) {
+Parts numbered(PatchGraph& graph, const std::vector<int>& patches, const Linkage& linkage) {
   Parts parts;
-  std::vector<int> numbers(patchCount, commonPart);
-  for (int patch = 0; patch < patchCount; ++patch) {
-    numbers[patch] = graph.nameOf(patch) == patch ? ++parts.count : commonPart;
-  }
-  for (int patch = 0; patch < patchCount; ++patch) {
-    if (numbers[patch] == commonPart) {
-      continue;
-    }
-    for (const auto& [other, relation] : graph.relationsOf(patch)) {
-      if (other > patch && relation == PatchGraph::Relation::Linked) {
-        parts.links.pairs.push_back({numbers[patch], numbers[other]});
-      }
-    }
-  }
+  const std::vector<int> numbers = graph.number(parts.count, parts.links);
   for (const int patch : patches) {
-    parts.labels.push_back(
-        labelOf(patch == noPatch ? commonPart : numbers[graph.nameOf(patch)], false));
+    parts.labels.push_back(labelOf(patch == noPatch ? commonPart : numbers[patch], false));
   }
   linkage.forLinks([&](int a, int b) {
     if (patches[a] != patches[b] && std::min(patches[a], patches[b]) != noPatch &&
@@ -295,7 +223,7 @@ Parts partsOf(const SeededPoints& seededPoints, const std::vector<GapFace>& face
   for (const auto& [a, b] : borders) {
     graph.merge(a, b);
   }
-  return numbered(graph, static_cast<int>(starts.size()), patches, seededPoints.linkage);
+  return numbered(graph, patches, seededPoints.linkage);
 }
 
 }  // namespace pm::mpm

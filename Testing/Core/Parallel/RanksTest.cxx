@@ -43,6 +43,11 @@ struct Outcome {
         }
       }
     }
+    for (const Array& array : frame.facetArrays) {
+      for (int facet = 0; facet < array.values.cols(); ++facet) {
+        rows["Facet" + array.name][{facet, 0}] = array.values.col(facet);
+      }
+    }
     for (const Array& total : frame.history) {
       rows["History " + total.name][{0, 0}] = total.values;
     }
@@ -89,6 +94,7 @@ std::vector<std::string> misfits(const Outcome& expected, const Outcome& found, 
   const auto kindOf = [](const std::string& name) -> std::string {
     for (const auto& [part, kind] : {std::pair("Energy", "E"),
                                      {"Work", "E"},
+                                     {"Facet", "P"},
                                      {"Momentum", "M"},
                                      {"Force", "F"},
                                      {"Torque", "F"},
@@ -220,6 +226,30 @@ Model everyMaterial(int dimension) {
   return model;
 }
 
+// Two streams and brittle copies enter, and some of all leaves.
+Model throughflow() {
+  Model model =
+      inTray(2, {block({0.3, 0, 0}, {0.36, 0.06, 0}, liquid(1e5, 1, 1000), {3, 0, 0}),
+                 block({0.46, 0.1, 0}, {0.52, 0.16, 0}, sand(), {0, -3, 0}),
+                 copiesOf(block({0, 0, 0}, {0.09, 0.04, 0}, brittle(1e6, 1e4), {0, -5, 0}), 3,
+                          {0.75, 0.06, 0}),
+                 block({0.42, 0.01, 0}, {0.46, 0.05, 0}, rigid(1e6, 0), {2, 0, 0})});
+  model.bodies[0].insertion.streams = model.bodies[1].insertion.streams = true;
+  Wall& outlet = model.walls.emplace_back();
+  outlet.facets = {segment({0.5, 0, 0}, {0.5, 0.06, 0})};
+  outlet.outlet = true;
+  return model;
+}
+
+// The two halves of a held strip are thrown at each other.
+Model foldingStrip() {
+  Model model = modelOf(2, {block({-0.2, 0, 0}, {0.2, 0.03, 0}, elastic(1e5, 0.3, 1000))});
+  model.bodies[0].fields["Velocity"] =
+      fieldOf([](const Vector3& at) { return Vector3(0, 25 * std::abs(at.x()), 0); });
+  model.supports.push_back({{{0, sphereRegion({0, 0, 0}, 0.015)}}});
+  return model;
+}
+
 struct Divided {
   std::string name;
   Starter start;
@@ -242,6 +272,8 @@ std::vector<Divided> dividedScenes() {
           {"GluedPoints2D", starterOf(gluedBeam(2), lively), 0.02, 1e-6},
           {"GluedPoints3D", starterOf(gluedBeam(3), mpmSettings(0.03)), 0.01, 1e-6},
           {"ThreeBlocks", starterOf(threeBlocks(500), mpmSettings(1.0 / 64)), 0.1, 1e-6},
+          {"Throughflow", starterOf(throughflow(), mpmSettings(0.015)), 0.04, 1e-5},
+          {"FoldingStrip", starterOf(foldingStrip(), mpmSettings(0.01)), 0.14, 1e-5},
           {"EveryMaterial2D", starterOf(everyMaterial(2), mpmSettings(0.015)), 0.03, 1e-5},
           {"EveryMaterial3D", starterOf(everyMaterial(3), mpmSettings(0.04)), 0.015, 1e-5}};
 }
