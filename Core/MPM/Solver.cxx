@@ -9,6 +9,7 @@
 #include "Core/MPM/Settling.h"
 #include "Core/MPM/Statics/GridStructure.h"
 #include "Core/Model/Error.h"
+#include "Core/Seeding/Streams.h"
 
 namespace pm::mpm {
 namespace {
@@ -57,8 +58,16 @@ class PointSimulation final : public Integrator {
   }
 
  private:
-  Scene sceneOf(const Settings& settings) const {
+  double workingBytes() const override { return bytesToCome_; }
+
+  Scene sceneOf(const Settings& settings) {
     const SeededPoints seeded(model(), settings, peakBytesPerParticle, threads());
+    const double spacing =
+        seeded.space.cellSize / particlesAlongCell(settings.particlesPerCell, model().dimension);
+    // It is a guess, and must leave the cache some room.
+    bytesToCome_ = std::min(
+        peakBytesPerParticle * particlesToCome(model(), seeded.seeds, spacing) / ranks().count(),
+        settings.memory / 2);
     const std::vector<Body>& bodies = model().bodies;
     const bool hasGround = std::any_of(bodies.begin(), bodies.end(), [](const Body& body) {
       return !body.insertion.addsMaterial();
@@ -115,6 +124,7 @@ class PointSimulation final : public Integrator {
     scene_.transferState(archive, threads());
   }
 
+  double bytesToCome_ = 0;
   Scene scene_;
   double acceleration_;
   const MaterialPoints* points_;

@@ -67,7 +67,9 @@ void checkStream(const Seed& seed) {
                 "of velocities with Pass Arrays.");
   }
   if (!(body.velocity.norm() > 0)) {
-    throw Error("A Stream flows at its InitialVelocity, which is 0. Set it, or turn Stream off.");
+    throw Error(
+        "A Stream flows at its InitialVelocity, which is 0. Set it, or turn Stream off.",
+        seed.solid->dimension() == 2 ? " For a flow out of its plane, give the body a depth." : "");
   }
   if (seed.isRing && body.velocity.x() != 0) {
     throw Error("An Axisymmetric Stream flows along the axis. Set the x of InitialVelocity to 0.");
@@ -75,6 +77,10 @@ void checkStream(const Seed& seed) {
 }
 
 void allowForStreams(const Model& model, const std::vector<Seed>& seeds, ResolutionRule& rule) {
+  if (std::none_of(seeds.begin(), seeds.end(),
+                   [](const Seed& seed) { return seed.body.insertion.streams; })) {
+    return;
+  }
   const int dimension = model.dimension;
   const Box scene = boundsOfWalls(model).extend(boundsOfBodies(model));
   const bool drains = std::any_of(model.walls.begin(), model.walls.end(),
@@ -101,6 +107,19 @@ void allowForStreams(const Model& model, const std::vector<Seed>& seeds, Resolut
   // The run's length must not count. So a scene is taken to fill by half, unless it drains.
   const double kept = std::max(inJets, drains ? 0 : room / 2);
   rule.addedVolume = std::min(brought, kept);
+}
+
+double particlesToCome(const Model& model, const std::vector<Seed>& seeds, double spacing) {
+  ResolutionRule rule{};
+  allowForStreams(model, seeds, rule);
+  const double each = std::pow(spacing, model.dimension);
+  double count = rule.addedVolume / each;
+  for (const Seed& seed : seeds) {
+    count += seed.body.insertion.copies *
+             (seed.solid ? seed.solid->roughVolume() / each
+                         : static_cast<double>(seed.body.shape.points.size()));
+  }
+  return count;
 }
 
 SeededBody inLanes(const Seed& seed, double spacing) {

@@ -58,7 +58,8 @@ std::vector<std::string> thinPartWarning(const Seed& seed, int index, double spa
       2 * seed.solid->roughVolume() > spacing * seed.solid->surfaceArea()) {
     return {};
   }
-  const auto part = seed.solid ? findThinPart(*seed.solid, spacing, threads) : std::nullopt;
+  const bool keepsShape = seed.solid && !seed.body.insertion.streams;
+  const auto part = keepsShape ? findThinPart(*seed.solid, spacing, threads) : std::nullopt;
   if (!part) {
     return {};
   }

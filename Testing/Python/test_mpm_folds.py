@@ -48,10 +48,11 @@ def thrown_velocity(solver):
 def test_two_ends_of_one_piece_collide_as_two_bodies_do(friction, is_held, slit):
     found, apart = (thrown_velocity(jaws(friction, one, is_held, slit)) for one in (True, False))
     assert found == pytest.approx(apart, abs=0.03)
-    # By Coulomb's law, for a blow that slides throughout.
     along, across = found - (-2.5, -1)
     assert across > 0.45
-    assert along == pytest.approx(friction * across, abs=0.04)
+    if is_held:
+        # By Coulomb's law, for a blow that slides throughout on a face that does not turn.
+        assert along == pytest.approx(friction * across, abs=0.04)
 
 
 def test_a_fold_goes_on_bit_for_bit_from_its_folder(tmp_path):

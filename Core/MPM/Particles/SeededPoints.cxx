@@ -140,7 +140,14 @@ void SeededPoints::seed(const Model& model, const Settings& settings, double byt
     about(subject, [&] {
       requireNoStrayPoint(seed.body.shape, cellSize * farthestBlock * space.layout.blockEdge());
       fill(seed, spacing, threads);
-      clearWalls(model, threads);
+      if (seed.body.insertion.streams && model.start) {
+        // What is yet to enter has no place in the Start.
+        Model fresh = model;
+        fresh.start = nullptr;
+        clearWalls(fresh, threads);
+      } else {
+        clearWalls(model, threads);
+      }
     });
     for (std::string& warning : thinPartWarning(seed, static_cast<int>(bodies.size()) - 1, spacing,
                                                 "CellSize", cellSize, threads)) {
