@@ -95,6 +95,17 @@ def test_a_tank_fills_over_its_inlet_to_the_level_of_its_volume():
     assert 2 * end["Points"][:, 1].mean() == pytest.approx(volume / 0.2, rel=0.03)
 
 
+def test_a_stream_into_a_full_vessel_is_warned_of(messages):
+    vessel = wall(polyline((0, 0), (0.1, 0), (0.1, 0.1), (0, 0.1), closed=True))
+    solver = mpm(
+        [stream(box((0.02, 0.02), (0.06, 0.06)), (1, 0, 0)), vessel], 0.3, 2, CellSize=0.01
+    )
+    arrays(solver, 0.15)
+    assert messages() == ""
+    arrays(solver, 0.3)
+    assert "Its Stream has no room" in messages()
+
+
 def test_the_automatic_size_allows_for_what_is_to_come():
     def particles_when_half_full(**properties):
         inlet = stream(box((0.4, 0.8), (0.5, 0.9)), (0, -1, 0), **properties)

@@ -32,6 +32,19 @@ bool isCovered(const Scene& scene, const Model& model, int body) {
   return tops[1] > tops[0] + space.cellSize / 4;
 }
 
+// The mean strain of a body's volume.
+double dilationOf(int body, const Frame& frame, const Ranks& ranks) {
+  const Eigen::MatrixXd& strains = findArray(frame.particleArrays, "Strain");
+  Eigen::Vector2d sums = Eigen::Vector2d::Zero();
+  for (Eigen::Index i = 0; i < strains.cols(); ++i) {
+    if (frame.bodies[i] == body) {
+      sums += Eigen::Vector2d(strains.col(i).head<3>().sum(), 1);
+    }
+  }
+  ranks.add(sums.data(), sums.size());
+  return sums[0] / std::max(sums[1], 1.0);
+}
+
 }  // namespace
 
 Throughflow::Throughflow(Integrator& integrator, const Settings& settings, Scene& scene)
@@ -294,6 +307,11 @@ void Throughflow::describe(double time, Frame& frame) const {
   for (const Inflow::Stream& stream : scene_.inflow.streams) {
     inserted += 1.0 * stream.layers * stream.inlet.laneCount();
     mass += stream.layers * stream.inlet.layerMass();
+    if (dilationOf(stream.inlet.body(), frame, ranks_) < -0.1) {
+      integrator_.warn(text("Body ", stream.inlet.body(),
+                            ": Its Stream has no room, and is compressed by over a ",
+                            "tenth. Set StreamDuration, open the walls, or add an Outlet."));
+    }
   }
   frame.history.insert(frame.history.end(), {{"Particles", single(particleCount())},
                                              {"Inserted", single(inserted)},

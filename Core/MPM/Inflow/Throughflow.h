@@ -24,7 +24,7 @@ class Throughflow {
   bool plan(const Stride& stride, double speed);
   void apply(const Stride& stride, int threads);
 
-  /// Adds its columns to History, and its state for a Start.
+  /// Adds its columns to History, and its state for a Start. Warns of a stream without room.
   void describe(double time, Frame& frame) const;
   void transferState(const Archive& archive);
 
