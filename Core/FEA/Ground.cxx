@@ -4,40 +4,10 @@
 
 #include "Core/FEA/Constraints.h"
 #include "Core/FEA/Refinement.h"
-#include "Core/Implicit/Simulations.h"
-#include "Core/Platform/Interruption.h"
+#include "Core/FEA/TrialRun.h"
 
 namespace pm::fea {
 namespace {
-
-RunSettings trialSettings(const Settings& settings) {
-  RunSettings own;
-  own.threads = settings.threads;
-  own.memory = settings.memory;
-  return own;
-}
-
-Frame frameAt(double time, Simulation& run) {
-  run.advanceTo(time, [] {
-    allowInterruption();
-    return true;
-  });
-  return run.frame();
-}
-
-Points pointsOf(const Eigen::MatrixXd& columns) {
-  return {columns.colwise().begin(), columns.colwise().end()};
-}
-
-// It refers to its arguments, and points `structure` to what it builds.
-statics::StructureBuilder builderOf(const std::shared_ptr<Scene>& scene, const Physics& physics,
-                                    const statics::Structure*& structure) {
-  return [&](const Model& /*same*/, int threads) {
-    std::unique_ptr<statics::Structure> built = structureOf(scene, physics, threads);
-    structure = built.get();
-    return built;
-  };
-}
 
 struct Mechanism {
   Points motions;
@@ -55,8 +25,7 @@ void refineByTrials(const std::shared_ptr<Scene>& scene, const Physics& physics,
     if (!scene->hasMadeMesh() || static_cast<double>(scene->mesh.nodes.size()) > mostNodes) {
       continue;
     }
-    const statics::Structure* structure = nullptr;
-    const Mechanism mechanism = trial(builderOf(scene, physics, structure));
+    const Mechanism mechanism = trial(builderOf(scene, physics));
     if (const auto next = refinementFor(*scene, constraintsOf(*scene, false), mechanism.motions, {},
                                         mostNodes, mechanism.leastSize)) {
       scene->remesh(next->sizes, threads);
@@ -134,7 +103,11 @@ Prestress prestressOf(const std::shared_ptr<Scene>& scene, const Physics& physic
   small.isLinear = true;
   const statics::Structure* structure = nullptr;
   const auto run = statics::settle(withGravityAlone(scene->model), trialSettings(settings),
-                                   builderOf(scene, small, structure));
+                                   [&](const Model& /*same*/, int threads) {
+                                     auto built = structureOf(scene, small, threads);
+                                     structure = built.get();
+                                     return built;
+                                   });
   const Frame frame = about("InitialState Settled", [&] { return frameAt(1, *run); });
   if (!frame.failure.empty()) {
     throw Error(std::setprecision(3), "InitialState is Settled, but the model collapses under ",

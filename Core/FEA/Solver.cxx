@@ -9,9 +9,8 @@
 #include "Core/FEA/LinearTrial.h"
 #include "Core/FEA/MeshStructure.h"
 #include "Core/FEA/Refinement.h"
+#include "Core/FEA/TrialRun.h"
 #include "Core/Implicit/Knots.h"
-#include "Core/Implicit/Simulations.h"
-#include "Core/Platform/Interruption.h"
 
 namespace pm::fea {
 namespace {
@@ -39,32 +38,24 @@ std::optional<Trial> contactTrial(const std::shared_ptr<Scene>& scene,
   constexpr int frames = 4;
   Physics physics;
   physics.touches = true;
-  RunSettings rough;
-  rough.threads = settings.threads;
-  rough.memory = settings.memory;
+  RunSettings rough = trialSettings(settings);
   rough.tolerance = 1e-4;
-  const auto run = statics::settle(scene->model, rough, [&](const Model& /*same*/, int threads) {
-    return structureOf(scene, physics, threads);
-  });
+  const auto run = statics::settle(scene->model, rough, builderOf(scene, physics));
   const std::vector<double> knots = statics::knotsOf(scene->model);
   const bool hasSchedules =
       std::any_of(knots.begin(), knots.end(), [](double time) { return time > 0 && time < 1; });
   std::optional<Frame> most;
   for (int number = hasSchedules ? 1 : frames; number <= frames; ++number) {
-    run->advanceTo(1.0 * number / frames, [] {
-      allowInterruption();
-      return true;
-    });
     const auto energyOf = [](const Frame& frame) {
       return findArray(frame.history, "ElasticEnergy")(0);
     };
-    if (Frame frame = run->frame(); !most || energyOf(frame) > energyOf(*most)) {
+    if (Frame frame = frameAt(1.0 * number / frames, *run);
+        !most || energyOf(frame) > energyOf(*most)) {
       most = std::move(frame);
     }
   }
-  const auto moved = findArray(most->particleArrays, "Displacement").colwise();
   return Trial{
-      {moved.begin(), moved.end()},
+      pointsOf(findArray(most->particleArrays, "Displacement")),
       ContactPairs(*scene, true, 1).sizesFor(findArray(most->particleArrays, "ContactPressure"))};
 } catch (const Error&) {
   return std::nullopt;

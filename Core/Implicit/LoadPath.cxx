@@ -17,9 +17,7 @@ class LoadPath final : public Analysis {
         model_(problem.model),
         increment_(problem, false),
         knots_(knotsOf(model_)) {
-    if (!problem.structure->canTouch() || (model_.walls.empty() && model_.supports.empty())) {
-      problem.requireSupport();
-    }
+    problem.requireSupportOrContact();
     factors = increment_.factors();
   }
 
@@ -57,8 +55,9 @@ class LoadPath final : public Analysis {
   // How far each load, support and wall has come.
   Eigen::VectorXd driveAt(double share) const {
     const double time = leg_->timeAt(share);
-    std::vector<double> drive = loadingAt(share).factors;
-    drive.push_back(model_.gravity.isZero(0) ? 0 : loadingAt(share).gravity);
+    const Loading loading = loadingAt(share);
+    std::vector<double> drive = loading.factors;
+    drive.push_back(model_.gravity.isZero(0) ? 0 : loading.gravity);
     for (const Support& support : model_.supports) {
       drive.push_back(support.displacement.isZero(0) ? 0 : support.schedule.factor(time));
     }

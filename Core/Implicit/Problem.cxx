@@ -117,6 +117,13 @@ void Problem<D>::requireSupport() const {
 }
 
 template <int D>
+void Problem<D>::requireSupportOrContact() const {
+  if (!structure->canTouch() || (model.walls.empty() && model.supports.empty())) {
+    requireSupport();
+  }
+}
+
+template <int D>
 std::shared_ptr<Cholesky> Problem<D>::factorsWithin(double operations) const {
   constexpr double peakOverFactors = 1.7;  // With the fronts.
   auto factors = std::make_shared<Cholesky>(assembly.positionsOfJoints(0 * assembly.free()));

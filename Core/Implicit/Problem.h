@@ -33,6 +33,8 @@ struct Problem {
   /// What is wrong with a part that the supports leave free, and the mend.
   std::string faultOf(const typename Assembly<D>::LoosePart& part) const;
   void requireSupport() const;
+  /// The same, unless contact may hold them.
+  void requireSupportOrContact() const;
 
   /// Analysed for the tangent. Null if they would not fit in memory, or take more operations.
   std::shared_ptr<Cholesky> factorsWithin(double operations) const;

@@ -22,10 +22,7 @@ class StrengthReduction final : public Analysis {
         increment_(problem, false),
         factor_(expected > 0 ? 0.85 * expected : 0.5),
         growth_(expected > 0 ? 0.08 : 0.5) {
-    const Model& model = problem.model;
-    if (!problem.structure->canTouch() || (model.walls.empty() && model.supports.empty())) {
-      problem.requireSupport();
-    }
+    problem.requireSupportOrContact();
     factors = increment_.factors();
   }
 
