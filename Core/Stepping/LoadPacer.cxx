@@ -45,8 +45,8 @@ void refuseTimedMotion(const Model& model) {
   for (std::size_t i = 0; i < model.bodies.size(); ++i) {
     const Body& body = model.bodies[i];
     if (body.insertion.copies > 0) {
-      throw Error("Body ", i, ": Analysis Quasi-static has no Copies. Pour them in a Dynamic run, ",
-                  "and load its last frame with Particle Start, or set Copies to 0.");
+      throw Error("Body ", i, ": Analysis Quasi-static has no Copies. Set Copies to 0, or ",
+                  "Analysis to Dynamic.");
     }
     if (!model.start && !(body.velocity.isZero(0) && body.angularVelocity.isZero(0))) {
       throw Error("Body ", i, ": Analysis Quasi-static starts at rest. Set InitialVelocity and ",
