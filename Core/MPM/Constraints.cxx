@@ -36,7 +36,8 @@ Constraints::Constraints(const Model& model, const Selector& selector,
         peakAcceleration_ =
             std::max(peakAcceleration_, load.schedule.peak() * share.force.norm() /
                                             seededPoints.particles.masses[share.particle]);
-        own.push_back({seededPoints.globalIds.idOf(share.particle), share.force});
+        own.push_back({seededPoints.globalIds.idOf(share.particle), share.force,
+                       share.lever / space_.cellSize});
       }
     }
     std::vector<ParticleForce>& all = forces_.emplace_back(ranks_.gather(std::move(own)));
@@ -106,8 +107,8 @@ Points Constraints::displacementsOf(const std::vector<Item>& items,
   return ranks_.sums(std::move(displacements));
 }
 
-void Constraints::give(int id, const Vector3& impulse, const ParticleStore& store,
-                       Grid& grid) const {
+void Constraints::give(int id, const Vector3& impulse, const Vector3& lever,
+                       const ParticleStore& store, Grid& grid) const {
   const int slot = store.slotOf(id);
   if (slot < 0) {
     return;
@@ -119,6 +120,8 @@ void Constraints::give(int id, const Vector3& impulse, const ParticleStore& stor
   const Vector3 position = store.positionInTile(slot).cwiseMax(lead).cwiseMin(edge - 1.001 - lead);
   Footprint(space_.spline, space_.layout.dimension, position)
       .forEach([&](const Eigen::Vector3i& node, double weight) {
+        // Given at the particle, a pressure would leave the outer layer with half its stress.
+        weight *= 1 + space_.spline.inverseInertia() * lever.dot(node.cast<double>() - position);
         Eigen::Vector3f::Map(tile + strides.dot(node)) += (weight * impulse).cast<float>();
       });
 }
@@ -129,14 +132,14 @@ void Constraints::push(const Model& model, const ParticleStore& store, double ti
   for (std::size_t load = 0; load < forces_.size(); ++load) {
     scales[load] = model.loads[load].schedule.factor(time) * step / space_.momentumUnit();
     for (const ParticleForce& share : forces_[load]) {
-      give(share.particle, scales[load] * share.force, store, grid);
+      give(share.particle, scales[load] * share.force, share.lever, store, grid);
     }
   }
   if (!pressed_.faces.empty()) {
     const Points gains = pressureGains(pressed_, displacementsOf(pressed_.particles, store), scales,
                                        space_.layout.dimension);
     for (std::size_t i = 0; i < gains.size(); ++i) {
-      give(pressed_.particles[i].particle, gains[i], store, grid);
+      give(pressed_.particles[i].particle, gains[i], Vector3::Zero(), store, grid);
     }
   }
   // A wall would be charged with the force that drives them.

@@ -71,7 +71,9 @@ class Constraints {
   /// Of the particles that these items name, on whichever ranks they are.
   template <class Item>
   Points displacementsOf(const std::vector<Item>& items, const ParticleStore& store) const;
-  void give(int id, const Vector3& impulse, const ParticleStore& store, Grid& grid) const;
+  /// The lever is in cells.
+  void give(int id, const Vector3& impulse, const Vector3& lever, const ParticleStore& store,
+            Grid& grid) const;
   /// Calls visit(the line's number, node, distance).
   template <class Visit>
   void forLineNodes(std::size_t support, const Model& model, const ParticleStore& store,
@@ -84,7 +86,7 @@ class Constraints {
   Space space_{};
   Ranks ranks_;
   std::vector<std::vector<HeldLine>> lines_;        ///< By support.
-  std::vector<std::vector<ParticleForce>> forces_;  ///< By load, at rest.
+  std::vector<std::vector<ParticleForce>> forces_;  ///< By load, at rest; levers in cells.
   std::vector<PartSet> seededParts_;                ///< Of all lines.
   PressedFaces pressed_;
   std::vector<DrivenPiece> driven_;

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "Core/MPM/DevicePlan.h"
+#include "Core/MPM/Transfer/Transfers.h"
 
 namespace pm::mpm {
 namespace {
@@ -18,6 +19,11 @@ Layers layersOf(const Model& model, const Scene& scene) {
     layers[Pressure] = layers[Pressure] || substance.takesPressure;
     layers[Opening] = layers[Opening] || canBreak(*substance.law) || substance.fillPerMass > 0;
     layers[Before] = layers[Before] || scene.usesFlip(substance.group);
+    layers[Strength] =
+        layers[Strength] || (!model.walls.empty() && shearsAtWalls(scene, substance.group));
+  }
+  for (const Kind& kind : scene.kinds) {
+    layers[Yielding] = layers[Yielding] || sharesMeanStress(model, scene, kind.body);
   }
   layers[Motion] = true;
   layers[Shape] = layers[Pressure] && hasOthers;
@@ -35,8 +41,11 @@ void addConstraints(const Model& model, const Scene& scene, device::PointPlan& p
                : -1;
   };
   for (int load = 0; load < static_cast<int>(model.loads.size()); ++load) {
-    for (const auto& [particle, force] : scene.constraints.forces()[load]) {
-      plan.loads.push_back({placeOf(particle), load, {force.x(), force.y(), force.z()}});
+    for (const auto& [particle, force, lever] : scene.constraints.forces()[load]) {
+      plan.loads.push_back({placeOf(particle),
+                            load,
+                            {force.x(), force.y(), force.z()},
+                            {lever.x(), lever.y(), lever.z()}});
     }
   }
   plan.pressed = scene.constraints.pressedFaces();
@@ -67,7 +76,8 @@ device::PointPlan planFor(const Model& model, const Settings& settings, const Sc
     const MaterialLaw& law = *substance.law;
     const auto loads = static_cast<int>(kind.fieldLoads.size());
     plan.kinds.push_back(
-        {law.number, substance.bulkiness, substance.takesPressure, substance.leansOnWalls,
+        {law.number, substance.bulkiness, substance.takesPressure,
+         sharesMeanStress(model, scene, kind.body), substance.leansOnWalls,
          law.contactKind == ContactKind::Rigid,
          canBreak(law) ? plan.layout.lawRow() + law.damageIndex : -1,
          static_cast<int>(plan.constants.size()), std::exchange(loadCount, loadCount + loads),

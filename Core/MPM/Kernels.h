@@ -74,6 +74,7 @@ struct RunTask {
   bool isAffine;
   bool staysInPlace;
   bool takesPressure;
+  bool sharesMeanStress;
   bool leansOnWalls;
   bool isImplicit;  ///< If so, scattering leaves the moduli for `stiffen` in the rows of the rate.
 
@@ -119,7 +120,8 @@ struct StopTask {
   float* motion;
   const float* touch;
   const float* bearing;
-  const float* pressure;  ///< These two may be null.
+  const float* strength;  ///< These three may be null.
+  const float* pressure;
   const float* shape;
   float step;
   WallSpan walls;

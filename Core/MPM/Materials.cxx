@@ -1,5 +1,6 @@
 #include "Core/MPM/Materials.h"
 
+#include "Core/MPM/Particles/PointState.h"
 #include "Core/Materials/Registry.h"
 #include "Core/Model/Error.h"
 
@@ -8,7 +9,7 @@ namespace {
 
 template <int D, class Law>
 void describe(const double* numbers, const Matrix3& rate, PlaneState plane, ParticleState& state) {
-  constexpr int stateCount = materials::stateCount<Law, D>;
+  constexpr int stateCount = pointStateCount<Law, D>;
   static_assert(stateCount + Law::constantCount <= mostLawNumbers);
   materials::Response<double, D> response = Law::respond(
       numbers, numbers + stateCount, makeMat<double, D>([&](int a, int b) { return rate(a, b); }));
@@ -37,7 +38,11 @@ void nameState(MaterialLaw& law, int dimension) {
   const std::vector<const char*> components[2][4] = {
       {{""}, {"X", "Y"}, {"XX", "YY", "XY"}, {""}},
       {{""}, {"X", "Y", "Z"}, {"XX", "YY", "ZZ", "XY", "XZ", "YZ"}, {}}};
-  for (const materials::StateColumn& column : law.columns) {
+  std::vector<materials::StateColumn> columns = law.columns;
+  if (law.has(materials::Locks)) {
+    columns.insert(columns.end(), sharingColumns.begin(), sharingColumns.end());
+  }
+  for (const materials::StateColumn& column : columns) {
     if (column.isOutput) {
       law.outputs.push_back({column.name, static_cast<int>(law.stateNames.size()), column.neutral,
                              column.neutralParameter});
@@ -53,7 +58,7 @@ MaterialLaw lawFrom(const MaterialType& type) {
   MaterialLaw law{};
   static_cast<MaterialType&>(law) = type;
   if constexpr (materials::hasLaw<Law>) {
-    law.stateCount = materials::stateCount<Law, D>;
+    law.stateCount = pointStateCount<Law, D>;
     law.constantCount = Law::constantCount;
     law.describe = describe<D, Law>;
     law.resume = resume<D, Law>;

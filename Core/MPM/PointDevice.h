@@ -18,6 +18,7 @@ struct PointKind {
   int law;
   float bulkiness;
   bool takesPressure;
+  bool sharesMeanStress;
   bool leansOnWalls;
   bool isRigid;
   int damageRow;  ///< −1 if it cannot break.
@@ -37,6 +38,7 @@ struct PointLoad {
   int particle;
   int load;
   double force[3];
+  double lever[3];  ///< As in Constraints::give.
 };
 
 struct PointPlan {

@@ -152,7 +152,7 @@ Scene::Scene(const Model& model, const SeededPoints& seededPoints, const Setting
 
 void Scene::chooseSchemes(const SeededPoints& seededPoints, const Settings& settings) {
   // APIC alone would brake a thin flow by the number of its steps (Fei et al. 2021).
-  constexpr float flipShareOfSoil = 0.99F;
+  constexpr float flipShareOfSoil = 0.998F;
   // Of the densest, so that a heavy layer does not seem to crowd a light one.
   std::map<int, double> fullMasses;
   for (std::size_t body = 0; body < substances.size(); ++body) {

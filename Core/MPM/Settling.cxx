@@ -3,8 +3,10 @@
 #include "Core/MPM/Settling.h"
 
 #include "Core/MPM/MaterialPoints.h"
+#include "Core/MPM/Particles/StateSmoothing.h"
 #include "Core/Model/Error.h"
 #include "Core/Platform/Interruption.h"
+#include "Core/Platform/Threads.h"
 
 namespace pm::mpm {
 namespace {
@@ -23,11 +25,11 @@ class Relaxation final : public Integrator {
     double travel;     // How far the particles would have gone, in cells.
   };
 
-  Outcome relax(double mostTravel) {
+  Outcome relax(double mostTravel, int mostCrossings = 150) {
     constexpr double goodImbalance = 3e-4;
     // These count the looks at the energy, of which sound takes this many to cross the ground.
     constexpr int looksInCrossing = 6;
-    constexpr int mostLooks = 150 * looksInCrossing;
+    const int mostLooks = mostCrossings * looksInCrossing;
     constexpr int longestSwing = 12 * looksInCrossing;
     const double interval = std::max(
         height() / points_->stepRule().restSignalSpeed / looksInCrossing, 8 * longestStep());
@@ -127,7 +129,16 @@ Eigen::MatrixXf settledStates(const Model& model, const SeededPoints& seededPoin
     return states;
   }
   own.settling = Settling::Plastic;
-  Relaxation run(still, seededPoints, own, states);
+  // The grid balances a stress that rings beside walls and between layers as well as a smooth one.
+  constexpr int smoothings = 6;
+  Eigen::MatrixXf yielded = states;
+  for (int round = 0; round < smoothings; ++round) {
+    smoothSoil(seededPoints, yielded, resolveThreads(settings.threads));
+    Relaxation run(still, seededPoints, own, yielded);
+    run.relax(elastic.travel, 1);
+    yielded = run.states();
+  }
+  Relaxation run(still, seededPoints, own, yielded);
   return run.relax(elastic.travel).travel < elastic.travel ? run.states() : states;
 }
 

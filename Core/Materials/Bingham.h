@@ -14,21 +14,30 @@ struct Bingham : Law {
       density.with(1800), Liquid::parameters[1],
       Liquid::parameters[2].with(1, "The rise of shear stress with the rate of shear."),
       Liquid::parameters[3].with(100, "The shear stress below which it does not flow.")};
-  static constexpr Traits traits = {ContactKind::Flowing, DemForm::None, SharesPressure};
+  static constexpr Traits traits = {ContactKind::Flowing, DemForm::None,
+                                    SharesPressure | ShearsAtWalls};
 
   static constexpr std::array columns = {Liquid::columns[0], Liquid::columns[1], Liquid::columns[2],
                                          StateColumn{"Distortion", StateColumn::Symmetric}};
   template <int D>
   static constexpr int distortionAt = Liquid::slowDilation<D> + 1;
-  /// What touches it sees the first viscosity, and does not slip.
-  enum { BulkModulus, ViscosityAtWalls, RelaxationRate, Viscosity, Mu, YieldStrain, constantCount };
+  /// A body that touches it sees the first viscosity, and does not slip.
+  enum {
+    BulkModulus,
+    ViscosityAtBodies,
+    RelaxationRate,
+    Viscosity,
+    Mu,
+    YieldStrain,
+    constantCount
+  };
 
   static void prepare(const Inputs& inputs, double* constants) {
     constexpr double wantedYieldStrain = 0.002;
     const double strength = inputs["YieldStress"];
     Liquid::prepare(inputs, constants);
     constants[Viscosity] = inputs["Viscosity"];
-    constants[ViscosityAtWalls] = constants[Viscosity] + 1e4 * strength;
+    constants[ViscosityAtBodies] = constants[Viscosity] + 1e4 * strength;
     // No stiffer than shortens the step by a tenth, as long as its elastic strain stays small.
     constants[Mu] = clamp(0.1 * constants[BulkModulus], 25 * strength,
                           max(strength / (2 * wantedYieldStrain), 0.0));
@@ -60,6 +69,11 @@ struct Bingham : Law {
     response.lame -= T(2.0 / D) * constants[Mu];
     response.energy += constants[Mu] * squaredNorm(distortion);
     return response;
+  }
+
+  template <class T>
+  PM_PORTABLE static ShearStrength<T> shearStrength(const T* /*state*/, const T* constants) {
+    return {T(2.0) * constants[Mu] * constants[YieldStrain], T(0.0), constants[Viscosity]};
   }
 
   template <int D>

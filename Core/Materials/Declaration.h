@@ -43,7 +43,12 @@ enum Trait {
   /// It has Metal's law, which FEA takes too, and may have a HardeningCurve.
   Yields = 1 << 5,
   /// It has the SoilLaw, which FEA takes too.
-  IsSoil = 1 << 6
+  IsSoil = 1 << 6,
+  /// Its flow rule fixes its change of volume, which would lock a grid. Its state has
+  /// PlasticStrain.
+  Locks = 1 << 7,
+  /// It slips on a wall that grips harder than its shearStrength().
+  ShearsAtWalls = 1 << 8
 };
 
 /// What a material is to the solvers. They ask for these, and never for its name.

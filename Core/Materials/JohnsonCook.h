@@ -36,7 +36,7 @@ struct JohnsonCook : Law {
                 "Taylor and Quinney's coefficient: the share of plastic work that becomes heat."}
           .advanced(),
       friction};
-  static constexpr Traits traits = {ContactKind::Solid, DemForm::None, HasStrength};
+  static constexpr Traits traits = {ContactKind::Solid, DemForm::None, HasStrength | Locks};
 
   static constexpr std::array columns = {
       output("PlasticStrain"),

@@ -23,6 +23,16 @@ struct Law : Declaration {};
 template <class Material>
 constexpr bool hasLaw = std::is_base_of_v<Law, Material>;
 
+/// The material whose kernels step this one: itself, unless it names another as SteppedAs.
+template <class Material, class = void>
+struct KernelOf {
+  using Law = Material;
+};
+template <class Material>
+struct KernelOf<Material, std::void_t<typename Material::SteppedAs>> {
+  using Law = typename Material::SteppedAs;
+};
+
 template <class Columns>
 constexpr int widthOf(const Columns& columns, int dimension) {
   int width = 0;
@@ -66,6 +76,14 @@ struct Step {
   /// The gradient of the logarithm of the mass in that mean, scaled to ½ at a flat surface.
   Vec<T, D> fillSlope = makeVec<T, D>([](int) { return T(0.0); });
   Curve hardening = {};
+};
+
+/// On a plane: cohesion + friction × the normal stress + viscosity × the rate of shear.
+template <class T>
+struct ShearStrength {
+  T cohesion;
+  T friction;
+  T viscosity;
 };
 
 template <class T, int D>

@@ -20,7 +20,8 @@ struct Metal : Law {
                 "The rise of that stress for each unit of PlasticStrain, beyond any "
                 "HardeningCurve. 0 is perfectly plastic."},
       friction};
-  static constexpr Traits traits = {ContactKind::Solid, DemForm::None, HasStrength | Yields};
+  static constexpr Traits traits = {ContactKind::Solid, DemForm::None,
+                                    HasStrength | Yields | Locks};
 
   static constexpr std::array columns = {output("PlasticStrain"),
                                          StateColumn{"ElasticStrain", StateColumn::Symmetric},

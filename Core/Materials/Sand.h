@@ -1,11 +1,13 @@
 #pragma once
 
-#include "Core/Materials/SoilLaw.h"
+#include "Core/Materials/Soil.h"
 
 namespace pm::materials {
 
 /// As a continuum, a soil that neither dilates nor softens, and has no tension cut-off.
 struct Sand : SoilLaw {
+  using SteppedAs = Soil;
+
   static constexpr const char* name = "Sand";
   static constexpr const char* documentation =
       "Loose grains that fill the shape in DEM Solver. In MPM Solver and FEA Solver a "
@@ -32,7 +34,7 @@ struct Sand : SoilLaw {
       sizeRatio.with(1.25,
                      "The largest diameter over the smallest. Equal grains tend to form a crystal, "
                      "most of all in 2D.")};
-  static constexpr Traits traits = {ContactKind::Flowing, DemForm::Grains, HasStrength | IsSoil};
+  static constexpr Traits traits = {ContactKind::Flowing, DemForm::Grains, flags};
   static constexpr std::array columns = columnsWith({"PlasticVolumeStrain"});
 
   static void prepare(const Inputs& inputs, double* constants) {

@@ -27,7 +27,7 @@ struct Soil : SoilLaw {
       Parameter{"ResidualFrictionAngle", "degrees", 0, angles, "0 keeps the Friction Angle."},
       Parameter{"ResidualCohesion", "Pa", 0, notNegative,
                 "What softening leaves of the Cohesion."}};
-  static constexpr Traits traits = {ContactKind::Flowing, DemForm::None, HasStrength | IsSoil};
+  static constexpr Traits traits = {ContactKind::Flowing, DemForm::None, flags};
   static constexpr std::array columns = columnsWith(output("PlasticVolumeStrain"));
 
   static void prepare(const Inputs& inputs, double* constants) {

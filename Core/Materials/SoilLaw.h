@@ -7,6 +7,7 @@ namespace pm::materials {
 /// The law of Soil and Sand: Hencky's elasticity, and Mohr-Coulomb plasticity that softens from a
 /// peak to a residual strength. In 2D it is never in plane stress.
 struct SoilLaw : Law {
+  static constexpr int flags = HasStrength | IsSoil | Locks | ShearsAtWalls;
   static constexpr std::array<StateColumn, 5> columnsWith(StateColumn plasticVolume) {
     return {output("PlasticStrain"), plasticVolume, StateColumn{"Gap"},
             StateColumn{"ElasticStrain", StateColumn::Symmetric},
@@ -67,6 +68,25 @@ struct SoilLaw : Law {
     return {friction, dilation, cohesion,
             min(volumeRatio * constants[Tension], cohesion / max(friction, T(1e-9))),
             constants[Lambda] / (T(2.0) * constants[Mu])};
+  }
+
+  template <class T>
+  PM_PORTABLE static ShearStrength<T> shearStrength(const T* state, const T* constants) {
+    const MohrCoulomb<T> own = criterionOf(constants, state[PlasticStrain], T(0.0), T(1.0));
+    const T secant = T(1.0) / sqrt(T(1.0) - own.friction * own.friction);
+    return {T(2.0) * constants[Mu] * own.cohesion * secant, own.friction * secant, T(0.0)};
+  }
+
+  /// With friction, a point whose pressure falls gives way, so a grid locks less: a footing bears
+  /// 8% too much at 0°, and 1% at 30°. This is the sine from which on nothing is done about it.
+  static constexpr double frictionThatUnlocks = 0.499;
+
+  /// How much of the cure for that it needs, from 0 to 1.
+  template <class T>
+  PM_PORTABLE static T locking(const T* state, const T* constants) {
+    const T friction = criterionOf(constants, state[PlasticStrain], T(0.0), T(1.0)).friction;
+    const T left = max(T(1.0) - T(1 / frictionThatUnlocks) * friction, T(0.0));
+    return left * left;
   }
 
   static constexpr double plasticStrainOfSlip = 1.1547005383792515;  // √(4/3)

@@ -219,18 +219,21 @@ std::vector<ParticleForce> Selector::forcesOf(const Load& load) const {
   const auto add = [&](int particle, const Vector3& force) {
     forces.try_emplace(particle, Vector3::Zero()).first->second += force;
   };
+  const auto bodyOf = [&](int particle) { return globalIds_.bodyOf(globalIds_.idOf(particle)); };
+  std::map<int, double> virials;
   for (const SurfaceGrip& grip : selection.surface) {
     for (const Share& share : grip.shares) {
-      add(share.particle, share.weight * onPatches[grip.number]);
+      const Vector3 force = share.weight * onPatches[grip.number];
+      add(share.particle, force);
+      const int body = bodyOf(share.particle);
+      const int own = share.particle - globalIds_.firstIndex(body);
+      virials[share.particle] += force.dot(grip.patch.centre - bodies_[body].positions[own]);
     }
   }
   if (selection.patches.empty()) {
     // Bare points share alike; material away from the surface shares by volume.
     const auto weight = [&](int particle) {
-      int body = 0;
-      while (globalIds_.firstIndex(body + 1) <= particle) {
-        ++body;
-      }
+      const int body = bodyOf(particle);
       return seeds_[body].solid ? bodies_[body].volumes[particle - globalIds_.firstIndex(body)] : 1;
     };
     double total = 0;
@@ -247,6 +250,11 @@ std::vector<ParticleForce> Selector::forcesOf(const Load& load) const {
   result.reserve(forces.size());
   for (const auto& [particle, force] : forces) {
     result.push_back({particle, force});
+    if (load.type == LoadType::Pressure && !force.isZero(0)) {
+      const double most = bodies_[bodyOf(particle)].spacing;
+      result.back().lever =
+          std::clamp(virials[particle] / force.norm(), -most, most) * force.normalized();
+    }
   }
   return result;
 }

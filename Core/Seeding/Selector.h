@@ -28,6 +28,8 @@ struct Selection {
 struct ParticleForce {
   int particle;
   Vector3 force;
+  /// From the particle to the surface on which a pressure acts. It lies along the force.
+  Vector3 lever = Vector3::Zero();
 };
 
 /// Turns the regions of supports and loads into particles, for any solver: of a body with

@@ -84,7 +84,8 @@ def test_a_body_hangs_from_another_only_if_bonded(glued):
     [(400, 0.01, 2), pytest.param(600, 0.0125, 3, marks=pytest.mark.long)],
 )
 def test_a_light_body_floats_at_its_draught(density, cell, dimension):
-    assert cases.draught(density, cell, dimension) == pytest.approx(1, abs=0.012)
+    # Contact is good to a tenth of a cell, and the draught is over three.
+    assert cases.draught(density, cell, dimension) == pytest.approx(1, abs=0.03)
 
 
 @pytest.mark.parametrize("restitution", [0, 0.5, 0.9])

@@ -11,7 +11,9 @@ from scenes import (
     assert_same,
     assign,
     body,
+    box,
     dem,
+    floor,
     history,
     mpm,
     polygon,
@@ -28,7 +30,7 @@ from soil_cases import factor_of_safety, reduced, slope, soil
 def test_a_triaxial_test_gives_mohr_coulomb(solver, dimension, friction, dilation, extends):
     found = cases.triaxial(solver, friction, dilation, extends=extends, dimension=dimension)
     # So far from associated flow, the sample starts to shear in bands.
-    assert found == pytest.approx((1, 1), rel=0.03 if friction - dilation > 30 else 0.01)
+    assert found == pytest.approx((1, 1), rel=0.02 if friction - dilation > 30 else 0.01)
 
 
 @pytest.mark.parametrize(("typed", "borne"), [(3e3, 3e3), (1e9, 2e4 / 3**0.5)])
@@ -102,11 +104,39 @@ def test_a_footing_bears_prandtls_pressure_in_fea():
     assert cases.footing("FEA", 0)[-1] == pytest.approx(cases.prandtl(0), rel=0.03)
 
 
-def test_a_footing_bears_prandtls_pressure_in_mpm(known_to_fail):
+def test_a_footing_bears_prandtls_pressure_in_mpm():
     found = cases.footing("MPM", 0, CellSize=0.1)[-3:]
-    assert found == pytest.approx(cases.prandtl(0), rel=0.15)
-    known_to_fail("The footing acts half a cell wider, and clay without friction locks a little.")
     assert found == pytest.approx(cases.prandtl(0), rel=0.07)
+    # In his field the mean pressure runs from c to (1 + π)c. A grid that locks has a chequerboard.
+    pressures = -arrays(simple.GetActiveSource(), 1)["Stress"][:, :2].mean(axis=1) / 1e4
+    assert pressures.min() > -2
+    assert pressures.max() < 1.3 * (1 + np.pi)
+
+
+@pytest.mark.parametrize("dimension", [2, 3])
+@pytest.mark.parametrize(
+    ("material", "strength", "braking"),
+    [
+        ("Sand", {"FrictionAngle": 30, "YoungsModulus": 1e5}, GRAVITY / 3**0.5),
+        ("Soil", {"FrictionAngle": 0, "Cohesion": 50, "YoungsModulus": 1e5}, 5),
+        ("Bingham", {"YieldStress": 50, "Viscosity": 0, "BulkModulus": 1e5}, 5),
+    ],
+)
+def test_a_sheet_slips_on_a_rough_floor_at_its_own_strength(material, strength, braking, dimension):
+    sheet = body(box((0, 0, 0)[:dimension], (0.2, 0.01, 0.2)[:dimension]), material, **strength)
+    sheet.Material.Density, sheet.InitialVelocity = 1000, [1, 0, 0]
+    rough = wall(floor() if dimension == 3 else polyline((-1, 0), (1, 0)), Sticky=1)
+    solver = mpm([sheet, rough], 0.1, CellSize=0.01)
+    assert 1 - arrays(solver, 0.1)["Velocity"][:, 0].mean() == pytest.approx(0.1 * braking, rel=0.1)
+
+
+def test_a_pressure_reaches_the_outermost_particles():
+    pressed = simple.ParticleLoad(Input=soil(rectangle(1, 1), Cohesion=1e5), Type="Pressure")
+    pressed.Pressure = 1e4
+    held = roller(roller(on_plane(pressed, 1, 1, -1), 1), 0)
+    solver = mpm([held], 1, 2, Gravity=[0, 0, 0], CellSize=0.125, Analysis="Quasi-static")
+    end = arrays(solver, 1)
+    assert end["Stress"][end["Points"][:, 1] > 0.5, 1] == pytest.approx(-1e4, rel=0.15)
 
 
 @pytest.mark.parametrize("solver", ["FEASolver", "MPMSolver"])
@@ -142,10 +172,9 @@ def test_water_stays_out_of_sand():
 
 
 @pytest.mark.parametrize("degrees", [0, 25])
-def test_still_water_stays_still(degrees, known_to_fail):
+def test_still_water_stays_still(degrees):
     found = cases.still_water(degrees, cell=1 / 32)
     assert abs(found["level"]) < 0.01
-    known_to_fail("The pressure beside a wall is a little low, and drives a jet along it.")
     assert found["force"] < 0.02
     assert found["pressure"] < 0.03
     assert found["current"] < 0.01

@@ -33,7 +33,7 @@ def flow_ratio(degrees):
 
 
 def triaxial(solver_name, friction, dilation, cohesion=1e4, extends=False, dimension=2):
-    """The axial stress at failure, and the rate of dilation then, each over Mohr-Coulomb's."""
+    """The axial stress at failure, and the rate of dilation after it, each over Mohr-Coulomb's."""
     confinement, stroke = 2e4, 0.02 if extends else -0.02
     strength = {"FrictionAngle": friction, "DilationAngle": dilation, "Cohesion": cohesion}
     shape = box([0] * dimension, [1] * dimension)
@@ -56,7 +56,8 @@ def triaxial(solver_name, friction, dilation, cohesion=1e4, extends=False, dimen
     volumes = [state["Volume"].sum() for state in states]
     heights = [np.polyfit(starts(state)[:, 1], state["Points"][:, 1], 1)[0] for state in states]
     ratio, rate = flow_ratio(friction), flow_ratio(dilation)
-    side, axial = -np.average(states[1]["Stress"][:, :2], axis=0, weights=states[1]["Volume"])
+    failed = arrays(solver, 0.3)
+    side, axial = -np.average(failed["Stress"][:, :2], axis=0, weights=failed["Volume"])
     slope = np.log(volumes[1] / volumes[0]) / np.log(heights[1] / heights[0])
     if extends:
         return (axial * ratio + 2 * cohesion * ratio**0.5) / side, (1 - slope) * rate
@@ -133,10 +134,8 @@ def settled_ground(solver_name, dimension=2, table=None, **properties):
     overburden = GRAVITY * np.interp(y, [0, 6, 10], [6 * 2100 + 4 * 1700, 4 * 1700, 0])
     overburden += 1000 * GRAVITY * max((table or 0) - 10, 0)
     water = 1000 * GRAVITY * np.maximum((table or 0) - y, 0)
-    # Particles ring within two cells of the floor and of the border between the layers.
-    counts = np.minimum(y, np.abs(y - 6)) >= 8 * np.max(start.get("Radius", 0))
     return (
-        np.abs(start["Stress"][:, 1] + overburden)[counts].max() / overburden.max(),
+        np.abs(start["Stress"][:, 1] + overburden).max() / overburden.max(),
         np.abs(start.get("PorePressure", 0) - water).max() / overburden.max(),
         np.abs(arrays(solver, 0.5)["Displacement"]).max(),
     )

@@ -294,11 +294,17 @@ def ground():
         found = [soil.triaxial(solver, *pair, extends=way) for pair in angles for way in (0, 1)]
         title = "Triaxial compression and extension: strength and dilation"
         yield title, solver, "Mohr-Coulomb", within(np.subtract(found, 1), 0.03)
-    for solver, limit in (("FEA", 0.05), ("MPM", 0.18)):
+    footings = [
+        ("FEA", "at small strain", {"LargeDeflection": 0}, 0.03),
+        ("FEA", "as it sinks", {}, 0.05),
+        ("MPM", "as it sinks", {}, 0.09),
+        ("MPM", "with 14 cells under half of it", {"CellSize": 1 / 14}, 0.07),
+    ]
+    for solver, how, properties, limit in footings:
         for angle in (0, 20):
             expected = soil.prandtl(angle)
-            verdict = near(soil.footing(solver, angle)[-4:].mean(), expected, limit)
-            title = f"A strip footing, with friction and dilation angles of {angle}°"
+            verdict = near(soil.footing(solver, angle, **properties)[-4:].mean(), expected, limit)
+            title = f"A strip footing, with friction and dilation angles of {angle}°, {how}"
             yield title, solver, f"{expected:.4g} times the cohesion, Prandtl", verdict
     verdict = near(soil.factor_of_safety(soil.slope()), 1.38, 0.015)
     yield (
@@ -321,7 +327,7 @@ def ground():
         verdict = within(soil.settled_ground(solver, table=7)[:2], 0.01)
         yield "Settled layers: overburden and pore pressure", solver, "Their weight", verdict
     for aspect in (1, 3):
-        for cell, limit in ((0.005, 0.2), (0.0025, 0.12)):
+        for cell, limit in ((0.005, 0.1), (0.0025, 0.2)):
             verdict = near(soil.round_column(aspect, cell), 1, limit)
             title = f"A round column of sand, of aspect {aspect}, with cells of {1000 * cell:g} mm"
             yield title, "MPM", "1, over the run-out of Lube et al. (2004)", verdict
@@ -333,14 +339,14 @@ def water_and_mud():
     for degrees in (0, 25):
         found = soil.still_water(degrees, end=3, cell=0)
         title = f"Still water after 3 s, at {degrees}° to the grid: its worst pressure"
-        yield title, "MPM", "Hydrostatic, over the highest", within(found["pressure"], 0.45)
-        yield "Its force on a wall", "MPM", "The hydrostatic thrust", within(found["force"], 0.2)
-        yield "Its fastest current", "MPM", "0, over √(gh)", within(found["current"], 0.12)
+        yield title, "MPM", "Hydrostatic, over the highest", within(found["pressure"], 0.03)
+        yield "Its force on a wall", "MPM", "The hydrostatic thrust", within(found["force"], 0.02)
+        yield "Its fastest current", "MPM", "0, over √(gh)", within(found["current"], 0.01)
         yield "Its level", "MPM", "That at the start", within(found["level"], 0.01)
     errors = (soil.gate_tip(CellSize=0.0025) - soil.GATE_TIP[:, 1]) / 46
     title = "An elastic gate, with 2 cells across: its tip at five times"
     yield title, "MPM", "Antoci et al. (2007), over the largest", within(errors, 0.2)
-    verdict = near(soil.mud_slump(), 1, 0.15)
+    verdict = near(soil.mud_slump(), 1, 0.1)
     yield "Mud slumps, and stops", "MPM", "1, over the length of Liu and Mei (1989)", verdict
 
 

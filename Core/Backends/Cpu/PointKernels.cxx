@@ -84,13 +84,15 @@ HWY_FLATTEN void stopBlock(const mpm::StopTask& task) {
         }
       }
     };
-    Floats grip = 1.0;
+    Grip grip;
+    if (task.strength != nullptr) {
+      grip.limit(Floats::loadQuads(task.strength + 4L * node), task.step);
+    }
     if (task.pressure != nullptr) {
       const Vec<Floats, 4> liquid = Floats::loadQuads(task.pressure + 4L * node);
-      grip =
-          gripOn(liquid[1], liquid[3],
-                 task.shape != nullptr ? Floats::loadQuads(task.shape + 4L * node)[3] : liquid[3],
-                 task.step);
+      grip.wet(liquid[1], liquid[3],
+               task.shape != nullptr ? Floats::loadQuads(task.shape + 4L * node)[3] : liquid[3],
+               task.step);
     }
     stopNodes(task, nodeCoordinates<D>(node), quad[3], Floats::loadQuads(task.touch + 4L * node),
               Floats::loadQuads(task.bearing + 4L * node), grip, velocity, report);
@@ -113,7 +115,7 @@ HWY_FLATTEN float fastest(const float* motion) {
 template <int D, class Law, int L>
 constexpr mpm::KernelTable::Transfer transferOf() {
   if constexpr (materials::hasLaw<Law> && (L == D || Law::traits.formsRings())) {
-    return transfer<D, Law, L>;
+    return transfer<D, typename materials::KernelOf<Law>::Law, L>;
   } else {
     return nullptr;
   }

@@ -25,12 +25,15 @@ struct LoadThread {
     for (int number = 0; number < width * width * (D == 2 ? 1 : width); ++number) {
       int node[3] = {};
       Floats weight = 1.0;
+      Floats reach = 0.0;
       for (int a = 0, along = number, first = stencil.first; a < D;
            ++a, along /= width, first /= stencil.edge) {
         weight *= view.spline.weight(stencil.offset[a], along % width);
+        reach += load.lever[a] * (Floats(along % width) - stencil.offset[a]);
         node[a] = static_cast<int>(view.cornerAlong(view.keys[slot], a)) + first % stencil.edge +
                   along % width;
       }
+      weight *= 1.0 + view.spline.inverseInertia() * reach;
       Quad& push = pushes[view.find(node, view.tileAt(slot).field, view.tileAt(slot).label)];
       for (int a = 0; a < D; ++a) {
         addAtomically(&push[a], (weight * (scale * load.force[a])).raw);
@@ -117,16 +120,16 @@ struct NodeThread {
       return;
     }
     Vec<Floats, 4> motion = sums.motionAt(node);
-    for (const int layer : {mpm::Before, mpm::Opening}) {
+    for (const int layer : {mpm::Before, mpm::Opening, mpm::Yielding}) {
       if (view.means[layer] != nullptr) {
         view.means[layer][node] = quadOf(sums.meansAt(layer, node, motion[3]));
       }
     }
-    Floats grip = 1.0;
+    Grip grip;
     if (view.means[mpm::Pressure] != nullptr) {
       Vec<Floats, 4> liquid = sums.meansAt(mpm::Pressure, node, motion[3]);
       const Floats fill = sums.hasShapeEverywhere ? sums.sumAt(mpm::Shape, node)[3] : liquid[3];
-      grip = gripOn(liquid[1], liquid[3], fill, step);
+      grip.wet(liquid[1], liquid[3], fill, step);
       liquid[1] = fill;
       view.means[mpm::Pressure][node] = quadOf(liquid);
     }
@@ -135,6 +138,9 @@ struct NodeThread {
     task.walls = view.wallsAt(node / blockNodes);
     task.spline = view.spline;
     if (task.walls.count > 0) {
+      if (view.tiles[mpm::Strength] != nullptr) {
+        grip.limit(sums.sumAt(mpm::Strength, node), step);
+      }
       stopNodes(task, nodeCoordinates<D>(node % blockNodes), motion[3],
                 sums.sumAt(mpm::Touch, node), sums.sumAt(mpm::Bearing, node), grip, velocity,
                 [](mpm::WallFacet& /*facet*/, Floats /*kept*/) {});

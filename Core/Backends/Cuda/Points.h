@@ -225,19 +225,20 @@ class Points final : public device::PointDevice {
   template <class Law>
   void launchLaw(const TransferPass& pass, LayerSet gathered, LayerSet scattered, int law) {
     if constexpr (materials::hasLaw<Law>) {
-      constexpr LayerSet atWalls = setOf(mpm::Touch) | setOf(mpm::Bearing);
+      constexpr LayerSet atWalls = setOf(mpm::Touch) | setOf(mpm::Bearing) | setOf(mpm::Strength);
       const LayerSet idle =
           (Law::traits.isRigid() ? setOf(mpm::Before) | atWalls : 0) |
           (Law::traits.has(materials::Breaks) || Law::traits.has(materials::IsSoil)
                ? 0
                : setOf(mpm::Opening)) |
+          (Law::traits.has(materials::Locks) ? 0 : setOf(mpm::Yielding)) |
           (Law::traits.has(materials::SharesPressure) ? 0 : setOf(mpm::Pressure));
       const auto launch = [&](Runs runs, LayerSet leftOut) {
         const TeamMemory memory(mpm::Layout{D}, gathered & ~leftOut, scattered & ~leftOut);
         extremes_.launchTeams(
             laws_.count(law) != 0 ? particles_.runCount() : 0,
             memory.loads + mostLoads_ * static_cast<int>(sizeof(mpm::FieldLoad) / sizeof(float)),
-            TileTeam<D, Law>{pass, memory, law, runs});
+            TileTeam<D, typename materials::KernelOf<Law>::Law>{pass, memory, law, runs});
       };
       // Away from the walls twice as many teams fit, which counts once there are enough.
       constexpr int runsAtOnce = 4096;

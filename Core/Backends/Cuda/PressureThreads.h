@@ -64,7 +64,7 @@ class PressureGains {
     std::vector<device::PointLoad> none;
     none.reserve(all.particles.size());
     for (const mpm::PressedParticle& pressed : all.particles) {
-      none.push_back({pressed.particle, device::PointLoad::isScaled, {}});
+      none.push_back({pressed.particle, device::PointLoad::isScaled, {}, {}});
     }
     none_.load(none);
   }

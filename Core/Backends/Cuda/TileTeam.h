@@ -30,7 +30,7 @@ struct TransferPass {
 /// The less that is, the more teams run at once.
 struct TeamMemory {
   static constexpr int rowFloats = teamSize * sizeof(Deposit) / sizeof(float);
-  static constexpr int layerBits = 3;
+  static constexpr int layerBits = 4;
 
   /// These count floats, and are −1 for a layer that it lacks.
   int from[mpm::Pressure + 1];
@@ -38,7 +38,7 @@ struct TeamMemory {
   int rows = 0;
   int loads = 0;
   int rowCount = 0;
-  unsigned rowLayers = 0;  ///< In layerBits each.
+  std::uint64_t rowLayers = 0;  ///< In layerBits each.
 
   TeamMemory(mpm::Layout layout, LayerSet gathered, LayerSet scattered) {
     for (int layer = 0; mpm::holdsMeans(layer); ++layer) {
@@ -48,14 +48,14 @@ struct TeamMemory {
       to[layer] = has(scattered, layer) ? rows + rowCount * rowFloats : -1;
       // A particle can lean on a wall along each axis.
       for (int i = layer == mpm::Bearing ? layout.dimension : 1; i > 0 && to[layer] >= 0; --i) {
-        rowLayers |= static_cast<unsigned>(layer) << layerBits * rowCount++;
+        rowLayers |= static_cast<std::uint64_t>(layer) << layerBits * rowCount++;
       }
     }
     loads = rows + rowCount * rowFloats;
   }
 
   PM_PORTABLE int layerOfRow(int row) const {
-    return static_cast<int>(rowLayers >> layerBits * row) % (1 << layerBits);
+    return static_cast<int>((rowLayers >> layerBits * row) % (1 << layerBits));
   }
 };
 
@@ -106,6 +106,7 @@ struct TileTeam {
     task.isAffine = pass.isAffine;
     task.fillPerMass = kind.fillPerMass;
     task.takesPressure = kind.takesPressure;
+    task.sharesMeanStress = kind.sharesMeanStress;
     task.leansOnWalls = kind.leansOnWalls;
     task.constants = pass.constants + kind.firstConstant;
     task.bulkiness = kind.bulkiness;

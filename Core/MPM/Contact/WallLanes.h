@@ -12,6 +12,8 @@
 #include "Core/MPM/Transfer/TransferLanes.h"
 #endif
 
+#include "Core/Materials/Law.h"
+
 HWY_BEFORE_NAMESPACE();
 // Walls act thrice. The grid nodes at and behind a facet get Coulomb contact, once particles that
 // touch the wall reach them; that carries most of the load. The nodes in front get their part of it
@@ -69,27 +71,77 @@ PM_PORTABLE Vec<Floats, D> velocityOf(const mpm::WallFacet& facet, const Vec<Flo
   });
 }
 
-/// Stops the lanes that are `touching`, and gives the others the speed `borne`. Returns the share
-/// of its sliding that each keeps, or −1 where it is not stopped. Friction takes at most `grip`.
+/// The friction of material that does not shear at a wall.
+constexpr double endlessFriction = 1e6;
+
+/// What a node's material changes of a wall's hold on it.
+struct Grip {
+  /// A liquid slips within an eighth of a cell, as it does on a solid. A node has half a cell.
+  static constexpr double slipsInCell = 16;
+
+  /// What flows would turn a percent's error in its bearing into a jet along the wall. So a node in
+  /// front is held by a force within this share of its bearing. Held outright, it would keep voids.
+  static constexpr double playOfFlow = 0.5;
+
+  Floats most = 1.0;  ///< The share of its sliding that the wall can take in a step.
+  Floats play = 0.0;
+  /// Its own strength, which no wall exceeds. Cohesion is a speed, and viscosity a share.
+  materials::ShearStrength<Floats> strength = {0.0, endlessFriction, 0.0};
+
+  PM_PORTABLE Floats::Mask shears() const { return strength.friction < 0.01 * endlessFriction; }
+
+  /// From its means of Pressure and all the volume in its field. A liquid has no Coulomb friction.
+  PM_PORTABLE void wet(Floats viscosity, Floats liquidVolume, Floats volume, Floats step) {
+    const Floats share = min(liquidVolume / max(volume, Floats(1e-30)), Floats(1.0));
+    most =
+        min(select(share > 0.9, Floats(0.0), 1.0 - share) + slipsInCell * share * viscosity * step,
+            Floats(1.0));
+    play = select(share > 0.9, Floats(playOfFlow), play);
+  }
+
+  /// From its sums of Strength.
+  PM_PORTABLE void limit(const Vec<Floats, 4>& sums, Floats step) {
+    const Floats inverse = 1.0 / max(sums[3], Floats(1e-30));
+    strength.friction = select(sums[3] > 0.0, sums[0] * inverse, strength.friction);
+    play = select(shears(), Floats(playOfFlow), play);
+    strength.viscosity = slipsInCell * step * sums[1] * inverse;
+  }
+};
+
+/// Stops the lanes that are `touching`, and gives the others about the speed `borne`. Returns the
+/// share of its sliding that each keeps, or −1 where it is not stopped. It uses up the grip's
+/// cohesion.
 template <int D>
-PM_PORTABLE Floats touch(mpm::WallFacet& facet, Floats::Mask touching, Floats side,
-                         const Vec<Floats, D>& point, Floats mass, Vec<Floats, D>& velocity,
-                         Floats borne = 0.0, Floats grip = 1.0) {
+PM_PORTABLE Floats touch(mpm::WallFacet& facet, Floats::Mask faces, Floats::Mask touching,
+                         Floats side, const Vec<Floats, D>& point, Floats mass,
+                         Vec<Floats, D>& velocity, Floats borne, Grip& grip) {
   const auto wall = velocityOf(facet, point);
   const auto relative = makeVec<Floats, D>([&](int a) { return velocity[a] - wall[a]; });
   const auto normal = makeVec<Floats, D>([&](int a) { return side * facet.plane.normal[a]; });
   const Floats parting = dot(relative, normal);
-  const Floats push = select(touching, facet.sticky ? -parting : max(-parting, Floats(0.0)), borne);
+  materials::ShearStrength<Floats>& strength = grip.strength;
+  const Floats cohesion = select(faces, strength.cohesion, Floats(0.0));
+  // Mohr-Coulomb's apex.
+  const Floats pull =
+      !facet.sticky
+          ? Floats(0.0)
+          : select(grip.shears(), cohesion / max(strength.friction, Floats(1e-6)), Floats(1e30));
+  const Floats push = select(touching, max(-parting, -pull),
+                             clamp(-parting, (1.0 - grip.play) * borne, (1.0 + grip.play) * borne));
   const auto sliding = makeVec<Floats, D>([&](int a) { return relative[a] - parting * normal[a]; });
   const Floats speed = max(sqrt(dot(sliding, sliding)), Floats(1e-30));
-  const Floats stopped = facet.sticky ? select(touching, Floats(1.0), Floats(0.0))
-                                      : min(facet.friction * push / speed, grip);
+  const Floats own = max(cohesion + strength.friction * push, Floats(0.0)) / speed +
+                     select(touching, strength.viscosity, Floats(0.0));
+  const Floats stopped = facet.sticky ? select(grip.shears(), min(own, Floats(1.0)),
+                                               select(touching, Floats(1.0), Floats(0.0)))
+                                      : min(min(facet.friction * push / speed, grip.most), own);
+  strength.cohesion -= min(cohesion, stopped * speed);
   for (int a = 0; a < D; ++a) {
     const Floats lost = stopped * sliding[a] - push * normal[a];
     velocity[a] -= lost;
     addLanesTo(facet.impulse[a], mass * lost);
   }
-  return select(facet.sticky ? touching : touching & (push > 0.0), 1.0 - stopped, Floats(-1.0));
+  return select(touching & (push > -pull), 1.0 - stopped, Floats(-1.0));
 }
 
 template <int D>
@@ -104,20 +156,10 @@ PM_PORTABLE Vec<Floats, D> nodeCoordinates(int firstNode) {
   });
 }
 
-/// The most of its sliding that a wall takes from a node in a step, given the node's means of
-/// Pressure and all the volume in its field. A liquid has no Coulomb friction to jam it: it slips
-/// within an eighth of a cell, as it does on a solid.
-PM_PORTABLE inline Floats gripOn(Floats viscosity, Floats liquidVolume, Floats volume,
-                                 Floats step) {
-  const Floats share = min(liquidVolume / max(volume, Floats(1e-30)), Floats(1.0));
-  return min(select(share > 0.9, Floats(0.0), 1.0 - share) + 16.0 * share * viscosity * step,
-             Floats(1.0));
-}
-
 /// Calls stopped(facet, kept) with what touch() returns.
 template <int D, class Listener>
 PM_PORTABLE void stopNodes(const mpm::StopTask& task, const Vec<Floats, D>& node, Floats mass,
-                           const Vec<Floats, 4>& moment, Vec<Floats, 4> bearing, Floats grip,
+                           const Vec<Floats, 4>& moment, Vec<Floats, 4> bearing, Grip grip,
                            Vec<Floats, D>& velocity, const Listener& stopped) {
   const Floats::Mask reached = moment[3] > 0.0;
   if (!Floats::any(reached)) {
@@ -127,6 +169,8 @@ PM_PORTABLE void stopNodes(const mpm::StopTask& task, const Vec<Floats, D>& node
   const auto material =
       makeVec<Floats, D>([&](int a) { return node[a] - moment[a] * inverseMass; });
   const double reach = task.spline.width / 2.0;
+  const Floats mobility = 1.0 / max(mass, Floats(1e-30));
+  grip.strength.cohesion = bearing[3] * mobility;
   FacetPicks picks;
   const mpm::WallSpan walls = picks.near(task.walls, node, material, reach);
   for (int i = 0; i < walls.count; ++i) {
@@ -154,15 +198,15 @@ PM_PORTABLE void stopNodes(const mpm::StopTask& task, const Vec<Floats, D>& node
     const auto behind = faces & (nodeHeight < contactRange + mpm::facetOverlap);
     // The slopes of MLS fade sooner than the weights by which the bearing was spread.
     const Floats far = (nodeHeight - contactRange) / (reach - contactRange);
-    stopped(facet, touch(facet, behind, side, node, mass, velocity,
-                         (1.0 - far * far) * borne / max(mass, Floats(1e-30)), grip));
+    stopped(facet, touch(facet, faces, behind, side, node, mass, velocity,
+                         (1.0 - far * far) * borne * mobility, grip));
   }
 }
 
 /// Corrects `move`, which starts at `start`. `mass` is 0 in the lanes that are padding.
 template <int D>
 PM_OUT_OF_LINE void stopParticles(const mpm::WallSpan& all, const Vec<Floats, D>& start,
-                                  Floats step, Floats mass, Vec<Floats, D>& move,
+                                  Floats step, Floats mass, Floats friction, Vec<Floats, D>& move,
                                   Vec<Floats, D>& velocity) {
   // In a sharp corner one facet pushes a particle through another; in the end it rides along.
   constexpr int pushes = 3;
@@ -197,7 +241,9 @@ PM_OUT_OF_LINE void stopParticles(const mpm::WallSpan& all, const Vec<Floats, D>
         const Floats corrected = move[a] + (skin - endHeight) * side * facet.plane.normal[a];
         move[a] = select(hit, pass < pushes ? corrected : step * wall[a], move[a]);
       }
-      touch(facet, hit, side, end, mass, velocity);
+      Grip grip;
+      grip.strength.friction = friction;
+      touch(facet, hit, hit, side, end, mass, velocity, 0.0, grip);
     }
   }
 }
@@ -291,11 +337,21 @@ PM_OUT_OF_LINE Floats fullnessBeside(const mpm::WallSpan& walls, mpm::Spline spl
       .fullness(spline);
 }
 
-/// Scatters the walls' answer to the particles' stress, which is given times volume and step.
+/// Scatters the walls' answer to the particles' stress, and the particles' strength there. Stress
+/// and cohesion are given times volume and step, and viscosity over density.
 template <int D>
 PM_OUT_OF_LINE void leanOnWalls(const mpm::RunTask& task, const mpm::WallSpan& walls, int count,
-                                const Vec<Floats, D>& position, const Mat<Floats, D>& stress) {
+                                const Vec<Floats, D>& position, const Mat<Floats, D>& stress,
+                                const materials::ShearStrength<Floats>& strength) {
   const NearWalls<D> near(walls, position);
+  const auto inTile = [&](const Vec<Floats, D>& place) {
+    return makeVec<Floats, D>([&](int a) {
+      return clamp(place[a], Floats(task.spline.lead()),
+                   Floats(mpm::Layout{D}.tileEdge() - 1.001 - task.spline.lead()));
+    });
+  };
+  const bool hasStrength = task.to[mpm::Strength] != nullptr;
+  Floats wholeArea = 0.0;
   for (int axis = 0; axis < D; ++axis) {
     const Vec<Floats, D>& normal = near.normals[axis];
     const Floats pressure = -sumOver<D>([&](int a) {
@@ -304,15 +360,21 @@ PM_OUT_OF_LINE void leanOnWalls(const mpm::RunTask& task, const mpm::WallSpan& w
     // The particles within a cell share the wall's area, the nearer the more.
     const Floats area = 2.0 * max(1.0 - near.distances[axis], Floats(0.0)) * near.novelty(axis);
     const Floats push = area * max(pressure, Floats(0.0)) * sideOf(near.heights[axis]);
-    if (Floats::any(abs(push) > 0.0)) {
-      const auto foot = makeVec<Floats, D>([&](int a) {
-        return clamp(position[a] - near.heights[axis] * normal[a], Floats(task.spline.lead()),
-                     Floats(mpm::Layout{D}.tileEdge() - 1.001 - task.spline.lead()));
-      });
-      scatter(task.spline, task.to[mpm::Bearing], count, foot, Floats(0.0),
+    wholeArea += area;
+    if (Floats::any((hasStrength ? area : abs(push)) > 0.0)) {
+      const auto foot =
+          makeVec<Floats, D>([&](int a) { return position[a] - near.heights[axis] * normal[a]; });
+      scatter(task.spline, task.to[mpm::Bearing], count, inTile(foot), area * strength.cohesion,
               makeVec<Floats, D>([&](int a) { return push * normal[a]; }),
               scaledIdentity<Floats, D>(0.0));
     }
+  }
+  if (hasStrength && Floats::any(wholeArea > 0.0)) {
+    Vec<Floats, D> value = zeros<D>();
+    value[0] = wholeArea * strength.friction;
+    value[1] = wholeArea * strength.viscosity;
+    scatter(task.spline, task.to[mpm::Strength], count, position, wholeArea, value,
+            scaledIdentity<Floats, D>(0.0));
   }
 }
 

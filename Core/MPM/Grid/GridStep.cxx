@@ -164,9 +164,9 @@ void GridStep::stopAtWalls(int place, double step) {
         walls.facets = uncounted.data();
       }
       kernels_.stopNodes({grid_.block(block, Motion), touch, grid_.block(block, Bearing),
-                          grid_.block(block, Pressure), grid_.block(block, Shape),
-                          static_cast<float>(step), walls, scene_.space.spline,
-                          isImplicit_ ? +tie : nullptr, &listening});
+                          grid_.block(block, Strength), grid_.block(block, Pressure),
+                          grid_.block(block, Shape), static_cast<float>(step), walls,
+                          scene_.space.spline, isImplicit_ ? +tie : nullptr, &listening});
     }
   }
   speeds_[place] = fastestIn(place);

@@ -117,7 +117,7 @@ void JoinedNodes::joinAt(int node, const std::vector<int>& blocks, const WallBin
 
 void JoinedNodes::absorb(int node, int leader, int block) {
   members_.push_back({node, block, leader, at(block, Motion, node)[3]});
-  for (const Layer layer : {Motion, Before, Opening, Pressure, Shape, Touch, Bearing}) {
+  for (int layer = 0; layer < layerCount; ++layer) {
     if (block == leader || grid_.block(block, layer) == nullptr) {
       continue;
     }
@@ -138,7 +138,7 @@ void JoinedNodes::split(std::vector<Tie>* ties) const {
   Tie tie{};
   for (auto member = members_.begin(); member != members_.end(); ++member) {
     const auto& [node, block, leader, mass] = *member;
-    for (const Layer layer : {Motion, Before, Opening, Pressure}) {
+    for (int layer = 0; holdsMeans(layer); ++layer) {
       if (grid_.block(block, layer) != nullptr) {
         at(block, layer, node).head<3>() = at(leader, layer, node).head<3>();
       }

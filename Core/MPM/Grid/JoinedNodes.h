@@ -42,7 +42,7 @@ class JoinedNodes {
   void joinAt(int node, const std::vector<int>& blocks, const WallBins& walls,
               const PartLinks& links);
   void absorb(int node, int leader, int block);
-  Eigen::Map<Eigen::Vector4f> at(int block, Layer layer, int node) const {
+  Eigen::Map<Eigen::Vector4f> at(int block, int layer, int node) const {
     return Eigen::Map<Eigen::Vector4f>(grid_.block(block, layer) + 4L * node);
   }
 

@@ -61,12 +61,16 @@ enum Layer {
   /// The strain of cracks, by mass. In a block its mean over all the mass in Motion, and that mass,
   /// which is all that soil reads of it.
   Opening,
+  Yielding,  ///< Mean stress, by volume and by how fast the particles yield.
   /// A liquid's tension and its viscosity over density, by volume. In a block the means, and third
   /// the volume of other pieces; after contact, the node's fill takes the viscosity's place.
   Pressure,
-  Shape,    ///< Node − particle, by volume, where fields meet.
-  Touch,    ///< Node − particle, by mass, over the particles that touch a wall.
-  Bearing,  ///< The impulse with which those particles would have a wall bear their stress.
+  Shape,  ///< Node − particle, by volume, where fields meet.
+  Touch,  ///< Node − particle, by mass, over the particles that touch a wall.
+  /// The impulse with which those particles would have a wall bear their stress, and last that of
+  /// their cohesion.
+  Bearing,
+  Strength,  ///< Their own friction and their viscosity over density, by their area on the wall.
   layerCount
 };
 

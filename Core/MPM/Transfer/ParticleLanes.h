@@ -6,6 +6,7 @@
 #endif
 
 #include "Core/MPM/Contact/WallLanes.h"
+#include "Core/MPM/Particles/PointState.h"
 #include "Core/Materials/Hencky.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -160,7 +161,7 @@ class LawGroup : public Group<D> {
       }
     }
     if (task_.walls.count > 0) {
-      stopParticles(task_.walls, position_, step, realMass(), move, velocity_);
+      stopParticles(task_.walls, position_, step, realMass(), strength().friction, move, velocity_);
     }
     Floats hoopStrain = 0.0;
     if constexpr (isRing) {
@@ -194,7 +195,14 @@ class LawGroup : public Group<D> {
         relieveCrowding(further.increment);
       }
     }
-    Law::update(law_, law_ + stateCount, further);
+    if constexpr (locks) {
+      const Floats plasticStrain = law_[Law::PlasticStrain];
+      takeMeanStress(further.increment);
+      Law::update(law_, law_ + stateCount, further);
+      chooseSharing(law_[Law::PlasticStrain] - plasticStrain);
+    } else {
+      Law::update(law_, law_ + stateCount, further);
+    }
     for (int i = 0; i < stateCount; ++i) {
       store(layout().lawRow() + i, law_[i]);
     }
@@ -216,6 +224,52 @@ class LawGroup : public Group<D> {
     const Floats excess = clamp(fill - (1 + noiseOfFill), Floats(0.0), Floats(0.5));
     for (int a = 0; a < L; ++a) {
       increment(a, a) -= 1.0 / L * excess * min(shear, Floats(0.02));
+    }
+  }
+
+  // Plastic flow fixes each particle's change of volume, which is more constraints than the grid
+  // can meet. So yielding particles even out their mean stress, and keep their volume only
+  // together. It goes by plastic strain and not by steps, so that a slow run gives the same.
+  PM_PORTABLE void chooseSharing(Floats plasticStrain) {
+    // Their mean stresses then differ by less than a third of their shear stress.
+    Floats rate = 3.0;
+    if (task_.sharesMeanStress) {
+      if constexpr (Law::traits.has(materials::IsSoil)) {
+        rate *= Law::locking(law_, law_ + stateCount);
+      }
+      const materials::Response<Floats, D> response = respond();
+      const Floats shear = materials::SplitStrain<Floats, D>(response.kirchhoff).radius();
+      law_[sharing] = min(
+          rate * bulkModulusOf(response) * plasticStrain / max(shear, Floats(1e-20)), Floats(0.5));
+    }
+  }
+
+  PM_PORTABLE static Floats bulkModulusOf(const materials::Response<Floats, D>& response) {
+    return response.lame + 2.0 / D * response.shear;
+  }
+
+  PM_PORTABLE void giveMeanStress(Floats volume,
+                                  const materials::Response<Floats, D>& response) const {
+    const Floats weight = volume * law_[sharing] / bulkModulusOf(response);
+    Vec<Floats, D> value = zeros<D>();
+    value[0] = 1.0 / D * weight * trace(response.kirchhoff);
+    give(mpm::Yielding, weight, value, makeMat<Floats, D>([&](int a, int b) {
+           return a == 0 ? weight * law_[sharing + 1 + b] : Floats(0.0);
+         }));
+  }
+
+  PM_PORTABLE void takeMeanStress(Mat<Floats, L>& increment) {
+    const auto shares = law_[sharing] > 0.0;
+    if (!task_.sharesMeanStress || !Floats::any(shares)) {
+      return;
+    }
+    const Sample<D> around = sample(mpm::Yielding);
+    const materials::Response<Floats, D> response = respond();
+    const Floats lack = around.value[0] - 1.0 / D * trace(response.kirchhoff);
+    for (int a = 0; a < D; ++a) {
+      increment(a, a) +=
+          select(shares, 1.0 / D * law_[sharing] * lack / bulkModulusOf(response), Floats(0.0));
+      law_[sharing + 1 + a] = select(shares, around.gradient(0, a), law_[sharing + 1 + a]);
     }
   }
 
@@ -288,6 +342,11 @@ class LawGroup : public Group<D> {
         givePressure(volume);
       }
     }
+    if constexpr (locks) {
+      if (task_.sharesMeanStress && Floats::any(law_[sharing] > 0.0)) {
+        giveMeanStress(mass * mobility() * task_.bulkiness, response);
+      }
+    }
     if constexpr (Law::traits.has(materials::Breaks)) {
       if (Floats::any(response.crackStrain > 0.0)) {
         Vec<Floats, D> value = zeros<D>();
@@ -312,7 +371,9 @@ class LawGroup : public Group<D> {
 
   using Group<D>::layout, Group<D>::load, Group<D>::store, Group<D>::sample, Group<D>::give;
   using Group<D>::task_, Group<D>::slot_, Group<D>::count_, Group<D>::position_;
-  static constexpr int stateCount = materials::stateCount<Law, L>;
+  static constexpr int stateCount = mpm::pointStateCount<Law, L>;
+  static constexpr int sharing = materials::stateCount<Law, L>;
+  static constexpr bool locks = Law::traits.has(materials::Locks);
   static constexpr bool isRing = L != D;
   static constexpr double leastRadius = 0.1;
   static constexpr bool isRigid = Law::traits.isRigid();
@@ -381,7 +442,7 @@ class LawGroup : public Group<D> {
     const Floats speed = sqrt(abs(tension.value[0]) * mobility());
     const Floats step = task_.staysInPlace ? 0.0 : task_.gatherStep;
     // Beside a wall the fill is less sure, and would stir still water. There it acts only in shear.
-    const Floats rate = select(full < 0.97, min(0.1 * speed, 2.0 * shearIn(rate_)), 0.1 * speed);
+    const Floats rate = select(full < 0.999, min(0.1 * speed, 10.0 * shearIn(rate_)), 0.1 * speed);
     law_[0] = max(dilation - rate * step * excessDensity, Floats(-0.9));
   }
 
@@ -397,9 +458,20 @@ class LawGroup : public Group<D> {
     }
     if (task_.leansOnWalls) {
       const Floats scale = task_.scatterStep * mobility() * mass;
+      const materials::ShearStrength<Floats> own = strength();
       leanOnWalls(task_, walls, count_, position_,
-                  makeSymmetric<Floats, D>([&](int a, int b) { return scale * kirchhoff(a, b); }));
+                  makeSymmetric<Floats, D>([&](int a, int b) { return scale * kirchhoff(a, b); }),
+                  {scale * own.cohesion, own.friction, mobility() * own.viscosity});
     }
+  }
+
+  PM_PORTABLE materials::ShearStrength<Floats> strength() const {
+    if constexpr (Law::traits.has(materials::ShearsAtWalls)) {
+      if (task_.leansOnWalls) {
+        return Law::shearStrength(law_, law_ + stateCount);
+      }
+    }
+    return {0.0, endlessFriction, 0.0};
   }
 
   PM_PORTABLE void accelerate(const mpm::FieldLoad& field) {

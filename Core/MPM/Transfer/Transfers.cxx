@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "Core/MPM/Contact/WallSides.h"
+#include "Core/Materials/SoilLaw.h"
 #include "Core/Platform/Threads.h"
 
 namespace pm::mpm {
@@ -19,6 +20,27 @@ Extremes combined(const Extremes& a, const Extremes& b) {
 }
 
 }  // namespace
+
+bool sharesMeanStress(const Model& model, const Scene& scene, int body) {
+  const Substance& own = scene.substances[body];
+  if (own.law->has(materials::IsSoil)) {
+    using materials::SoilLaw;
+    const Constant peak = own.constants[SoilLaw::Friction];
+    const Constant lost = own.constants[SoilLaw::LostFriction];
+    const float least = peak.value - (own.constants[SoilLaw::Softening].value > 0 ? lost.value : 0);
+    if (std::max(peak.row, lost.row) < 0 && least >= SoilLaw::frictionThatUnlocks) {
+      return false;
+    }
+  }
+  return own.law->has(materials::Locks) && own.leansOnWalls &&
+         (model.dimension == 3 || model.bodies[body].planeState != PlaneState::Stress);
+}
+
+bool shearsAtWalls(const Scene& scene, int group) {
+  return std::any_of(scene.substances.begin(), scene.substances.end(), [&](const Substance& own) {
+    return own.group == group && own.leansOnWalls && own.law->has(materials::ShearsAtWalls);
+  });
+}
 
 Transfers::Transfers(const Model& model, const Settings& settings, const KernelTable& kernels,
                      Scene& scene, Grid& grid, WallBins& walls, const Groundwater* groundwater)
@@ -65,7 +87,10 @@ void Transfers::sort(int threads) {
                        (law.has(materials::SharesPressure) && hasPieces);
     layers[Shape] = layers[Shape] ||
                     (hasSmoothLiquid && substance.group == commonPiece && !substance.takesPressure);
-    layers[Touch] = layers[Bearing] = taskFor(run).walls.count > 0;
+    const RunTask task = taskFor(run);
+    layers[Yielding] = layers[Yielding] || task.sharesMeanStress;
+    layers[Touch] = layers[Bearing] = task.walls.count > 0;
+    layers[Strength] = layers[Touch] && shearsAtWalls(scene_, substance.group);
     hasTwoSides_ = hasTwoSides_ || run.tile.field % 2 == 1;
   }
   hasTwoSides_ = settings_.ranks.any(hasTwoSides_);
@@ -113,6 +138,7 @@ RunTask Transfers::taskFor(const Run& run) {
   task.fillPerMass = substance.fillPerMass;
   task.constants = substance.constants.data();
   task.takesPressure = substance.takesPressure;
+  task.sharesMeanStress = sharesMeanStress(model_, scene_, scene_.kinds[run.kind].body);
   task.leansOnWalls = substance.leansOnWalls;
   task.bulkiness = substance.bulkiness;
   task.hardening = materials::curveOf(substance.knots);

@@ -9,6 +9,12 @@ namespace pm::mpm {
 
 FieldLoad fieldIn(const Space& space, BlockKey tile, const Load& load, double now);
 
+/// Whether a body's yielding particles even out their mean stress. A plate thins, and cannot lock.
+bool sharesMeanStress(const Model& model, const Scene& scene, int body);
+
+/// Whether a piece has material whose own strength limits a wall's grip.
+bool shearsAtWalls(const Scene& scene, int group);
+
 /// The particles' side of a step: keeps them sorted onto the grid, and runs the kernels over them.
 class Transfers {
  public:

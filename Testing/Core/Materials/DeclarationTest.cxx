@@ -60,7 +60,8 @@ TEST(Declarations, EachNumberOfAStateHasANameOfItsOwn) {
   }
   EXPECT_THAT(mpm::lawOf(metal(), 2).stateNames,
               testing::ElementsAre("PlasticStrain", "ElasticStrainXX", "ElasticStrainYY",
-                                   "ElasticStrainXY", "ThicknessStrain"));
+                                   "ElasticStrainXY", "ThicknessStrain", "StressSharing",
+                                   "MeanStressGradientX", "MeanStressGradientY"));
 }
 
 TEST(Declarations, ASolverThatLacksAMaterialListsThoseItHas) {
