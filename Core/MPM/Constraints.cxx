@@ -120,7 +120,6 @@ void Constraints::give(int id, const Vector3& impulse, const Vector3& lever,
   const Vector3 position = store.positionInTile(slot).cwiseMax(lead).cwiseMin(edge - 1.001 - lead);
   Footprint(space_.spline, space_.layout.dimension, position)
       .forEach([&](const Eigen::Vector3i& node, double weight) {
-        // Given at the particle, a pressure would leave the outer layer with half its stress.
         weight *= 1 + space_.spline.inverseInertia() * lever.dot(node.cast<double>() - position);
         Eigen::Vector3f::Map(tile + strides.dot(node)) += (weight * impulse).cast<float>();
       });

@@ -250,7 +250,9 @@ std::vector<ParticleForce> Selector::forcesOf(const Load& load) const {
   result.reserve(forces.size());
   for (const auto& [particle, force] : forces) {
     result.push_back({particle, force});
-    if (load.type == LoadType::Pressure && !force.isZero(0)) {
+    // A solid's shares already put it at the surface.
+    if (load.type == LoadType::Pressure && seeds_[bodyOf(particle)].type().flows() &&
+        !force.isZero(0)) {
       const double most = bodies_[bodyOf(particle)].spacing;
       result.back().lever =
           std::clamp(virials[particle] / force.norm(), -most, most) * force.normalized();

@@ -139,6 +139,8 @@ vtkSmartPointer<vtkPointSet> meshOf(Frame& frame, const Orientation& orientation
       cellsOf(frame.cells.cols(), static_cast<int>(frame.cells.rows()), frame.cells.data()));
   mesh->GetPointData()->AddArray(integersOf("BodyId", frame.bodies));
   moveArrays(frame.particleArrays, orientation, mesh->GetPointData());
+  // ParaView then shows a slip surface by itself.
+  mesh->GetPointData()->SetActiveScalars("Slip");
   return mesh;
 }
 

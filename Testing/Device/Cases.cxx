@@ -102,7 +102,7 @@ std::vector<Check> checksIn(int dimension) {
   const Material soil{"Soil", {{"YoungsModulus", 1e6}, {"Cohesion", 2e3}, {"DilationAngle", 10}}};
   const Material mud{"Bingham", {{"BulkModulus", 2e5}, {"Viscosity", 5}, {"YieldStress", 500}}};
   for (const Material& material :
-       everyMaterial(runsOnDevice, {soil, mud, rubber, liquid(2e5, 5, 1000), sand(), hardening,
+       everyMaterial(runsOnDevice, {soil, mud, rubber, liquid(2e5, 6, 1000), sand(), hardening,
                                     softJohnsonCook(), brittle(1e6, 4e4)})) {
     add("MPM " + material.name, starterOf(thrownInBox(dimension, {material}), plain), 0.04, 2e-3,
         {"Wall0Force"});

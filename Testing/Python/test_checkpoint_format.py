@@ -62,7 +62,7 @@ def test_a_stored_run_shows_what_it_showed_and_goes_on(unpacked, format, ranks, 
     unbroken = frame_of(saving(name, begun), 3)
     moved, expected = (np.abs(frame["0/Displacement"]).mean() for frame in (later, unbroken))
     # Their sand had another law, and flowed less.
-    has_sand = name in ("mpm_materials", "mpm_pendulum_and_paddle")
+    has_sand = name in ("mpm_materials", "mpm_materials_solid", "mpm_pendulum_and_paddle")
     assert moved == pytest.approx(expected, rel=0.15 if has_sand else 0.05)
 
 

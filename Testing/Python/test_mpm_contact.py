@@ -199,4 +199,5 @@ def test_a_turning_drum_tilts_sand_to_its_friction_angle():
     ends = [arrays(solver, time) for time in (4, 4.5, 5)]
     assert np.linalg.norm(ends[-1]["Points"], axis=1).max() < 0.5
     x, y, _ = np.mean([mean_of(end, "Points", 0) for end in ends], axis=0)
-    assert np.degrees(np.arctan2(x, -y)) == pytest.approx(30, abs=2)
+    # Without dilation, a layer starts to slide at tan φ, and flows on at sin φ (Davis 1968).
+    assert np.degrees(np.arctan(0.5)) < np.degrees(np.arctan2(x, -y)) < 30

@@ -104,8 +104,10 @@ def test_a_footing_bears_prandtls_pressure_in_fea():
     assert cases.footing("FEA", 0)[-1] == pytest.approx(cases.prandtl(0), rel=0.03)
 
 
-def test_a_footing_bears_prandtls_pressure_in_mpm():
-    found = cases.footing("MPM", 0, CellSize=0.1)[-3:]
+# Its edge lies on a node, and then just short of one.
+@pytest.mark.parametrize("cell", [0.125, 0.147])
+def test_a_footing_bears_prandtls_pressure_in_mpm(cell):
+    found = cases.footing("MPM", 0, CellSize=cell)[-3:]
     assert found == pytest.approx(cases.prandtl(0), rel=0.07)
     # In his field the mean pressure runs from c to (1 + π)c. A grid that locks has a chequerboard.
     pressures = -arrays(simple.GetActiveSource(), 1)["Stress"][:, :2].mean(axis=1) / 1e4

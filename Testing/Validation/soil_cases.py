@@ -71,11 +71,12 @@ def prandtl(friction):
     return (np.exp(np.pi * tangent) * flow_ratio(friction) - 1) / tangent
 
 
-def footing(solver_name, friction, dilation=None, **properties):
-    """Under a smooth strip 2 m wide on weightless soil: pressure over cohesion, by frame."""
+def footing(solver_name, friction, dilation=None, is_round=False, **properties):
+    """Under a smooth strip or disc 2 m wide on weightless soil: pressure over cohesion."""
     strength = {"FrictionAngle": friction, "Cohesion": 1e4}
     strength["DilationAngle"] = friction if dilation is None else dilation
     ground = soil(rectangle(8, 4, 0, -4), YoungsModulus=4e7, **strength)
+    ground.PlaneState = "Axisymmetric" if is_round else "Strain"
     held = roller(roller(on_plane(simple.ParticleSupport(Input=ground), 1, -4), 0), 0, 8, -1)
     depth = 0.03 if friction == 0 else 0.05
     strip = wall(polyline((-1, 0), (1, 0), (1, 1)), Friction=0, Velocity=[0, -depth, 0])
@@ -85,7 +86,7 @@ def footing(solver_name, friction, dilation=None, **properties):
     else:
         strip.Schedule = [0, 0, 0.2, 1]
         solver = simple.MPMSolver(EndTime=1.2, FrameInterval=0.1, **shared)
-    return history(solver, 1.2)["Wall0Force"][:, 1] / 1e4
+    return history(solver, 1.2)["Wall0Force"][:, 1] / 1e4 / (np.pi if is_round else 1)
 
 
 def slope(reduction=1, run=20, crest=12, cohesion=1e4, friction=20, weight=2e4):
@@ -96,6 +97,14 @@ def slope(reduction=1, run=20, crest=12, cohesion=1e4, friction=20, weight=2e4):
     ground = soil(outline, Density=weight / GRAVITY, YoungsModulus=1e8, **strength)
     base = wall(polyline((-1, 0), (3 * (crest + run), 0)), Sticky=1)
     return [roller(ground, 0), base]
+
+
+def slope_in_3d(width=6):
+    face = simple.ExtractSurface(Input=polygon([(0, 0), (32, 0), (12, 10), (0, 10)]))
+    shape = simple.LinearExtrusion(Input=face, Vector=[0, 0, 1], ScaleFactor=width)
+    ground = soil(shape, Density=2e4 / GRAVITY, YoungsModulus=1e8, Cohesion=1e4, FrictionAngle=20)
+    held = roller(on_plane(simple.ParticleSupport(Input=ground), 1), 0)
+    return [roller(roller(held, 2), 2, width, -1)]
 
 
 def reduced(inputs, **properties):

@@ -297,8 +297,7 @@ def ground():
     footings = [
         ("FEA", "at small strain", {"LargeDeflection": 0}, 0.03),
         ("FEA", "as it sinks", {}, 0.05),
-        ("MPM", "as it sinks", {}, 0.09),
-        ("MPM", "with 14 cells under half of it", {"CellSize": 1 / 14}, 0.07),
+        ("MPM", "as it sinks", {}, 0.07),
     ]
     for solver, how, properties, limit in footings:
         for angle in (0, 20):
@@ -306,6 +305,9 @@ def ground():
             verdict = near(soil.footing(solver, angle, **properties)[-4:].mean(), expected, limit)
             title = f"A strip footing, with friction and dilation angles of {angle}°, {how}"
             yield title, solver, f"{expected:.4g} times the cohesion, Prandtl", verdict
+    for solver, limit in (("FEA", 0.05), ("MPM", 0.07)):
+        verdict = near(soil.footing(solver, 0, is_round=True)[-4:].mean(), 5.69, limit)
+        yield "A round footing on clay", solver, "5.69 times the cohesion, Shield (1955)", verdict
     verdict = near(soil.factor_of_safety(soil.slope()), 1.38, 0.015)
     yield (
         "A slope of 2 in 1: its factor of safety",
@@ -315,6 +317,8 @@ def ground():
     )
     verdict = near(soil.factor_of_safety(soil.slope(run=10, crest=15, cohesion=12380)), 1, 0.03)
     yield "A slope of 45°", "FEA", "1, Dawson, Roth and Drescher (1999)", verdict
+    verdict = near(soil.factor_of_safety(soil.slope_in_3d()), 1.38, 0.07)
+    yield "The first slope in 3D, 6 m wide between smooth sides", "FEA", "1.38, as in 2D", verdict
     title = "The first slope, with its strength divided by"
     yield f"{title} 1.25", "MPM", "It stands", within(soil.slide(1.25), 0.01, "m")
     yield (

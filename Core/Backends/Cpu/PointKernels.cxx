@@ -90,7 +90,7 @@ HWY_FLATTEN void stopBlock(const mpm::StopTask& task) {
     }
     if (task.pressure != nullptr) {
       const Vec<Floats, 4> liquid = Floats::loadQuads(task.pressure + 4L * node);
-      grip.wet(liquid[1], liquid[3],
+      grip.wet(liquid,
                task.shape != nullptr ? Floats::loadQuads(task.shape + 4L * node)[3] : liquid[3],
                task.step);
     }

@@ -129,7 +129,7 @@ struct NodeThread {
     if (view.means[mpm::Pressure] != nullptr) {
       Vec<Floats, 4> liquid = sums.meansAt(mpm::Pressure, node, motion[3]);
       const Floats fill = sums.hasShapeEverywhere ? sums.sumAt(mpm::Shape, node)[3] : liquid[3];
-      grip.wet(liquid[1], liquid[3], fill, step);
+      grip.wet(liquid, fill, step);
       liquid[1] = fill;
       view.means[mpm::Pressure][node] = quadOf(liquid);
     }

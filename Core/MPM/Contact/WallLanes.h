@@ -91,12 +91,14 @@ struct Grip {
   PM_PORTABLE Floats::Mask shears() const { return strength.friction < 0.01 * endlessFriction; }
 
   /// From its means of Pressure and all the volume in its field. A liquid has no Coulomb friction.
-  PM_PORTABLE void wet(Floats viscosity, Floats liquidVolume, Floats volume, Floats step) {
-    const Floats share = min(liquidVolume / max(volume, Floats(1e-30)), Floats(1.0));
+  PM_PORTABLE void wet(const Vec<Floats, 4>& liquid, Floats volume, Floats step) {
+    const Floats viscosity = liquid[1];
+    const Floats share = min(liquid[3] / max(volume, Floats(1e-30)), Floats(1.0));
     most =
         min(select(share > 0.9, Floats(0.0), 1.0 - share) + slipsInCell * share * viscosity * step,
             Floats(1.0));
-    play = select(share > 0.9, Floats(playOfFlow), play);
+    // In a narrow gap it would hold the body beyond too.
+    play = select(share > 0.9, select(liquid[2] > 0.0, Floats(0.0), Floats(playOfFlow)), play);
   }
 
   /// From its sums of Strength.
@@ -156,6 +158,20 @@ PM_PORTABLE Vec<Floats, D> nodeCoordinates(int firstNode) {
   });
 }
 
+/// The lanes whose way from the material to the node meets a facet, or ends just before one.
+template <int D>
+PM_OUT_OF_LINE Floats::Mask isWalledOff(const mpm::WallSpan& walls, const Vec<Floats, D>& node,
+                                        const Vec<Floats, D>& material) {
+  Floats nearest = 1e30;
+  for (int i = 0; i < walls.count; ++i) {
+    const Floats from = heightOver(walls[i].plane, material);
+    const Floats to = sideOf(from) * heightOver(walls[i].plane, node);
+    nearest = select(projectsOnto(walls[i], crossing(material, node, abs(from), to)),
+                     min(nearest, to), nearest);
+  }
+  return nearest < contactRange + mpm::facetOverlap;
+}
+
 /// Calls stopped(facet, kept) with what touch() returns.
 template <int D, class Listener>
 PM_PORTABLE void stopNodes(const mpm::StopTask& task, const Vec<Floats, D>& node, Floats mass,
@@ -173,6 +189,8 @@ PM_PORTABLE void stopNodes(const mpm::StopTask& task, const Vec<Floats, D>& node
   grip.strength.cohesion = bearing[3] * mobility;
   FacetPicks picks;
   const mpm::WallSpan walls = picks.near(task.walls, node, material, reach);
+  Floats::Mask isFree = grip.shears();
+  bool hasLooked = !Floats::any(isFree);
   for (int i = 0; i < walls.count; ++i) {
     mpm::WallFacet& facet = walls[i];
     const Floats materialHeight = heightOver(facet.plane, material);
@@ -182,9 +200,18 @@ PM_PORTABLE void stopNodes(const mpm::StopTask& task, const Vec<Floats, D>& node
     if (!Floats::any(near)) {
       continue;
     }
-    // In a corner the way to the node crosses one face only, but the material faces both.
     const auto met = crossing(material, node, abs(materialHeight), nodeHeight);
-    const auto faces = near & (projectsOnto(facet, met) | projectsOnto(facet, material));
+    auto faces = near & projectsOnto(facet, met);
+    // In a corner the way to the node crosses one face only, but the material faces both. Beyond a
+    // free edge the node is left alone, or a footing would act a cell wider.
+    if (const auto isBeside = near & (!faces) & projectsOnto(facet, material);
+        Floats::any(isBeside)) {
+      if (!hasLooked) {
+        isFree = grip.shears() & !isWalledOff(walls, node, material);
+        hasLooked = true;
+      }
+      faces = faces | (isBeside & !(isFree & (nodeHeight < contactRange + mpm::facetOverlap)));
+    }
     if (!Floats::any(faces)) {
       continue;
     }

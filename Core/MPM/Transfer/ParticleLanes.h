@@ -442,7 +442,8 @@ class LawGroup : public Group<D> {
     const Floats speed = sqrt(abs(tension.value[0]) * mobility());
     const Floats step = task_.staysInPlace ? 0.0 : task_.gatherStep;
     // Beside a wall the fill is less sure, and would stir still water. There it acts only in shear.
-    const Floats rate = select(full < 0.999, min(0.1 * speed, 10.0 * shearIn(rate_)), 0.1 * speed);
+    const Floats sureness = max(200.0 * (full - 0.995), Floats(0.0));
+    const Floats rate = min(0.1 * speed, 0.1 * speed * sureness + 30.0 * shearIn(rate_));
     law_[0] = max(dilation - rate * step * excessDensity, Floats(-0.9));
   }
 
