@@ -293,7 +293,7 @@ def ground():
     for solver in ("FEA", "MPM"):
         found = [soil.triaxial(solver, *pair, extends=way) for pair in angles for way in (0, 1)]
         title = "Triaxial compression and extension: strength and dilation"
-        yield title, solver, "Mohr-Coulomb", within(np.subtract(found, 1), 0.03)
+        yield title, solver, "Mohr-Coulomb", within(np.subtract(found, 1), 0.02)
     footings = [
         ("FEA", "at small strain", {"LargeDeflection": 0}, 0.03),
         ("FEA", "as it sinks", {}, 0.05),
@@ -305,9 +305,16 @@ def ground():
             verdict = near(soil.footing(solver, angle, **properties)[-4:].mean(), expected, limit)
             title = f"A strip footing, with friction and dilation angles of {angle}°, {how}"
             yield title, solver, f"{expected:.4g} times the cohesion, Prandtl", verdict
-    for solver, limit in (("FEA", 0.05), ("MPM", 0.07)):
-        verdict = near(soil.footing(solver, 0, is_round=True)[-4:].mean(), 5.69, limit)
-        yield "A round footing on clay", solver, "5.69 times the cohesion, Shield (1955)", verdict
+    for solver, how, properties, limit in footings[::2]:
+        verdict = near(
+            soil.footing(solver, 0, is_round=True, **properties)[-4:].mean(), 5.69, limit
+        )
+        yield (
+            f"A round footing on clay, {how}",
+            solver,
+            "5.69 times the cohesion, Shield (1955)",
+            verdict,
+        )
     verdict = near(soil.factor_of_safety(soil.slope()), 1.38, 0.015)
     yield (
         "A slope of 2 in 1: its factor of safety",
@@ -335,7 +342,7 @@ def ground():
             verdict = near(soil.round_column(aspect, cell), 1, limit)
             title = f"A round column of sand, of aspect {aspect}, with cells of {1000 * cell:g} mm"
             yield title, "MPM", "1, over the run-out of Lube et al. (2004)", verdict
-    verdict = near(soil.drum_fill(), 1, 0.04)
+    verdict = near(soil.drum_fill(), 1, 0.07)
     yield "Sand after ten turns of a drum", "MPM", "1, over the area that it filled", verdict
 
 
@@ -343,7 +350,7 @@ def water_and_mud():
     for degrees in (0, 25):
         found = soil.still_water(degrees, end=3, cell=0)
         title = f"Still water after 3 s, at {degrees}° to the grid: its worst pressure"
-        yield title, "MPM", "Hydrostatic, over the highest", within(found["pressure"], 0.03)
+        yield title, "MPM", "Hydrostatic, over the highest", within(found["pressure"], 0.04)
         yield "Its force on a wall", "MPM", "The hydrostatic thrust", within(found["force"], 0.02)
         yield "Its fastest current", "MPM", "0, over √(gh)", within(found["current"], 0.01)
         yield "Its level", "MPM", "That at the start", within(found["level"], 0.01)

@@ -92,7 +92,7 @@ struct Grip {
 
   /// From its means of Pressure and all the volume in its field. A liquid has no Coulomb friction.
   PM_PORTABLE void wet(const Vec<Floats, 4>& liquid, Floats volume, Floats step) {
-    const Floats viscosity = liquid[1];
+    const Floats& viscosity = liquid[1];
     const Floats share = min(liquid[3] / max(volume, Floats(1e-30)), Floats(1.0));
     most =
         min(select(share > 0.9, Floats(0.0), 1.0 - share) + slipsInCell * share * viscosity * step,
