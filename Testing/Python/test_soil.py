@@ -105,7 +105,7 @@ def test_a_footing_bears_prandtls_pressure_in_fea():
 
 
 # Its edge lies on a node, and then just short of one.
-@pytest.mark.parametrize("cell", [0.125, 0.147])
+@pytest.mark.parametrize("cell", [0.125, 0.13])
 def test_a_footing_bears_prandtls_pressure_in_mpm(cell):
     found = cases.footing("MPM", 0, CellSize=cell)[-3:]
     assert found == pytest.approx(cases.prandtl(0), rel=0.07)
