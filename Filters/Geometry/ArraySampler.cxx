@@ -11,6 +11,7 @@
 
 #include <limits>
 #include <memory>
+#include <mutex>
 
 #include "Core/Math/BoxTree.h"
 #include "Core/Model/Error.h"
@@ -29,6 +30,7 @@ Eigen::MatrixXd valuesOf(vtkDataArray* array) {
 }
 
 // The point of a data set's cells that is nearest to a place.
+// It keeps its last answer, so the threads that ask a region must take turns.
 class NearestCell {
  public:
   explicit NearestCell(vtkDataSet* data) : weights(std::max(data->GetMaxCellSize(), 1)) {
@@ -138,7 +140,9 @@ Region cellRegion(vtkDataSet* seed, vtkDataArray* array, double low, double high
   extract->SetInputData(seed);
   extract->SetCellList(chosen);
   extract->Update();
-  return [nearest = std::make_shared<NearestCell>(extract->GetOutput())](const Vector3& place) {
+  return [nearest = std::make_shared<NearestCell>(extract->GetOutput()),
+          turn = std::make_shared<std::mutex>()](const Vector3& place) {
+    const std::lock_guard lock(*turn);
     return nearest->find(place);
   };
 }
@@ -224,7 +228,9 @@ Region arrayRegion(vtkDataSet* seed, bool isBarePoints, const std::string& name,
     low = high = 1;
   }
   const double slope = steepestSlope(seed, values);
-  return [=, field = std::make_shared<PointInterpolator>(seed, values)](const Vector3& place) {
+  return [=, field = std::make_shared<PointInterpolator>(seed, values),
+          turn = std::make_shared<std::mutex>()](const Vector3& place) {
+    const std::lock_guard lock(*turn);
     const double value = field->at(place)[0];
     return std::max({low - value, value - high, 0.0}) / slope;
   };
