@@ -219,7 +219,13 @@ std::vector<ParticleForce> Selector::forcesOf(const Load& load) const {
   const auto add = [&](int particle, const Vector3& force) {
     forces.try_emplace(particle, Vector3::Zero()).first->second += force;
   };
-  const auto bodyOf = [&](int particle) { return globalIds_.bodyOf(globalIds_.idOf(particle)); };
+  const auto bodyOf = [&](int particle) {
+    int body = 0;
+    while (globalIds_.firstIndex(body + 1) <= particle) {
+      ++body;
+    }
+    return body;
+  };
   std::map<int, double> virials;
   for (const SurfaceGrip& grip : selection.surface) {
     for (const Share& share : grip.shares) {
