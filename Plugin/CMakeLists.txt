@@ -53,6 +53,7 @@ paraview_add_plugin(ParticleMechanics
     Proxies/ParticleDensity.xml
     Proxies/CracksAndFragments.xml
     Proxies/RunOutMap.xml
+    Proxies/BulkMeasures.xml
   XML_DOCUMENTATION OFF)
 target_include_directories(ParticleMechanics PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(ParticleMechanics PRIVATE ${window_libraries})

@@ -1,0 +1,2 @@
+<ServerManagerConfiguration>
+</ServerManagerConfiguration>
