@@ -39,6 +39,8 @@ paraview_add_plugin(ParticleMechanics
     Proxies/ParticleSupport.xml
     Proxies/ParticleLoad.xml
     Proxies/ParticleWall.xml
+    Proxies/ParticleInteraction.xml
+    Proxies/ParticleDomain.xml
     Proxies/ParticleWaterTable.xml
     Proxies/GroundBetweenSurfaces.xml
     Proxies/ParticleStart.xml

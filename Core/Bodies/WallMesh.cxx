@@ -19,6 +19,9 @@ std::array<Vector3, 8> WallMesh::corners() const {
 }
 
 bool WallMesh::cuts(const Ball& ball) const {
+  if (!motion.exists()) {
+    return false;
+  }
   const Vector3 centre = motion.pose().inverse() * ball.centre;
   const std::vector<int> near = tree.within(centre, ball.radius);
   return std::any_of(near.begin(), near.end(), [&](int facet) {

@@ -72,6 +72,8 @@ class CpuSteps final : public Steps {
     particles_.clumps.gatherLoads(contacts_, stride.threads);
   }
 
+  void collectFacetLoads() override { contacts_.collectFacetLoads(); }
+
   CriticalRate criticalRate() const override {
     CriticalRate rate = contacts_.criticalRate();
     rate.include(particles_.clumps.criticalRate());

@@ -33,14 +33,15 @@ device::SpherePlan DeviceSpheres::planFor(const Model& model, const Scene& scene
     plan.pushes = plainPushes(pushes);
   }
   device::SphereWalls& walls = plan.walls;
+  walls.holds = contacts.wallForces_.holds();
   for (const WallMesh& mesh : contacts.walls()) {
     mesh.tree.appendTo(walls.nodes, static_cast<int>(walls.facets.size()));
     for (std::size_t i = 0; i < mesh.normals.size(); ++i) {
       walls.facets.push_back(
-          {mesh.wall.facets[i], mesh.normals[i], static_cast<int>(walls.areSticky.size())});
+          {mesh.wall.facets[i], mesh.normals[i], static_cast<int>(walls.areOutlets.size())});
     }
     walls.firstNodes.push_back(static_cast<int>(walls.nodes.size()));
-    walls.areSticky.push_back(static_cast<char>(mesh.wall.sticky));
+    walls.firstFacets.push_back(static_cast<int>(walls.facets.size()));
     walls.areOutlets.push_back(static_cast<char>(mesh.wall.outlet));
   }
   return plan;
@@ -216,6 +217,7 @@ void DeviceSpheres::download(int threads) {
   Spheres& spheres = contacts_.spheres_;
   const bool keeps = keepsLists();
   spheres.chunks = Chunks(spheres.count());
+  contacts_.tallies_.resize(spheres.chunks.count());
   device::SphereDevice::Contacts contacts{spheres.loads, contacts_.anchors_, {}, {}};
   device_.downloadContacts(contacts, keeps, spheres.chunks.size, threads);
   contacts_.packAll(threads);
@@ -260,8 +262,8 @@ std::vector<device::PlacedWall> DeviceSpheres::placedWalls() {
   std::vector<device::PlacedWall> walls;
   for (const WallMesh& mesh : contacts_.walls()) {
     const Eigen::Isometry3d& pose = mesh.motion.pose();
-    walls.push_back(
-        {pose.linear(), pose.translation(), contacts_.wallForces_.sides()[walls.size()]});
+    walls.push_back({pose.linear(), pose.translation(), contacts_.wallForces_.sides()[walls.size()],
+                     mesh.motion.exists()});
   }
   return walls;
 }
@@ -296,6 +298,13 @@ double DeviceSpheres::addForces(const Stride& stride) {
   contacts_.wallLoads_ = std::move(outcome.wallLoads);
   contacts_.leaving_ = std::move(outcome.leaving);
   return outcome.work;
+}
+
+void DeviceSpheres::collectFacetLoads() {
+  const std::vector<FacetLoad> loads = device_.takeFacetLoads();
+  for (std::size_t facet = 0; facet < loads.size(); ++facet) {
+    contacts_.facetLoads().add(static_cast<int>(facet), loads[facet]);
+  }
 }
 
 void DeviceSpheres::addToBurst(const Stride& stride, const PlannedStep& next) {

@@ -27,6 +27,7 @@ class DeviceSpheres {
 
   /// Returns the work of the contact forces that have no potential.
   double move(const Stride& stride);
+  void collectFacetLoads();
   bool mayHaveFallen() const;
   void findContacts();
   /// Returns the work of the loads.

@@ -60,6 +60,7 @@ class DeviceSteps final : public Steps {
   }
   double addForces(const Stride& stride) override { return spheres_->addForces(stride); }
   CriticalRate criticalRate() const override { return contacts_.criticalRate(); }
+  void collectFacetLoads() override { spheres_->collectFacetLoads(); }
   bool mayHaveFallen() const override { return spheres_->mayHaveFallen(); }
 
   // Cracks and the contacts of lattices take the host's decisions in each step.
@@ -121,6 +122,7 @@ class DeviceSteps final : public Steps {
 
 std::unique_ptr<Steps> deviceSteps(const device::Backend& backend, const Model& model,
                                    const Scene& scene, ParticleSet& particles) {
+  refuseServosAndDomain(model, "Device CUDA");
   for (std::size_t body = 0; body < scene.parts.size(); ++body) {
     if (scene.parts[body].role == Role::Drop) {
       throw Error("Device CUDA has no Liquid in DEM Solver (body ", body,

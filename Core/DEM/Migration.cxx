@@ -22,18 +22,61 @@ void Migration::rebalance() {
   partition_.rebalance(scene_.globalIds.ranks(), samples);
 }
 
-void Migration::migrate(int threads) {
-  const Ranks& ranks = scene_.globalIds.ranks();
-  if (!ranks.areSeveral()) {
-    return;
+// The place at rest goes along, so that the displacement stays the true travel.
+double Migration::wrap(std::vector<bool>& isMoved) {
+  const PeriodicCell& cell = contacts_.cell();
+  const Spheres& spheres = contacts_.spheres();
+  Points& restPositions = scene_.network.particles.restPositions;
+  double energy = 0;
+  const auto move = [&](int firstId, int count, double mass, const Vector3& place,
+                        const Vector3& velocity) {
+    PeriodicCell::Image image = cell.imageInside(place);
+    energy += mass * cell.velocityOf(image).dot(velocity + cell.velocityOf(image) / 2);
+    for (int id = firstId; id < firstId + count && !image.isZero(); ++id) {
+      restPositions[id] += cell.shiftOf(image);
+      if (contacts_.slotOf(id) >= 0) {
+        contacts_.sphereToPlace(id).position += cell.shiftOf(image);
+        contacts_.sphereToPlace(id).velocity += cell.velocityOf(image);
+        isMoved[contacts_.slotOf(id)] = true;
+      }
+    }
+    return image;
+  };
+  for (const Sphere& sphere : spheres.all) {
+    if (sphere.id >= 0 && !sphere.follows()) {
+      move(sphere.id, 1, 1 / sphere.inverseMass, sphere.position, sphere.velocity);
+    }
   }
-  rebalance();
+  clumps_.forEach([&](Clump& clump) {
+    const auto image = move(clump.firstId, clump.size, clump.mass, clump.centre, clump.velocity);
+    clump.centre += cell.shiftOf(image);
+    clump.restCentre += cell.shiftOf(image);
+    clump.velocity += cell.velocityOf(image);
+  });
+  return energy;
+}
+
+double Migration::migrate(int threads) {
+  const Ranks& ranks = scene_.globalIds.ranks();
+  if (!contacts_.hasGhosts()) {
+    return 0;
+  }
+  // One that has crossed a periodic side migrates too, if only to this rank.
+  std::vector<bool> isMoved(contacts_.spheres().all.size());
+  const double energy = contacts_.cell().exists() ? wrap(isMoved) : 0;
+  if (ranks.areSeveral()) {
+    rebalance();
+  }
   std::map<int, std::set<int>> firstIds;
   const std::map<int, MigrationPacket> packets = contacts_.sendOff(
       [&](const Sphere& sphere) {
         const Clump* clump = sphere.role == Role::Member ? &clumps_.of(sphere.id) : nullptr;
-        const int owner = partition_.ownerOf(clump != nullptr ? clump->centre : sphere.position);
-        if (sphere.role == Role::Site || owner == ranks.rank()) {
+        const int owner =
+            ranks.areSeveral()
+                ? partition_.ownerOf(clump != nullptr ? clump->centre : sphere.position)
+                : 0;
+        if (sphere.role == Role::Site ||
+            (owner == ranks.rank() && !isMoved[contacts_.slotOf(sphere.id)])) {
           return -1;
         }
         firstIds[owner].insert(clump != nullptr ? clump->firstId : sphere.id);
@@ -63,6 +106,7 @@ void Migration::migrate(int threads) {
   }
   std::stable_sort(pushes_.begin(), pushes_.end(),
                    [](const Push& a, const Push& b) { return a.particle < b.particle; });
+  return energy;
 }
 
 void Migration::pack(int firstId, Buffer& buffer) const {

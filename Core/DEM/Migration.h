@@ -16,8 +16,9 @@ class Migration {
         presence_(presence),
         vacant_(scene.parts.size()) {}
 
-  /// Comes before each listing of neighbours. It moves the boxes if the work has grown uneven.
-  void migrate(int threads);
+  /// Comes before each listing of neighbours. It moves the boxes if the work has grown uneven, and
+  /// brings those back that have left a periodic cell. Returns the kinetic energy that this adds.
+  double migrate(int threads);
 
   /// The loads on the migrants' mass.
   const std::vector<Push>& pushes() const { return pushes_; }
@@ -35,6 +36,7 @@ class Migration {
     return scene_.parts[body].role == Role::Member ? scene_.parts[body].size : 1;
   }
   void rebalance();
+  double wrap(std::vector<bool>& isMoved);
   void pack(int firstId, Buffer& buffer) const;
   void unpack(Buffer& buffer, std::unordered_map<int, int>& ids);
   int roomFor(int globalId, int body);

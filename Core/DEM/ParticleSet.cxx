@@ -26,7 +26,7 @@ Prototype prototypeOf(const Part& part) {
 
 ParticleSet::ParticleSet(const Model& model, const MovingWalls& walls, Scene& scene,
                          const KernelSet& kernels, double drag, int threads)
-    : contactSystem(model.dimension, walls, kernels.contact, scene.surfaces.all(),
+    : contactSystem(model, walls, kernels.contact, scene.surfaces.all(),
                     scene.network.particles.count(),
                     {scene.globalIds.ranks(), [&scene](int id) { return scene.globalId(id); },
                      [&scene](int globalId) { return scene.globalIds.indexOf(globalId); },
@@ -172,11 +172,16 @@ std::vector<Ball> ParticleSet::ballsNear(const Inserter& inserter, const SphereF
   for (int id = 0, end = largestRoom_ == 0 ? particles.count() : 0; id < end; ++id) {
     largestRoom_ = std::max(largestRoom_, roomAt(id));
   }
+  const PeriodicCell& cell = contactSystem.cell();
+  const std::vector<PeriodicCell::Image> images = cell.neighbours();
   std::vector<Ball> near;
   const auto consider = [&](int id) {
     if (const std::optional<Vector3> position = positionOf(id)) {
-      if (const Ball ball{*position, roomAt(id)}; inserter.couldTouch(ball)) {
-        near.push_back(ball);
+      for (const PeriodicCell::Image& image : images) {
+        if (const Ball ball{*position + cell.shiftOf(image), roomAt(id)};
+            inserter.couldTouch(ball)) {
+          near.push_back(ball);
+        }
       }
     }
   };
@@ -202,15 +207,25 @@ void ParticleSet::insert(double time, double lastStep, const SphereFetcher& fetc
       continue;
     }
     std::vector<Ball> near = ballsNear(inserter, fetch);
+    const double largest = model_.domain ? globalIds.ranks().largest(largestRoom_) : 0;
     Occupancy room = inserter.emptyRoom();
     for (const Ball& ball : globalIds.ranks().gather(std::move(near))) {
       room.add(ball);
     }
+    const auto isBlocked = [&](const Ball& ball) {
+      bool isTaken = false;
+      const PeriodicCell& cell = contactSystem.cell();
+      cell.forImagesNear(ball.centre, ball.radius + largest, [&](const PeriodicCell::Image& image) {
+        const Ball copy{ball.centre + cell.shiftOf(image), ball.radius};
+        isTaken = isTaken || anyCuts(contactSystem.walls(), copy) ||
+                  (!image.isZero() && inserter.couldTouch(copy) && room.overlaps(copy));
+      });
+      return isTaken;
+    };
     const Part& part = scene_.parts[inserter.body()];
     while (inserter.waiting(time) > 0) {
       const int copy = inserter.inserted();
-      const std::optional<Placement> placement = inserter.place(
-          room, [&](const Ball& ball) { return anyCuts(contactSystem.walls(), ball); });
+      const std::optional<Placement> placement = inserter.place(room, isBlocked);
       if (!placement) {
         break;
       }

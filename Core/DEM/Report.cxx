@@ -73,6 +73,7 @@ class Reporter {
     }
     frame.contacts = std::move(contacts.contacts);
     frame.contactArrays = std::move(contacts.contactArrays);
+    frame.outerContacts = std::move(contacts.outerContacts);
     frame.stateTables = contacts_.stateTables(moment_.threads);
     std::vector<Array> bondDamage;
     if (scene_.canBreak) {
@@ -142,6 +143,7 @@ class Reporter {
   struct ShownPairs {
     std::vector<std::array<int, 2>> slots;
     std::vector<std::array<double, 2>> forces;
+    std::vector<OuterContact> outer;
     ContactTotals totals;
   };
 
@@ -178,16 +180,23 @@ class Reporter {
       totals.shearEnergy += contact.force.shearEnergy;
       totals.largestOverlap = std::max(totals.largestOverlap, contact.overlap);
       totals.looseEnds += spheres[contact.first].turns() ? 1 : 0;
-      if (contact.second >= 0) {
-        totals.looseEnds += spheres[contact.second].turns() ? 1 : 0;
+      totals.looseEnds += contact.second >= 0 && spheres[contact.second].turns() ? 1 : 0;
+      const double push = force.dot(contact.normal);
+      const double shear = force.cross(contact.normal).norm();
+      if (contact.second < 0 || (ghost != nullptr && !ghost->image.isZero())) {
+        const Sphere& own = spheres[contact.first];
+        const double length = contact.firstLever + contact.secondLever;
+        shown.outer.push_back(
+            {indexOf(own.id), contact.wall, own.position - length * contact.normal, push, shear});
+      } else {
         shown.slots.push_back({contact.first, contact.second});
-        shown.forces.push_back({force.dot(contact.normal), force.cross(contact.normal).norm()});
+        shown.forces.push_back({push, shear});
       }
     }
     return shown;
   }
 
-  // A frame with nothing but the contacts between particles.
+  // A frame with nothing but the contacts.
   Frame gatherContacts() {
     const Spheres& spheres = contacts_.spheres();
     const int chunkCount = spheres.chunks.count();
@@ -197,11 +206,12 @@ class Reporter {
     parallelFor(chunkCount, moment_.threads,
                 [&](int chunk) { parts[chunk] = gatherContactsOf(chunk); });
     std::vector<Eigen::Index> firsts = {0};
+    Frame frame;
     for (const ShownPairs& part : parts) {
+      frame.outerContacts.insert(frame.outerContacts.end(), part.outer.begin(), part.outer.end());
       firsts.push_back(firsts.back() + static_cast<Eigen::Index>(part.slots.size()));
       totals_.include(part.totals);
     }
-    Frame frame;
     frame.contacts = largeVector<std::array<int, 2>>(firsts.back(), moment_.threads);
     for (const char* name : {"NormalForce", "ShearForce"}) {
       frame.contactArrays.push_back({name, largeMatrix(1, firsts.back())});
@@ -359,6 +369,11 @@ class Reporter {
       }
     }
     const auto sum = [&](double own) { return ranks_.sum(own); };
+    const auto allContacts =
+        static_cast<double>(frame.contacts.size() + frame.outerContacts.size());
+    const auto withWalls = static_cast<double>(
+        std::count_if(frame.outerContacts.begin(), frame.outerContacts.end(),
+                      [](const OuterContact& contact) { return contact.wall >= 0; }));
     const double allSolids = std::max(sum(solids), 1.0);
     frame.history.insert(
         frame.history.end(),
@@ -367,7 +382,8 @@ class Reporter {
          {"Waiting", single(waiting)},
          {"Removed", single(sum(particleSet_.throughput().removed))},
          {"RemovedMass", single(sum(particleSet_.throughput().removedMass))},
-         {"Contacts", single(sum(static_cast<double>(frame.contacts.size())))},
+         {"Contacts", single(sum(allContacts - withWalls))},
+         {"WallContacts", single(sum(withWalls))},
          {"CoordinationNumber", single(sum(totals_.looseEnds) / allSolids)},
          {"PackingFraction", single(packingFraction(centres, radii, shares, model_.dimension,
                                                     ranks_, moment_.threads))},

@@ -8,11 +8,15 @@ namespace pm::dem {
 
 void ParticleSet::resume(const Start& earlier) {
   const GlobalIds& globalIds = scene_.globalIds;
-  std::vector<bool> isInserted;
+  std::vector<bool> isPlaced;
+  const std::optional<Frame::Domain>& cell = earlier.frame().domain;
   for (const Part& part : scene_.parts) {
-    isInserted.push_back(part.isInserted);
+    isPlaced.push_back(part.isInserted || (cell && part.role != Role::Site));
   }
-  earlier.requireFit(scene_.network.particles, globalIds, isInserted);
+  earlier.requireFit(scene_.network.particles, globalIds, isPlaced);
+  if (cell) {
+    contactSystem.resumeCell(cell->bounds, cell->strainRate);
+  }
   for (int body = 0; body < static_cast<int>(scene_.parts.size()); ++body) {
     const Part& part = scene_.parts[body];
     int copies = 0;
@@ -68,7 +72,7 @@ void ParticleSet::resumeClump(const Start& earlier, int firstId) {
 void ParticleSet::resumeParticle(const Start& earlier, int id) {
   const Part& part = scene_.partOf(id);
   const int globalId = scene_.globalId(id);
-  if (part.isInserted) {
+  if (part.isInserted || (earlier.frame().domain && part.role != Role::Site)) {
     scene_.network.particles.restPositions[id] = earlier.restPositions(globalId, 1);
   }
   presence_[id] = 1;

@@ -51,6 +51,7 @@ void checkForEquilibrium(const Model& model, const std::string& analysis) {
     }
   }
   refuseContact(model, analysis.c_str());
+  refuseBulkHandling(model, analysis.c_str());
 }
 
 double spacingFor(const std::vector<Seed>& seeds, int dimension, const Settings& settings) {
@@ -349,7 +350,7 @@ class SceneBuilder {
 }  // namespace
 
 Scene::Scene(const Model& model, const Settings& settings, int threads)
-    : globalIds(settings.ranks) {
+    : globalIds(settings.ranks), surfaces(model.interactions) {
   checkDamping("BondDamping", settings.bondDamping);
   checkDamping("GlobalDamping", settings.globalDamping);
   if (settings.equilibrium) {

@@ -1,6 +1,10 @@
 #include "Core/DEM/Solver.h"
 
+#include "Core/DEM/Contact/Interactions.h"
+#include "Core/DEM/Control/CellStrain.h"
+#include "Core/DEM/Control/ServoWalls.h"
 #include "Core/DEM/Grains/LooseBody.h"
+#include "Core/DEM/Grains/StiffnessAdvice.h"
 #include "Core/DEM/Lattice/LatticeStructure.h"
 #include "Core/DEM/Report.h"
 #include "Core/DEM/Subsystems.h"
@@ -25,6 +29,18 @@ class DynamicSimulation final : public Integrator {
     });
     for (const std::string& warning : scene_->warnings) {
       warn(warning);
+    }
+    requireContactLaws(model());
+    if (const auto advice = adviceOnStiffness(model(), *scene_);
+        advice && typedStep() == 0 && !settings.quasiStatic) {
+      warn(*advice);
+    }
+    if (std::any_of(model().walls.begin(), model().walls.end(),
+                    [](const Wall& wall) { return wall.servo.has_value(); })) {
+      add<ServoWalls>(system_, wallsToSteer());
+    }
+    if (model().domain) {
+      cellStrain_ = &add<CellStrain>(system_);
     }
     if (particles_.lattices) {
       add<LatticeMotion>(system_);
@@ -81,12 +97,21 @@ class DynamicSimulation final : public Integrator {
     frame.history.push_back({"GoverningBody", single(governing.body)});
     frame.history.push_back({"GoverningLimit", single(static_cast<double>(governing.kind))});
     noteSupportDisplacements(frame);
+    if (cellStrain_ != nullptr) {
+      cellStrain_->describe(frame);
+    }
+    const std::vector<double> worn = particles_.contactSystem.facetLoads().wornVolumes(ranks());
     for (std::size_t i = 0; i < model().walls.size(); ++i) {
       const WallLoad mean = wallReactions_->meanOn(i);
       frame.wallForces.push_back(ranks().sum(mean.force));
       frame.history.push_back({text("Wall", i, "Torque"), ranks().sum(mean.torque)});
+      frame.history.push_back({text("Wall", i, "WornVolume"), single(worn[i])});
     }
     return frame;
+  }
+
+  std::vector<Array> describeFacets() override {
+    return particles_.contactSystem.facetLoads().describe(wallReactions_->duration(), ranks());
   }
 
   void transferState(const Archive& archive) override {
@@ -106,6 +131,7 @@ class DynamicSimulation final : public Integrator {
   System system_;
   const WallReactions* wallReactions_;
   const StepControl* control_;
+  const CellStrain* cellStrain_ = nullptr;
 };
 
 }  // namespace
@@ -129,6 +155,7 @@ std::unique_ptr<Simulation> simulate(Model model, const Settings& settings) {
   if (settings.equilibrium) {
     return statics::settle(std::move(model), settings, build);
   }
+  chooseServoSpeeds(model);
   stiffenDeepSand(model, settings.linearContact);
   return std::make_unique<DynamicSimulation>(std::move(model), settings);
 }

@@ -59,8 +59,9 @@ struct SphereFacet {
 struct SphereWalls {
   std::vector<SphereFacet> facets;
   std::vector<BoxNode> nodes;
-  std::vector<int> firstNodes = {0};  ///< By wall, and one past the last.
-  std::vector<char> areSticky;
+  std::vector<int> firstNodes = {0};  ///< These two by wall, and one past the last.
+  std::vector<int> firstFacets = {0};
+  std::vector<dem::WallHold> holds;
   std::vector<char> areOutlets;
 };
 
@@ -69,6 +70,7 @@ struct PlacedWall {
   Matrix3 turn;
   Vector3 shift;
   dem::WallContact contact;
+  bool exists;
 };
 
 struct SpherePlan {
@@ -175,6 +177,9 @@ class SphereDevice {
   };
   /// Also sums the loads of clumps. The lattices take theirs in their next step.
   virtual Outcome findLoads(double step, const std::vector<LoadNow>& loads) = 0;
+
+  /// By facet, since the last call.
+  virtual std::vector<dem::FacetLoad> takeFacetLoads() = 0;
 
   /// A move, and the loads that follow it.
   struct BurstStep {

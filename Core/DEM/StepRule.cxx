@@ -1,5 +1,6 @@
 #include "Core/DEM/StepRule.h"
 
+#include "Core/DEM/Contact/Interactions.h"
 #include "Core/DEM/Grains/Clumps.h"
 
 namespace pm::dem {
@@ -50,7 +51,7 @@ StepRule::StepRule(const Model& model, const Scene& scene, const Lattices* latti
   smallestBody_ = static_cast<int>(whose);
 
   double dampingRatio = 0;
-  for (const Surface& surface : scene.surfaces.all()) {
+  for (const Surface& surface : withInteractions(scene.surfaces.all(), model)) {
     dampingRatio = std::max(dampingRatio, surface.dampingRatio);
   }
   for (const Wall& wall : model.walls) {
@@ -86,15 +87,18 @@ Impact StepRule::impactOf(int body, double dampingRatio) const {
   // A blow at its tip meets about a quarter of a clump's mass. One on its flat side is shared by
   // many members, and gets at least half the steps.
   const double parts = std::max(4.0, membersOnFlatSide(scene_, part) / 4.0);
+  const double adhesion = largestSurfaceEnergy(model_.interactions, model_.bodies[body].name);
   for (int first = part.firstId; first < part.endId(); first += part.size) {
     const double clumpMass = Eigen::VectorXd::Map(&particles.masses[first], part.size).sum();
     for (int i = 0; i < part.size; ++i) {
-      const Surface& surface = scene_.surfaces.all()[part.surfaces[i]];
+      Surface surface = scene_.surfaces.all()[part.surfaces[i]];
+      surface.surfaceEnergy = std::max(surface.surfaceEnergy, adhesion);
+      const bool holds = surface.cohesion > 0 || surface.surfaceEnergy > 0;
       const double mass =
           part.role == Role::Member ? clumpMass / parts : particles.masses[first + i];
       const double radius = particles.radii[first + i];
       const bool takesMost =
-          part.role == Role::Member || surface.cohesion > 0 || surface.dampingRatio < nearlyElastic;
+          part.role == Role::Member || holds || surface.dampingRatio < nearlyElastic;
       const double fewest = surface.linear ? stepsInLinearImpact : stepsInHertzImpact;
       const double steps = takesMost
                                ? mostStepsInImpact * std::max(1 + dampingRatio, 2 * dampingRatio)
@@ -115,9 +119,11 @@ Impact StepRule::impactOf(int body, double dampingRatio) const {
             2.868 * std::pow(mass * surface.compliance / std::sqrt(radius), 0.4);
         impact.hertz = std::min(impact.hertz, duration / steps);
         // Cohesion keeps the spring pressed, and so stiff, however slowly the two meet.
-        if (surface.cohesion > 0) {
+        if (holds) {
           const law::Joint<double> joint = jointOf(surface, radius, radius, 1);
-          const double stiffness = joint[law::Hertz] * std::sqrt(joint[law::PullOffGap]);
+          const double atRest =
+              joint[law::PullOffGap] + law::restingHertzOverlap * joint[law::JkrGap];
+          const double stiffness = joint[law::Hertz] * std::sqrt(atRest);
           impact.linear = std::min(impact.linear, M_PI * std::sqrt(mass / stiffness) / steps);
         }
       }

@@ -25,6 +25,9 @@ class Steps {
   /// Of the sphere or clump that asks for the shortest step.
   virtual CriticalRate criticalRate() const = 0;
 
+  /// Brings the contact system's FacetLoads up to date, at the end of a frame.
+  virtual void collectFacetLoads() = 0;
+
   /// Whether the next steps can be a burst, if lattices touch nothing in them.
   virtual bool canRunAhead() const { return false; }
   /// As Integrator::runAhead's `add` and `take`.

@@ -6,7 +6,7 @@
 namespace pm::dem {
 namespace {
 
-// Where a particle of a copy was inserted.
+// Where a particle of a copy was inserted, or where a periodic cell has put its place at rest.
 struct Placed {
   int id;
   Vector3 restPosition;
@@ -40,7 +40,7 @@ void ParticleSet::save(const Archive& archive) {
       present.push_back(globalId);
     }
     // A site that is not in the run waits at its rest position, and its bonds see it there.
-    if (part.isInserted && (isPresent(id) || part.role == Role::Site)) {
+    if ((part.isInserted || model_.domain) && (isPresent(id) || part.role == Role::Site)) {
       copies.push_back({globalId, particles.restPositions[id]});
     }
     if (part.role == Role::Member && isPresent(id) && clumps.of(id).firstId == id) {

@@ -60,7 +60,7 @@ void SphereMotion::exchange(const Stride& stride) {
     if (stride.size > 0 && system_.steps->mayHaveFallen()) {
       particles_.releaseFallen(stride.arrival, stride.size, system_.fetcher());
     }
-    particles_.migration.migrate(stride.threads);
+    particles_.carry(particles_.migration.migrate(stride.threads));
   }
 }
 
@@ -102,6 +102,7 @@ void WallReactions::begin(const Stride& stride) {
   if (stride.startsFrame) {
     impulses_.assign(impulses_.size(), {});
     duration_ = 0;
+    contacts_.facetLoads().beginFrame();
   }
 }
 
@@ -111,6 +112,13 @@ void WallReactions::kickAndDrift(const Stride& stride) {
     system_.work.dissipated += load.lossyPower * stride.kick();
   }
   addImpulses(stride.size / 2);
+}
+
+void WallReactions::finish(const Stride& stride) {
+  addImpulses(stride.size / 2);
+  if (stride.endsFrame) {
+    system_.steps->collectFacetLoads();
+  }
 }
 
 void WallReactions::addImpulses(double duration) {
@@ -145,7 +153,11 @@ void StepControl::runAhead(const Stride& first) {
   integrator_.runAhead(
       first,
       [&](const Stride& stride, const PlannedStep& next) {
-        if (inserts(particles_, stride) || (hasOutlets && isDue(stride, stepsBetweenRemovals))) {
+        const bool wallsChange = std::any_of(walls.begin(), walls.end(), [&](const Wall& wall) {
+          return wall.existsAt(stride.start) != wall.existsAt(stride.arrival);
+        });
+        if (wallsChange || inserts(particles_, stride) ||
+            (hasOutlets && isDue(stride, stepsBetweenRemovals))) {
           return false;
         }
         system_.steps->addToBurst(stride, next);

@@ -98,11 +98,12 @@ class WallReactions final : public ContactSubsystem {
 
   /// This rank's part.
   WallLoad meanOn(std::size_t wall) const;
+  double duration() const { return duration_; }
 
  private:
   void begin(const Stride& stride) override;
   void kickAndDrift(const Stride& stride) override;
-  void finish(const Stride& stride) override { addImpulses(stride.size / 2); }
+  void finish(const Stride& stride) override;
   void transferState(const Archive& archive) override;
   void addImpulses(double duration);
 

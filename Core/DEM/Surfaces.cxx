@@ -1,5 +1,7 @@
 #include "Core/DEM/Surfaces.h"
 
+#include "Core/DEM/Contact/Interactions.h"
+
 namespace pm::dem {
 namespace {
 
@@ -50,7 +52,8 @@ int Surfaces::indexOf(const Surface& surface) {
   const auto [entry, isNew] = indices_.try_emplace(
       {surface.compliance, surface.shearCompliance, surface.friction, surface.dampingRatio,
        surface.rollingFriction, surface.cohesion, surface.depth, surface.bulkModulus,
-       surface.viscosity, (surface.linear ? 1.0 : 0.0) + (surface.isStoppedByWalls ? 2.0 : 0.0)},
+       surface.viscosity, (surface.linear ? 1.0 : 0.0) + (surface.isStoppedByWalls ? 2.0 : 0.0),
+       surface.twistingFriction, surface.surfaceEnergy, 1.0 * surface.group},
       static_cast<int>(all_.size()));
   if (isNew) {
     all_.push_back(surface);
@@ -99,6 +102,7 @@ std::vector<int> Surfaces::ofLoose(const Seed& seed, const SeededBody& body, int
   std::vector<int> indices(body.count());
   Surface surface;
   surface.depth = dimension == 2 ? seed.depth : 0;
+  surface.group = groupOf(interactions_, seed.body.name);
   surface.linear = linear || dimension == 2;
   if (seed.type().demForm == DemForm::Drops) {
     const Eigen::ArrayXd bulk = valuesOf("BulkModulus");
@@ -123,12 +127,16 @@ std::vector<int> Surfaces::ofLoose(const Seed& seed, const SeededBody& body, int
   const Eigen::ArrayXd restitution = valuesOf("Restitution");
   const Eigen::ArrayXd rolling = valuesOf("RollingFriction");
   const Eigen::ArrayXd cohesion = valuesOf("Cohesion");
+  const Eigen::ArrayXd twisting = parameterAt(seed.body, "TwistingFriction", body.positions, 0);
+  const Eigen::ArrayXd adhesion = parameterAt(seed.body, "SurfaceEnergy", body.positions, 0);
   for (int i = 0; i < body.count(); ++i) {
     surface.setModuli(youngs[i], poissons[i]);
     surface.friction = friction[i];
     surface.dampingRatio = dampingFor(restitution[i]);
     surface.rollingFriction = rolling[i];
     surface.cohesion = cohesion[i];
+    surface.twistingFriction = twisting[i];
+    surface.surfaceEnergy = adhesion[i];
     surface.bondsAtTouch = seed.rules == SeedingRules::Current;
     indices[i] = own.indexOf(surface);
   }
@@ -141,6 +149,7 @@ std::vector<int> Surfaces::ofLattice(const Seed& seed, const LatticeBody& body, 
   const Points& places = sites.places();
   Surface surface;
   surface.depth = dimension == 2 ? seed.depth : 0;
+  surface.group = groupOf(interactions_, seed.body.name);
   surface.linear = true;  // A site stands for a patch of surface, not for a ball.
   surface.isStoppedByWalls = isStoppedByWalls;
   const Eigen::ArrayXd youngs =

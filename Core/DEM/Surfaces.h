@@ -13,6 +13,9 @@ std::vector<bool> collidingSites(const Seed& seed, const LatticeBody& body, int 
 /// Turns materials into the surfaces that contact sees, and keeps each distinct one once.
 class Surfaces {
  public:
+  explicit Surfaces(std::vector<Interaction> interactions = {})
+      : interactions_(std::move(interactions)) {}
+
   /// Each gives the index of every particle's surface.
   std::vector<int> ofLoose(const Seed& seed, const SeededBody& body, int dimension, bool linear);
 
@@ -30,8 +33,9 @@ class Surfaces {
                             const BodyOwnership& ownership);
   double dampingFor(double restitution);
 
+  std::vector<Interaction> interactions_;
   std::vector<Surface> all_;
-  std::map<std::array<double, 10>, int> indices_;
+  std::map<std::array<double, 13>, int> indices_;
   std::map<double, double> dampingRatios_;
 };
 

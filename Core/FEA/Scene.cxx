@@ -133,6 +133,7 @@ Scene::Scene(const Model& problem, const Settings& settings, int threads)
     throw Error("Modes and Buckling have no InitialState Settled. Set it to Unstressed.");
   }
   refuseCopiesAndOutlets(model, "FEA Solver");
+  refuseBulkHandling(model, "FEA Solver");
   for (std::size_t body = 0; body < seeds.size(); ++body) {
     about(text("Body ", body), [&] { requireSolid(seeds[body], settings.analysis); });
   }

@@ -133,6 +133,7 @@ class PointSimulation final : public Integrator {
 }  // namespace
 
 std::unique_ptr<Simulation> simulate(Model model, const Settings& settings) {
+  refuseBulkHandling(model, "MPM Solver");
   if (settings.device != nullptr && (settings.equilibrium || settings.semiImplicit)) {
     throw Error("Device CUDA has no ", settings.equilibrium ? "Equilibrium" : "Semi-implicit steps",
                 ". Set Device to CPU.");

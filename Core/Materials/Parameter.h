@@ -54,6 +54,18 @@ inline constexpr Parameter grainRestitution{
 inline constexpr Parameter rollingFriction{
     "RollingFriction", "", 0, Range{0, 10, "from 0 to 10"},
     "The largest torque against rolling, over the normal force times the reduced radius."};
+inline constexpr Parameter twistingFriction{
+    "TwistingFriction",
+    "",
+    0,
+    rollingFriction.range,
+    "The largest torque against a spin about the normal of a contact, over the normal force times "
+    "the reduced radius.",
+    true};
+inline constexpr Parameter surfaceEnergy{
+    "SurfaceEnergy", "J/m²", 0, notNegative,
+    "The work of adhesion between two grains in DEM Solver, by the JKR theory: twice the energy of "
+    "one surface. Of two that touch, the lower counts."};
 inline constexpr Parameter sizeRatio{
     "SizeRatio", "", 1, Range{1, 100, "from 1 to 100"},
     "The largest size over the smallest, among copies or the spheres at bare points. The given "

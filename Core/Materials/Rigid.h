@@ -22,6 +22,8 @@ struct Rigid : Law {
                        "The share of its speed that a particle keeps in a head-on bounce. Of two "
                        "that touch, the lower counts."),
       rollingFriction,
+      twistingFriction,
+      surfaceEnergy,
       Parameter{"Cohesion", "Pa", 0, notNegative,
                 "The pull that parts two particles once they have touched, over the cross-section "
                 "of the smaller."},

@@ -25,6 +25,8 @@ struct Sand : SoilLaw {
                 "slope of a heap also depends on Rolling Friction."},
       restitution.with(0.3),
       rollingFriction.with(0.2),
+      twistingFriction,
+      surfaceEnergy,
       Parameter{
           "Cohesion", "Pa", 0, notNegative,
           "In MPM Solver, the shear strength under no pressure. In DEM Solver, the pull "

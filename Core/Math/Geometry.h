@@ -88,4 +88,8 @@ Box boundsOf(const Range& points) {
   return bounds;
 }
 
+inline Box widened(const Box& box, double margin) {
+  return {box.min().array() - margin, box.max().array() + margin};
+}
+
 }  // namespace pm

@@ -12,6 +12,8 @@ struct Material {
   std::map<std::string, double> parameters;
   /// Plastic strain, stress, plastic strain, stress, …; or empty.
   std::vector<double> hardeningCurve = {};
+  /// A sieve curve: diameter, share of the mass that passes, …; or empty.
+  std::vector<double> sizeDistribution = {};
 
   /// Throws if the material lacks the parameter.
   double parameter(const std::string& parameterName) const;

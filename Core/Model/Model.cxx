@@ -5,12 +5,6 @@
 namespace pm {
 namespace {
 
-void checkVector(const std::string& name, const Vector3& vector) {
-  for (const double component : vector) {
-    checkParameter(name, component);
-  }
-}
-
 void checkBody(const Body& body) {
   if (body.shape.boundary.empty() && body.shape.points.empty()) {
     throw Error("The geometry is empty. Connect a source that has points.");
@@ -19,13 +13,6 @@ void checkBody(const Body& body) {
   checkParameter("Thickness", body.thickness, positive);
   checkVector("InitialVelocity", body.velocity);
   checkVector("InitialAngularVelocity", body.angularVelocity);
-}
-
-void checkWall(const Wall& wall) {
-  checkParameter("Friction", wall.friction, notNegative);
-  checkParameter("Restitution", wall.restitution, zeroToOne);
-  checkVector("Velocity", wall.velocity);
-  checkVector("AngularVelocity", wall.angularVelocity);
 }
 
 void checkRings(const Model& model) {
@@ -78,41 +65,12 @@ double Load::peakAcceleration() const {
          (type == LoadType::Acceleration ? acceleration.norm() : std::abs(strength));
 }
 
-Eigen::Isometry3d Wall::poseAt(double time) const {
-  if (path.topSpeed() > 0) {
-    return path.poseAt(time);
+double Model::depth() const {
+  double largest = 0;
+  for (const Body& body : bodies) {
+    largest = std::max(largest, body.thickness);
   }
-  const double elapsed = schedule.integral(time);
-  return Eigen::Translation3d(pivot + velocity * elapsed) *
-         Eigen::AngleAxisd(angularVelocity.norm() * elapsed, angularVelocity.normalized()) *
-         Eigen::Translation3d(-pivot);
-}
-
-Vector3 Wall::velocityAt(const Vector3& point, double time) const {
-  if (path.topSpeed() > 0) {
-    const Path::Leg leg = path.legAt(time);
-    return leg.velocity + leg.spin.cross(point);
-  }
-  const Vector3 arm = point - pivot - velocity * schedule.integral(time);
-  return schedule.factor(time) * (velocity + angularVelocity.cross(arm));
-}
-
-Vector3 Wall::spinAt(double time) const {
-  return path.topSpeed() > 0 ? path.legAt(time).spin : schedule.factor(time) * angularVelocity;
-}
-
-void check(const Insertion& insertion) {
-  checkParameter("Copies", insertion.copies, {0, 1e8, "from 0 to 1e8"});
-  checkParameter("InsertionRate", insertion.rate, notNegative);
-  checkParameter("InsertionStart", insertion.start, notNegative);
-  checkParameter("StreamDuration", insertion.duration, notNegative);
-  if (insertion.streams && insertion.copies > 0) {
-    throw Error("A Stream has no Copies. Set Copies to 0, or turn Stream off.");
-  }
-  if (insertion.streams && insertion.rate > 0) {
-    throw Error("InsertionRate counts Copies, and the rate of a Stream follows from its ",
-                "InitialVelocity. Set InsertionRate to 0.");
-  }
+  return dimension == 2 ? largest : 1;
 }
 
 void check(const Support& support) {
@@ -150,7 +108,11 @@ void check(const Model& model) {
   checkEach("Body", model.bodies, checkBody);
   checkEach<Support>("Support", model.supports, check);
   checkEach<Load>("Load", model.loads, check);
-  checkEach("Wall", model.walls, checkWall);
+  checkEach<Wall>("Wall", model.walls, check);
+  checkInteractions(model);
+  if (model.domain) {
+    about("Particle Domain", [&] { check(*model.domain); });
+  }
   checkRings(model);
 }
 
@@ -190,6 +152,42 @@ void refuseContact(const Model& model, const char* analysis) {
 void refuseRings(const Model& model, const std::string& what, const char* mend) {
   if (model.isAxisymmetric()) {
     throw Error("PlaneState Axisymmetric does not go with ", what, ". ", mend);
+  }
+}
+
+void refuseServosAndDomain(const Model& model, const char* what) {
+  constexpr const char* mend = "use DEM Solver on the CPU, with Analysis Dynamic.";
+  if (model.domain) {
+    throw Error(what, " has no periodic cell. Remove the Particle Domain, or ", mend);
+  }
+  for (std::size_t i = 0; i < model.walls.size(); ++i) {
+    if (model.walls[i].servo) {
+      throw Error("Wall ", i, ": ", what, " has no Servo. Set Motion to Prescribed, or ", mend);
+    }
+  }
+}
+
+void refuseBulkHandling(const Model& model, const char* what) {
+  refuseServosAndDomain(model, what);
+  if (!model.interactions.empty()) {
+    throw Error(what, " takes no Particle Interaction. Remove it, or use a dynamic run of DEM ",
+                "Solver.");
+  }
+  for (std::size_t i = 0; i < model.walls.size(); ++i) {
+    const Wall& wall = model.walls[i];
+    const std::pair<const char*, bool> properties[] = {
+        {"SurfaceVelocity", !wall.surfaceVelocity.isZero(0)},
+        {"StartTime", wall.startTime > 0},
+        {"EndTime", std::isfinite(wall.endTime)},
+        {"YoungsModulus", wall.youngsModulus > 0},
+        {"RollingFriction", wall.rollingFriction.has_value()},
+        {"WearCoefficient", wall.wearCoefficient != Wall::usualWearCoefficient}};
+    for (const auto& [name, isSet] : properties) {
+      if (isSet) {
+        throw Error("Wall ", i, ": In ", what, " a wall has no ", name, ". Set it back to its ",
+                    "default, or use DEM Solver.");
+      }
+    }
   }
 }
 
@@ -249,6 +247,12 @@ std::vector<std::string> confineToPlane(Model& model) {
   for (Wall& wall : model.walls) {
     keep(along, wall.velocity, "a wall's Velocity");
     keep(across, wall.angularVelocity, "a wall's AngularVelocity");
+    keep(along, wall.surfaceVelocity, "a wall's SurfaceVelocity");
+    if (wall.servo) {
+      keep(along, wall.servo->direction, "a wall's Direction");
+      wall.servo->direction.normalize();
+      check(wall);
+    }
   }
   return warnings;
 }

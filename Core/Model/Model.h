@@ -8,11 +8,14 @@
 #include <string>
 #include <vector>
 
+#include "Core/Model/Insertion.h"
+#include "Core/Model/Interaction.h"
 #include "Core/Model/Material.h"
-#include "Core/Model/Path.h"
+#include "Core/Model/PeriodicDomain.h"
 #include "Core/Model/Range.h"
 #include "Core/Model/Region.h"
 #include "Core/Model/Schedule.h"
+#include "Core/Model/Wall.h"
 
 // A problem as the user states it: independent of the solver and of its resolution.
 // A 2D model lies in the plane z = 0.
@@ -54,26 +57,6 @@ struct Shape {
 /// Values that vary over a body: given places in it, returns a column for each.
 using Field = std::function<Eigen::MatrixXd(const Points&)>;
 
-/// How a body enters the run: as copies at random places, or as a stream.
-struct Insertion {
-  int copies = 0;   ///< 0: the body itself, where it is.
-  double rate = 0;  ///< Copies in a unit of time; 0 for all at once.
-  double start = 0;
-
-  /// Maps the cube from −1 to 1, or the ball in it, to the region that holds the copies' centres.
-  Eigen::Affine3d placement = Eigen::Affine3d::Identity();
-  bool isRound = false;
-
-  int seed = 1;  ///< Also for random sizes and strengths.
-  bool turns = true;
-
-  /// From `start` on, the body's material leaves it at the body's velocity, and is replenished.
-  bool streams = false;
-  double duration = 0;  ///< Of the stream; 0 for ever.
-
-  bool addsMaterial() const { return copies > 0 || streams; }
-};
-
 struct Body {
   Shape shape;
   Material material;
@@ -89,6 +72,8 @@ struct Body {
   /// Overrides, by the name of a material parameter or "Velocity"; for bare points also "Volume",
   /// "Mass" and "AngularVelocity".
   std::map<std::string, Field> fields;
+
+  std::string name;
 };
 
 /// The part of one body that a support or load acts on.
@@ -134,27 +119,6 @@ struct Load {
   double peakAcceleration() const;
 };
 
-/// A rigid surface that stops particles from both sides.
-struct Wall {
-  std::vector<Facet> facets;
-  double friction = 0;
-  double restitution = 1;
-  bool sticky = false;
-  bool outlet = false;  ///< Removes what touches it, and stops nothing.
-  Vector3 velocity = Vector3::Zero();
-  Vector3 angularVelocity = Vector3::Zero();  ///< Radians per time, about `pivot`.
-  Vector3 pivot = Vector3::Zero();            ///< Travels with `velocity`.
-  Schedule schedule;                          ///< Scales both velocities.
-  Path path;                                  ///< In place of the velocities.
-
-  bool moves() const {
-    return !velocity.isZero(0) || !angularVelocity.isZero(0) || path.topSpeed() > 0;
-  }
-  Eigen::Isometry3d poseAt(double time) const;
-  Vector3 velocityAt(const Vector3& point, double time) const;
-  Vector3 spinAt(double time) const;
-};
-
 /// The level of still or seeping water, in the ground and above it.
 struct WaterTable {
   std::vector<Facet> facets;
@@ -170,6 +134,8 @@ struct Model {
   std::vector<Support> supports;
   std::vector<Load> loads;
   std::vector<Wall> walls;
+  std::vector<Interaction> interactions;
+  std::optional<PeriodicDomain> domain;
   std::optional<WaterTable> waterTable;
   Vector3 gravity = Vector3::Zero();
   std::shared_ptr<const Start> start;  ///< Null if the bodies start as they are given.
@@ -178,10 +144,11 @@ struct Model {
   bool isAxisymmetric() const {
     return dimension == 2 && bodies.front().planeState == PlaneState::Axisymmetric;
   }
+  /// That of the thickest body in 2D, and 1 in 3D.
+  double depth() const;
 };
 
 /// Each throws an Error for values that no solver could use. Materials have a check of their own.
-void check(const Insertion& insertion);
 void check(const Support& support);
 void check(const Load& load);
 void check(const Model& model);
@@ -197,6 +164,12 @@ void refuseContact(const Model& model, const char* analysis);
 
 /// Throws for an axisymmetric model, which `what` cannot run. `mend` says what can.
 void refuseRings(const Model& model, const std::string& what, const char* mend);
+
+/// Throws for a servo wall and a periodic cell, which `what` does not have.
+void refuseServosAndDomain(const Model& model, const char* what);
+
+/// Throws for those and for all else that only the dynamic runs of DEM have.
+void refuseBulkHandling(const Model& model, const char* what);
 
 /// Throws for a water table, which `what` does not have.
 void refuseWaterTable(const Model& model, const char* what);

@@ -30,4 +30,11 @@ inline void checkParameter(const std::string& name, double value, const Range& r
   }
 }
 
+template <class Vector>
+void checkVector(const std::string& name, const Vector& vector) {
+  for (const double component : vector) {
+    checkParameter(name, component);
+  }
+}
+
 }  // namespace pm

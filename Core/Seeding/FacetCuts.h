@@ -33,8 +33,4 @@ inline Box boundsOfFacets(const std::vector<Facet>& facets) {
   return bounds;
 }
 
-inline Box widened(const Box& box, double margin) {
-  return {box.min().array() - margin, box.max().array() + margin};
-}
-
 }  // namespace pm

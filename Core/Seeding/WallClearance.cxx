@@ -24,8 +24,8 @@ WallsNearby wallsIn(const Model& model, const Box& box) {
     for (const Facet& given : model.walls[wall].facets) {
       const Facet facet = {pose * given[0], pose * given[1], pose * given[2]};
       near.bounds.extend(boundsOf(facet));
-      if (!model.walls[wall].outlet && box.intersects(boundsOf(facet)) &&
-          !areaVector(facet, model.dimension).isZero(0)) {
+      if (!model.walls[wall].outlet && model.walls[wall].existsAt(0) &&
+          box.intersects(boundsOf(facet)) && !areaVector(facet, model.dimension).isZero(0)) {
         near.facets.push_back(facet);
         near.walls.push_back(wall);
       }

@@ -22,21 +22,6 @@ Points cornersOf(const std::vector<Facet>& facets) {
   return corners;
 }
 
-// Points that span the room in which the body, or any copy of it, starts.
-Points startingRoomOf(const Body& body) {
-  if (body.insertion.copies == 0) {
-    return body.shape.isBarePoints() ? body.shape.points : cornersOf(body.shape.boundary);
-  }
-  const double reach = boundsOf(body.shape).diagonal().norm() / 2;
-  const Box centres = Box(-Vector3::Ones(), Vector3::Ones()).transformed(body.insertion.placement);
-  const Box room(centres.min().array() - reach, centres.max().array() + reach);
-  Points corners(8);
-  for (int corner = 0; corner < 8; ++corner) {
-    corners[corner] = room.corner(static_cast<Box::CornerType>(corner));
-  }
-  return corners;
-}
-
 template <class Value>
 double largestOver(const Points& places, const Value& valueAt) {
   double largest = -HUGE_VAL;
@@ -278,6 +263,20 @@ void resolveLiquids(Model& model, bool isQuasiStatic) {
 }
 
 }  // namespace
+
+Points startingRoomOf(const Body& body) {
+  if (body.insertion.copies == 0) {
+    return body.shape.isBarePoints() ? body.shape.points : cornersOf(body.shape.boundary);
+  }
+  const double reach = boundsOf(body.shape).diagonal().norm() / 2;
+  const Box centres = Box(-Vector3::Ones(), Vector3::Ones()).transformed(body.insertion.placement);
+  const Box room(centres.min().array() - reach, centres.max().array() + reach);
+  Points corners(8);
+  for (int corner = 0; corner < 8; ++corner) {
+    corners[corner] = room.corner(static_cast<Box::CornerType>(corner));
+  }
+  return corners;
+}
 
 void resolveAutomaticValues(Model& model, bool isQuasiStatic) {
   for (Load& load : model.loads) {

@@ -9,4 +9,7 @@ namespace pm {
 /// In a quasi-static run, the sound of a liquid is damped even if its modulus is typed.
 void resolveAutomaticValues(Model& model, bool isQuasiStatic = false);
 
+/// Points that span the room in which the body, or any copy of it, starts.
+Points startingRoomOf(const Body& body);
+
 }  // namespace pm

@@ -9,12 +9,6 @@
 namespace pm {
 namespace {
 
-using Packed = Eigen::Matrix<double, 6, 1>;
-
-Packed packed(const Matrix3& tensor) {
-  return {tensor(0, 0), tensor(1, 1), tensor(2, 2), tensor(0, 1), tensor(1, 2), tensor(0, 2)};
-}
-
 double vonMises(const Matrix3& stress) {
   return std::sqrt(1.5 * (stress - stress.trace() / 3 * Matrix3::Identity()).squaredNorm());
 }
@@ -38,6 +32,10 @@ struct Totals {
 };
 
 }  // namespace
+
+Eigen::Matrix<double, 6, 1> packed(const Matrix3& tensor) {
+  return {tensor(0, 0), tensor(1, 1), tensor(2, 2), tensor(0, 1), tensor(1, 2), tensor(0, 2)};
+}
 
 Eigen::MatrixXd single(double value) { return Eigen::MatrixXd::Constant(1, 1, value); }
 

@@ -29,6 +29,16 @@ struct StateTable {
   Eigen::MatrixXf values;
 };
 
+/// A contact whose other end is no particle of the frame: it is on a wall, or an image across a
+/// periodic side.
+struct OuterContact {
+  int particle;  ///< An index.
+  int wall;      ///< −1 for an image.
+  Vector3 end;
+  double normalForce;
+  double shearForce;
+};
+
 /// Everything that a solver shows for one instant: this rank's particles in order of id, and the
 /// history of all.
 struct Frame {
@@ -41,9 +51,11 @@ struct Frame {
   std::vector<Array> bondArrays;
   std::vector<std::array<int, 2>> contacts;  ///< By index, as are bonds.
   std::vector<Array> contactArrays;
+  std::vector<OuterContact> outerContacts;
   std::vector<StateTable> stateTables;
   Eigen::MatrixXi cells;  ///< Of a mesh, whose nodes are the particles; as in SimplexMesh.
   std::vector<Eigen::Isometry3d> wallPoses;
+  std::vector<bool> wallsExist;
   std::vector<Vector3> wallForces;  ///< On each wall, as the mean since the frame before.
   /// A column for each facet of each wall, on the first rank only.
   std::vector<Array> facetArrays;
@@ -58,6 +70,13 @@ struct Frame {
     int width;
   } kernel{};
 
+  struct Domain {
+    Box bounds;
+    Vector3 strainRate;
+  };
+  /// The periodic cell as it is now.
+  std::optional<Domain> domain;
+
   /// How many of the last particles are other ranks', and here only as ends of bonds and contacts.
   int ghostCount = 0;
 
@@ -67,6 +86,9 @@ struct Frame {
   /// Turns the totals so far into those of all ranks.
   void addUpHistory(const Ranks& ranks);
 };
+
+/// As six rows of an Array.
+Eigen::Matrix<double, 6, 1> packed(const Matrix3& tensor);
 
 /// What a solver reports of one particle.
 struct ParticleState {

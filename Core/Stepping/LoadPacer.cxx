@@ -38,6 +38,7 @@ const Schedule& steadyRamp() {
 
 void refuseTimedMotion(const Model& model) {
   refuseStreams(model, "Analysis Quasi-static");
+  refuseServosAndDomain(model, "Analysis Quasi-static");
   if (model.supports.empty() && model.walls.empty() && !model.gravity.isZero(0)) {
     throw Error("Analysis Quasi-static has nothing that holds the bodies against Gravity. Add a ",
                 "Particle Support or a Particle Wall, or set Gravity to 0.");

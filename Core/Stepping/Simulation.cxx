@@ -151,6 +151,39 @@ void Simulation::addPorePressure(Frame& frame) const {
   frame.particleArrays.push_back({"PorePressure", std::move(pressures)});
 }
 
+// Those of one name are added up. A name cannot take the place of another column.
+void Simulation::addNamedTotals(Frame& frame) const {
+  std::map<std::string, Eigen::MatrixXd> totals;
+  const auto add = [&](const std::string& name, const char* quantity, const Eigen::MatrixXd& part) {
+    if (!name.empty()) {
+      totals.try_emplace(name + quantity, 0 * part).first->second += part;
+    }
+  };
+  for (std::size_t i = 0; i < frame.wallForces.size(); ++i) {
+    add(model_.walls[i].name, "Force", frame.wallForces[i]);
+  }
+  const bool hasNames = std::any_of(model_.bodies.begin(), model_.bodies.end(),
+                                    [](const Body& body) { return !body.name.empty(); });
+  for (const Array& array : frame.particleArrays) {
+    if (hasNames && array.name == "Mass") {
+      std::vector<double> masses(model_.bodies.size());
+      for (Eigen::Index i = 0; i < array.values.cols() - frame.ghostCount; ++i) {
+        masses[frame.bodies[i]] += array.values(i);
+      }
+      ranks_.add(masses.data(), masses.size());
+      for (std::size_t body = 0; body < masses.size(); ++body) {
+        add(model_.bodies[body].name, "Mass", single(masses[body]));
+      }
+    }
+  }
+  for (const Array& array : frame.history) {
+    totals.erase(array.name);
+  }
+  for (auto& [name, total] : totals) {
+    frame.history.push_back({name, std::move(total)});
+  }
+}
+
 Frame Simulation::frame() {
   if (pacer_) {
     pacer_->impose();
@@ -164,6 +197,7 @@ Frame Simulation::frame() {
   }
   for (const MovingWall& wall : walls_) {
     result.wallPoses.push_back(wall.pose());
+    result.wallsExist.push_back(wall.exists());
   }
   const double firstStep = longestStep();
   const double stepUsed = clock_.steps > 0 || std::isinf(firstStep) ? clock_.lastStep : firstStep;
@@ -181,6 +215,7 @@ Frame Simulation::frame() {
     history.push_back({text("Wall", i, "Force"), result.wallForces[i]});
     history.push_back({text("Wall", i, "Displacement"), walls_[i].displacement()});
   }
+  addNamedTotals(result);
   if (!result.isFinite(threads_)) {
     reportDivergence();
   }

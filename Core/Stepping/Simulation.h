@@ -109,6 +109,7 @@ class Simulation {
   static Step firstOfEqualSteps(double now, double end, double count);
   [[noreturn]] void reportDivergence() const;
   void moveWalls(double time);
+  MovingWalls& wallsToSteer() { return walls_; }
 
   virtual StepLimits stepLimits() const = 0;
   virtual Step step(double end) = 0;
@@ -152,6 +153,7 @@ class Simulation {
   };
 
   void addPorePressure(Frame& frame) const;
+  void addNamedTotals(Frame& frame) const;
   void transferAll(const Archive& archive);
   bool stepTo(double end, const std::function<bool()>& keepGoing);
   void slowDown(double keptSpeed);

@@ -45,10 +45,7 @@ class LoadedLattice {
  public:
   LoadedLattice(const Model& model, const MovingWall& moving, int wall, double spacing,
                 const std::vector<WallTractions::Share>& shares)
-      : model_(model), moving_(moving), wall_(wall), spacing_(spacing) {
-    for (const Body& body : model.bodies) {
-      thickness_ = std::max(thickness_, model.dimension == 2 ? body.thickness : 1);
-    }
+      : model_(model), moving_(moving), wall_(wall), spacing_(spacing), thickness_(model.depth()) {
     for (const WallTractions::Share& share : shares) {
       if (share.node[0] == wall) {
         nodes_.push_back(share.node);
@@ -200,7 +197,7 @@ class LoadedLattice {
   const MovingWall& moving_;
   int wall_;
   double spacing_;
-  double thickness_ = 0;
+  double thickness_;
   std::vector<Node> nodes_;
   std::vector<Loads> loads_;
   std::vector<BySide> areas_;

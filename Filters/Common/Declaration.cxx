@@ -8,9 +8,9 @@
 
 #include <algorithm>
 
-#include "Core/Materials/HardeningCurve.h"
-#include "Core/Materials/MaterialType.h"
 #include "Core/Model/Error.h"
+#include "Filters/Common/BodyDeclaration.h"
+#include "Filters/Common/DeclaredValues.h"
 
 namespace pm {
 namespace {
@@ -56,80 +56,16 @@ int levelOf(vtkDataObject* data) {  // NOLINT(misc-no-recursion)
   return level;
 }
 
-double numberAt(const Declaration& object, const char* name, const Range& range = anyFinite) {
-  const double value = object.at(name);
-  checkParameter(name, value, range);
-  return value;
-}
-
-Vector3 vectorAt(const Declaration& object, const char* name, int first = 0, int stride = 1) {
-  Vector3 vector;
-  for (int i = 0; i < 3; ++i) {
-    vector[i] = object.at(name).at(first + i * stride);
-    checkParameter(name, vector[i]);
-  }
-  return vector;
-}
-
-Declaration completed(const Declaration& declaration) {
-  Declaration whole = defaultsFor(declaration);
-  whole.update(declaration);
-  return whole;
+// −1 leaves it to the materials.
+std::optional<double> givenAt(const Declaration& declaration, const char* name) {
+  const double value = numberAt(declaration, name);
+  return value == -1 ? std::nullopt : std::optional(value);
 }
 
 void readSchedule(const Declaration& declaration, Schedule& schedule) {
   if (!declaration.at("Schedule").empty()) {
     schedule = Schedule(declaration.at("Schedule").get<std::vector<double>>());
   }
-}
-
-// As ParaView's box widget places it: scaled, turned about y, x and z, then moved.
-std::pair<Box, Eigen::Isometry3d> readBox(const Declaration& box) {
-  const Vector3 length = vectorAt(box, "Length");
-  const bool scalesBounds = numberAt(box, "UseReferenceBounds") != 0;
-  Box extent(scalesBounds ? Vector3(vectorAt(box, "Bounds", 0, 2).cwiseProduct(length))
-                          : Vector3::Zero());
-  extent.extend(scalesBounds ? Vector3(vectorAt(box, "Bounds", 1, 2).cwiseProduct(length))
-                             : length);
-  const Vector3 angles = vectorAt(box, "Rotation") * M_PI / 180;
-  return {extent, Eigen::Translation3d(vectorAt(box, "Position")) *
-                      Eigen::AngleAxisd(angles.z(), Vector3::UnitZ()) *
-                      Eigen::AngleAxisd(angles.x(), Vector3::UnitX()) *
-                      Eigen::AngleAxisd(angles.y(), Vector3::UnitY())};
-}
-
-Insertion readInsertion(const Declaration& declaration) {
-  Insertion insertion;
-  insertion.copies = declaration.at("Copies");
-  insertion.seed = declaration.at("RandomSeed");
-  insertion.streams = declaration.at("Stream");
-  if (insertion.addsMaterial()) {
-    insertion.rate = numberAt(declaration, "InsertionRate", notNegative);
-    insertion.start = numberAt(declaration, "InsertionStart", notNegative);
-  }
-  if (insertion.streams) {
-    insertion.duration = numberAt(declaration, "StreamDuration", notNegative);
-  }
-  check(insertion);
-  if (insertion.copies == 0) {
-    return insertion;
-  }
-  insertion.turns = declaration.at("RandomRotation");
-  about("InsertionRegion", [&] {
-    const Declaration& region = declaration.at("InsertionRegion");
-    insertion.isRound = region.is_object() && region.at("Kind") == "Sphere";
-    if (insertion.isRound) {
-      insertion.placement = Eigen::Translation3d(vectorAt(region, "Center")) *
-                            Eigen::Scaling(numberAt(region, "Radius"));
-    } else if (region.is_object() && region.at("Kind") == "Box") {
-      const auto [extent, placement] = readBox(region);
-      insertion.placement = placement * Eigen::Translation3d(extent.center()) *
-                            Eigen::Scaling(Vector3(extent.sizes() / 2));
-    } else {
-      throw Error("Copies need a region. Choose Box or Sphere.");
-    }
-  });
-  return insertion;
 }
 
 }  // namespace
@@ -164,28 +100,23 @@ void declare(vtkDataObject* data, Declaration declaration) {
 
 Declaration defaultsFor(const Declaration& declaration) {
   if (declares(declaration, "Body")) {
-    return {{"BondToTouching", false},
-            {"Copies", 0},
-            {"Stream", false},
-            {"RandomSeed", 1},
-            {"Material", defaultsOf(declaration.at("Material").at("Kind")).parameters}};
+    return defaultsForBody(declaration);
   }
   if (declares(declaration, "Wall")) {
-    return {{"Restitution", 1}, {"Outlet", false}};
+    const Wall wall;
+    return {{"Restitution", 1},
+            {"Outlet", false},
+            {"Name", ""},
+            {"YoungsModulus", 0},
+            {"PoissonsRatio", wall.poissonsRatio},
+            {"RollingFriction", -1},
+            {"WearCoefficient", wall.wearCoefficient},
+            {"SurfaceVelocity", {0, 0, 0}},
+            {"StartTime", 0},
+            {"EndTime", 0},
+            {"Motion", "Prescribed"}};
   }
   return Declaration::object();
-}
-
-void migrateStrength(const Declaration& stored, Body& body) {
-  const Declaration& material = stored.at("Material");
-  if (!material.contains("TensileStrength") || material.contains("CompressiveStrength")) {
-    return;
-  }
-  body.material.parameters["CompressiveStrength"] = 0;
-  if (material.at("TensileStrength") == unusedStrength &&
-      (material.value("FractureEnergy", 0.0) > 0 || body.fields.count("FractureEnergy") != 0)) {
-    body.material.parameters["TensileStrength"] = 0;
-  }
 }
 
 bool declares(const Declaration& declaration, const char* kind) {
@@ -209,33 +140,6 @@ bool arePiecesOfOne(vtkDataObject* data) {
 }
 
 bool blocksHaveDeclarations(vtkDataObject* data) { return levelOf(data) > 0; }
-
-Body readBody(const Declaration& stored) {
-  const Declaration declaration = completed(stored);
-  Body body;
-  const Declaration& material = declaration.at("Material");
-  body.material = {material.at("Kind"), {}};
-  for (const auto& entry : material.items()) {
-    if (entry.key() != "Kind" && entry.key() != "HardeningCurve") {
-      body.material.parameters[entry.key()] = entry.value();
-    }
-  }
-  if (const auto curve = material.find("HardeningCurve"); curve != material.end()) {
-    setHardeningCurve(body.material, curve->is_array() ? curve->get<std::vector<double>>()
-                                                       : std::vector{curve->get<double>()});
-  }
-  check(body.material);
-  body.thickness = numberAt(declaration, "Thickness", positive);
-  const Declaration& plane = declaration.at("PlaneState");
-  body.planeState = plane == "Strain"         ? PlaneState::Strain
-                    : plane == "Axisymmetric" ? PlaneState::Axisymmetric
-                                              : PlaneState::Stress;
-  body.bondsToTouching = declaration.at("BondToTouching");
-  body.velocity = vectorAt(declaration, "InitialVelocity");
-  body.angularVelocity = vectorAt(declaration, "InitialAngularVelocity");
-  body.insertion = readInsertion(declaration);
-  return body;
-}
 
 Support readSupport(const Declaration& declaration) {
   Support support;
@@ -273,18 +177,61 @@ Load readLoad(const Declaration& declaration) {
 Wall readWall(const Declaration& stored) {
   const Declaration declaration = completed(stored);
   Wall wall;
+  wall.name = declaration.at("Name");
   wall.friction = numberAt(declaration, "Friction", notNegative);
   wall.sticky = declaration.at("Sticky");
   wall.restitution = numberAt(declaration, "Restitution", zeroToOne);
   wall.outlet = declaration.at("Outlet");
   wall.pivot = vectorAt(declaration, "Pivot");
-  if (declaration.contains("Path")) {
-    return wall;
+  wall.youngsModulus = numberAt(declaration, "YoungsModulus");
+  wall.poissonsRatio = numberAt(declaration, "PoissonsRatio");
+  wall.rollingFriction = givenAt(declaration, "RollingFriction");
+  wall.wearCoefficient = numberAt(declaration, "WearCoefficient");
+  wall.surfaceVelocity = vectorAt(declaration, "SurfaceVelocity");
+  wall.startTime = numberAt(declaration, "StartTime");
+  if (const double end = numberAt(declaration, "EndTime"); end != 0) {
+    wall.endTime = end;
   }
-  wall.velocity = vectorAt(declaration, "Velocity");
-  wall.angularVelocity = vectorAt(declaration, "AngularVelocity");
-  readSchedule(declaration, wall.schedule);
+  if (declaration.at("Motion") == "Servo") {
+    wall.servo = {numberAt(declaration, "TargetForce"),
+                  vectorAt(declaration, "Direction").stableNormalized(),
+                  numberAt(declaration, "MaximumSpeed")};
+  } else if (declaration.at("Motion") != "Prescribed") {
+    throw Error("Motion is ", declaration.at("Motion").dump(), ". It must be Prescribed or Servo.");
+  }
+  if (!declaration.contains("Path")) {
+    wall.velocity = vectorAt(declaration, "Velocity");
+    wall.angularVelocity = vectorAt(declaration, "AngularVelocity");
+  }
+  if (!declaration.contains("Path") || wall.servo || !wall.surfaceVelocity.isZero(0)) {
+    readSchedule(declaration, wall.schedule);
+  }
+  check(wall);
   return wall;
+}
+
+Interaction readInteraction(const Declaration& declaration) {
+  Interaction interaction{declaration.at("First"),
+                          declaration.at("Second"),
+                          givenAt(declaration, "Friction"),
+                          givenAt(declaration, "Restitution"),
+                          givenAt(declaration, "RollingFriction"),
+                          givenAt(declaration, "TwistingFriction"),
+                          givenAt(declaration, "SurfaceEnergy")};
+  check(interaction);
+  return interaction;
+}
+
+PeriodicDomain readDomain(const Declaration& declaration) {
+  // Grains can only be pressed, so either sign is taken for that.
+  PeriodicDomain domain{
+      {vectorAt(declaration, "Bounds", 0, 2), vectorAt(declaration, "Bounds", 1, 2)},
+      declaration.at("Periodic"),
+      vectorAt(declaration, "StrainRate"),
+      vectorAt(declaration, "TargetStress").cwiseAbs(),
+      numberAt(declaration, "StrainStart")};
+  check(domain);
+  return domain;
 }
 
 WaterTable readWaterTable(const Declaration& declaration) {

@@ -46,6 +46,8 @@ Body readBody(const Declaration& stored);
 Support readSupport(const Declaration& declaration);
 Load readLoad(const Declaration& declaration);
 Wall readWall(const Declaration& stored);
+Interaction readInteraction(const Declaration& declaration);
+PeriodicDomain readDomain(const Declaration& declaration);
 WaterTable readWaterTable(const Declaration& declaration);
 
 /// Empty unless a wall follows its input.

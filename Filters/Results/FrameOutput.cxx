@@ -179,6 +179,7 @@ void addWalls(Frame& frame, const Model& model, const Orientation& orientation,
   }
   const auto count = static_cast<vtkIdType>(ids.size());
   output.wallPoses = frame.wallPoses;
+  output.wallsExist = frame.wallsExist;
   const bool standStill =
       other != nullptr &&
       std::equal(frame.wallPoses.begin(), frame.wallPoses.end(), other->wallPoses.begin(),
@@ -281,12 +282,23 @@ void addStateTables(const Frame& frame, const Ranks& ranks, vtkFieldData* fields
 std::vector<Array> gridFacts(const Frame& frame, const Model& model,
                              const Orientation& orientation) {
   std::vector<Array> facts = frame.facts;
+  facts.push_back({"Gravity", orientation.vectorToWorld(model.gravity)});
   if (frame.kernel.width > 0) {
     facts.push_back({"CellSize", single(frame.kernel.cellSize)});
     facts.push_back({"KernelWidth", single(frame.kernel.width), true});
   }
   if (model.isAxisymmetric()) {
     facts.push_back({"Axisymmetric", single(1), true});
+  }
+  if (frame.domain) {
+    Eigen::Matrix<double, 2, 3> bounds;
+    bounds << orientation.pointToWorld(frame.domain->bounds.min()).transpose(),
+        orientation.pointToWorld(frame.domain->bounds.max()).transpose();
+    const Vector3 flags = Eigen::Array<bool, 3, 1>(model.domain->isPeriodic.data()).cast<double>();
+    facts.push_back({"DomainBounds", bounds.reshaped(1, 6)});
+    facts.push_back(
+        {"DomainStrainRate", orientation.vectorToWorld(frame.domain->strainRate).transpose()});
+    facts.push_back({"Periodic", orientation.vectorToWorld(flags).transpose(), true});
   }
   if (model.dimension == 2) {
     facts.push_back({"NormalAxis", single(orientation.normalAxis), true});
@@ -342,7 +354,14 @@ FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orienta
   if (ranks.isFirst()) {
     addWalls(frame, model, orientation, other, output);
   }
-  const vtkSmartPointer<vtkPointSet> ends = output.particles;
+  const vtkSmartPointer<vtkPointSet>& ends = output.ends = output.particles;
+  if (ranks.any(!frame.outerContacts.empty())) {
+    for (OuterContact& contact : frame.outerContacts) {
+      contact.end = orientation.pointToWorld(contact.end);
+    }
+    output.bytes += frame.outerContacts.size() * sizeof(OuterContact);
+    output.outerContacts = std::move(frame.outerContacts);
+  }
   if (ranks.any(frame.ghostCount > 0)) {
     output.particles = withoutGhosts(ends, frame.ghostCount);
   }

@@ -12,9 +12,13 @@ namespace pm {
 /// A frame as the solvers' ports show it, in the user's axes.
 struct FrameOutput {
   vtkSmartPointer<vtkPointSet> particles;  ///< Polydata, or an unstructured grid for a mesh.
-  vtkSmartPointer<vtkPolyData> walls;
+  vtkSmartPointer<vtkPolyData> walls;      ///< Also those that do not exist at this time.
   vtkSmartPointer<vtkPolyData> bonds;
-  vtkSmartPointer<vtkPolyData> contacts;
+  vtkSmartPointer<vtkPolyData> contacts;  ///< Between two particles.
+  vtkSmartPointer<vtkPointSet> ends;      ///< The particles, and after them the ghosts.
+  /// Empty if the frame has none on any rank.
+  std::optional<std::vector<OuterContact>> outerContacts;
+  std::vector<bool> wallsExist;
   std::vector<Eigen::Isometry3d> wallPoses;
   std::string failure;          ///< As in Frame.
   std::size_t bytes = 0;        ///< Without what it shares.
@@ -25,6 +29,11 @@ struct FrameOutput {
 /// what it can with any `other` frame of the run, which may be null.
 FrameOutput outputOf(Frame frame, const Model& model, const Orientation& orientation,
                      const Ranks& ranks, const FrameOutput* other);
+
+/// These two are what the ports show. They are put together only then, since the cache would have
+/// to hold a second copy of the particles' arrays.
+vtkSmartPointer<vtkPolyData> existingWallsOf(const FrameOutput& output);
+vtkSmartPointer<vtkPolyData> allContactsOf(const FrameOutput& output);
 
 /// A VTK array with a tuple for each column.
 vtkSmartPointer<vtkDataArray> arrayOf(const Array& array);

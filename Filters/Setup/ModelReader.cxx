@@ -8,7 +8,7 @@
 
 #include "Core/Materials/MaterialType.h"
 #include "Core/Model/Error.h"
-#include "Filters/Common/Declaration.h"
+#include "Filters/Common/BodyDeclaration.h"
 #include "Filters/Geometry/ArraySampler.h"
 #include "Filters/Geometry/SeedGeometry.h"
 #include "Filters/Geometry/Terrain.h"
@@ -47,6 +47,12 @@ class ModelReader {
         throw Error("It is a second Particle Water Table. Leave one in Input.");
       }
       model_.waterTable = readWaterTable(last("WaterTable"));
+    } else if (!last("Interaction").is_null()) {
+      model_.interactions.push_back(readInteraction(last("Interaction")));
+    } else if (!last("Domain").is_null()) {
+      if (std::exchange(model_.domain, readDomain(last("Domain")))) {
+        throw Error("It is a second Particle Domain. Leave one in Input.");
+      }
     } else if (!last("Wall").is_null()) {
       walls_.emplace_back(data);
       wallDeclarations_.push_back(last("Wall"));
@@ -74,6 +80,9 @@ class ModelReader {
     }
     for (std::size_t i = 0; i < walls_.size() && !bodies_.empty(); ++i) {
       about(text("Wall ", i), [&] { addWall(walls_[i], wallDeclarations_[i]); });
+    }
+    if (model_.domain) {
+      turn(*model_.domain);
     }
     if (waterTable_ != nullptr && !bodies_.empty()) {
       model_.waterTable->facets = about("The water table", [&] {
@@ -116,15 +125,27 @@ class ModelReader {
               ? Insertion()
               : about(text("Body ", i), [&] { return readBody(declaration).insertion; });
       const bool isCopiedPoint = insertion.copies > 0 && bodies_[i].bounds().sizes().isZero(0);
-      bounds.extend(isCopiedPoint
-                        ? Box(-Vector3::Ones(), Vector3::Ones()).transformed(insertion.placement)
-                        : bodies_[i].bounds());
+      bounds.extend(isCopiedPoint ? boundsOfRegion(insertion) : bodies_[i].bounds());
       rounding = rounding.cwiseMax(bodies_[i].rounding());
     }
     return orientationOf(bounds, rounding);
   }
 
   void turn(Vector3& vector) const { vector = orientation_.vectorToModel(vector); }
+
+  void turn(std::array<bool, 3>& axes) const {
+    std::rotate(axes.begin(), axes.begin() + orientation_.worldAxis(0), axes.end());
+  }
+
+  // In 2D the axis across the plane has no meaning.
+  void turn(PeriodicDomain& domain) const {
+    domain.bounds = {orientation_.pointToModel(domain.bounds.min()),
+                     orientation_.pointToModel(domain.bounds.max())};
+    turn(domain.isPeriodic);
+    domain.isPeriodic[2] = domain.isPeriodic[2] && model_.dimension == 3;
+    domain.strainRate = orientation_.pointToModel(domain.strainRate);
+    domain.targetStress = orientation_.pointToModel(domain.targetStress);
+  }
 
   void addBody(const SeedGeometry& geometry, const Declaration& declaration) {
     Body body = declaration.is_null() ? Body() : readBody(declaration);
@@ -144,9 +165,7 @@ class ModelReader {
     }
     turn(body.velocity);
     turn(body.angularVelocity);
-    for (auto column : body.insertion.placement.affine().colwise()) {
-      column = orientation_.vectorToModel(column);
-    }
+    turnToModel(body.insertion, orientation_);
     seeds_.push_back(geometry.withArrays());
     const std::vector<TakenArray> taken =
         arraysTakenFrom(geometry.pieces(), body.material,
@@ -183,6 +202,10 @@ class ModelReader {
     wall.facets = geometry.asWall(orientation_);
     turn(wall.velocity);
     turn(wall.angularVelocity);
+    turn(wall.surfaceVelocity);
+    if (wall.servo) {
+      turn(wall.servo->direction);
+    }
     wall.pivot = orientation_.pointToModel(wall.pivot);
     wall.path = pathOf(readPath(declaration), boundsOf(Shape{wall.facets, {}}));
     model_.walls.push_back(std::move(wall));
@@ -232,8 +255,7 @@ class ModelReader {
   void addSupport(const Action& action) {
     Support support = readSupport(action.declaration);
     support.targets = targetsOf(action);
-    std::rotate(support.fixedAxes.begin(), support.fixedAxes.begin() + orientation_.worldAxis(0),
-                support.fixedAxes.end());
+    turn(support.fixedAxes);
     turn(support.displacement);
     model_.supports.push_back(std::move(support));
   }

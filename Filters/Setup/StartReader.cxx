@@ -62,6 +62,24 @@ void addStateTables(vtkFieldData* fields, Frame& frame) {
   }
 }
 
+void addDomain(vtkFieldData* fields, const Orientation& orientation, Frame& frame) {
+  vtkDataArray* bounds = fields->GetArray("DomainBounds");
+  vtkDataArray* rates = fields->GetArray("DomainStrainRate");
+  if (bounds == nullptr) {
+    return;
+  }
+  const Eigen::MatrixXd ends = tuplesOf(bounds);
+  const Eigen::MatrixXd rate = rates != nullptr ? tuplesOf(rates) : Eigen::MatrixXd();
+  if (ends.size() < 6 || rate.size() < 3 || !ends.allFinite() || !rate.allFinite()) {
+    throw Error(
+        "Particle Start: The field array DomainBounds or DomainStrainRate is damaged. Give ",
+        "it a frame as the solver wrote it.");
+  }
+  frame.domain = {{orientation.pointToModel({ends(0), ends(2), ends(4)}),
+                   orientation.pointToModel({ends(1), ends(3), ends(5)})},
+                  orientation.vectorToModel({rate(0), rate(1), rate(2)})};
+}
+
 }  // namespace
 
 std::shared_ptr<const Start> readStart(vtkDataObject* data, const Orientation& orientation) {
@@ -96,6 +114,7 @@ std::shared_ptr<const Start> readStart(vtkDataObject* data, const Orientation& o
   }
   for (vtkDataSet* piece : pieces) {
     addStateTables(piece->GetFieldData(), frame);
+    addDomain(piece->GetFieldData(), orientation, frame);
   }
   return std::make_shared<Start>(std::move(frame));
 }

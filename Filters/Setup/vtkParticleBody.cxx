@@ -64,6 +64,7 @@ void vtkParticleBody::Describe(pm::SetupEntry& entry) {
     entry.parameters["Kind"] = pm::defaultMaterial().name;
   }
   entry.declaration = {{"Declares", "Body"},
+                       {"Name", this->Name},
                        {"Material", entry.parameters},
                        {"Thickness", this->Thickness},
                        {"PlaneState", this->PlaneState == 0   ? "Stress"

@@ -72,6 +72,10 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
 
   vtkMTimeType GetMTime() override;
 
+  /// For messages, History and interactions.
+  vtkSetStdStringFromCharMacro(Name);
+  vtkGetCharFromStdStringMacro(Name);
+
  protected:
   vtkParticleBody() = default;
   ~vtkParticleBody() override = default;
@@ -85,6 +89,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
 #endif
 
  private:
+  std::string Name;
   double Thickness = 1;
   int PlaneState = 0;
   bool BondToTouching = false;

@@ -44,6 +44,11 @@ void requireFit(vtkDataObject* input, const pm::Declaration& declaration) {
           "Particle Water Table goes on a line or surface of its own, and then straight into a "
           "solver. Apply the other set-up filters to the ground, and connect that too.");
     }
+    if (pm::declares(earlier, "Domain") || pm::declares(earlier, "Interaction")) {
+      throw pm::Error(
+          "A Particle Domain or Particle Interaction goes straight into a solver. Apply this "
+          "filter to a geometry, and connect that too.");
+    }
     if (pm::declares(earlier, "Wall") != isWall) {
       throw pm::Error(
           "One geometry cannot be both a wall and a body, and a wall takes no supports or loads. "

@@ -50,15 +50,31 @@ int vtkParticleWall::RequestData(vtkInformation* request, vtkInformationVector**
 }
 
 void vtkParticleWall::Describe(pm::SetupEntry& entry) {
-  entry.declaration = {{"Declares", "Wall"},
-                       {"Friction", this->Friction},
-                       {"Restitution", this->Restitution},
-                       {"Outlet", this->Outlet},
-                       {"Sticky", this->Sticky},
-                       {"Velocity", this->Velocity},
-                       {"AngularVelocity", this->AngularVelocity},
-                       {"Pivot", this->Pivot},
-                       {"Schedule", entry.schedule}};
+  entry.declaration = {
+      {"Declares", "Wall"},
+      {"Friction", this->Friction},
+      {"Restitution", this->Restitution},
+      {"Outlet", this->Outlet},
+      {"Sticky", this->Sticky},
+      {"Velocity", this->Velocity},
+      {"AngularVelocity", this->AngularVelocity},
+      {"Pivot", this->Pivot},
+      {"Schedule", entry.schedule},
+      {"Name", this->Name},
+      {"YoungsModulus", this->YoungsModulus},
+      {"PoissonsRatio", this->PoissonsRatio},
+      {"RollingFriction", this->RollingFriction},
+      {"WearCoefficient", this->WearCoefficient},
+      {"SurfaceVelocity", this->SurfaceVelocity},
+      {"StartTime", this->StartTime},
+      {"EndTime", this->EndTime},
+      {"Motion", this->Motion == PRESCRIBED ? "Prescribed" : std::to_string(this->Motion)}};
+  if (this->Motion == SERVO) {
+    entry.declaration.update({{"Motion", "Servo"},
+                              {"TargetForce", this->TargetForce},
+                              {"Direction", this->Direction},
+                              {"MaximumSpeed", this->MaximumSpeed}});
+  }
   if (!this->Times.empty() && this->Path->moves()) {
     if (!pm::Vector3(this->Velocity).isZero(0) || !pm::Vector3(this->AngularVelocity).isZero(0)) {
       throw pm::Error("Input moves, and Velocity or AngularVelocity is set too. Set those to 0 to ",

@@ -2,6 +2,7 @@
 #define vtkParticleWall_h
 
 #include <memory>
+#include <string>
 
 #include "Filters/Setup/vtkParticleSetup.h"
 
@@ -9,7 +10,7 @@ namespace pm {
 class WallPath;
 }
 
-/// Declares its input a rigid wall, which stops particles from both sides.
+/// Declares its input a wall, which stops particles from both sides.
 class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleWall : public vtkParticleSetup {
  public:
   static vtkParticleWall* New();
@@ -49,6 +50,50 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleWall : public vtkParticleSetup 
   vtkSetMacro(FollowInput, bool);
   vtkGetMacro(FollowInput, bool);
 
+  /// For messages, History and interactions.
+  vtkSetStdStringFromCharMacro(Name);
+  vtkGetCharFromStdStringMacro(Name);
+
+  /// Of its contacts in DEM. The default, 0, is rigid.
+  vtkSetMacro(YoungsModulus, double);
+  vtkGetMacro(YoungsModulus, double);
+
+  vtkSetMacro(PoissonsRatio, double);
+  vtkGetMacro(PoissonsRatio, double);
+
+  /// In place of the material's, unless it is -1, the default.
+  vtkSetMacro(RollingFriction, double);
+  vtkGetMacro(RollingFriction, double);
+
+  /// Archard's K/H.
+  vtkSetMacro(WearCoefficient, double);
+  vtkGetMacro(WearCoefficient, double);
+
+  /// Of a belt, times the schedule.
+  vtkSetVector3Macro(SurfaceVelocity, double);
+  vtkGetVector3Macro(SurfaceVelocity, double);
+
+  /// It exists between these two. An EndTime of 0, the default, is never.
+  vtkSetMacro(StartTime, double);
+  vtkGetMacro(StartTime, double);
+
+  vtkSetMacro(EndTime, double);
+  vtkGetMacro(EndTime, double);
+
+  enum Motions { PRESCRIBED, SERVO };
+  vtkSetMacro(Motion, int);
+  vtkGetMacro(Motion, int);
+
+  /// These three are for a servo. A MaximumSpeed of 0, the default, is automatic.
+  vtkSetMacro(TargetForce, double);
+  vtkGetMacro(TargetForce, double);
+
+  vtkSetVector3Macro(Direction, double);
+  vtkGetVector3Macro(Direction, double);
+
+  vtkSetMacro(MaximumSpeed, double);
+  vtkGetMacro(MaximumSpeed, double);
+
  protected:
   vtkParticleWall();
   ~vtkParticleWall() override;
@@ -70,6 +115,18 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleWall : public vtkParticleSetup 
   double AngularVelocity[3] = {0, 0, 0};
   double Pivot[3] = {0, 0, 0};
   bool FollowInput = true;
+  std::string Name;
+  double YoungsModulus = 0;
+  double PoissonsRatio = 0.3;
+  double RollingFriction = -1;
+  double WearCoefficient = 1e-12;
+  double SurfaceVelocity[3] = {0, 0, 0};
+  double StartTime = 0;
+  double EndTime = 0;
+  int Motion = PRESCRIBED;
+  double TargetForce = 0;
+  double Direction[3] = {0, -1, 0};
+  double MaximumSpeed = 0;
 
   std::unique_ptr<pm::WallPath> Path;
 };

@@ -19,6 +19,7 @@
 #include "Filters/Parallel/Guard.h"
 #include "Filters/Setup/HardeningTable.h"
 #include "Filters/Setup/ModelReader.h"
+#include "Filters/Solvers/NamedMessages.h"
 #include "Filters/Tables/SavedTable.h"
 #include "Filters/Timeline/Fingerprint.h"
 #include "Filters/Timeline/FrameTimes.h"
@@ -69,6 +70,7 @@ struct vtkParticleSolver::Run {
   std::string folder;
   std::vector<std::string> fingerprints;
 
+  pm::NamedMessages named;
   double memory = 0;
   std::optional<pm::Timeline> timeline;
   pm::RunPlan plan;
@@ -340,8 +342,10 @@ void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& want
     return folder ? folder->seed(simulate) : simulate(nullptr);
   };
   const bool goesOn = read.model.start || (folder && folder->lastUpTo(INT_MAX) >= 0);
-  std::unique_ptr<pm::Simulation> simulation =
-      goesOn ? seededByEitherRules(read.model, team, seed) : seed(std::move(read.model));
+  wanted.named = pm::NamedMessages(read.model);
+  std::unique_ptr<pm::Simulation> simulation = wanted.named.around([&] {
+    return goesOn ? seededByEitherRules(read.model, team, seed) : seed(std::move(read.model));
+  });
   if (isSameRun && pm::areSameSeeding(simulation->seeding(), current.timeline->seeding())) {
     current.timeline->keepIn(std::move(folder));
     current.inputTimes = wanted.inputTimes;
@@ -351,7 +355,7 @@ void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& want
   current = std::move(wanted);
   const double step = this->HasTimeSteps() ? simulation->longestStep() : 0;
   const double workingBytes = simulation->workingBytes();
-  pm::warn(this, team, read.warnings);
+  pm::warn(this, team, current.named(read.warnings));
   pm::Timeline timeline(std::move(simulation), read.orientation, this->Frames().interval,
                         this->Analysis != DYNAMIC);
   timeline.keepIn(std::move(folder));
@@ -363,7 +367,7 @@ void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& want
   const double held = gauge.bytes() - static_cast<double>(timeline.largestFrame());
   plan.solverBytes = team.largest(std::max(held, 0.0) + workingBytes);
   plan.seedingBytes = team.largest(gauge.peak());
-  pm::warn(this, team, current.timeline.emplace(std::move(timeline)).newWarnings());
+  pm::warn(this, team, current.named(current.timeline.emplace(std::move(timeline)).newWarnings()));
 }
 
 // What it returns is told the share that is done, and says whether to go on.
@@ -390,8 +394,9 @@ void vtkParticleSolver::Show(int frame, vtkInformationVector* outputs) {
   const pm::Timeline& timeline = *this->Current->timeline;
   const pm::FrameOutput& output = timeline.output(frame);
   const vtkSmartPointer<vtkTable> history = timeline.historyOf(this->Frames().first, frame);
-  const std::array<vtkDataObject*, 5> ports = {output.particles, history, output.walls,
-                                               output.bonds, output.contacts};
+  const std::array<vtkSmartPointer<vtkDataObject>, 5> ports = {
+      output.particles, history, pm::existingWallsOf(output), output.bonds,
+      pm::allContactsOf(output)};
   for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port) {
     vtkDataObject::GetData(outputs, port)->ShallowCopy(ports[port]);
   }
@@ -424,7 +429,7 @@ int vtkParticleSolver::RequestData(vtkInformation* request, vtkInformationVector
       frame = timeline->reach(frames.nearestTo(time), this->ProgressReporter());
       this->Current->plan.frameBytes = static_cast<double>(timeline->largestFrame());
       this->Current->plan.checkpointBytes = static_cast<double>(timeline->largestCheckpoint());
-      pm::warn(this, ranks, timeline->newWarnings());
+      pm::warn(this, ranks, this->Current->named(timeline->newWarnings()));
       this->Show(frame, outputs);
     }
     time = ranks.largest(frame) * frames.interval;

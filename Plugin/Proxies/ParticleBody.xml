@@ -20,6 +20,13 @@
           (3D); or bare points or a table of x, y and z, which are the particles themselves.
         </Documentation>
       </InputProperty>
+      <StringVectorProperty name="Name" command="SetName"
+          number_of_elements="1" default_values="">
+        <Documentation>
+          For messages, for a column of History, and for a Particle Interaction. Several bodies may
+          share one.
+        </Documentation>
+      </StringVectorProperty>
       <ProxyProperty name="Material" command="SetMaterial">
         <ProxyListDomain name="proxy_list">
           <Group name="particle_materials" default="Elastic"/>

@@ -2,7 +2,7 @@
   <ProxyGroup name="filters">
     <SourceProxy name="ParticleWall" label="Particle Wall" class="vtkParticleWall">
       <Documentation short_help="Make a surface a wall.">
-        Makes its input a rigid wall that stops particles from both sides. A Box is a container.
+        Makes its input a wall that stops particles from both sides. A Box is a container.
       </Documentation>
       <InputProperty name="Input" command="SetInputConnection">
         <ProxyGroupDomain name="groups">
@@ -18,6 +18,13 @@
           that the plane cuts.
         </Documentation>
       </InputProperty>
+      <StringVectorProperty name="Name" command="SetName"
+          number_of_elements="1" default_values="">
+        <Documentation>
+          For messages, for a column of History, and for a Particle Interaction. Several walls may
+          share one.
+        </Documentation>
+      </StringVectorProperty>
       <DoubleVectorProperty name="Friction" command="SetFriction" number_of_elements="1"
           default_values="0.3">
         <Documentation>
@@ -30,6 +37,31 @@
           The share of its speed that a particle keeps in a head-on bounce, in DEM Solver and for
           a Rigid body in MPM Solver. The lower of this and the material's counts. An Elastic or
           Brittle body rebounds by its own elasticity.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="RollingFriction" command="SetRollingFriction"
+          number_of_elements="1" default_values="-1" panel_visibility="advanced">
+        <Documentation>
+          In DEM Solver, the rolling friction of grains on this wall. -1 is the grains' own.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="YoungsModulus" command="SetYoungsModulus"
+          number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <Documentation>
+          Of its contacts with grains in DEM Solver (Pa). 0 is rigid.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="PoissonsRatio" command="SetPoissonsRatio"
+          number_of_elements="1" default_values="0.3" panel_visibility="advanced">
+        <Documentation>
+          Poisson's ratio, for a wall with a Young's modulus.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="WearCoefficient" command="SetWearCoefficient"
+          number_of_elements="1" default_values="1e-12" panel_visibility="advanced">
+        <Documentation>
+          Archard's coefficient over the hardness (1/Pa), in DEM Solver: the volume that is worn off
+          by a unit of normal force and of sliding distance.
         </Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="Sticky" command="SetSticky" number_of_elements="1"
@@ -47,6 +79,59 @@
           it has taken.
         </Documentation>
       </IntVectorProperty>
+      <DoubleVectorProperty name="StartTime" command="SetStartTime"
+          number_of_elements="1" default_values="0">
+        <Documentation>
+          When it appears (s), in DEM Solver.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="EndTime" command="SetEndTime"
+          number_of_elements="1" default_values="0">
+        <Documentation>
+          When it vanishes (s), as a gate does, in DEM Solver. 0 is never.
+        </Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="Motion" command="SetMotion"
+          number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry value="0" text="Prescribed"/>
+          <Entry value="1" text="Servo"/>
+        </EnumerationDomain>
+        <Documentation>
+          A Servo also moves along Direction, so as to press with Target Force. It is for DEM
+          Solver.
+        </Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="TargetForce" command="SetTargetForce"
+          number_of_elements="1" default_values="0">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Motion"
+              value="1"/>
+        </Hints>
+        <Documentation>
+          The force (N) with which the servo presses.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="Direction" command="SetDirection"
+          number_of_elements="3" default_values="0 -1 0">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Motion"
+              value="1"/>
+        </Hints>
+        <Documentation>
+          The way in which the servo presses.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="MaximumSpeed" command="SetMaximumSpeed"
+          number_of_elements="1" default_values="0">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Motion"
+              value="1"/>
+        </Hints>
+        <Documentation>
+          Of the servo (m/s). 0 is one at which its approach is gentle.
+        </Documentation>
+      </DoubleVectorProperty>
       <IntVectorProperty name="FollowInput" command="SetFollowInput" number_of_elements="1"
           default_values="1">
         <BooleanDomain name="bool"/>
@@ -73,25 +158,45 @@
           The point (m) about which the wall turns. It travels with Velocity.
         </Documentation>
       </DoubleVectorProperty>
+      <DoubleVectorProperty name="SurfaceVelocity" command="SetSurfaceVelocity"
+          number_of_elements="3" default_values="0 0 0">
+        <Documentation>
+          Of a belt (m/s), in DEM Solver: the surface runs along the wall at this speed, and the
+          wall stays.
+        </Documentation>
+      </DoubleVectorProperty>
       <DoubleVectorProperty name="Schedule" command="AddScheduleValue"
           clean_command="ClearSchedule" repeat_command="1" number_of_elements="0"
           number_of_elements_per_command="1">
         <Documentation>
           Time, factor, time, factor, and so on; linear between the pairs and constant beyond
-          them. It scales both velocities. If empty, it is 1.
+          them. It scales the velocities and Target Force. If empty, it is 1.
         </Documentation>
       </DoubleVectorProperty>
       <PropertyGroup label="Surface">
         <Property name="Friction"/>
         <Property name="Restitution"/>
+        <Property name="RollingFriction"/>
+        <Property name="YoungsModulus"/>
+        <Property name="PoissonsRatio"/>
+        <Property name="WearCoefficient"/>
         <Property name="Sticky"/>
         <Property name="Outlet"/>
       </PropertyGroup>
+      <PropertyGroup label="Lifetime">
+        <Property name="StartTime"/>
+        <Property name="EndTime"/>
+      </PropertyGroup>
       <PropertyGroup label="Motion">
+        <Property name="Motion"/>
+        <Property name="TargetForce"/>
+        <Property name="Direction"/>
+        <Property name="MaximumSpeed"/>
         <Property name="FollowInput"/>
         <Property name="Velocity"/>
         <Property name="AngularVelocity"/>
         <Property name="Pivot"/>
+        <Property name="SurfaceVelocity"/>
       </PropertyGroup>
       <PropertyGroup label="Schedule: time, factor, time, factor">
         <Property name="Schedule"/>

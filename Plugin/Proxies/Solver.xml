@@ -13,7 +13,8 @@
           <DataType value="vtkTable"/>
         </DataTypeDomain>
         <Documentation>
-          Bodies, walls, a water table and a Particle Start, in any order. Geometry that is neither is one elastic body. A table
+          Bodies, walls, interactions, a periodic domain, a water table and a Particle Start, in any order. Other geometry
+          is one elastic body. A table
           is the hardening curve of metals, or the curve of DEM Solver's bond law.
         </Documentation>
       </InputProperty>

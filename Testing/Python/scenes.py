@@ -198,6 +198,20 @@ def poured(result, copies, low, high, **properties):
     return result
 
 
+def named(name, setup):
+    setup.Name = name
+    return setup
+
+
+def facets_of(solver, time):
+    """The arrays of Walls, with each facet's Centre and Size: its area, or in 2D its length."""
+    found = arrays(solver, time, port=2)
+    corners = found["Points"].reshape(len(found["WallId"]), -1, 3)
+    edges = corners[:, 1:] - corners[:, :1]
+    spans = edges[:, 0] if edges.shape[1] == 1 else np.cross(edges[:, 0], edges[:, 1]) / 2
+    return found | {"Centre": corners.mean(axis=1), "Size": np.linalg.norm(spans, axis=1)}
+
+
 def dem(inputs, end, frames=1, **properties):
     return simple.DEMSolver(Input=inputs, EndTime=end, FrameInterval=end / frames, **properties)
 

@@ -4,16 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from scenes import GRAVITY, arrays, body, box, floor, history, mpm, placed, polyline, wall
-
-
-def facets_of(solver, time):
-    """The arrays of Walls, with each facet's Centre and Size: its area, or in 2D its length."""
-    found = arrays(solver, time, port=2)
-    corners = found["Points"].reshape(len(found["WallId"]), -1, 3)
-    edges = corners[:, 1:] - corners[:, :1]
-    spans = edges[:, 0] if edges.shape[1] == 1 else np.cross(edges[:, 0], edges[:, 1]) / 2
-    return found | {"Centre": corners.mean(axis=1), "Size": np.linalg.norm(spans, axis=1)}
+from scenes import GRAVITY, body, box, facets_of, floor, history, mpm, placed, polyline, wall
 
 
 def assert_adds_up(solver, time, depth=1):

@@ -12,13 +12,15 @@ HWY_BEFORE_NAMESPACE();
 namespace pm::HWY_NAMESPACE {
 
 const dem::ContactKernels& contactKernels() {
-  static constexpr dem::ContactKernels kernels = {packSpheres,
-                                                  moveSpheres,
-                                                  searchLevel,
-                                                  findClosePairs,
-                                                  {findPairLoads<false>, findPairLoads<true>},
-                                                  showPairs,
-                                                  addWallLoads};
+  static constexpr dem::ContactKernels kernels = {
+      packSpheres,
+      moveSpheres,
+      searchLevel,
+      findClosePairs,
+      {findPairLoads<dem::law::Parts::Sliding>, findPairLoads<dem::law::Parts::Rolling>,
+       findPairLoads<dem::law::Parts::All>},
+      showPairs,
+      addWallLoads};
   return kernels;
 }
 

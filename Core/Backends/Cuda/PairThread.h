@@ -76,8 +76,11 @@ struct PairThread {
     encounter.velocity = makeVec<Floats, 3>(
         [&](int i) { return Floats(a.velocity[i] - b.velocity[i]) - closeness * rolled[i]; });
     encounter.mass = 1.0 / Floats(a.inverseMass + b.inverseMass);
-    const bool rolls = constants[law::RollingFriction] > 0;
-    if (rolls) {
+    const law::Parts parts = constants[law::TwistingFriction] + constants[law::JkrPullOff] > 0
+                                 ? law::Parts::All
+                             : constants[law::RollingFriction] > 0 ? law::Parts::Rolling
+                                                                   : law::Parts::Sliding;
+    if (parts != law::Parts::Sliding) {
       // The product that is fused with the difference must be the same from both sides.
       encounter.spin = makeVec<Floats, 3>([&](int i) {
         const Floats spin = Floats(isLower ? a.rim[i] : b.rim[i]) / low.radius -
@@ -95,7 +98,7 @@ struct PairThread {
     law::Memory<Floats> memory{stored.forgiven, stored.closing, widened(stored.shear),
                                widened(stored.rolling)};
     const law::Reaction<Floats> result =
-        law::respond(joint, false, rolls, encounter, Floats(step), memory);
+        law::respond(joint, false, parts, encounter, Floats(step), memory);
     const bool isRemembered =
         max(encounter.overlap, result.stiffness).raw > 0 && memory.forgiven.raw >= 0;
     if (isRemembered) {

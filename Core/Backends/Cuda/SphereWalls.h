@@ -14,6 +14,8 @@ constexpr int mostFeet = 16;
 
 /// Threads spread their additions over this many copies of each wall's load.
 constexpr int loadCopies = 64;
+/// The same for facets, as long as all copies are no more than this.
+constexpr int facetsWithCopies = 1 << 16;
 
 /// Each sphere has room from its first on, and uses `counts` of that.
 struct TouchLists {
@@ -40,7 +42,8 @@ struct WallView {
   const device::SphereFacet* facets;
   const BoxNode* nodes;
   const int* firstNodes;
-  const char* areSticky;
+  const int* firstFacets;
+  const dem::WallHold* holds;
   const char* areOutlets;
   const device::PlacedWall* placed;
   int count;
@@ -63,7 +66,7 @@ struct WallView {
 
   PM_PORTABLE dem::TouchFinder finderFor(int slot, const dem::Sphere& sphere,
                                          const TouchLists& earlier) const {
-    return {sphere, slot, Vector3::Zero(), earlier.of(slot), areSticky};
+    return {sphere, slot, Vector3::Zero(), earlier.of(slot), holds};
   }
 };
 
@@ -83,6 +86,9 @@ struct NearFacetThread {
     const double range = walls.finderFor(slot, sphere, earlier).searchRadius() + skin;
     int count = 0;
     for (int wall = 0; wall < walls.count && sphere.id >= 0; ++wall) {
+      if (!walls.placed[wall].exists) {
+        continue;
+      }
       const Vector3 place = walls.inFrameOf(wall, sphere.position);
       forEachOverlapping(walls.nodes + walls.firstNodes[wall],
                          walls.nodes + walls.firstNodes[wall + 1], dem::vecOf(place),
@@ -173,8 +179,10 @@ struct WallThread {
   TouchLists current;
   const dem::Surface* surfaces;
   double step;
-  dem::WallLoad* wallLoads;  ///< Copies of one for each wall.
-  int* leaving;              ///< Their count, and then their ids.
+  dem::WallLoad* wallLoads;    ///< Copies of one for each wall.
+  int* leaving;                ///< Their count, and then their ids.
+  dem::FacetLoad* facetLoads;  ///< Copies of one for each facet.
+  int facetCopies;
 
   // Visits the feet on all but outlets, and returns whether it touches one of those.
   template <class Visit>
@@ -183,15 +191,16 @@ struct WallThread {
     bool leaves = false;
     for (int i = firstNear[slot]; i < firstNear[slot + 1]; ++i) {
       const device::SphereFacet& facet = walls.facets[near[i]];
-      WallView::ifNear(facet, walls.inFrameOf(facet.wall, sphere.position), radius,
-                       [&](const Vector3& way, double distance) {
-                         if (walls.areOutlets[facet.wall] != 0) {
-                           leaves = leaves || distance <= sphere.radius;
-                         } else {
-                           visit(dem::footOf(way, distance, facet.normal,
-                                             walls.placed[facet.wall].turn, sphere, facet.wall));
-                         }
-                       });
+      WallView::ifNear(
+          facet, walls.inFrameOf(facet.wall, sphere.position), radius,
+          [&](const Vector3& way, double distance) {
+            if (walls.areOutlets[facet.wall] != 0) {
+              leaves = leaves || distance <= sphere.radius;
+            } else {
+              visit(dem::footOf(way, distance, facet.normal, walls.placed[facet.wall].turn, sphere,
+                                facet.wall, near[i] - walls.firstFacets[facet.wall]));
+            }
+          });
     }
     return leaves;
   }
@@ -203,6 +212,20 @@ struct WallThread {
     }
     addLanesTo(total.power, Doubles(part.power));
     addLanesTo(total.lossyPower, Doubles(part.lossyPower));
+  }
+
+  PM_PORTABLE void addToFacet(int index, const dem::WallTouch& touch, const Vector3& force,
+                              double loadedSliding) const {
+    const int facet = walls.firstFacets[touch.wall] + touch.facet;
+    const auto part = dem::FacetLoad::of(step * force, step * loadedSliding,
+                                         walls.facets[facet].normal, walls.placed[touch.wall].turn);
+    dem::FacetLoad& total = facetLoads[facet * facetCopies + index % facetCopies];
+    for (int a = 0; a < 3; ++a) {
+      addLanesTo(total.impulse[a], Doubles(part.impulse[a]));
+      addLanesTo(total.shear[a], Doubles(part.shear[a]));
+    }
+    addLanesTo(total.push, Doubles(part.push));
+    addLanesTo(total.loadedSliding, Doubles(part.loadedSliding));
   }
 
   PM_PORTABLE void operator()(int index, LoadTally& tally) const {
@@ -228,16 +251,19 @@ struct WallThread {
       dem::WallTouch& touch = touches[i];
       const dem::WallContact& wall = walls.placed[touch.wall].contact;
       dem::WallLoad onWall;
-      if (const dem::Surface& own = surfaces[sphere.surface]; own.isStoppedByWalls) {
+      const dem::Surface pair = dem::mix(surfaces[sphere.surface], wall.surface, surfaces);
+      if (surfaces[sphere.surface].isStoppedByWalls) {
         // Its constraint has acted already, and has counted its work.
         onWall = wall.loadOf({dem::vectorOf(touch.memory.shear)}, touch, sphere);
         onWall.power = onWall.lossyPower = 0;
       } else {
-        const dem::ContactForce force = dem::forceOf(wall.respond(touch, sphere, own, step));
+        const dem::ContactForce force = dem::forceOf(wall.respond(touch, sphere, pair, step));
         load.add(sphere, force, touch.normal, sphere.radius);
         onWall = wall.loadOf(force, touch, sphere);
       }
       addTo(wallLoads[index % loadCopies * walls.count + touch.wall], onWall);
+      addToFacet(index, touch, onWall.force,
+                 wall.loadedSliding(-onWall.force, touch, sphere, pair));
     }
     view.includeRate(slot, load, tally.rate);
   }
@@ -247,11 +273,15 @@ struct WallThread {
 class SphereWalls {
  public:
   explicit SphereWalls(const device::SphereWalls& walls)
-      : hasOutlets_(std::count(walls.areOutlets.begin(), walls.areOutlets.end(), 1) > 0) {
+      : hasOutlets_(std::count(walls.areOutlets.begin(), walls.areOutlets.end(), 1) > 0),
+        facetCopies_(
+            std::clamp(facetsWithCopies / std::max(walls.firstFacets.back(), 1), 1, loadCopies)) {
     facets_.load(walls.facets);
     nodes_.load(walls.nodes);
     firstNodes_.load(walls.firstNodes);
-    areSticky_.load(walls.areSticky);
+    firstFacets_.load(walls.firstFacets);
+    holds_.load(walls.holds);
+    facetLoads_.assign(walls.facets.size() * facetCopies_, dem::FacetLoad());
     areOutlets_.load(walls.areOutlets);
   }
 
@@ -315,11 +345,11 @@ class SphereWalls {
     std::swap(current_, earlier_);
     leaving_.makeRoom(1 + count);
     launchThreads(hasOutlets_ ? 1 : 0, FillThread<int>{leaving_.raw(), 0});
-    tallies.launchThreads(
-        nearSpheres_.count(),
-        WallThread{spheres, view(), nearSpheres_.raw(), firstNear_.raw(), near_.raw(),
-                   earlier_.lists(), current_.lists(), surfaces, step,
-                   wallLoads_.raw() + pass * loadCopies * placed_.size(), leaving_.raw()});
+    tallies.launchThreads(nearSpheres_.count(),
+                          WallThread{spheres, view(), nearSpheres_.raw(), firstNear_.raw(),
+                                     near_.raw(), earlier_.lists(), current_.lists(), surfaces,
+                                     step, wallLoads_.raw() + pass * loadCopies * placed_.size(),
+                                     leaving_.raw(), facetLoads_.raw(), facetCopies_});
   }
 
   /// After a burst that was halted before so many passes.
@@ -344,6 +374,16 @@ class SphereWalls {
     return all;
   }
 
+  std::vector<dem::FacetLoad> takeFacetLoads() {
+    const std::vector<dem::FacetLoad> copies = facetLoads_.onHost();
+    facetLoads_.assign(copies.size(), dem::FacetLoad());
+    std::vector<dem::FacetLoad> loads(facets_.size());
+    for (std::size_t i = 0; i < copies.size(); ++i) {
+      loads[i / facetCopies_].add(copies[i]);
+    }
+    return loads;
+  }
+
   std::vector<int> leaving() {
     std::vector<int> ids(hasOutlets_ ? leaving_.at(0) : 0);
     if (!ids.empty()) {
@@ -363,17 +403,21 @@ class SphereWalls {
   };
 
   WallView view() {
-    return {facets_.raw(),     nodes_.raw(),  firstNodes_.raw(), areSticky_.raw(),
-            areOutlets_.raw(), placed_.raw(), placed_.count()};
+    return {facets_.raw(), nodes_.raw(),      firstNodes_.raw(), firstFacets_.raw(),
+            holds_.raw(),  areOutlets_.raw(), placed_.raw(),     placed_.count()};
   }
 
   bool hasOutlets_;
+  int facetCopies_;
   int touchRoom_ = 0;
   DeviceArray<device::SphereFacet> facets_;
   DeviceArray<BoxNode> nodes_;
-  DeviceArray<char> areSticky_, areOutlets_;
+  DeviceArray<dem::WallHold> holds_;
+  DeviceArray<char> areOutlets_;
+  DeviceArray<dem::FacetLoad> facetLoads_;
   DeviceArray<device::PlacedWall> placed_;
-  DeviceArray<int> firstNodes_, firstNear_, near_, firstTouches_, nearSpheres_, leaving_;
+  DeviceArray<int> firstNodes_, firstFacets_, firstNear_, near_, firstTouches_, nearSpheres_,
+      leaving_;
   DeviceArray<dem::WallLoad> wallLoads_;
   Touches current_, earlier_;
 };

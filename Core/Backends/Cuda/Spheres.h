@@ -151,6 +151,8 @@ class Spheres final : public device::SphereDevice {
     return {total.rate, total.work, walls_.loads(1).front(), walls_.leaving()};
   }
 
+  std::vector<dem::FacetLoad> takeFacetLoads() override { return walls_.takeFacetLoads(); }
+
   BurstTotals takeBurst(const std::vector<BurstStep>& steps, double skin,
                         dem::BurstBounds bounds) override {
     impacts_.load(bounds.limits.impacts, bounds.limits.impactCount);
@@ -229,6 +231,10 @@ class Spheres final : public device::SphereDevice {
       packed.dampingRatio = static_cast<float>(given.dampingRatio);
       packed.rollingFriction = static_cast<float>(given.rollingFriction);
       packed.cohesion = static_cast<float>(given.cohesion / stress);
+      packed.twistingFriction = static_cast<float>(given.twistingFriction);
+      packed.surfaceEnergy = static_cast<float>(given.surfaceEnergy / (stress * units.length));
+      packed.group = given.group;
+      packed.interactions = given.interactions;
       packed.depth = static_cast<float>(given.depth / units.length);
       packed.linear = given.linear;
       packed.bondsAtTouch = given.bondsAtTouch;

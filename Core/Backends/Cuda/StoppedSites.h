@@ -41,7 +41,7 @@ struct PrepareThread {
       view.areActive[i] = own.isStoppedByWalls;
       if (own.isStoppedByWalls) {
         view.constraints[i] = {
-            touch,      sphere,   own, spheres.followers[slot].spacing, walls[touch.wall],
+            touch,      sphere,   surfaces, spheres.followers[slot].spacing, walls[touch.wall],
             view.sites, view.step};
       }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/DEM/Contact/Adhesion.h"
 #include "Core/Math/Tensor.h"
 
 // The law of one contact, generic in the number type: walls take doubles, and pairs take lanes.
@@ -19,8 +20,14 @@ enum Constant {
   PullOffGap,   ///< The overlap at which the spring's force is Pull.
   FilmDashpot,  ///< Of a liquid, which drags as far as FilmFriction can carry it.
   FilmFriction,
+  TwistingFriction,
+  JkrPullOff,
+  JkrGap,  ///< At which the contact breaks.
   constantCount
 };
+
+/// The parts of the law that may act. Each has those before it, and `All` adds twisting and JKR.
+enum class Parts { Sliding, Rolling, All };
 
 template <class T>
 using Joint = Vec<T, constantCount>;
@@ -31,7 +38,7 @@ struct Memory {
   T forgiven = T(-1.0);  ///< The overlap that carries no force; negative before the first touch.
   T closing = T(0.0);    ///< The speed of approach; 0 while no force acts.
   Vec<T, 3> shear = {T(0.0), T(0.0), T(0.0)};
-  Vec<T, 3> rolling = {T(0.0), T(0.0), T(0.0)};
+  Vec<T, 3> rolling = {T(0.0), T(0.0), T(0.0)};  ///< Along the normal, against twisting.
 
   template <class Visit>
   void forColumns(Visit& visit) {
@@ -56,7 +63,7 @@ struct Encounter {
 template <class T>
 struct Reaction {
   Vec<T, 3> force;
-  Vec<T, 3> torque;  ///< Against rolling.
+  Vec<T, 3> torque;  ///< Against rolling and twisting.
   T spring;          ///< The part along the normal that `energy` accounts for.
   T energy;
   T shearEnergy;  ///< In the springs against sliding and rolling, and in a stretched bond.
@@ -171,26 +178,79 @@ PM_PORTABLE Vec<T, 3> resist(Vec<T, 3>& spring, T kept, const Vec<T, 3>& rate, T
   return limited(makeVec<T, 3>([&](int a) { return spring[a] - dashpot * rate[a]; }), limit);
 }
 
-/// An elastic-plastic spring: model C of Ai et al. (2011). A spin about the normal is no rolling.
+/// What the normal contact gives to the springs against turning.
 template <class T>
-PM_PORTABLE void resistRolling(const Joint<T>& joint, const Encounter<T>& encounter, T stiffness,
-                               T dashpot, T load, T kept, T step, Memory<T>& memory,
-                               Reaction<T>& result) {
-  const T arm = joint[RollingFriction] * joint[Radius];
-  const T spring = T(2.25) * arm * arm * stiffness;
+struct Grip {
+  T stiffness;
+  T dashpot;
+  T load;
+  T kept;  ///< As in LastStep.
+  T step;
+};
+
+/// An elastic-plastic spring against `spin`: model C of Ai et al. (2011). `held` is its torque.
+template <class T>
+PM_PORTABLE void resistTurning(T coefficient, T radius, const Vec<T, 3>& spin, const Grip<T>& grip,
+                               Vec<T, 3>& held, Reaction<T>& result) {
+  const T arm = coefficient * radius;
+  const T spring = T(2.25) * arm * arm * grip.stiffness;
   // Rocking dies away about as fast as bouncing does.
-  const T damper = T(1.5) * arm * joint[Radius] * dashpot;
-  // The spring turns with the contact, in steps only: a stored state shows as it was stored.
-  const T twist = select(step > T(0.0), dot(memory.rolling, encounter.normal), T(0.0));
-  for (int a = 0; a < 3; ++a) {
-    memory.rolling[a] -= twist * encounter.normal[a];
-  }
-  result.torque = resist(memory.rolling, kept, across(encounter.spin, encounter.normal),
-                         spring * step, damper, arm * load);
-  result.shearEnergy += ratioOrZero(dot(memory.rolling, memory.rolling), T(2.0) * spring);
-  const T mobility = T(2.5) / (joint[Radius] * joint[Radius]);
+  const T damper = T(1.5) * arm * radius * grip.dashpot;
+  result.torque = resist(held, grip.kept, spin, spring * grip.step, damper, arm * grip.load);
+  result.shearEnergy += ratioOrZero(dot(held, held), T(2.0) * spring);
+  const T mobility = T(2.5) / (radius * radius);
   result.stiffness += mobility * spring;
   result.damping += T(0.5) * mobility * damper;
+}
+
+/// A spin about the normal is no rolling, but twisting.
+template <class T>
+PM_PORTABLE void resistRolling(const Joint<T>& joint, bool twists, const Encounter<T>& encounter,
+                               const Grip<T>& grip, Memory<T>& memory, Reaction<T>& result) {
+  const Vec<T, 3>& normal = encounter.normal;
+  // The spring turns with the contact, in steps only: a stored state shows as it was stored.
+  const T along = dot(memory.rolling, normal);
+  const T twist = twists ? along : select(grip.step > T(0.0), along, T(0.0));
+  for (int a = 0; a < 3; ++a) {
+    memory.rolling[a] -= twist * normal[a];
+  }
+  resistTurning(joint[RollingFriction], joint[Radius], across(encounter.spin, normal), grip,
+                memory.rolling, result);
+  if (twists) {
+    const auto alongNormal = [&](T size) {
+      return makeVec<T, 3>([&](int a) { return size * normal[a]; });
+    };
+    const Vec<T, 3> againstRolling = result.torque;
+    Vec<T, 3> held = alongNormal(twist);
+    resistTurning(joint[TwistingFriction], joint[Radius], alongNormal(dot(encounter.spin, normal)),
+                  grip, held, result);
+    for (int a = 0; a < 3; ++a) {
+      memory.rolling[a] += held[a];
+      result.torque[a] += againstRolling[a];
+    }
+  }
+}
+
+/// Adds a pull whose energy, with the spring's, is `energy`. That of a stretched bond is lost if it
+/// breaks, so it is counted as friction's is.
+template <class T>
+PM_PORTABLE void addPull(T pull, T energy, T depth, const Vec<T, 3>& normal, Reaction<T>& result) {
+  for (int a = 0; a < 3; ++a) {
+    result.force[a] -= pull * normal[a];
+  }
+  const T stretched = select(depth < T(0.0), select(pull > T(0.0), T(1.0), T(0.0)), T(0.0));
+  result.spring = (T(1.0) - stretched) * (result.spring - pull);
+  result.energy = (T(1.0) - stretched) * energy;
+  result.shearEnergy += stretched * energy;
+}
+
+/// In the joint's units, and times `acts`.
+template <class T>
+PM_PORTABLE Adhesion<T> adhesionOf(const Joint<T>& joint, T depth, T acts) {
+  const Adhesion<T> unit = adhesionAt(ratioOrZero(depth, joint[JkrGap]));
+  const T force = acts * joint[JkrPullOff];
+  return {acts * joint[JkrGap] * unit.hertzOverlap, force * unit.pull,
+          force * joint[JkrGap] * unit.energy};
 }
 
 /// Cohesion is a pull against a spring that is already pressed to balance it when the bond forms.
@@ -201,16 +261,9 @@ PM_PORTABLE void addCohesion(const Joint<T>& joint, const Encounter<T>& encounte
                              Memory<T>& memory, Reaction<T>& result) {
   const T& gap = joint[PullOffGap];
   const T pull = acts * joint[Pull];
-  for (int a = 0; a < 3; ++a) {
-    result.force[a] -= pull * encounter.normal[a];
-  }
   const T energy =
       result.energy - pull * (depth + gap * select(joint[Hertz] > T(0.0), T(0.4), T(0.5)));
-  // The energy of a stretched bond is lost if it breaks, so it is counted as friction's is.
-  const T stretched = select(depth < T(0.0), select(pull > T(0.0), T(1.0), T(0.0)), T(0.0));
-  result.spring = (T(1.0) - stretched) * (result.spring - pull);
-  result.energy = (T(1.0) - stretched) * energy;
-  result.shearEnergy += stretched * energy;
+  addPull(pull, energy, depth, encounter.normal, result);
   // A bond that has broken, or has yet to form, leaves nothing to remember.
   memory.forgiven =
       select(min(min(gap, T(1.0) - acts), memory.forgiven * T(-0x1p-20) - depth) > T(0.0), T(-1.0),
@@ -220,10 +273,16 @@ PM_PORTABLE void addCohesion(const Joint<T>& joint, const Encounter<T>& encounte
 /// A time `step` after `memory` was last brought up to date. Sliding meets Mindlin's no-slip
 /// stiffness, with Coulomb's limit.
 template <class T>
-PM_PORTABLE Reaction<T> respond(const Joint<T>& joint, bool sticks, bool rolls,
+PM_PORTABLE Reaction<T> respond(const Joint<T>& joint, bool sticks, Parts parts,
                                 const Encounter<T>& encounter, T step, Memory<T>& memory) {
   const Vec<T, 3>& normal = encounter.normal;
-  const T reach = select(memory.forgiven < T(0.0), T(0.0), joint[PullOffGap]);
+  T reach = select(memory.forgiven < T(0.0), T(0.0), joint[PullOffGap]);
+  const bool adheres = parts == Parts::All && anyOf<T>(joint[JkrPullOff] > T(0.0));
+  if (adheres) {
+    // Two that are placed in touch may be apart by the rounding of their places.
+    const T rounding = min(T(1e-6) * joint[SmallerRadius], T(0.1) * joint[JkrGap]);
+    reach += select(memory.forgiven < T(0.0), rounding, joint[JkrGap]);
+  }
   // Two that meet in the run form their bond where it will hold for just as long as they touch.
   const T sunk = select(step > T(0.0), joint[PullOffGap], T(0.0));
   const T beyond = encounter.overlap - sunk;
@@ -235,7 +294,12 @@ PM_PORTABLE Reaction<T> respond(const Joint<T>& joint, bool sticks, bool rolls,
   memory.forgiven = select(memory.forgiven < T(0.0), first, memory.forgiven);
   const T depth = encounter.overlap - memory.forgiven;
   const T acts = sticks ? T(1.0) : select(depth + reach > T(0.0), T(1.0), T(0.0));
-  const T overlap = acts * (depth + joint[PullOffGap]);
+  T overlap = acts * (depth + joint[PullOffGap]);
+  Adhesion<T> adhesion = {T(0.0), T(0.0), T(0.0)};
+  if (adheres) {
+    adhesion = adhesionOf(joint, depth, acts);
+    overlap = select(joint[JkrPullOff] > T(0.0), adhesion.hertzOverlap, overlap);
+  }
   const T closing = -acts * dot(encounter.velocity, normal);
 
   const Spring<T> spring = normalSpring(joint, overlap);
@@ -246,13 +310,16 @@ PM_PORTABLE Reaction<T> respond(const Joint<T>& joint, bool sticks, bool rolls,
   const T push = spring.force + dashpot * last.approach;
   memory.closing = closing;
   const T load = sticks ? push : max(push, T(0.0));
+  // Adhesion lets friction act under a pull too (Thornton, 1991).
+  const T bearing =
+      adheres ? max(load - adhesion.pull + T(2.0) * acts * joint[JkrPullOff], T(0.0)) : load;
 
   const T shearStiffness = joint[ShearRatio] * stiffness;
   const T shearDashpot = select(joint[ShearRatio] > T(0.0), T(0.5) * dashpot, T(0.0));
   memory.shear = across(memory.shear, normal);
   const Vec<T, 3> friction = resist(memory.shear, last.kept, across(encounter.velocity, normal),
                                     last.meanStiffness * shearStiffness * step, shearDashpot,
-                                    sticks ? T(HUGE_VAL) : joint[Friction] * load);
+                                    sticks ? T(HUGE_VAL) : joint[Friction] * bearing);
 
   Reaction<T> result = {makeVec<T, 3>([&](int a) { return load * normal[a] + friction[a]; }),
                         {T(0.0), T(0.0), T(0.0)},
@@ -261,13 +328,39 @@ PM_PORTABLE Reaction<T> respond(const Joint<T>& joint, bool sticks, bool rolls,
                         ratioOrZero(dot(memory.shear, memory.shear), T(2.0) * shearStiffness),
                         T(2.0) * stiffness + T(3.0) * shearStiffness,
                         dashpot + shearDashpot};
-  if (rolls) {
-    resistRolling(joint, encounter, stiffness, dashpot, abs(load), last.kept, step, memory, result);
+  if (parts != Parts::Sliding) {
+    resistRolling(joint, parts == Parts::All, encounter,
+                  {stiffness, dashpot, abs(bearing), last.kept, step}, memory, result);
+  }
+  if (adheres) {
+    addPull(adhesion.pull, result.energy + adhesion.energy, depth, normal, result);
   }
   if (anyOf<T>(joint[Pull] > T(0.0))) {
     addCohesion(joint, encounter, depth, acts, memory, result);
   }
   return result;
+}
+
+/// That of a belt's surface where it has this normal. It keeps its speed round a pulley.
+template <class T>
+PM_PORTABLE Vec<T, 3> alongBelt(const Vec<T, 3>& velocity, const Vec<T, 3>& normal) {
+  const Vec<T, 3> along = across(velocity, normal);
+  const T squared = dot(along, along);
+  const T whole = dot(velocity, velocity);
+  const T scale = select(squared > T(1e-8) * whole, sqrt(whole / squared), T(0.0));
+  return makeVec<T, 3>([&](int a) { return scale * along[a]; });
+}
+
+/// The normal force times the speed of sliding, from which Archard's wear follows. A contact that
+/// sticks moves only by its elastic give, and does not count.
+template <class T>
+PM_PORTABLE T loadedSliding(T friction, const Vec<T, 3>& force, const Vec<T, 3>& velocity,
+                            const Vec<T, 3>& normal) {
+  const T push = max(dot(force, normal), T(0.0));
+  const T limit = T(0.99) * friction * push;
+  const Vec<T, 3> shear = across(force, normal);
+  const Vec<T, 3> sliding = across(velocity, normal);
+  return select(dot(shear, shear) < limit * limit, T(0.0), push * sqrt(dot(sliding, sliding)));
 }
 
 /// Adds the drag of a film of liquid, as far as the other side's friction can carry it.

@@ -26,7 +26,7 @@ double ContactSystem::reachOf(const Sphere& sphere) const {
 // A rigid motion of all spheres keeps their distances, so a spinning body can keep its lists.
 // Returns whether enough of the skin is left once the anchors have followed that motion.
 bool ContactSystem::turnAnchors() {
-  if (state_.isStale || !walls().empty() || names_.ranks.areSeveral()) {
+  if (state_.isStale || !walls().empty() || hasGhosts()) {
     return false;
   }
   Eigen::Matrix3Xd places(3, spheres_.count());
@@ -58,6 +58,7 @@ double ContactSystem::chooseSkin() {
 // Closes the gaps of the spheres that have left.
 void ContactSystem::reorder(bool sorts, bool keepsLoads, int threads) {
   const double typicalReach = chooseSkin();
+  collectFacetLoads();
   std::vector<int> order;
   for (int slot = 0; slot < spheres_.count(); ++slot) {
     if (spheres_[slot].id >= 0) {
@@ -159,10 +160,10 @@ void ContactSystem::listNeighbours(bool keepsLoads, int threads) {
   state_.listsSinceSorting +=
       1 + static_cast<int>(std::ceil(listsBetweenSortings * addedShare / mostUnsortedShare));
   const bool sorts = state_.listsSinceSorting >= listsBetweenSortings;
-  if (ranks.areSeveral() || state_.isStale || sorts) {
+  if (hasGhosts() || state_.isStale || sorts) {
     reorder(sorts, keepsLoads, threads);
   }
-  if (ranks.areSeveral()) {
+  if (hasGhosts()) {
     exchangeGhosts();
   }
   takeUpLooseTouches();
@@ -176,7 +177,7 @@ void ContactSystem::listNeighbours(bool keepsLoads, int threads) {
   const NeighbourGrid grid(kernels_, spheres_, reaches, state_.skin, team(threads));
   parallelFor(spheres_.chunks.count(), team(threads), [&](int chunk) {
     listPairsIn(chunk, grid);
-    touches_.listFacets(chunk, spheres_, state_.skin);
+    touches_.listFacets(chunk, spheres_, state_.skin, cell_);
   });
   noteLists(ranks.any(pairs_.hasPairs()));
   hasSpheres_ = ranks.any(!spheres_.all.empty());
@@ -184,6 +185,7 @@ void ContactSystem::listNeighbours(bool keepsLoads, int threads) {
 
 void ContactSystem::noteLists(bool hasPairs) {
   state_.shifts = {};
+  state_.cellTravel = 0;
   wallAnchors_ = movingCorners();
   state_.isStale = false;
   state_.hasPairs = hasPairs;

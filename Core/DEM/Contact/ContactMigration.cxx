@@ -1,4 +1,5 @@
-// How a ContactSystem passes spheres to other ranks, and shows them those near their own.
+// How a ContactSystem passes spheres to other ranks, and shows them those near their own. A
+// periodic side leads to a rank too, which may be this one.
 #include <unordered_map>
 #include <utility>
 
@@ -124,19 +125,24 @@ void ContactSystem::takeIn(MigrationPacket packet, const std::function<int(int)>
 }
 
 void ContactSystem::takeUpLooseTouches() {
-  std::unordered_map<int, int> partners;
+  std::unordered_map<int, std::vector<int>> copies;
   for (const PairTouch& touch : loosePairs_) {
-    partners[touch.second] = -1;
+    copies.try_emplace(touch.second);
   }
-  for (int slot = 0; slot < spheres_.count() && !partners.empty(); ++slot) {
-    if (const auto found = partners.find(globalIdAt(slot)); found != partners.end()) {
-      found->second = slot;
+  for (int slot = 0; slot < spheres_.count() && !copies.empty(); ++slot) {
+    if (const auto found = copies.find(globalIdAt(slot)); found != copies.end()) {
+      found->second.push_back(slot);
     }
   }
   for (const PairTouch& loose : std::exchange(loosePairs_, {})) {
-    if (const PairTouch touch{slots_[loose.first], partners[loose.second], loose.memory};
-        touch.second >= 0) {
-      pairs_.carry(spheres_.chunks.of(touch.first), touch);
+    const int own = slots_[loose.first];
+    const auto distanceTo = [&](int slot) {
+      return (spheres_[slot].position - spheres_[own].position).squaredNorm();
+    };
+    if (const std::vector<int>& slots = copies[loose.second]; !slots.empty()) {
+      const int nearest = *std::min_element(
+          slots.begin(), slots.end(), [&](int a, int b) { return distanceTo(a) < distanceTo(b); });
+      pairs_.carry(spheres_.chunks.of(own), {own, nearest, loose.memory});
     }
   }
   for (WallTouch touch : std::exchange(looseWalls_, {})) {
@@ -145,29 +151,52 @@ void ContactSystem::takeUpLooseTouches() {
   }
 }
 
+// Those that reach into `around`, and into one of the `wanted` boxes if there are any.
+void ContactSystem::offerGhosts(bool isToItself, const Box& around, const BoxTree* wanted,
+                                Buffer& buffer) const {
+  const std::vector<PeriodicCell::Image> images = cell_.neighbours();
+  for (int slot = 0; slot < spheres_.chunks.slots; ++slot) {
+    const Sphere& sphere = spheres_[slot];
+    for (std::size_t i = isToItself ? 1 : 0; i < images.size(); ++i) {
+      const Vector3 place = sphere.position + cell_.shiftOf(images[i]);
+      if (const Box box = widened(Box(place), reachOf(sphere));
+          box.intersects(around) && (wanted == nullptr || wanted->meets(box))) {
+        Sphere copy = sphere;
+        copy.position = place;
+        copy.velocity += cell_.velocityOf(images[i]);
+        buffer.put(copy);
+        buffer.put(Ghost{names_.globalId(sphere.id), names_.ranks.rank(), slot, images[i]});
+      }
+    }
+  }
+}
+
 // Ranks tell each other where their spheres are, since a lattice stays with its rank wherever it
 // goes.
 void ContactSystem::exchangeGhosts() {
   const Ranks& ranks = names_.ranks;
-  const auto boxAround = [&](int slot, double margin) {
-    const Sphere& sphere = spheres_[slot];
-    const double reach = reachOf(sphere) + margin;
-    return Box(sphere.position.array() - reach, sphere.position.array() + reach);
-  };
   std::vector<Box> boxes((spheres_.count() + spheresInBox - 1) / spheresInBox);
   Box own;
   for (int slot = 0; slot < spheres_.count(); ++slot) {
-    own.extend(boxes[slot / spheresInBox].extend(boxAround(slot, state_.skin)));
+    const Sphere& sphere = spheres_[slot];
+    own.extend(boxes[slot / spheresInBox].extend(
+        widened(Box(sphere.position), reachOf(sphere) + state_.skin)));
   }
   std::vector<Box> ofRanks;
   for (const auto& [low, high] : ranks.gather(std::vector{std::pair(own.min(), own.max())})) {
     ofRanks.emplace_back(low, high);
   }
+  const std::vector<PeriodicCell::Image> images = cell_.neighbours();
+  const auto meets = [&](const Box& box, int rank) {
+    return std::any_of(images.begin(), images.end(), [&](const PeriodicCell::Image& image) {
+      return box.translated(cell_.shiftOf(image)).intersects(ofRanks[rank]);
+    });
+  };
   Mailbox mailbox;
   for (int rank = 0; rank < ranks.count(); ++rank) {
-    for (std::size_t i = 0;
-         i < boxes.size() && rank != ranks.rank() && own.intersects(ofRanks[rank]); ++i) {
-      if (boxes[i].intersects(ofRanks[rank])) {
+    const bool isNear = rank != ranks.rank() && meets(own, rank);
+    for (std::size_t i = 0; i < boxes.size() && isNear; ++i) {
+      if (meets(boxes[i], rank)) {
         mailbox[rank].put(segment(boxes[i].min(), boxes[i].max()));
       }
     }
@@ -177,13 +206,10 @@ void ContactSystem::exchangeGhosts() {
     std::vector<Facet> wanted(buffer.bytes.size() / sizeof(Facet));
     buffer.take(wanted.data(), wanted.size());
     const BoxTree tree(wanted);
-    for (int slot = 0; slot < spheres_.count(); ++slot) {
-      if (const Box box = boxAround(slot, 0);
-          box.intersects(ofRanks[rank]) && !tree.overlapping(box).empty()) {
-        mailbox[rank].put(spheres_[slot]);
-        mailbox[rank].put(Ghost{names_.globalId(spheres_[slot].id), ranks.rank(), slot});
-      }
-    }
+    offerGhosts(false, ofRanks[rank], &tree, mailbox[rank]);
+  }
+  if (cell_.exists()) {
+    offerGhosts(true, own, nullptr, mailbox[ranks.rank()]);
   }
   for (auto& [rank, buffer] : ranks.exchange(std::move(mailbox))) {
     reserveTightly(spheres_.all, spheres_.all.size() + buffer.bytes.size() / sizeof(Sphere));
@@ -217,8 +243,9 @@ void ContactSystem::moveGhosts() {
       },
       [&](int slot, const GhostMotion& motion) {
         Sphere& sphere = spheres_.all[slot];
-        sphere.position = motion.position;
-        sphere.velocity = motion.velocity;
+        const PeriodicCell::Image& image = ghosts_[slot - spheres_.chunks.slots].image;
+        sphere.position = motion.position + cell_.shiftOf(image);
+        sphere.velocity = motion.velocity + cell_.velocityOf(image);
         sphere.spin = motion.spin;
         sphere.inverseMass = motion.inverseMass;
       });
@@ -228,6 +255,7 @@ void ContactSystem::moveGhosts() {
 }
 
 void ContactSystem::agree() {
+  state_.isStale = touches_.noteWallsThatExist() || state_.isStale;
   Eigen::Matrix<double, 24, 1> all;
   const auto spreads = std::array{&state_.shifts, &state_.velocities, &state_.moves};
   for (int i = 0; i < 3; ++i) {

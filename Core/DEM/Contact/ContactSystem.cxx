@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "Core/DEM/Contact/Interactions.h"
+
 namespace pm::dem {
 namespace {
 
@@ -10,18 +12,21 @@ constexpr int stepsBetweenPrunings = 64;
 
 }  // namespace
 
-ContactSystem::ContactSystem(int dimension, const MovingWalls& walls, const ContactKernels& kernels,
-                             std::vector<Surface> surfaces, int idCount, Names names)
+ContactSystem::ContactSystem(const Model& model, const MovingWalls& walls,
+                             const ContactKernels& kernels, std::vector<Surface> surfaces,
+                             int idCount, Names names)
     : kernels_(kernels),
       slots_(idCount, -1),
       names_(std::move(names)),
       pairs_(kernels),
-      touches_(walls, dimension),
-      wallForces_(walls, kernels),
-      liquid_(dimension),
+      wallForces_(model, walls, kernels),
+      touches_(walls, wallForces_.holds(), model.dimension),
+      facetLoads_(touches_.meshes(), model.dimension, model.depth()),
+      cell_(model.domain ? PeriodicCell(*model.domain) : PeriodicCell()),
+      liquid_(model.dimension),
       wallLoads_(walls.size()) {
-  spheres_.surfaces = std::move(surfaces);
-  spheres_.dimension = dimension;
+  spheres_.surfaces = withInteractions(std::move(surfaces), model);
+  spheres_.dimension = model.dimension;
   wallAnchors_ = movingCorners();
 }
 
@@ -73,6 +78,7 @@ double ContactSystem::addUpMoves(const Stride& stride) {
     state_.moves.include(tally.moves);
     power += tally.lossyPower;
   }
+  state_.cellTravel += stride.size * cell_.growth.norm();
   return power * stride.kick() / 2;
 }
 
@@ -82,6 +88,21 @@ void ContactSystem::scaleVelocities(double factor) {
     sphere.spin *= factor;
   }
   packAll(1);
+}
+
+void ContactSystem::resumeCell(const Box& bounds, const Vector3& strainRate) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (cell_.isPeriodic[axis]) {
+      cell_.centre[axis] = bounds.center()[axis];
+      cell_.size[axis] = bounds.sizes()[axis];
+      cell_.growth[axis] = strainRate[axis] * cell_.size[axis];
+    }
+  }
+}
+
+void ContactSystem::setGrowth(const Vector3& growth, const std::function<void(Sphere&)>& change) {
+  std::for_each(spheres_.all.begin(), spheres_.all.begin() + spheres_.chunks.slots, change);
+  cell_.growth = growth;
 }
 
 void ContactSystem::packAll(int threads) {
@@ -122,7 +143,7 @@ ContactSystem::Spread ContactSystem::wallShifts() const {
 double ContactSystem::slack() const {
   Spread shifts = wallShifts();
   shifts.include(state_.shifts);
-  return hasSpheres_ ? state_.skin - shifts.width() : HUGE_VAL;
+  return hasSpheres_ ? state_.skin - shifts.width() - state_.cellTravel : HUGE_VAL;
 }
 
 ContactSystem::Spread ContactSystem::wallVelocities() const {
@@ -147,7 +168,8 @@ ContactSystem::Spread ContactSystem::wallVelocities() const {
 double ContactSystem::speedOnPaths() const {
   double speed = 0;
   for (const WallMesh& mesh : walls()) {
-    speed = std::max(speed, mesh.motion.rate() * mesh.wall.path.topSpeed());
+    speed = std::max(speed, mesh.motion.rate() * mesh.wall.path.topSpeed() +
+                                (mesh.wall.servo ? mesh.wall.servo->topSpeed : 0));
   }
   return speed;
 }
@@ -155,7 +177,7 @@ double ContactSystem::speedOnPaths() const {
 double ContactSystem::relativeSpeed() const {
   Spread velocities = wallVelocities();
   velocities.include(state_.velocities);
-  return velocities.width() + speedOnPaths();
+  return velocities.width() + speedOnPaths() + cell_.growth.norm();
 }
 
 void ContactSystem::addForcesIn(int chunk, double step, const std::vector<float>& siteSteps) {
@@ -165,7 +187,8 @@ void ContactSystem::addForcesIn(int chunk, double step, const std::vector<float>
     liquid_.addForces(chunk, spheres_);
   }
   tally.wallLoads.assign(wallLoads_.size(), {});
-  wallForces_.addLoads(touches_.of(chunk), step, spheres_, liquid_, tally.wallLoads);
+  wallForces_.addLoads(touches_.of(chunk), step, spheres_, liquid_, tally.wallLoads,
+                       tally.facetShares);
 
   CriticalRate criticalRate;
   const auto include = [&](int slot) {
@@ -194,7 +217,8 @@ void ContactSystem::findContacts(const Stride& stride) {
   touches_.followWalls();
   wallForces_.followWalls();
   if (spheres_.chunks.slots > 0) {
-    pairs_.addTravel(std::exchange(state_.moves, {}).width(), spheres_);
+    pairs_.addTravel(std::exchange(state_.moves, {}).width() + stride.size * cell_.growth.norm(),
+                     spheres_);
   }
   if (needsLists() && !turnAnchors()) {
     listNeighbours(false, stride.threads);
@@ -204,6 +228,7 @@ void ContactSystem::findContacts(const Stride& stride) {
   if (stride.number % stepsBetweenPrunings == stepsBetweenPrunings - 1) {
     parallelFor(spheres_.chunks.count(), team(stride.threads),
                 [&](int chunk) { pairs_.prune(chunk); });
+    collectFacetLoads();
   }
 }
 
@@ -240,6 +265,20 @@ void ContactSystem::addForces(double step, const std::vector<float>& siteSteps, 
       wallLoads_[wall].add(tally.wallLoads[wall]);
     }
     leaving_.insert(leaving_.end(), tally.leaving.begin(), tally.leaving.end());
+  }
+}
+
+void ContactSystem::collectFacetLoads() {
+  for (int chunk = 0; chunk < spheres_.chunks.count(); ++chunk) {
+    std::vector<FacetShare>& shares = tallies_[chunk].facetShares;
+    for (const FacetShare& share : shares) {
+      facetLoads_.add(share);
+    }
+    shares.clear();
+    // What is left over must not make a run differ from one that was restored.
+    for (WallTouch& touch : touches_.of(chunk)) {
+      touch.share = -1;
+    }
   }
 }
 

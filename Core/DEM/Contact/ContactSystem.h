@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Core/DEM/Contact/CriticalRate.h"
+#include "Core/DEM/Contact/FacetLoads.h"
 #include "Core/DEM/Contact/PairContacts.h"
 #include "Core/DEM/Contact/WallForces.h"
 #include "Core/Parallel/Halo.h"
@@ -50,8 +51,8 @@ struct MigrationPacket {
 };
 
 /// All of this rank's that can collide, and the forces of contact on them. After them come ghosts,
-/// which have no id: copies of other ranks' spheres within reach. A pair across two ranks is
-/// computed on both.
+/// which have no id: copies of other ranks' spheres within reach, and images across periodic
+/// sides. A pair with a ghost is computed from both ends.
 class ContactSystem {
  public:
   /// What it needs to know of the particles' ids.
@@ -63,12 +64,17 @@ class ContactSystem {
     std::function<bool(int, int)> areJoined;
   };
 
-  ContactSystem(int dimension, const MovingWalls& walls, const ContactKernels& kernels,
+  ContactSystem(const Model& model, const MovingWalls& walls, const ContactKernels& kernels,
                 std::vector<Surface> surfaces, int idCount, Names names);
 
   const Spheres& spheres() const { return spheres_; }
   const std::vector<WallMesh>& walls() const { return touches_.meshes(); }
   const Liquid& liquid() const { return liquid_; }
+  const PeriodicCell& cell() const { return cell_; }
+  /// Before the first findContacts().
+  void resumeCell(const Box& bounds, const Vector3& strainRate);
+  /// Gives the cell another rate of growth. change(sphere) must give each sphere its share of that.
+  void setGrowth(const Vector3& growth, const std::function<void(Sphere&)>& change);
 
   /// Negative for a particle that is not among the spheres.
   int slotOf(int id) const { return id < static_cast<int>(slots_.size()) ? slots_[id] : -1; }
@@ -79,7 +85,7 @@ class ContactSystem {
   void reserve(std::size_t count) { spheres_.all.reserve(count); }
   void add(const Sphere& sphere);
   void drop(int id);
-  /// Before the first findContacts(), a sphere may still be put elsewhere.
+  /// A sphere may be put elsewhere before the first findContacts(), or before it is sent off.
   Sphere& sphereToPlace(int id) { return spheres_.all[slots_[id]]; }
   void forgetPairs() { state_.isStale = true; }
   void setInward(Points inward) { touches_.inward = std::move(inward); }
@@ -116,6 +122,9 @@ class ContactSystem {
   double relativeSpeed() const;
   const CriticalRate& criticalRate() const { return state_.criticalRate; }
   const std::vector<WallLoad>& wallLoads() const { return wallLoads_; }
+  /// Holds all steps so far only after collectFacetLoads().
+  FacetLoads& facetLoads() { return facetLoads_; }
+  void collectFacetLoads();
 
   /// Calls visit(touch, sphere) for those that walls stop by constraints, in order of slot.
   template <class Visit>
@@ -126,6 +135,7 @@ class ContactSystem {
   void forEachStoppedTouch(const Visit& visit) const {
     forStoppedTouchesOf(*this, visit);
   }
+  const Surface& surfaceOfWall(int wall) const { return wallForces_.sides()[wall].surface; }
   /// Since the touches were found.
   Eigen::Isometry3d travelOfWall(int wall) const { return touches_.travelOf(wall); }
   /// The ids of the spheres that touch an outlet.
@@ -137,23 +147,26 @@ class ContactSystem {
     int globalId;
     int owner;
     int ownersSlot;
+    PeriodicCell::Image image;
 
     template <class Visit>
     void forColumns(Visit& visit) {
       visit("GlobalId", globalId);
       visit("Owner", owner);
       visit("OwnersSlot", ownersSlot);
+      visit("Image", image, 0);
     }
   };
-  /// Null for one of this rank's.
+  /// Null for one of this rank's, and for −1.
   const Ghost* ghostAt(int slot) const {
     const auto index = static_cast<std::size_t>(slot - spheres_.chunks.slots);
     return index < ghosts_.size() ? &ghosts_[index] : nullptr;
   }
   int globalIdAt(int slot) const;
 
-  /// Among several ranks these two come before each listing, which must then follow.
-  /// `destinationOf` gives a rank, or −1 for a sphere that stays.
+  bool hasGhosts() const { return names_.ranks.areSeveral() || cell_.exists(); }
+  /// If it has ghosts, these two come before each listing, which must then follow.
+  /// `destinationOf` gives a rank, or −1 for a sphere that stays where it is listed.
   std::map<int, MigrationPacket> sendOff(const std::function<int(const Sphere&)>& destinationOf,
                                          int threads);
   void takeIn(MigrationPacket packet, const std::function<int(int)>& idOf);
@@ -202,6 +215,7 @@ class ContactSystem {
     int criticalSlot = 0;  ///< By its pairs alone.
     CriticalRate criticalRate;
     std::vector<WallLoad> wallLoads;
+    std::vector<FacetShare> facetShares;
     std::vector<int> leaving;
   };
 
@@ -211,6 +225,7 @@ class ContactSystem {
     Spread moves;  ///< In this step.
     CriticalRate criticalRate;
     double skin = 0;
+    double cellTravel = 0;  ///< How far its images have moved since the lists were made.
     int listsSinceSorting = 0;
     bool isStale = true;
     bool hasPairs = false;
@@ -234,7 +249,7 @@ class ContactSystem {
   int team(int threads) const { return spheres_.count() < 400 ? 1 : threads; }
   double reachOf(const Sphere& sphere) const;
   Spread wallShifts() const;
-  // But for walls on paths, of which only the top speed is known.
+  // But for servos and walls on paths, of which only the top speed is known.
   Spread wallVelocities() const;
   double speedOnPaths() const;
   void moveFreeIn(int chunk, const Stride& stride, const Vector3& gravity);
@@ -249,6 +264,7 @@ class ContactSystem {
   void setTouchesAside(const std::vector<int>& destinations, int threads);
   void takeUpLooseTouches();
   void exchangeGhosts();
+  void offerGhosts(bool isToItself, const Box& around, const BoxTree* wanted, Buffer& buffer) const;
   void linkGhosts();
   void moveGhosts();
   void noteLists(bool hasPairs);
@@ -268,8 +284,10 @@ class ContactSystem {
   Points wallAnchors_;  ///< The same for the corners of the walls that move.
   Names names_;
   PairContacts pairs_;
-  WallTouches touches_;
   WallForces wallForces_;
+  WallTouches touches_;
+  FacetLoads facetLoads_;
+  PeriodicCell cell_;
   Liquid liquid_;
   State state_;
   std::vector<WallLoad> wallLoads_;
@@ -286,6 +304,7 @@ class ContactSystem {
 
 template <class Follow>
 double ContactSystem::move(const Stride& stride, const Vector3& gravity, const Follow& follow) {
+  cell_.size += stride.size * cell_.growth;
   const Chunks& chunks = spheres_.chunks;
   parallelFor(chunks.count(), team(stride.threads), [&](int chunk) {
     Spread moves;

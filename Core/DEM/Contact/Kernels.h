@@ -35,6 +35,8 @@ struct PlainTouch {
   double normal[4];  ///< Then the gap.
   double memory[8];
   double standOff;
+  int facet;
+  int share;
 };
 
 /// A sphere as pairs read it, in the kernels' units and in one line of the cache.
@@ -101,6 +103,7 @@ enum ShownRow {
   ShownOverlap,
   ShownEnergy,
   ShownShearEnergy,
+  ShownSpring,
   shownRows
 };
 
@@ -117,7 +120,7 @@ struct PairTask {
   /// Each is a row for all pairs, or, unless it varies, one group's worth.
   const float* constants[law::constantCount];
   bool varies[law::constantCount];
-  bool rolls;
+  law::Parts parts;
 
   ContactUnits units;
   float step;
@@ -144,7 +147,15 @@ struct GapTask {
 struct WallJoint {
   double stiffness[4];  ///< Hertz's, the linear one that grows with the radius, and that which
                         ///< does not; then the shear ratio.
-  double losses[4];     ///< Friction, rolling friction, the damping ratio, and 0.
+  double losses[4];     ///< Friction, rolling friction, the damping ratio, and twisting friction.
+};
+
+/// What a touch has done to one facet over some steps.
+struct FacetShare {
+  double impulse[3];
+  double loadedSliding;  ///< The normal force times the distance slid.
+  int wall;
+  int facet;
 };
 
 struct WallPress {
@@ -152,7 +163,7 @@ struct WallPress {
   PlainTouch* touch;
 };
 
-/// Grains and members that overlap one wall, which is not sticky.
+/// Grains and members that overlap one wall, which holds nothing.
 struct WallTask {
   int count;
   const WallPress* presses;
@@ -161,7 +172,9 @@ struct WallTask {
   double pivot[3];
   double velocity[3];
   double spin[3];
+  double belt[3];
   double step;
+  FacetShare* shares;
 };
 
 /// As WallLoad.
@@ -170,6 +183,7 @@ struct WallTotals {
   double torque[3];
   double power;
   double lossyPower;
+  double impedance;
 };
 
 /// The spheres of one size in hashed cells. Coordinates count parts of a cell, and wrap round.
@@ -220,8 +234,8 @@ struct ContactKernels {
   int (*findClose)(const GapTask&, int* close);
 
   /// Sets the chunk's loads, and returns the index of the one that asks for the shortest step. By
-  /// whether it rolls.
-  int (*findLoads[2])(const PairTask&);
+  /// the parts of the law.
+  int (*findLoads[3])(const PairTask&);
   /// Fills `shown` in place of the loads, and leaves the memory as it is.
   void (*show)(const PairTask&);
 

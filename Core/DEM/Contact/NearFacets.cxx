@@ -48,7 +48,8 @@ double hiddenRange(const Facet& other, const Vector3& way, const Vector3& place,
 
 }  // namespace
 
-void WallTouches::listFacets(int chunk, const Spheres& spheres, double skin) {
+void WallTouches::listFacets(int chunk, const Spheres& spheres, double skin,
+                             const PeriodicCell& cell) {
   std::vector<WallTouch>& touches = touches_[chunk];
   std::stable_sort(touches.begin(), touches.end(),
                    [](const WallTouch& a, const WallTouch& b) { return a.sphere < b.sphere; });
@@ -56,6 +57,10 @@ void WallTouches::listFacets(int chunk, const Spheres& spheres, double skin) {
   const std::vector<NearWall> oldWalls = std::exchange(nearWalls_[chunk], {});
   candidates_[chunk].reserve(oldCandidates.size());
   nearWalls_[chunk].reserve(oldWalls.size());
+  if (cell.exists()) {
+    listFacetsInCell(chunk, spheres, skin, cell);
+    return;
+  }
   auto old = oldWalls.begin();
   // A sphere that has stayed where it was on a wall keeps what is known there.
   const auto keeps = [&](int slot, int wall, double radius) {
@@ -92,7 +97,7 @@ void WallTouches::listFacets(int chunk, const Spheres& spheres, double skin) {
       for (int i = 0; i < count; ++i) {
         box.extend(inversePoses_[wall] * spheres[first + i].position);
       }
-      if (meshes_[wall].tree.meets({box.min() - margin, box.max() + margin})) {
+      if (exist_[wall] && meshes_[wall].tree.meets({box.min() - margin, box.max() + margin})) {
         wallsInReach.push_back(wall);
       }
     }
@@ -106,12 +111,35 @@ void WallTouches::listFacets(int chunk, const Spheres& spheres, double skin) {
   }
 }
 
+// A wall repeats as the part of it in the cell does, and takes that part along as it moves.
+void WallTouches::listFacetsInCell(int chunk, const Spheres& spheres, double skin,
+                                   const PeriodicCell& cell) {
+  const std::vector<WallTouch>& touches = touches_[chunk];
+  for (int wall = 0; wall < static_cast<int>(meshes_.size()); ++wall) {
+    const WallMesh& mesh = meshes_[wall];
+    const Vector3 middle = mesh.bounds.center();
+    const Vector3 travel = mesh.motion.pose() * middle - middle;
+    Touches earlier{touches.data(), touches.data()};
+    for (int slot = spheres.chunks.first(chunk); slot < spheres.chunks.end(chunk) && exist_[wall];
+         ++slot) {
+      advance(earlier, touches.data() + touches.size(), slot);
+      const Sphere& sphere = spheres[slot];
+      const double radius = finderFor(slot, sphere, earlier).searchRadius() + skin;
+      cell.forImagesNear(sphere.position - travel, radius, [&](const PeriodicCell::Image& image) {
+        listFacetsNear(chunk, slot, sphere, wall, radius, 0, cell.shiftOf(image));
+      });
+    }
+  }
+  std::stable_sort(nearWalls_[chunk].begin(), nearWalls_[chunk].end(),
+                   [](const NearWall& a, const NearWall& b) { return a.sphere < b.sphere; });
+}
+
 void WallTouches::listFacetsNear(int chunk, int slot, const Sphere& sphere, int wall, double radius,
-                                 double spare) {
+                                 double spare, const Vector3& shift) {
   const double range = radius + spare;
   std::vector<Candidate>& candidates = candidates_[chunk];
   const WallMesh& mesh = meshes_[wall];
-  const Vector3 place = inversePoses_[wall] * sphere.position;
+  const Vector3 place = inversePoses_[wall] * (sphere.position + shift);
   const int first = static_cast<int>(candidates.size());
   for (const int index : mesh.tree.within(place, range)) {
     const Facet& facet = mesh.wall.facets[index];
@@ -124,7 +152,8 @@ void WallTouches::listFacetsNear(int chunk, int slot, const Sphere& sphere, int 
     }
   }
   if (const int end = static_cast<int>(candidates.size()); end > first) {
-    nearWalls_[chunk].push_back({slot, wall, first, end, place, 0, 0, 0, 0, {}, place, range});
+    nearWalls_[chunk].push_back(
+        {slot, wall, first, end, place, 0, 0, 0, 0, {}, place, range, shift});
   }
 }
 
@@ -174,7 +203,7 @@ void WallTouches::findFaces(NearWall& nearWall, Candidate* candidates, const Sph
 void WallTouches::findFeet(NearWall& nearWall, Candidate* candidates, const Sphere& sphere,
                            double radius, std::vector<Foot>& feet) const {
   const WallMesh& mesh = meshes_[nearWall.wall];
-  const Vector3 place = inversePoses_[nearWall.wall] * sphere.position;
+  const Vector3 place = inversePoses_[nearWall.wall] * (sphere.position + nearWall.shift);
   const double reach = wallReachOf(sphere);
   const auto& turn = mesh.motion.pose().linear();
   if ((place - nearWall.lastPlace).squaredNorm() < nearWall.clearance * nearWall.clearance &&
@@ -184,7 +213,8 @@ void WallTouches::findFeet(NearWall& nearWall, Candidate* candidates, const Sphe
       const double height = normal.dot(place - mesh.wall.facets[nearWall.faces[i]][0]);
       if (const double distance = std::abs(height); distance < reach) {
         const Vector3 direction = std::copysign(1.0, height) * (turn * normal);
-        feet.push_back({distance * direction, direction, distance, 1, nearWall.wall});
+        feet.push_back(
+            {distance * direction, direction, distance, 1, nearWall.wall, nearWall.faces[i]});
       }
     }
     return;
@@ -206,8 +236,8 @@ void WallTouches::findFeet(NearWall& nearWall, Candidate* candidates, const Sphe
       const double distance = way.norm();
       candidate.due = static_cast<float>(nearWall.travel + 0.999 * (distance - reach));
       if (distance < radius) {
-        feet.push_back(
-            footOf(way, distance, mesh.normals[candidate.facet], turn, sphere, nearWall.wall));
+        feet.push_back(footOf(way, distance, mesh.normals[candidate.facet], turn, sphere,
+                              nearWall.wall, candidate.facet));
       }
     }
     nextDue = std::min(nextDue, candidate.due);

@@ -72,7 +72,7 @@ HWY_FLATTEN inline int findClosePairs(const dem::GapTask& shared, int* close) {
 
 /// A batch of pairs goes through short loops, one for each stage. In a single loop the processor
 /// would wait on each pair's chain of square roots, and on its own stores.
-template <bool Rolls, bool Shows>
+template <dem::law::Parts Parts, bool Shows>
 class PairBatch {
  public:
   static constexpr int size = 128;
@@ -85,7 +85,7 @@ class PairBatch {
     const dem::PackedSphere* next = task_.packed + task_.firstSlot + task_.slotCount;
     findOffsets(count);
     for (int i = 0; i < count; i += lanes) {
-      for (std::ptrdiff_t row = 0; row < dem::memoryRows(Rolls); ++row) {
+      for (std::ptrdiff_t row = 0; row < dem::memoryRows(rolls); ++row) {
         __builtin_prefetch(memoryOf(i + size) + row * dem::pairsInGroup);
       }
       __builtin_prefetch(task_.ends + 2L * (first + 2 * size + i));
@@ -106,6 +106,7 @@ class PairBatch {
 
  private:
   static constexpr int lanes = Floats::count;
+  static constexpr bool rolls = Parts != dem::law::Parts::Sliding;
 
   // In doubles, by which an address can be scaled at no cost.
   void findOffsets(int count) {
@@ -127,7 +128,7 @@ class PairBatch {
     return rows + std::size_t{pair / dem::pairsInGroup} * rowCount * dem::pairsInGroup +
            pair % dem::pairsInGroup;
   }
-  float* memoryOf(int i) const { return inGroups(task_.memory, dem::memoryRows(Rolls), i); }
+  float* memoryOf(int i) const { return inGroups(task_.memory, dem::memoryRows(rolls), i); }
 
   // Calls visit(number, its place in the rows).
   template <class Visit>
@@ -137,7 +138,7 @@ class PairBatch {
     visit(memory.closing, rows + dem::pairsInGroup);
     for (std::ptrdiff_t a = 0; a < 3; ++a) {
       visit(memory.shear.at[a], rows + (2 + a) * dem::pairsInGroup);
-      if constexpr (Rolls) {
+      if constexpr (rolls) {
         visit(memory.rolling.at[a], rows + (5 + a) * dem::pairsInGroup);
       }
     }
@@ -163,7 +164,7 @@ class PairBatch {
     encounter.velocity =
         makeVec<Floats, 3>([&](int a) { return motion[a] - closeness * rolled[a]; });
     encounter.mass = 1.0 / motion[3];
-    if constexpr (Rolls) {
+    if constexpr (rolls) {
       // Each side's rim and radius tell its spin.
       Vec<Floats, 8> rims = floatsOf([&](int lane) {
         return joined(loadRecord<Float4>(sphereOf(i + lane, 0).motion + 4),
@@ -188,7 +189,7 @@ class PairBatch {
     law::Memory<Floats> memory;
     forMemory(i, memory, [](Floats& number, const float* row) { number = Floats::load(row); });
     law::Reaction<Floats> result =
-        law::respond(joint, false, Rolls, encounter, Floats(task_.step), memory);
+        law::respond(joint, false, Parts, encounter, Floats(task_.step), memory);
     const Floats::Mask touches = max(encounter.overlap, result.stiffness) > 0.0;
     if (Floats::any(joint[law::FilmDashpot] > 0.0)) {
       law::addFilmDrag(select(touches, joint[law::FilmDashpot], Floats(0.0)),
@@ -208,6 +209,7 @@ class PairBatch {
       show(dem::ShownOverlap, (encounter.overlap - memory.forgiven) / joint[law::SmallerRadius]);
       show(dem::ShownEnergy, result.energy);
       show(dem::ShownShearEnergy, result.shearEnergy);
+      show(dem::ShownSpring, result.spring);
       return;
     }
     memory.forgiven = select(touches, memory.forgiven, Floats(-1.0));
@@ -220,7 +222,7 @@ class PairBatch {
     storeRecords<8>({lossy(0), lossy(1), lossy(2), result.stiffness, closeness * twist[0],
                      closeness * twist[1], closeness * twist[2], result.damping},
                     rests_[i]);
-    if constexpr (Rolls) {
+    if constexpr (rolls) {
       storeRecords<4>({result.torque[0], result.torque[1], result.torque[2], 0.0}, torques_[i]);
     }
   }
@@ -243,7 +245,7 @@ class PairBatch {
       addTo(sums + a + 4, rest);
       addTo(sums + b, mirror4 * force);
       addTo(sums + b + 4, mirror8 * rest);
-      if constexpr (Rolls) {
+      if constexpr (rolls) {
         const auto torque = loadRecord<Float4>(torques_[i]);
         addTo(task_.torques + a / 8, torque);
         addTo(task_.torques + b / 8, -torque);
@@ -262,9 +264,9 @@ class PairBatch {
   int first_ = 0;
 };
 
-template <bool Rolls, bool Shows>
+template <dem::law::Parts Parts, bool Shows>
 HWY_FLATTEN void runPairs(const dem::PairTask& task) {
-  PairBatch<Rolls, Shows> batch(task);
+  PairBatch<Parts, Shows> batch(task);
   for (int first = 0; first < task.count; first += batch.size) {
     batch.run(first);
   }
@@ -315,14 +317,16 @@ HWY_NOINLINE HWY_FLATTEN int unpackLoads(const dem::PairTask& shared) {
   return critical;
 }
 
-template <bool Rolls>
+template <dem::law::Parts Parts>
 int findPairLoads(const dem::PairTask& task) {
-  runPairs<Rolls, false>(task);
-  return unpackLoads<Rolls>(task);
+  runPairs<Parts, false>(task);
+  return unpackLoads<Parts != dem::law::Parts::Sliding>(task);
 }
 
 inline void showPairs(const dem::PairTask& task) {
-  (task.rolls ? runPairs<true, true> : runPairs<false, true>)(task);
+  using dem::law::Parts;
+  (task.parts == Parts::Sliding ? runPairs<Parts::Sliding, true>
+                                : runPairs<Parts::All, true>)(task);
 }
 
 }  // namespace pm::HWY_NAMESPACE

@@ -28,8 +28,9 @@ law::Joint<double> unitsOfJoint(const ContactUnits& units) {
   auto joint = makeVec<double, law::constantCount>([](int) { return 1; });
   joint[law::Hertz] = units.stiffness() / std::sqrt(units.length);
   joint[law::Linear] = units.stiffness();
-  joint[law::Radius] = joint[law::SmallerRadius] = joint[law::PullOffGap] = units.length;
-  joint[law::Pull] = units.force();
+  joint[law::Radius] = joint[law::SmallerRadius] = joint[law::PullOffGap] = joint[law::JkrGap] =
+      units.length;
+  joint[law::Pull] = joint[law::JkrPullOff] = units.force();
   joint[law::FilmDashpot] = units.mass / units.time;
   return joint;
 }
@@ -77,13 +78,13 @@ law::Joint<double> jointOf(const Spheres& spheres, int first, int second) {
 // Calls visit(number of the memory, the same in the rows).
 template <class Floats, class Memory, class Visit>
 void PairList::forMemory(Floats& rows, int pair, Memory& memory, const Visit& visit) const {
-  const std::size_t first = placeInGroups(pair, memoryRows(rolls_));
+  const std::size_t first = placeInGroups(pair, memoryRows(rolls()));
   const auto row = [&](std::size_t number) -> auto& { return rows[first + number * pairsInGroup]; };
   visit(memory.forgiven, row(0));
   visit(memory.closing, row(1));
   for (int a = 0; a < 3; ++a) {
     visit(memory.shear[a], row(2 + a));
-    if (rolls_) {
+    if (rolls()) {
       visit(memory.rolling[a], row(5 + a));
     }
   }
@@ -121,9 +122,10 @@ void PairList::fillInOrder(const Spheres& spheres, int chunk, const std::vector<
                            int closeCount, const std::vector<PairTouch>& touches) {
   firstSlot_ = spheres.chunks.first(chunk);
   slotCount_ = spheres.chunks.end(chunk) - firstSlot_;
-  rolls_ = std::any_of(
-      &spheres[firstSlot_], &spheres[firstSlot_] + slotCount_,
-      [&](const Sphere& sphere) { return spheres.surfaces[sphere.surface].rollingFriction > 0; });
+  parts_ = law::Parts::Sliding;
+  for (int slot = firstSlot_; slot < firstSlot_ + slotCount_; ++slot) {
+    parts_ = std::max(parts_, spheres.surfaces[spheres[slot].surface].parts);
+  }
   closeCount_ = 0;
   ends_.clear();
   memory_.clear();
@@ -153,9 +155,9 @@ void PairList::addClose(const Spheres& spheres, const Pair* pairs, int count) {
   }
   padToGroups(ends_);
   const std::size_t known = memory_.size();
-  growTightly(memory_, placeInGroups(paddedCount(), memoryRows(rolls_)));
+  growTightly(memory_, placeInGroups(paddedCount(), memoryRows(rolls())));
   for (std::size_t group = known; group < memory_.size();
-       group += placeInGroups(pairsInGroup, memoryRows(rolls_))) {
+       group += placeInGroups(pairsInGroup, memoryRows(rolls()))) {
     std::fill_n(&memory_[group], pairsInGroup, law::Memory<float>().forgiven);
   }
   addConstants(spheres, first);
@@ -271,7 +273,7 @@ void PairList::admitClose(const ContactKernels& kernels, double travel, const Sp
 }
 
 void PairList::prune() {
-  const int rowCount = memoryRows(rolls_);
+  const int rowCount = memoryRows(rolls());
   const auto touches = [&](int pair) { return memory_[placeInGroups(pair, rowCount)] >= 0; };
   int touching = 0;
   for (int pair = 0; pair < closeCount_; ++pair) {
@@ -328,7 +330,7 @@ PairTask PairList::taskFor(const Spheres& spheres) const {
     task.varies[k] = !constants_[k].empty();
     task.constants[k] = task.varies[k] ? constants_[k].data() : usual_[k].data();
   }
-  task.rolls = rolls_;
+  task.parts = parts_;
   task.units = spheres.units;
   task.memory = const_cast<float*>(memory_.data());
   return task;
@@ -348,7 +350,7 @@ int PairList::findLoads(const ContactKernels& kernels, double step, double trave
   task.sums = atLeast(slotCount_ + spareLoads, sums);
   task.torques = atLeast(slotCount_ + spareLoads, torques);
   task.loads = plain(&spheres.loads[firstSlot_]);
-  return firstSlot_ + kernels.findLoads[rolls_ ? 1 : 0](task);
+  return firstSlot_ + kernels.findLoads[static_cast<int>(parts_)](task);
 }
 
 std::vector<ShownContact> PairList::show(const ContactKernels& kernels,
@@ -369,6 +371,7 @@ std::vector<ShownContact> PairList::show(const ContactKernels& kernels,
     if (rows[ShownCloseness] > 0) {
       ContactForce force;
       force.force = units.force() * rows.segment<3>(ShownForce);
+      force.spring = units.force() * rows[ShownSpring];
       force.energy = units.force() * units.length * rows[ShownEnergy];
       force.shearEnergy = units.force() * units.length * rows[ShownShearEnergy];
       contacts.push_back({first, second, rows.segment<3>(ShownNormal),

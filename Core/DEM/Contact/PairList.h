@@ -34,6 +34,7 @@ class PairList {
                    int closeCount, const std::vector<PairTouch>& touches);
 
  private:
+  bool rolls() const { return parts_ != law::Parts::Sliding; }
   int paddedCount() const { return static_cast<int>(ends_.size() / 2); }
   Pair closePair(std::ptrdiff_t pair) const { return {ends_[2 * pair], ends_[2 * pair + 1]}; }
   void addClose(const Spheres& spheres, const Pair* pairs, int count);
@@ -46,7 +47,7 @@ class PairList {
 
   int firstSlot_ = 0;
   int slotCount_ = 0;
-  bool rolls_ = false;
+  law::Parts parts_ = law::Parts::Sliding;
   int closeCount_ = 0;
   std::vector<int> ends_;
   alignas(64) std::array<float, pairsInGroup> usual_[law::constantCount] = {};

@@ -107,6 +107,10 @@ class PairSpring {
   double pressed() const { return pressed_; }
 
   double pushAt(double forgiven) const {
+    if (joint_[law::JkrPullOff] > 0) {
+      const law::Adhesion<double> adhesion = law::adhesionOf(joint_, pressed_ - forgiven, 1.0);
+      return law::normalSpring(joint_, adhesion.hertzOverlap).force - adhesion.pull;
+    }
     return law::normalSpring(joint_, std::max(pressed_ - forgiven, 0.0)).force - joint_[law::Pull];
   }
 
@@ -170,14 +174,15 @@ std::vector<StateTable> ContactSystem::stateTables(int threads) const {
   return tables;
 }
 
-// Only an earlier touch tells that a sphere hangs from a sticky wall, or is pressed through one.
+// Only an earlier touch tells that a sphere hangs from a wall, or is pressed through one.
 void ContactSystem::expectWalls(const Start& earlier, const std::function<int(int)>& idOf) {
   const auto isHere = [&](int globalId) {
     return !walls().empty() && idOf(globalId) >= 0 && slotOf(idOf(globalId)) >= 0;
   };
-  const auto sticky = std::find_if(walls().begin(), walls().end(),
-                                   [](const WallMesh& mesh) { return mesh.wall.sticky; });
-  const int wall = sticky == walls().end() ? 0 : static_cast<int>(sticky - walls().begin());
+  const std::vector<WallHold>& holds = wallForces_.holds();
+  const auto holding = std::find_if(holds.begin(), holds.end(),
+                                    [](WallHold hold) { return hold != WallHold::None; });
+  const int wall = holding == holds.end() ? 0 : static_cast<int>(holding - holds.begin());
   for (const auto& [globalId, load] : loadsIn(earlier, wallTable, 1, wallRows, isHere)) {
     const int id = idOf(globalId);
     const double most = mostGapInRadii * spheres_[slotOf(id)].radius;

@@ -76,6 +76,7 @@ struct ShownContact {
   double secondLever;
   double overlap;  ///< That which carries force, over the smaller radius.
   ContactForce force;
+  int wall = -1;
 };
 
 }  // namespace pm::dem

@@ -1,5 +1,7 @@
 // How a ContactSystem is saved: as if all its spheres migrated, and apart from that its lists.
 
+#include <utility>
+
 #include "Core/DEM/Contact/ContactSystem.h"
 
 namespace pm::dem {
@@ -14,12 +16,18 @@ void ContactSystem::transferTotals(const Archive& archive) {
   shared("Unit", spheres_.units);
   shared("HasLiquid", state_.hasLiquid);
   archive.totals("WallLoads").fixed("", wallLoads_);
+  facetLoads_.transferState(archive);
+  if (cell_.exists()) {
+    archive.shared("PeriodicCell")("", cell_);
+    requireFit(cell_.size.minCoeff() >= 0 && cell_.size.allFinite() && cell_.centre.allFinite());
+  }
 }
 
 void ContactSystem::transferLists(const Archive& archive) {
   const Table lists = archive.layout("Neighbours");
   lists("Skin", state_.skin);
   lists("ListsSinceSorting", state_.listsSinceSorting);
+  lists("CellTravel", state_.cellTravel, 0);
   lists("HasPairs", state_.hasPairs);
   archive.layout("Anchors").fixed("Position", anchors_);
   archive.layout("WallAnchors").fixed("Position", wallAnchors_);
@@ -69,6 +77,7 @@ void ContactSystem::clear() {
   looseWalls_.clear();
   pairs_.clear();
   touches_.clear();
+  tallies_.clear();
   liquid_.states().clear();
   state_ = {};
 }
@@ -96,10 +105,10 @@ void ContactSystem::restore(const StoredRows& stored,
     requireFit(slots_[spheres_[slot].id] == slot);
   }
 
-  // Each sphere takes its own side of a contact.
+  // Each sphere takes its own side of a contact. Where both were stored, the later counts.
   std::vector<PairTouch> sides = stored.archive().rows("PairContacts").read<PairTouch>();
   for (std::size_t i = 0, count = sides.size(); i < count; ++i) {
-    sides.push_back(sides[i].turned());
+    sides.push_back(std::exchange(sides[i], sides[i].turned()));
   }
   for (const PairTouch& side : stored.own(std::move(sides), &PairTouch::first)) {
     if (const int id = stored.find(side.first); id >= 0 && slotOf(id) >= 0) {
@@ -115,6 +124,7 @@ void ContactSystem::restore(const StoredRows& stored,
 
 void ContactSystem::restoreLists(const Archive& archive, int threads) {
   touches_.followWalls();
+  touches_.noteWallsThatExist();
   wallForces_.followWalls();
   if (archive.hasLayout()) {
     int leastSize = 0;
@@ -130,9 +140,8 @@ void ContactSystem::restoreLists(const Archive& archive, int threads) {
       requireSound(ghost);
       spheres_.all.emplace_back(ghost).id = -1;
     }
-    requireFit(spheres_.all.size() ==
-               chunks.slots + (names_.ranks.areSeveral() ? ghosts_.size() : 0));
-    if (names_.ranks.areSeveral()) {
+    requireFit(spheres_.all.size() == chunks.slots + (hasGhosts() ? ghosts_.size() : 0));
+    if (hasGhosts()) {
       linkGhosts();
     }
     takeUpLooseTouches();

@@ -17,6 +17,9 @@ constexpr double sameNormal = 0.9;
 constexpr double mostTravelInStep = 0.5;
 constexpr double planeTolerance = 1e-3;
 
+/// Whether a wall keeps a touch across a gap: that of any solid, or of grains with adhesion.
+enum class WallHold : char { None, Sticky, Adhesive };
+
 /// A place where a wall is within a sphere's reach, and nearer than anywhere around it.
 struct WallTouch {
   int sphere;
@@ -25,6 +28,8 @@ struct WallTouch {
   double gap;      ///< From the wall to the centre; negative if the centre was pressed through.
   law::Memory<double> memory;
   double standOff = 0;  ///< How far from the wall a lattice's surface is stopped.
+  int facet = 0;
+  int share = -1;  ///< Where WallForces last added up what it does to its facet.
 
   template <class Visit>
   void forColumns(Visit& visit) {
@@ -34,6 +39,7 @@ struct WallTouch {
     visit("Gap", gap);
     visit("", memory);
     visit("StandOff", standOff, 0);
+    visit("Facet", facet, 0);
   }
 };
 
@@ -46,6 +52,7 @@ struct Foot {
   double distance;
   double squareness;  ///< The cosine between the way and the facet's normal.
   int wall;
+  int facet;
 
   /// A facet lies wholly behind the plane that touches it at its foot, its edges included. So an
   /// edge behind such a plane is a seam, or is screened.
@@ -58,11 +65,11 @@ struct Foot {
 /// `way` and `normal` are in the frame of a wall that has turned by `turn`.
 template <class Turn>
 PM_PORTABLE Foot footOf(const Vector3& way, double distance, const Vector3& normal,
-                        const Turn& turn, const Sphere& sphere, int wall) {
+                        const Turn& turn, const Sphere& sphere, int wall, int facet) {
   const Vector3 direction = distance > planeTolerance * sphere.radius
                                 ? Vector3(way / distance)
                                 : Vector3(std::copysign(1.0, way.dot(normal)) * normal);
-  return {turn * way, turn * direction, distance, abs(direction.dot(normal)), wall};
+  return {turn * way, turn * direction, distance, abs(direction.dot(normal)), wall, facet};
 }
 
 PM_PORTABLE inline double wallReachOf(const Sphere& sphere) {
@@ -77,9 +84,9 @@ PM_PORTABLE inline double wallReachOf(const Sphere& sphere) {
 struct TouchFinder {
   const Sphere& sphere;
   int slot;
-  Vector3 inward;         ///< As WallTouches::inward.
-  Touches earlier;        ///< The sphere's, in the step before.
-  const char* areSticky;  ///< By wall.
+  Vector3 inward;             ///< As WallTouches::inward.
+  Touches earlier;            ///< The sphere's, in the step before.
+  const WallHold* wallHolds;  ///< By wall.
 
   /// Feet that are farther give no touch.
   PM_PORTABLE double searchRadius() const {
@@ -117,12 +124,15 @@ struct TouchFinder {
 
  private:
   PM_PORTABLE bool holds(const WallTouch& touch) const {
+    const WallHold hold = wallHolds[touch.wall];
     return touch.gap < 0 ||
-           (areSticky[touch.wall] != 0 && touch.memory.forgiven >= 0 && sphere.role != Role::Drop);
+           (hold != WallHold::None && touch.memory.forgiven >= 0 &&
+            (hold == WallHold::Sticky ? sphere.role != Role::Drop : sphere.turns()));
   }
 
   PM_PORTABLE WallTouch touchAt(const Foot& foot) const {
-    WallTouch touch{slot, foot.wall, foot.direction, foot.way.dot(foot.direction), {}};
+    WallTouch touch{slot, foot.wall, foot.direction, foot.way.dot(foot.direction),
+                    {},   0,         foot.facet};
     const bool canBeBehind = foot.squareness > 0.5;
     bool isBehind = canBeBehind && (foot.way + inward).dot(foot.direction) < 0;
     double best = mostTravelInStep * sphere.radius;
@@ -135,6 +145,7 @@ struct TouchFinder {
         isBehind = cosine < 0;
         touch.memory = old->memory;
         touch.standOff = old->standOff;
+        touch.share = old->share;
       }
     }
     if (isBehind) {

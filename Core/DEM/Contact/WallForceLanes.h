@@ -28,8 +28,8 @@ class WallGroup {
     }
   }
 
-  /// Adds to the wall's force, torque, power and lossy power.
-  void press(Vec<Doubles, 8>& totals) const {
+  /// Adds to the wall's force, torque, power, lossy power and impedance.
+  void press(Vec<Doubles, 9>& totals) const {
     namespace law = dem::law;
     auto place = gather([&](int i) { return spheres_[i]->place; });
     auto motion = gather([&](int i) { return spheres_[i]->motion; });
@@ -42,6 +42,10 @@ class WallGroup {
         makeVec<Doubles, 3>([&](int a) { return place[a] - radius * normal[a] - task_.pivot[a]; });
     auto swing = cross(wallSpin, arm);
     auto wall = makeVec<Doubles, 3>([&](int a) { return swing[a] + task_.velocity[a]; });
+    if (task_.belt[0] != 0 || task_.belt[1] != 0 || task_.belt[2] != 0) {
+      auto belt = law::alongBelt(makeVec<Doubles, 3>([&](int a) { return task_.belt[a]; }), normal);
+      wall = makeVec<Doubles, 3>([&](int a) { return wall[a] + belt[a]; });
+    }
     auto rolled = cross(spin, normal);
     law::Encounter<Doubles> encounter{normal, makeVec<Doubles, 3>([&](int a) {
                                         return motion[a] - radius * rolled[a] - wall[a];
@@ -58,12 +62,16 @@ class WallGroup {
     joint[law::Friction] = losses[0];
     joint[law::RollingFriction] = losses[1];
     joint[law::DampingRatio] = losses[2];
+    joint[law::TwistingFriction] = losses[3];
     auto early = gather([&](int i) { return each_[i]->touch->memory; });
     auto late = gather([&](int i) { return each_[i]->touch->memory + 4; });
     law::Memory<Doubles> memory{
         early[0], early[1], {early[2], early[3], late[0]}, {late[1], late[2], late[3]}};
-    law::Reaction<Doubles> on = law::respond(joint, false, Doubles::any(losses[1] > 0.0), encounter,
-                                             Doubles(task_.step), memory);
+    const law::Parts parts = Doubles::any(losses[3] > 0.0)   ? law::Parts::All
+                             : Doubles::any(losses[1] > 0.0) ? law::Parts::Rolling
+                                                             : law::Parts::Sliding;
+    law::Reaction<Doubles> on =
+        law::respond(joint, false, parts, encounter, Doubles(task_.step), memory);
 
     auto twist = cross(normal, on.force);
     auto moment = cross(arm, on.force);
@@ -74,7 +82,9 @@ class WallGroup {
     const Doubles power = dot(on.force, wall) + dot(on.torque, wallSpin);
     add(6, power);
     add(7, power - on.spring * dot(normal, wall));
+    add(8, task_.step * on.stiffness + on.damping);
     Results results;
+    law::loadedSliding(losses[0], on.force, encounter.velocity, normal).store(results.sliding);
     for (int a = 0; a < 3; ++a) {
       add(a, -on.force[a]);
       add(3 + a, -moment[a] - on.torque[a]);
@@ -97,6 +107,7 @@ class WallGroup {
   struct alignas(64) Results {
     double forces[6][lanes];
     double memory[8][lanes];
+    double sliding[lanes];
     float rest[5][lanes];
   };
 
@@ -112,7 +123,10 @@ class WallGroup {
       for (int k = 0; k < 8; ++k) {
         touch.memory[k] = results.memory[k][lane];
       }
+      dem::FacetShare& share = task_.shares[touch.share];
+      share.loadedSliding += task_.step * results.sliding[lane];
       for (int a = 0; a < 3; ++a) {
+        share.impulse[a] -= task_.step * results.forces[a][lane];
         load.force[a] += results.forces[a][lane];
         load.torque[a] += results.forces[3 + a][lane];
         load.lossy[a] += results.rest[a][lane];
@@ -132,14 +146,15 @@ class WallGroup {
 
 HWY_FLATTEN inline dem::WallTotals addWallLoads(const dem::WallTask& shared) {
   const dem::WallTask task = shared;
-  auto totals = makeVec<Doubles, 8>([](int) { return 0.0; });
+  auto totals = makeVec<Doubles, 9>([](int) { return 0.0; });
   for (int first = 0; first < task.count; first += WallGroup::lanes) {
     WallGroup(task, first).press(totals);
   }
   return {{totals[0].sum(), totals[1].sum(), totals[2].sum()},
           {totals[3].sum(), totals[4].sum(), totals[5].sum()},
           totals[6].sum(),
-          totals[7].sum()};
+          totals[7].sum(),
+          totals[8].sum()};
 }
 
 }  // namespace pm::HWY_NAMESPACE

@@ -16,11 +16,11 @@ void WallTouches::advance(Touches& range, const WallTouch* end, int slot) {
   range.second = touch;
 }
 
-WallTouches::WallTouches(const MovingWalls& walls, int dimension)
-    : dimension_(dimension), inversePoses_(walls.size()) {
+WallTouches::WallTouches(const MovingWalls& walls, std::vector<WallHold> holds, int dimension)
+    : dimension_(dimension), holds_(std::move(holds)), inversePoses_(walls.size()) {
   for (const MovingWall& wall : walls) {
     meshes_.emplace_back(wall, dimension);
-    areSticky_.push_back(static_cast<char>(wall.given().sticky));
+    exist_.push_back(wall.exists());
   }
 }
 
@@ -28,6 +28,15 @@ void WallTouches::followWalls() {
   for (std::size_t i = 0; i < meshes_.size(); ++i) {
     inversePoses_[i] = meshes_[i].motion.pose().inverse();
   }
+}
+
+bool WallTouches::noteWallsThatExist() {
+  bool hasChanged = false;
+  for (std::size_t i = 0; i < meshes_.size(); ++i) {
+    hasChanged = hasChanged || exist_[i] != meshes_[i].motion.exists();
+    exist_[i] = meshes_[i].motion.exists();
+  }
+  return hasChanged;
 }
 
 void WallTouches::relabel(const std::vector<int>& newSlots, const Chunks& chunks) {
@@ -51,10 +60,11 @@ bool WallTouches::slidesOnFace(const NearWall& nearWall, const Spheres& spheres,
                                std::vector<WallTouch>& current) const {
   const WallMesh& mesh = meshes_[nearWall.wall];
   const PackedSphere& sphere = spheres.packedBySlot()[nearWall.sphere];
-  const Vector3 place =
-      inversePoses_[nearWall.wall] * (spheres.units.length * Vector3::Map(sphere.place));
+  const Vector3 place = inversePoses_[nearWall.wall] *
+                        (spheres.units.length * Vector3::Map(sphere.place) + nearWall.shift);
   const bool turns = sphere.motion[7] > 0;
-  if (!turns || nearWall.faceCount > 1 || mesh.wall.sticky || mesh.wall.outlet ||
+  if (!turns || nearWall.faceCount > 1 || holds_[nearWall.wall] != WallHold::None ||
+      mesh.wall.outlet ||
       !((place - nearWall.lastPlace).squaredNorm() < nearWall.clearance * nearWall.clearance)) {
     return false;
   }
@@ -69,6 +79,7 @@ bool WallTouches::slidesOnFace(const NearWall& nearWall, const Spheres& spheres,
   }
   WallTouch& touch = current.emplace_back(*earlier.first);
   touch.wall = nearWall.wall;
+  touch.facet = nearWall.faces[0];
   touch.normal = direction;
   touch.gap = std::abs(height);
   __builtin_prefetch(&spheres[touch.sphere].position);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Core/Bodies/WallMesh.h"
+#include "Core/DEM/Contact/PeriodicCell.h"
 #include "Core/DEM/Contact/Spheres.h"
 #include "Core/DEM/Contact/TouchFinder.h"
 #include "Core/State/Archive.h"
@@ -11,11 +12,13 @@ namespace pm::dem {
 /// a touch keeps its memory as it slides from one to the next.
 class WallTouches {
  public:
-  WallTouches(const MovingWalls& walls, int dimension);
+  WallTouches(const MovingWalls& walls, std::vector<WallHold> holds, int dimension);
 
   const std::vector<WallMesh>& meshes() const { return meshes_; }
 
   void followWalls();
+  /// Whether a wall has come or gone since the last call.
+  bool noteWallsThatExist();
   /// How a wall has moved since that was called.
   Eigen::Isometry3d travelOf(int wall) const {
     return meshes_[wall].wall.moves() ? meshes_[wall].motion.pose() * inversePoses_[wall]
@@ -25,8 +28,9 @@ class WallTouches {
   /// Carries the touches over to new slots; `newSlots` is negative for a sphere that has left.
   void relabel(const std::vector<int>& newSlots, const Chunks& chunks);
 
-  /// Lists the facets that a chunk's spheres can reach by moving `skin`.
-  void listFacets(int chunk, const Spheres& spheres, double skin);
+  /// Lists the facets that a chunk's spheres can reach by moving `skin`. In a periodic cell, so
+  /// can their images.
+  void listFacets(int chunk, const Spheres& spheres, double skin, const PeriodicCell& cell);
 
   /// Brings a chunk's touches up to date, and lists the spheres that touch an outlet.
   void locate(int chunk, const Spheres& spheres, std::vector<int>& leaving);
@@ -75,6 +79,8 @@ class WallTouches {
     Vector3 listedPlace;
     double range = 0;
 
+    Vector3 shift = Vector3::Zero();  // To the image of the sphere that meets the wall.
+
     template <class Visit>
     void forColumns(Visit& visit) {
       visit("Slot", sphere);
@@ -89,6 +95,7 @@ class WallTouches {
       visit("Faces", faces, 0);
       visit("ListedPlace", listedPlace, 0);
       visit("Range", range, 0);
+      visit("Shift", shift, 0);
     }
   };
 
@@ -96,11 +103,11 @@ class WallTouches {
   static void advance(Touches& range, const WallTouch* end, int slot);
   TouchFinder finderFor(int slot, const Sphere& sphere, Touches earlier) const {
     const bool isKnown = sphere.id < static_cast<int>(inward.size());
-    return {sphere, slot, isKnown ? inward[sphere.id] : Vector3::Zero(), earlier,
-            areSticky_.data()};
+    return {sphere, slot, isKnown ? inward[sphere.id] : Vector3::Zero(), earlier, holds_.data()};
   }
   void listFacetsNear(int chunk, int slot, const Sphere& sphere, int wall, double radius,
-                      double spare);
+                      double spare, const Vector3& shift = Vector3::Zero());
+  void listFacetsInCell(int chunk, const Spheres& spheres, double skin, const PeriodicCell& cell);
   bool slidesOnFace(const NearWall& nearWall, const Spheres& spheres, Touches earlier,
                     std::vector<WallTouch>& current) const;
   void findFeet(NearWall& nearWall, Candidate* candidates, const Sphere& sphere, double radius,
@@ -109,7 +116,8 @@ class WallTouches {
 
   int dimension_;
   std::vector<WallMesh> meshes_;
-  std::vector<char> areSticky_;
+  std::vector<WallHold> holds_;
+  std::vector<bool> exist_;
   std::vector<Eigen::Isometry3d> inversePoses_;
   std::vector<std::vector<NearWall>> nearWalls_;
   std::vector<std::vector<Candidate>> candidates_;

@@ -37,6 +37,20 @@ class Clumps {
     }
   }
 
+  template <class Visit>
+  void forEach(const Visit& visit) {
+    for (Clump& clump : clumps_) {
+      if (clump.size > 0) {
+        visit(clump);
+      }
+    }
+  }
+  /// From its clump's centre; zero for a sphere that is no member.
+  Vector3 armTo(const Sphere& sphere) const {
+    return sphere.role == Role::Member ? Vector3(sphere.position - of(sphere.id).centre)
+                                       : Vector3::Zero();
+  }
+
   /// Puts a member where its clump is.
   void carry(Sphere& member) const;
 

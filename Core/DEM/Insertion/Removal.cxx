@@ -104,7 +104,7 @@ void ParticleSet::drain(double lastStep) {
 
 void ParticleSet::releaseFallen(double time, double lastStep, const SphereFetcher& fetch) {
   const double gravity = model_.gravity.norm();
-  if (gravity == 0 || model_.walls.empty()) {
+  if (gravity == 0 || model_.walls.empty() || model_.domain) {
     return;
   }
   const Vector3 down = model_.gravity / gravity;

@@ -24,7 +24,7 @@ device::LatticeDevice::Step DeviceSites::stepOf(const Stride& stride,
       {},
       contacts != nullptr,
       stride.lastSize,
-      lattices_.walls_ && contacts != nullptr ? stoppingWalls(*contacts)
+      lattices_.walls_ && contacts != nullptr ? stoppingWalls(*contacts, stride.size)
                                               : std::vector<StoppingWall>(),
       constraintStepOf(stride, scalars.kick)};
   for (const Support& support : model_.supports) {

@@ -67,11 +67,13 @@ PM_PORTABLE inline ContactPoint contactPointOf(const BondProbe& probe, const Sph
 struct StoppingWall {
   Matrix3 turn;  ///< These two since its touches were found.
   Vector3 shift;
-  double friction;
-  double restitution;
-  bool sticky;
+  Vector3 beltTravel;
+  Surface surface;
 
-  PM_PORTABLE Vector3 travelAt(const Vector3& place) const { return turn * place + shift - place; }
+  PM_PORTABLE Vector3 travelAt(const Vector3& place, const Vector3& normal) const {
+    return turn * place + shift - place +
+           vectorOf(law::alongBelt(vecOf(beltTravel), vecOf(normal)));
+  }
 };
 
 struct ConstraintStep {
@@ -86,7 +88,7 @@ class WallConstraint {
   WallConstraint() = default;
 
   /// Before the sites move. It refers to the touch.
-  PM_PORTABLE WallConstraint(WallTouch& touch, const Sphere& sphere, const Surface& own,
+  PM_PORTABLE WallConstraint(WallTouch& touch, const Sphere& sphere, const Surface* surfaces,
                              double spacing, const StoppingWall& wall, const MovingSites& sites,
                              const ConstraintStep& step)
       : point_(contactPointOf(sites.probe, sphere, spacing, touch.normal)), touch_(&touch) {
@@ -115,7 +117,8 @@ class WallConstraint {
     gap_ = isDamaged ? min(gap_, fall) : gap_;
 
     wallTravel_ = wall.travelAt(isLowest ? Vector3(site - height * touch.normal)
-                                         : Vector3(sphere.position - touch.gap * touch.normal));
+                                         : Vector3(sphere.position - touch.gap * touch.normal),
+                                touch.normal);
     lastVelocity_ = point_.velocityIn(sites);
     // A bonded site rebounds with its body; a chip by its restitution.
     bool isChip = isDamaged;
@@ -124,14 +127,15 @@ class WallConstraint {
         isChip = isChip && sites.probe.bonds[bond].stiffness == 0;
       });
     }
-    const double restitution = isChip ? min(restitutionFor(own.dampingRatio), wall.restitution) : 0;
+    const Surface pair = mix(surfaces[sphere.surface], wall.surface, surfaces);
+    const double restitution = isChip ? restitutionFor(pair.dampingRatio) : 0;
     const double approach = touch.normal.dot(wallTravel_ - step.size * lastVelocity_);
     // One that was found late, far from its sphere, must not be thrown back faster than it came.
     if (isChip) {
       gap_ = max(gap_, -restitution * max(approach, 0.0) - chipRecovery * sphere.radius);
     }
-    friction_ = wall.sticky ? HUGE_VAL : min(own.friction, wall.friction);
-    sticks_ = wall.sticky && touch.memory.forgiven >= 0;
+    friction_ = pair.sticky ? HUGE_VAL : pair.friction;
+    sticks_ = pair.sticky && touch.memory.forgiven >= 0;
     rebound_ = restitution > 0 && approach > gap_ ? max(gap_ + restitution * approach, 0.0) : 0;
   }
 

@@ -7,12 +7,13 @@
 
 namespace pm::dem {
 
-std::vector<StoppingWall> stoppingWalls(const ContactSystem& contacts) {
+std::vector<StoppingWall> stoppingWalls(const ContactSystem& contacts, double step) {
   std::vector<StoppingWall> walls;
   for (const WallMesh& mesh : contacts.walls()) {
-    const Eigen::Isometry3d travel = contacts.travelOfWall(static_cast<int>(walls.size()));
-    walls.push_back({travel.linear(), travel.translation(), mesh.wall.friction,
-                     mesh.wall.restitution, mesh.wall.sticky});
+    const int wall = static_cast<int>(walls.size());
+    const Eigen::Isometry3d travel = contacts.travelOfWall(wall);
+    walls.push_back({travel.linear(), travel.translation(), step * mesh.motion.beltVelocity(),
+                     contacts.surfaceOfWall(wall)});
   }
   return walls;
 }
@@ -25,14 +26,14 @@ void WallConstraints::prepare(ContactSystem& contacts, const Stride& stride, dou
   std::vector<WallTouch*> touches;
   contacts.forEachStoppedTouch(
       [&](WallTouch& touch, const Sphere& /*sphere*/) { touches.push_back(&touch); });
-  const std::vector<StoppingWall> walls = stoppingWalls(contacts);
+  const std::vector<StoppingWall> walls = stoppingWalls(contacts, stride.size);
   const MovingSites sites = lattices_.movingSites();
   step_ = constraintStepOf(stride, kick);
   constraints_.resize(touches.size());
   parallelForEach<touchesInTask>(static_cast<int>(touches.size()), stride.threads, [&](int i) {
     const Sphere& sphere = contacts.spheres()[touches[i]->sphere];
     constraints_[i] =
-        WallConstraint(*touches[i], sphere, contacts.spheres().surfaces[sphere.surface],
+        WallConstraint(*touches[i], sphere, contacts.spheres().surfaces.data(),
                        scene_.partOf(sphere.id).spacing, walls[touches[i]->wall], sites, step_);
   });
 }

@@ -11,7 +11,7 @@ class Lattices;
 struct Scene;
 struct Work;
 
-std::vector<StoppingWall> stoppingWalls(const ContactSystem& contacts);
+std::vector<StoppingWall> stoppingWalls(const ContactSystem& contacts, double step);
 
 inline ConstraintStep constraintStepOf(const Stride& stride, double kick) {
   return {stride.size, kick, stride.kick(), stride.number == 0};

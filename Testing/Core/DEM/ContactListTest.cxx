@@ -49,6 +49,7 @@ class ContactLists : public testing::TestWithParam<int> {
       surface.setModuli(1e6 * (kind + 1), 0.3);
       surface.friction = 0.3 * kind;
       surface.rollingFriction = kind == 2 ? 0.1 : 0;
+      surface.parts = surface.ownParts();
       surface.dampingRatio = 0.1 * kind;
       surface.depth = dimension() == 2 ? 0.5 : 0;
       surface.linear = dimension() == 2 || kind == 1;
@@ -119,9 +120,9 @@ TEST_P(ContactLists, TouchesOfWallsAreThoseThatAFreshSearchFinds) {
   const auto list = [&](dem::WallTouches& touches) {
     touches.followWalls();
     touches.relabel({}, spheres.chunks);
-    touches.listFacets(0, spheres, skin);
+    touches.listFacets(0, spheres, skin, {});
   };
-  dem::WallTouches kept(walls, dimension());
+  dem::WallTouches kept(walls, {dem::WallHold::None}, dimension());
   std::vector<int> leaving;
   std::size_t found = 0;
   for (int step = 0; step < 200; ++step) {
@@ -143,10 +144,10 @@ TEST_P(ContactLists, TouchesOfWallsAreThoseThatAFreshSearchFinds) {
     if (step == 0) {
       list(kept);
     } else if (step % 4 == 0) {
-      kept.listFacets(0, spheres, skin);
+      kept.listFacets(0, spheres, skin, {});
     }
     kept.locate(0, spheres, leaving);
-    dem::WallTouches fresh(walls, dimension());
+    dem::WallTouches fresh(walls, {dem::WallHold::None}, dimension());
     list(fresh);
     fresh.locate(0, spheres, leaving);
     ASSERT_EQ(kept.of(0).size(), fresh.of(0).size()) << step;

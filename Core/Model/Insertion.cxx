@@ -1,0 +1,21 @@
+#include "Core/Model/Insertion.h"
+
+#include "Core/Model/Range.h"
+
+namespace pm {
+
+void check(const Insertion& insertion) {
+  checkParameter("Copies", insertion.copies, {0, 1e8, "from 0 to 1e8"});
+  checkParameter("InsertionRate", insertion.rate, notNegative);
+  checkParameter("InsertionStart", insertion.start, notNegative);
+  checkParameter("StreamDuration", insertion.duration, notNegative);
+  if (insertion.streams && insertion.copies > 0) {
+    throw Error("A Stream has no Copies. Set Copies to 0, or turn Stream off.");
+  }
+  if (insertion.streams && insertion.rate > 0) {
+    throw Error("InsertionRate counts Copies, and the rate of a Stream follows from its ",
+                "InitialVelocity. Set InsertionRate to 0.");
+  }
+}
+
+}  // namespace pm

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "Filters/Common/Declaration.h"
+#include "Filters/Common/Orientation.h"
+
+// What a body's declaration needs besides readBody().
+namespace pm {
+
+/// As defaultsFor().
+Declaration defaultsForBody(const Declaration& declaration);
+
+/// Of the places where the centres of copies may be.
+Box boundsOfRegion(const Insertion& insertion);
+
+/// From the user's axes to the model's.
+void turnToModel(Insertion& insertion, const Orientation& orientation);
+
+}  // namespace pm
