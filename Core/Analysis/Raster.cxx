@@ -1,12 +1,18 @@
 #include "Core/Analysis/Raster.h"
 
-#include "Core/MPM/Grid/Footprint.h"
-
 namespace pm {
 
-Raster::Raster(const Box& bounds, int dimension, double cellSize, mpm::Spline spline)
-    : dimension_(dimension), cellSize_(cellSize), spline_(spline) {
+Raster::Raster(const Box& bounds, int dimension, double cellSize, mpm::Spline spline,
+               const bulk::Periodicity& periodicity)
+    : dimension_(dimension), spline_(spline), spacing_(Vector3::Constant(cellSize)) {
   for (int axis = 0; axis < dimension; ++axis) {
+    if (periodicity.wraps(axis)) {
+      periods_[axis] = std::max(std::round(periodicity.periods[axis] / cellSize), 1.0);
+      spacing_[axis] = periodicity.periods[axis] / periods_[axis];
+      anchor_[axis] = periodicity.low[axis];
+      counts_[axis] = periods_[axis] + 1;
+      continue;
+    }
     const auto firstNode = [&](double place) {
       return std::floor(place / cellSize - spline.lead());
     };
@@ -15,17 +21,34 @@ Raster::Raster(const Box& bounds, int dimension, double cellSize, mpm::Spline sp
   }
 }
 
+Eigen::Vector3i Raster::nodeAt(int index) const {
+  const Eigen::Vector3i counts = counts_.cast<int>();
+  return {index % counts.x(), index / counts.x() % counts.y(), index / counts.x() / counts.y()};
+}
+
+int Raster::indexOf(Eigen::Vector3i node) const {
+  int index = 0;
+  for (int axis = 2; axis >= 0; --axis) {
+    const auto count = static_cast<int>(counts_[axis]);
+    if (const auto period = static_cast<int>(periods_[axis]); period > 0) {
+      node[axis] = (node[axis] % period + period) % period;
+    } else if (node[axis] < 0 || node[axis] >= count) {
+      return -1;
+    }
+    index = index * count + node[axis];
+  }
+  return index;
+}
+
 void Raster::spread(const Points& points, const Eigen::MatrixXd& amounts,
                     Eigen::Ref<Eigen::MatrixXf> sums) const {
-  const Eigen::Vector3i strides = Vector3(1, counts_.x(), counts_.x() * counts_.y()).cast<int>();
   sums.setZero();
   for (int point = 0; point < amounts.cols(); ++point) {
-    mpm::Footprint(spline_, dimension_, points[point] / cellSize_ - first_)
-        .forEach([&](const Eigen::Vector3i& node, double weight) {
-          for (int row = 0; row < amounts.rows(); ++row) {
-            sums(row, strides.dot(node)) += static_cast<float>(weight * amounts(row, point));
-          }
-        });
+    forNodesOf(points[point], [&](int node, double weight, const auto& /*way*/) {
+      for (int row = 0; row < amounts.rows(); ++row) {
+        sums(row, node) += static_cast<float>(weight * amounts(row, point));
+      }
+    });
   }
 }
 
@@ -38,6 +61,20 @@ void Raster::add(const Raster& part, const Eigen::MatrixXf& partsSums,
                           Eigen::Vector3i(0, row % counts.y(), row / counts.y()).cast<double>();
     sums.middleCols(static_cast<Eigen::Index>(strides.dot(first)), counts.x()) +=
         partsSums.middleCols(Eigen::Index{row} * counts.x(), counts.x());
+  }
+}
+
+void Raster::repeat(Eigen::Ref<Eigen::MatrixXf> values, bool keepsTotal) const {
+  if (periods_.isZero()) {
+    return;
+  }
+  // Backwards, a node is changed only after those that repeat it.
+  for (auto index = static_cast<int>(values.cols()) - 1; index >= 0; --index) {
+    const Eigen::Vector3i node = nodeAt(index);
+    const Eigen::Array3d at = node.cast<double>();
+    const auto faces = (periods_.array() > 0 && (at == 0 || at == periods_.array())).count();
+    values.col(index) =
+        values.col(indexOf(node)) * std::ldexp(1.0F, keepsTotal ? -static_cast<int>(faces) : 0);
   }
 }
 

@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 
 #include <vtkUnsignedCharArray.h>
-#include "Core/Analysis/Raster.h"
+#include "Core/Analysis/BulkSnapshot.h"
+#include "Core/Analysis/CoarseGraining.h"
 #include "Core/Model/Error.h"
 #include "Core/Platform/Threads.h"
 #include "Core/Stepping/Frame.h"
@@ -20,34 +22,21 @@ namespace {
 constexpr double mostNumbers = 1 << 28;
 constexpr double mostNodesAlong = 2048;
 
-double automaticCellSize(vtkDataSet* particles, const Ranks& ranks) {
+double automaticCellSize(vtkDataSet* particles, int dimension, const Ranks& ranks) {
   double size = agreedValue(particles, "CellSize", 0, ranks);
   if (const Eigen::MatrixXd radii = pointValues(particles, "Radius", ranks);
       size == 0 && radii.rows() > 0) {
     std::vector<double> own(radii.data(), radii.data() + radii.size());
-    size = 4 * ranks.sortedAt(
-                   own, static_cast<std::size_t>(ranks.sum(static_cast<double>(own.size())) / 2));
+    const auto middle = static_cast<std::size_t>(ranks.sum(static_cast<double>(own.size())) / 2);
+    // Fines may be most of the grains, and little of their mass.
+    size = 4 * (holdsGrains(particles, ranks) ? bulk::typicalRadius(ranks.gather(own), dimension)
+                                              : ranks.sortedAt(own, middle));
   }
   if (!(size > 0 && std::isfinite(size))) {
     throw Error("Input has no Radius to choose a cell from. Set CellSize to about twice the ",
                 "distance between its points.");
   }
   return size;
-}
-
-// For each particle, 1 over the volume of a cell: in 2D, of its body's thickness or its ring.
-Eigen::RowVectorXd perCellVolume(vtkDataSet* particles, int dimension, double cellSize,
-                                 const Ranks& ranks) {
-  Eigen::RowVectorXd shares =
-      Eigen::RowVectorXd::Constant(particles->GetNumberOfPoints(), std::pow(cellSize, -dimension));
-  const Eigen::MatrixXd bodies = pointValues(particles, "BodyId", ranks);
-  const bool areRings = fieldValue(particles, "Axisymmetric", 0) != 0;
-  for (Eigen::Index point = 0; dimension == 2 && point < shares.size(); ++point) {
-    const auto body = static_cast<vtkIdType>(bodies.size() > 0 ? bodies(0, point) : 0);
-    shares[point] /= areRings ? 2 * M_PI * std::max(particles->GetPoint(point)[0], 1e-3 * cellSize)
-                              : fieldValue(particles, "Thickness", 1, body);
-  }
-  return shares;
 }
 
 std::vector<Array> weightedFields(vtkDataSet* particles, const std::vector<std::string>& names,
@@ -60,7 +49,7 @@ std::vector<Array> weightedFields(vtkDataSet* particles, const std::vector<std::
     }
     if (const Eigen::MatrixXd values = pointValues(particles, name, ranks); values.rows() > 0) {
       fields.push_back({name, values * masses.asDiagonal()});
-    } else {
+    } else if (name != "Stress") {  // It is a default, which bare points have no use for.
       warnings.push_back(
           text("Fields names \"", name, "\", and Input has no such point array. Deselect it."));
     }
@@ -101,6 +90,44 @@ void addOthersSums(const Points& places, const Eigen::MatrixXd& amounts,
   }
 }
 
+// The stress of grains at the nodes, on the first rank; or nothing if the particles are no grains.
+// `shares` is 1 over the volume of a cell, and 0 for another rank's particle.
+std::optional<Eigen::MatrixXf> grainStressOf(vtkDataSet* particles, const Points& places,
+                                             const Eigen::RowVectorXd& shares,
+                                             const std::function<Raster(const Box&)>& rasterOver,
+                                             const Raster& raster, vtkImageData* image,
+                                             const Ranks& ranks) {
+  const Eigen::MatrixXd stresses = pointValues(particles, "Stress", ranks);
+  const Eigen::MatrixXd volumes = pointValues(particles, "Volume", ranks);
+  if (!holdsGrains(particles, ranks) || stresses.rows() != 6 || volumes.rows() != 1) {
+    return std::nullopt;
+  }
+  Eigen::MatrixXf values(6, image->GetNumberOfPoints());
+  Eigen::Map<Eigen::MatrixXf> sums(values.data(), 6, values.cols());
+  // A grain's Stress times its Volume is the moment of its contact forces.
+  const Eigen::MatrixXd moments = stresses * volumes.row(0).cwiseProduct(shares).asDiagonal();
+  if (ranks.isFirst()) {
+    raster.spread(places, moments, sums);
+  }
+  addOthersSums(places, moments, rasterOver, raster, sums, ranks);
+  if (ranks.isFirst()) {
+    auto* fractions =
+        vtkFloatArray::SafeDownCast(image->GetPointData()->GetArray("VolumeFraction"));
+    bulk::extendToEdges(raster, Eigen::MatrixXf::Map(fractions->GetPointer(0), 1, sums.cols()),
+                        sums);
+  }
+  if (const Eigen::MatrixXd own = pointValues(particles, "Velocity", ranks); own.rows() == 3) {
+    const Eigen::RowVectorXd ownDensities = massesOf(particles, ranks).cwiseProduct(shares);
+    const Points everywhere = ranks.gather(places);
+    const Points velocities = ranks.gather(Points(own.colwise().begin(), own.colwise().end()));
+    const auto densities = ranks.gather(std::vector(ownDensities.begin(), ownDensities.end()));
+    if (ranks.isFirst()) {
+      bulk::addKineticStress(raster, everywhere, velocities, densities, sums);
+    }
+  }
+  return values;
+}
+
 }  // namespace
 
 vtkSmartPointer<vtkImageData> densityImage(vtkDataSet* particles, const DensityOptions& options,
@@ -112,19 +139,13 @@ vtkSmartPointer<vtkImageData> densityImage(vtkDataSet* particles, const DensityO
   if (!ranks.any(particles->GetNumberOfPoints() > 0)) {
     return image;
   }
-  Eigen::MatrixXd masses = pointValues(particles, "Mass", ranks);
-  if (masses.rows() != 1 || (masses.array() < 0).any()) {
-    throw Error("Input needs a point array Mass, of single numbers that are not negative. Connect ",
-                "a solver's Particles, or add one with Calculator.");
-  }
+  Eigen::RowVectorXd masses = massesOf(particles, ranks);
   Points places(particles->GetNumberOfPoints());
   Eigen::RowVectorXd isOwn(places.size());
   vtkUnsignedCharArray* marks = particles->GetPointGhostArray();
   for (vtkIdType point = 0; point < particles->GetNumberOfPoints(); ++point) {
     particles->GetPoint(point, places[point].data());
-    if (!places[point].allFinite()) {
-      throw Error("Point ", point, " of Input is not finite. Take it out, or mend its source.");
-    }
+    requireFinite(places[point], point);
     isOwn[point] =
         marks != nullptr && (marks->GetValue(point) & vtkDataSetAttributes::DUPLICATEPOINT) != 0
             ? 0
@@ -151,16 +172,19 @@ vtkSmartPointer<vtkImageData> densityImage(vtkDataSet* particles, const DensityO
   const bool isCubic = options.kernelWidth == mpm::cubic.width ||
                        (options.kernelWidth == 0 &&
                         agreedValue(particles, "KernelWidth", 0, ranks) == mpm::cubic.width);
+  const bulk::Periodicity periodicity = periodicityOf(particles, orientation, ranks);
   const auto rasterAt = [&](const Box& box, double size) {
-    return Raster(box, orientation.dimension, size, isCubic ? mpm::cubic : mpm::quadratic);
+    return Raster(box, orientation.dimension, size, isCubic ? mpm::cubic : mpm::quadratic,
+                  periodicity);
   };
   const auto fits = [&](double size) {
     const Vector3 counts = rasterAt(bounds, size).counts();
     return components * counts.prod() <= mostNumbers &&
            (orientation.dimension == 2 || counts.maxCoeff() <= mostNodesAlong);
   };
-  const double wanted =
-      options.cellSize > 0 ? options.cellSize : automaticCellSize(particles, ranks);
+  const double wanted = options.cellSize > 0
+                            ? options.cellSize
+                            : automaticCellSize(particles, orientation.dimension, ranks);
   double cellSize = wanted;
   while (!fits(cellSize)) {
     cellSize *= 2;
@@ -175,23 +199,26 @@ vtkSmartPointer<vtkImageData> densityImage(vtkDataSet* particles, const DensityO
                             " in place of ", wanted, ".", mend));
   }
 
-  const Eigen::RowVectorXd shares =
-      perCellVolume(particles, orientation.dimension, cellSize, ranks);
+  const Raster raster = rasterAt(bounds, cellSize);
+  const auto rasterOver = [&](const Box& box) { return rasterAt(box, cellSize); };
+  const Eigen::RowVectorXd shares = isOwn.cwiseQuotient(
+      raster.cellVolume() * depthsOf(particles, orientation.dimension, 1e-3 * cellSize, ranks));
   amounts.push_back({"Mass", masses});
   amounts.push_back({"Density", masses.cwiseProduct(shares)});
   if (const Eigen::MatrixXd volumes = pointValues(particles, "Volume", ranks);
       volumes.rows() == 1) {
-    amounts.push_back({"VolumeFraction", volumes.cwiseProduct(shares).cwiseProduct(isOwn)});
+    amounts.push_back({"VolumeFraction", volumes.cwiseProduct(shares)});
   }
 
-  const Raster raster = rasterAt(bounds, cellSize);
   Vector3 origin;
+  Vector3 spacing;
   Eigen::Vector3i counts;
   origin(axes) = raster.origin();
   origin[orientation.normalAxis] += orientation.offset;
   counts(axes) = raster.counts().cast<int>();
   image->SetOrigin(origin.data());
-  image->SetSpacing(cellSize, cellSize, cellSize);
+  spacing(axes) = raster.spacing();
+  image->SetSpacing(spacing.data());
   if (ranks.isFirst()) {
     image->SetDimensions(counts.data());
   }
@@ -203,13 +230,25 @@ vtkSmartPointer<vtkImageData> densityImage(vtkDataSet* particles, const DensityO
   parallelFor(ranks.isFirst() ? static_cast<int>(sums.size()) : 0, resolveThreads(0),
               [&](int array) { raster.spread(places, amounts[array].values, sums[array]); });
   for (std::size_t array = 0; array < sums.size(); ++array) {
-    addOthersSums(
-        places, amounts[array].values, [&](const Box& box) { return rasterAt(box, cellSize); },
-        raster, sums[array], ranks);
+    addOthersSums(places, amounts[array].values, rasterOver, raster, sums[array], ranks);
   }
   for (std::size_t field = 0; field < fieldCount; ++field) {
     sums[field].array().rowwise() /=
         sums[fieldCount].row(0).array().max(std::numeric_limits<float>::min());
+  }
+  std::optional<Eigen::MatrixXf> grainStress;
+  for (std::size_t array = 0; array < sums.size(); ++array) {
+    const std::string& name = amounts[array].name;
+    const bool isTensor = name == "Stress";
+    if (isTensor || (name == "VonMisesStress" && sums[array].rows() == 1)) {
+      if (!grainStress) {
+        grainStress = grainStressOf(particles, places, shares, rasterOver, raster, image, ranks);
+      }
+      if (grainStress) {
+        sums[array] = isTensor ? *grainStress : bulk::vonMisesOf(*grainStress);
+      }
+    }
+    raster.repeat(sums[array], name == "Mass");
   }
   image->GetPointData()->SetActiveScalars("Density");
   return image;

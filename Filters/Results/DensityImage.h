@@ -15,7 +15,8 @@ struct DensityOptions {
   std::vector<std::string> fields;
 };
 
-/// Mass, Density, VolumeFraction, and the fields averaged by mass. The first rank gets the
+/// Mass, Density, VolumeFraction, and the fields averaged by mass, but for the stress of
+/// grains, which is coarse-grained. The first rank gets the
 /// image of all ranks' particles.
 vtkSmartPointer<vtkImageData> densityImage(vtkDataSet* particles, const DensityOptions& options,
                                            const Ranks& ranks, std::vector<std::string>& warnings);

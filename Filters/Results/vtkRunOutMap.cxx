@@ -12,6 +12,7 @@
 #include "Filters/Geometry/Terrain.h"
 #include "Filters/Parallel/Gathering.h"
 #include "Filters/Parallel/Guard.h"
+#include "Filters/Results/InputFrames.h"
 #include "Filters/Results/ParticleArrays.h"
 
 namespace {
@@ -119,9 +120,7 @@ int vtkRunOutMap::FillInputPortInformation(int port, vtkInformation* info) {
 // It is asked whenever something upstream has changed.
 int vtkRunOutMap::RequestInformation(vtkInformation* /*request*/, vtkInformationVector** inputs,
                                      vtkInformationVector* /*outputs*/) {
-  vtkInformation* input = inputs[0]->GetInformationObject(0);
-  this->Times.assign(std::max(input->Length(MapPipeline::TIME_STEPS()), 1), 0);
-  input->Get(MapPipeline::TIME_STEPS(), this->Times.data());
+  this->Times = pm::frameTimesOf(inputs[0]->GetInformationObject(0));
   this->NextFrame = 0;
   return 1;
 }
@@ -129,11 +128,7 @@ int vtkRunOutMap::RequestInformation(vtkInformation* /*request*/, vtkInformation
 // Played forwards, each frame is taken in once. Going back starts anew.
 int vtkRunOutMap::RequestUpdateExtent(vtkInformation* /*request*/, vtkInformationVector** inputs,
                                       vtkInformationVector* outputs) {
-  const double asked = outputs->GetInformationObject(0)->Get(MapPipeline::UPDATE_TIME_STEP());
-  const auto nearest = std::min_element(
-      this->Times.begin(), this->Times.end(),
-      [&](double a, double b) { return std::abs(a - asked) < std::abs(b - asked); });
-  this->LastFrame = nearest - this->Times.begin();
+  this->LastFrame = pm::frameAskedFor(this->Times, outputs->GetInformationObject(0));
   this->NextFrame = this->NextFrame > this->LastFrame ? 0 : this->NextFrame;
   for (const int port : {0, 1}) {
     inputs[port]->GetInformationObject(0)->Set(MapPipeline::UPDATE_TIME_STEP(),
@@ -163,11 +158,8 @@ int vtkRunOutMap::RequestData(vtkInformation* request, vtkInformationVector** in
     this->Current->add(vtkDataSet::SafeDownCast(particles));
     this->Current->show(vtkPolyData::GetData(outputs));
   });
-  // A solver that was stopped gives an earlier frame than it was asked for.
-  vtkInformation* given = vtkDataObject::GetData(inputs[0])->GetInformation();
   const bool isBehind =
-      this->NextFrame > 0 && given->Has(vtkDataObject::DATA_TIME_STEP()) != 0 &&
-      given->Get(vtkDataObject::DATA_TIME_STEP()) <= this->Times[this->NextFrame - 1];
+      pm::isBehind(vtkDataObject::GetData(inputs[0]), this->Times, this->NextFrame);
   if (!isTaken) {
     this->NextFrame = 0;
   } else if (!ranks.any(isBehind) && this->NextFrame++ < this->LastFrame) {

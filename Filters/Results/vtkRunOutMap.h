@@ -34,8 +34,8 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkRunOutMap : public vtkPolyDataAlgorithm
   struct Map;
 
   std::vector<double> Times;
-  std::size_t NextFrame = 0;
-  std::size_t LastFrame = 0;
+  int NextFrame = 0;
+  int LastFrame = 0;
   std::unique_ptr<Map> Current;
 };
 

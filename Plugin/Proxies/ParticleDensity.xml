@@ -45,8 +45,8 @@
         </Documentation>
       </IntVectorProperty>
       <StringVectorProperty name="Fields" command="AddField" clean_command="ClearFields"
-          repeat_command="1" number_of_elements_per_command="1" number_of_elements="1"
-          default_values="Velocity">
+          repeat_command="1" number_of_elements_per_command="1" number_of_elements="2"
+          default_values_delimiter=";" default_values="Velocity;Stress">
         <ArrayListDomain name="array_list" input_domain_name="point_arrays">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
@@ -56,7 +56,8 @@
           <NoDefault/>
         </Hints>
         <Documentation>
-          The point arrays to average, by mass.
+          The point arrays to average, by mass. The Stress of grains is coarse-grained instead, with
+          its kinetic part, so that it is that of the bulk.
         </Documentation>
       </StringVectorProperty>
       <Hints>
