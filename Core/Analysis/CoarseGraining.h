@@ -2,7 +2,7 @@
 
 #include "Core/Analysis/Raster.h"
 
-// The stress of grains as that of a continuum (Goldhirsch 2010; Weinhart et al. 2013). Stresses
+// The stress of grains as that of a continuum by Goldhirsch's coarse graining. Stresses
 // have a column for each node, in the order XX YY ZZ XY YZ XZ, with tension positive.
 namespace pm::bulk {
 

@@ -49,7 +49,7 @@ std::vector<Array> weightedFields(vtkDataSet* particles, const std::vector<std::
     }
     if (const Eigen::MatrixXd values = pointValues(particles, name, ranks); values.rows() > 0) {
       fields.push_back({name, values * masses.asDiagonal()});
-    } else if (name != "Stress") {  // It is a default, which bare points have no use for.
+    } else {
       warnings.push_back(
           text("Fields names \"", name, "\", and Input has no such point array. Deselect it."));
     }

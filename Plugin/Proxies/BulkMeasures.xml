@@ -6,9 +6,9 @@
         base_proxygroup="representations" base_proxyname="XYChartRepresentation">
       <StringVectorProperty name="SeriesVisibility" command="SetSeriesVisibility" override="1"
           clean_command="ClearSeriesVisibilities" repeat_command="1" element_types="2 0"
-          number_of_elements_per_command="2" number_of_elements="30"
+          number_of_elements_per_command="2" number_of_elements="40"
           default_values_delimiter=";"
-          default_values="Mass;1;MassFlowRate;1;PackingFraction;1;MixingIndex;1;SurfaceSlope;0;Time;0;InflowRate;0;OutflowRate;0;MassIn;0;MassOut;0;BulkDensity;0;SolidVolume;0;Particles;0;CenterOfMass_Magnitude;0;Velocity_Magnitude;0">
+          default_values="Mass;1;MassFlowRate;1;PackingFraction;1;MixingIndex;1;SurfaceSlope;0;Time;0;InflowRate;0;OutflowRate;0;MassIn;0;MassOut;0;BulkDensity;0;SolidVolume;0;Particles;0;CenterOfMass_Magnitude;0;Velocity_Magnitude;0;Body0Mass;0;Body1Mass;0;Body2Mass;0;Body3Mass;0;Body4Mass;0">
         <ChartSeriesSelectionDomain name="array_list" default_mode="visibility">
           <RequiredProperties>
             <Property function="Input" name="Input"/>

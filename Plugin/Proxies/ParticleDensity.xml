@@ -45,8 +45,8 @@
         </Documentation>
       </IntVectorProperty>
       <StringVectorProperty name="Fields" command="AddField" clean_command="ClearFields"
-          repeat_command="1" number_of_elements_per_command="1" number_of_elements="2"
-          default_values_delimiter=";" default_values="Velocity;Stress">
+          repeat_command="1" number_of_elements_per_command="1" number_of_elements="1"
+          default_values="Velocity">
         <ArrayListDomain name="array_list" input_domain_name="point_arrays">
           <RequiredProperties>
             <Property name="Input" function="Input"/>

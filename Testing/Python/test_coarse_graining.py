@@ -9,8 +9,8 @@ from scenes import GRAVITY, arrays, body, box, dem, mpm, points, wall
 FIELDS = ["Velocity", "Stress", "VonMisesStress"]
 
 
-def nodes_of(source, time=0, **properties):
-    density = simple.ParticleDensity(Input=source, **properties)
+def nodes_of(source, time=0, fields=FIELDS):
+    density = simple.ParticleDensity(Input=source, Fields=fields)
     nodes = arrays(density, time)
     image = density.GetClientSideObject().GetOutputDataObject(0)
     nodes["Points"] = np.array([image.GetPoint(i) for i in range(image.GetNumberOfPoints())])
@@ -64,7 +64,7 @@ def test_a_sheared_gas_has_the_pressure_of_kinetic_theory(count):
 def test_shear_and_rotation_are_no_stress():
     rng = np.random.default_rng(6)
     centres, gradient = lattice(10, 10, 10) + 0.2 * rng.random((1000, 3)), rng.normal(size=(3, 3))
-    nodes = nodes_of(free(centres, centres @ gradient), Fields=FIELDS)
+    nodes = nodes_of(free(centres, centres @ gradient))
     assert abs(nodes["Stress"][nodes["Density"] > 0.1]).max() < 1e-4
     inside = (abs(nodes["Points"] - 5) < 2).all(axis=1)
     assert nodes["Velocity"][inside] == pytest.approx(nodes["Points"][inside] @ gradient, abs=0.1)
@@ -79,7 +79,7 @@ def test_kernels_wrap_round_a_periodic_cell(flags):
     values = {"Stress": np.outer(ones, stress), "VonMisesStress": ones, "Volume": 0.5 * ones}
     cell = periodic(low, low + sides, flags)
     source = grains(centres, fields=cell, Velocity=np.outer(ones, [1, 2, 3]), **values)
-    nodes = nodes_of(source, Fields=FIELDS)
+    nodes = nodes_of(source)
     assert nodes["Mass"].sum(dtype=float) == pytest.approx(len(centres), rel=1e-6)
     assert nodes["Points"][[0, -1], ::2] == pytest.approx(np.array([low, low + sides])[:, ::2])
     full = abs(nodes["Points"][:, 1] - 1.27) < (np.inf if flags[1] else 3)
@@ -92,5 +92,5 @@ def test_fines_do_not_set_the_cell_of_coarse_grains():
     coarse = lattice(10, 10, 10)
     fines = np.vstack([coarse + 0.5, np.add(coarse, [0.5, 0.5, 0.2])])
     radii = np.repeat([0.5, 0.05], [1000, 2000])
-    nodes = nodes_of(grains(np.vstack([coarse, fines]), radii, Mass=8 * radii**3), Fields=[])
+    nodes = nodes_of(grains(np.vstack([coarse, fines]), radii, Mass=8 * radii**3), fields=[])
     assert nodes["Density"].max() == pytest.approx(1, rel=0.01)
