@@ -56,7 +56,8 @@
           <NoDefault/>
         </Hints>
         <Documentation>
-          The point arrays to average, by mass.
+          The point arrays to average, by mass. The Stress of grains is coarse-grained instead, with
+          its kinetic part, so that it is that of the bulk.
         </Documentation>
       </StringVectorProperty>
       <Hints>
