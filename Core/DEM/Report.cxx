@@ -347,9 +347,15 @@ class Reporter {
   void addCounts(Frame& frame) const {
     int inserted = 0;
     int waiting = 0;
+    double insertedMass = 0;
     for (const Inserter& inserter : particleSet_.inserters()) {
       inserted += inserter.inserted();
       waiting += inserter.waiting(moment_.time);
+      const Part& part = scene_.parts[inserter.body()];
+      for (int id = part.firstId; id < part.endId() && scene_.copyOf(id) < inserter.inserted();
+           ++id) {
+        insertedMass += scene_.globalIds.owns(id) ? particles_.masses[id] : 0;
+      }
     }
     Points centres;
     std::vector<double> radii;
@@ -379,6 +385,7 @@ class Reporter {
         frame.history.end(),
         {{"Particles", single(sum(shown()))},
          {"Inserted", single(inserted)},
+         {"InsertedMass", single(sum(insertedMass))},
          {"Waiting", single(waiting)},
          {"Removed", single(sum(particleSet_.throughput().removed))},
          {"RemovedMass", single(sum(particleSet_.throughput().removedMass))},

@@ -3,6 +3,7 @@
 #include <vtkCellData.h>
 #include <vtkIdList.h>
 #include <vtkPointData.h>
+#include <vtkUnsignedCharArray.h>
 
 #include "Core/Model/Error.h"
 #include "Filters/Geometry/SeedGeometry.h"
@@ -85,10 +86,19 @@ void addDomain(vtkFieldData* fields, const Orientation& orientation, Frame& fram
 std::shared_ptr<const Start> readStart(vtkDataObject* data, const Orientation& orientation) {
   const std::vector<vtkDataSet*> pieces = piecesOf(data);
   const vtkSmartPointer<vtkDataSet> points = merged(pieces);
+  // The port Contacts ends with copies of particles, where they touch walls.
+  vtkIdType count = points->GetNumberOfPoints();
+  vtkUnsignedCharArray* marks = points->GetPointGhostArray();
+  while (points->GetCellData()->HasArray("WallId") != 0 && marks != nullptr && count > 0 &&
+         marks->GetValue(count - 1) != 0) {
+    --count;
+  }
   Frame frame;
   frame.ids = idsNamed("ParticleId", points);
   frame.bodies = idsNamed("BodyId", points);
-  frame.positions.resize(3, points->GetNumberOfPoints());
+  frame.ids.resize(count);
+  frame.bodies.resize(count);
+  frame.positions.resize(3, count);
   for (vtkIdType i = 0; i < frame.positions.cols(); ++i) {
     frame.positions.col(i) = orientation.pointToModel(Vector3(points->GetPoint(i)));
   }
@@ -101,7 +111,7 @@ std::shared_ptr<const Start> readStart(vtkDataObject* data, const Orientation& o
     }
     const auto known = components.find(array->GetName());
     if (array->GetNumberOfComponents() == (known != components.end() ? known->second : 1)) {
-      Eigen::MatrixXd values = tuplesOf(array);
+      Eigen::MatrixXd values = tuplesOf(array).leftCols(count);
       const Eigen::Index triples = values.rows() / 3 * values.cols();
       for (auto triple : Eigen::Matrix3Xd::Map(values.data(), 3, triples).colwise()) {
         triple = orientation.vectorToModel(triple);

@@ -118,6 +118,23 @@ std::vector<Check> grainChecksIn(int dimension) {
   add("Grains of very different sizes", model, 0.015, {"Contacts"});
 
   model = grainsInTurningBox(dimension);
+  model.bodies[0].name = "grains";
+  model.bodies[0].material.parameters["TwistingFriction"] = 0.1;
+  model.walls[0].name = "box";
+  model.walls[0].youngsModulus = 5e6;
+  model.walls[0].rollingFriction = 0.1;
+  model.walls[0].surfaceVelocity = {0.5, 0, 0};
+  model.interactions = {{"grains", "grains", 0.2, 0.7, {}, {}, 2.0},
+                        {"grains", "box", 0.6, {}, {}, {}, 4.0}};
+  add("Adhesive grains on a belt", model, 0.02, {"Wall0Force", "Wall0WornVolume", "ExternalWork"});
+
+  model = grainsInTurningBox(dimension);
+  model.walls.push_back(model.walls[0]);
+  model.walls[0].endTime = 0.008;
+  model.walls[1].startTime = 0.011;
+  add("Walls that come and go", model, 0.02, {"Wall0WornVolume", "Wall1Force"});
+
+  model = grainsInTurningBox(dimension);
   model.walls[0].sticky = true;
   add("Grains on a sticky wall", model, 0.02, onWall);
 

@@ -19,6 +19,7 @@ from scenes import (
     floor,
     held_up_to,
     mpm,
+    named,
     points,
     polyline,
     poured,
@@ -189,6 +190,31 @@ def pour():
     return outputs(solver) | {"Contacts": pm.arrays(solver, port="Contacts")}
 
 
+def pressed_in_cell():
+    """Periodic in x and z, between a belt and a servo."""
+    places = (np.indices((5, 4, 5)).reshape(3, -1).T + 0.5) * 0.0101
+    places += np.random.default_rng(0).uniform(-1e-4, 1e-4, places.shape)
+    grains = named("grains", body(points(places), "Rigid", Radius=0.0049, YoungsModulus=1e6))
+    grains.InitialVelocity = [0.5, 0, -0.6]
+    cell = simple.ParticleDomain(Bounds=[0, 0.0505] * 3, Periodic=[1, 0, 1])
+    cell.StrainRate, cell.TargetStress = [-4, 0, 0], [0, 0, 1000]
+    belt = wall(floor(), Name="belt", SurfaceVelocity=[1, 0, 0])
+    lid = wall(floor(height=0.0405), Motion="Servo", TargetForce=2)
+    pair = simple.ParticleInteraction(First="grains", Second="belt", Friction=0.8)
+    solver = dem([grains, cell, belt, lid, pair], 0.02, 2, TimeStep=2e-5)
+    rows, walls = pm.history(solver), pm.arrays(solver, port="Walls")
+    names = ("DomainSize", "DomainStress", "Wall1Force", "Contacts", "WallContacts")
+    contacts = pm.arrays(solver, port="Contacts")
+    measures = pm.arrays(simple.BulkMeasures(Input=solver))
+    return {
+        "Particles": {name: pm.arrays(solver)[name] for name in ("Displacement", "Velocity")},
+        "History": {name: rows[name] for name in names},
+        "Walls": {name: walls[name] for name in ("Pressure", "Wear")},
+        "Contacts": {"NormalForce": np.sort(contacts["NormalForce"])},
+        "Measures": {name: measures[name] for name in ("Mass", "PackingFraction")},
+    }
+
+
 def flowing(time, is_saved):
     liquid = body(box((0, 0), (0.3, 0.2)), "Liquid", BulkModulus=1e6, Viscosity=0.001)
     clump = body(box((0.32, 0), (0.4, 0.05)), "Rigid", YoungsModulus=1e6)
@@ -261,6 +287,7 @@ def ground():
 
 CASES = (beam, snowball, masked_image, on_one_rank, started, pour, failures, aborted)
 CASES += (turned_image, overlapping, saved_and_scripted, resumed, unbroken, beyond_yield, ground)
+CASES += (pressed_in_cell,)
 
 WINDOW = vtkStringOutputWindow()
 vtkOutputWindow.SetInstance(WINDOW)

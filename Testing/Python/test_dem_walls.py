@@ -149,6 +149,9 @@ def test_a_contact_with_a_wall_is_a_line_to_it():
     found = arrays(solver, 0.1, port=4)
     assert found["NormalForce"] == pytest.approx(found["Mass"][0] * GRAVITY, rel=1e-3)
     assert found["Points"] == pytest.approx(np.array([[0.2, 0.01, 0.1], [0.2, 0, 0.1]]), abs=1e-4)
+    start = simple.ParticleStart(Input=simple.OutputPort(solver, "Contacts"))
+    later = arrays(dem([*solver.Input, start], 0.1), 0.1)
+    assert later["Points"] == pytest.approx(found["Points"][:1], abs=1e-7)
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,8 @@ def test_a_block_slides_with_the_friction_of_its_pair_with_the_floor(material):
     ground = wall(polyline((-1, 0), (1, 0)), Name="floor", Friction=0.2)
     inputs = [block, ground, pair("floor", "block", Friction=0.6)]
     rows = history(dem(inputs, 0.1, Spacing=0.005), 0.1)
-    assert rows["Momentum"][-1, 0] / rows["Mass"][-1] == pytest.approx(1 - 0.06 * GRAVITY, abs=0.01)
+    along, up, _ = rows["Momentum"][-1] / rows["Mass"][-1]
+    assert along == pytest.approx(1 - 0.6 * (0.1 * GRAVITY + up), abs=0.01)
     np.testing.assert_array_equal(rows["floorForce"], rows["Wall0Force"])
     assert rows["blockMass"] == pytest.approx(rows["Mass"])
 

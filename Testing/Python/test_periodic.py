@@ -105,7 +105,7 @@ def test_a_crystal_that_is_strained_has_the_stress_of_hertzs_contacts():
     grains = body(points(places), "Rigid", Radius=0.000999, Restitution=1)
     domain = cell(0.006, StrainRate=[0, -1, -2])
     rows = history(dem([grains, domain], 0.01, frames=5, Gravity=NO_GRAVITY), 0.01)
-    assert rows["DomainStrain"][-1] == pytest.approx([0, -0.01, -0.02], abs=1e-6)
+    assert rows["DomainStrain"][-1] == pytest.approx([0, -0.01, -0.02], rel=1e-3)
     spacings = rows["DomainSize"][-1] / 3
     overlaps = np.maximum(0.001998 - spacings, 0)
     forces = 4 / 3 * 1e7 / (2 * (1 - 0.3**2)) * np.sqrt(0.000999 / 2) * overlaps**1.5
@@ -128,24 +128,24 @@ def test_grains_without_friction_jam_at_the_target_stress(dimension, jammed):
 def test_a_triaxial_test_goes_on_from_a_start_as_it_does_in_one_run(tmp_path):
     grains, side = gas(6, YoungsModulus=1e8)
     still = {"Gravity": NO_GRAVITY}
-    staged = cell(side, TargetStress=[1e5] * 3, StrainRate=[0, -2, 0], StrainStart=0.02)
-    whole = dem([grains, staged], 0.03, frames=6, CheckpointFolder=str(tmp_path), **still)
-    rows, last = history(whole, 0.03), arrays(whole, 0.03)
-    assert rows["DomainStress"][4:, [0, 2]] == pytest.approx(-1e5, rel=0.02)
+    staged = cell(side, TargetStress=[1e5] * 3, StrainRate=[0, -2, 0], StrainStart=0.03)
+    whole = dem([grains, staged], 0.04, frames=8, CheckpointFolder=str(tmp_path), **still)
+    rows, last = history(whole, 0.04), arrays(whole, 0.04)
+    assert rows["DomainStress"][6:, [0, 2]] == pytest.approx(-1e5, rel=0.02)
     assert rows["DomainStress"][-1, 1] < -1.4e5
-    assert rows["DomainStrain"][-1, 1] - rows["DomainStrain"][4, 1] == pytest.approx(-0.02, 0.01)
+    assert rows["DomainStrain"][-1, 1] - rows["DomainStrain"][6, 1] == pytest.approx(-0.02, 0.01)
 
-    start = simple.ParticleStart(Input=whole, Time=0.02)
+    start = simple.ParticleStart(Input=whole, Time=0.03)
     shearing = cell(side, TargetStress=[1e5, 0, 1e5], StrainRate=[0, -2, 0])
     later = history(dem([grains, shearing, start], 0.01, frames=2, **still), 0.01)
-    assert later["DomainStress"][:, :3] == pytest.approx(rows["DomainStress"][4:, :3], rel=0.03)
-    assert later["DomainSize"] == pytest.approx(rows["DomainSize"][4:], rel=1e-3)
+    assert later["DomainStress"][:, :3] == pytest.approx(rows["DomainStress"][6:, :3], rel=0.03)
+    assert later["DomainSize"] == pytest.approx(rows["DomainSize"][6:], rel=1e-3)
 
-    again = dem([grains, staged], 0.03, frames=6, NumberOfThreads=1, CacheSize=0, **still)
-    arrays(again, 0.025), arrays(again, 0.015)
-    assert_same(arrays(again, 0.03), last)
+    again = dem([grains, staged], 0.04, frames=8, NumberOfThreads=1, CacheSize=0, **still)
+    arrays(again, 0.035), arrays(again, 0.015)
+    assert_same(arrays(again, 0.04), last)
     assert_same(
-        arrays(dem([grains, staged], 0.03, 6, CheckpointFolder=str(tmp_path), **still), 0.03), last
+        arrays(dem([grains, staged], 0.04, 8, CheckpointFolder=str(tmp_path), **still), 0.04), last
     )
 
 

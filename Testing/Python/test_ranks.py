@@ -52,6 +52,7 @@ def assert_close(found, expected, share):
         ("on_one_rank", 1e-9),
         ("beyond_yield", 1e-4),
         ("ground", 1e-3),
+        ("pressed_in_cell", 1e-3),
         ("snowball", 1e-5),
         ("masked_image", 1e-5),
         ("turned_image", 1e-5),
@@ -72,7 +73,9 @@ def test_a_pour_keeps_mass_and_count_and_matches_in_bulk(runs, count):
     assert divided["Sizes"] == serial["Sizes"]
     for name in ("ParticleId", "Mass"):
         np.testing.assert_array_equal(divided["Particles"][name], serial["Particles"][name])
-    assert len(divided["Contacts"]["NormalForce"]) == divided["History"]["Contacts"][-1] > 250
+    walls, rows = divided["Contacts"]["WallId"], divided["History"]
+    assert (walls < 0).sum() == rows["Contacts"][-1] > 250
+    assert (walls == 0).sum() == rows["WallContacts"][-1] > 50
     heights = [run["Particles"]["Points"][:, 1].mean() for run in (divided, serial)]
     assert heights[0] == pytest.approx(heights[1], rel=0.05)
 

@@ -6,6 +6,7 @@ It fails if a case misses its tolerance. Arguments are the headings of the table
 import os
 import sys
 
+import bulk_cases as bulk
 import contact_cases as contact
 import fracture_cases as failure
 import mpm_cases as points
@@ -361,6 +362,59 @@ def water_and_mud():
     yield "Mud slumps, and stops", "MPM", "1, over the length of Liu and Mei (1989)", verdict
 
 
+def bulk_solids():
+    title = "The open benchmark of Dosta et al. (2024)"
+    yield f"{title}: grains in its drum", "DEM", "38,000", near(bulk.published_drum(), 38000, 0)
+    verdict = within(bulk.ball_on_bed(), 0.01)
+    yield "A steel ball hits a bed of its M1: the energy", "DEM", "In balance", verdict
+    verdict = within(bulk.small_drum(), 0.03)
+    yield "A smaller drum: each kind's centre of mass", "DEM", "LAMMPS, over the radius", verdict
+    ours, theirs = bulk.slot_silo()
+    yield (
+        "A smaller silo: its flow",
+        "DEM",
+        f"{theirs:.0f} grains/s, LAMMPS",
+        near(ours, theirs, 0.05),
+    )
+    forget_runs()
+
+    stiff = bulk.Sample(5e9)
+    verdict = within(stiff.rows["DomainStress"][-1, :3] / bulk.PRESSURE + 1, 0.02)
+    yield "2,000 spheres in a periodic cell: their stress", "DEM", "The target", verdict
+    verdict = between(stiff.rows["PackingFraction"][-1], 0.63, 0.65, "{:.3f}")
+    yield "Their packing without friction", "DEM", "0.63 to 0.65", verdict
+    axial, side = (stress[40:].mean() for stress in stiff.sheared(0, 3, 0.15))
+    verdict = within(np.degrees(np.arcsin((axial - side) / (axial + side))) - 5.8, 1, "degrees")
+    yield "Their friction angle in triaxial compression", "DEM", "About 5.8°", verdict
+    soft = bulk.Sample(1e8)
+    (axial, side), theirs = soft.sheared(0.3, 1, 0.15), soft.sheared_in_lammps(0.3, 1, 0.15)
+    verdict = within(side / bulk.PRESSURE - 1, 0.02)
+    yield "A triaxial test with friction: the side stress", "DEM", "The target", verdict
+    peak = (theirs[0] / theirs[1]).max()
+    yield (
+        "Its peak stress ratio",
+        "DEM",
+        f"{peak:.3f}, LAMMPS",
+        near((axial / side).max(), peak, 0.07),
+    )
+    forget_runs()
+
+    ours, theirs, misfit = bulk.rough_chute()
+    yield (
+        "A periodic bed on a rough incline",
+        "DEM",
+        f"{theirs:.3f} m/s, LAMMPS",
+        near(ours, theirs, 0.1),
+    )
+    yield "Its profile", "DEM", "Bagnold's, over the top speed", within(misfit, 0.03)
+    (total, low, borne_low), (also, high, borne_high) = bulk.tall_silo(3000), bulk.tall_silo(6000)
+    verdict = within(np.subtract([total, also], 1), 0.01)
+    yield "A tall silo at rest: wall and floor forces", "DEM", "The weight", verdict
+    title = f"Filled from {low:.0f} to {high:.0f} widths: what its floor gains"
+    verdict = within((borne_high - borne_low) / (high - low), 0.1)
+    yield title, "DEM", "0, over the added weight (Janssen)", verdict
+
+
 TABLES = {
     "Beams": beams,
     "Collisions": collisions,
@@ -370,6 +424,7 @@ TABLES = {
     "Granite": granite,
     "Concrete": concrete,
     "Grains": grains,
+    "Bulk solids": bulk_solids,
     "Liquids": liquids,
     "Resolution": resolutions,
     "Plasticity": plasticity,

@@ -253,6 +253,15 @@ PM_PORTABLE Adhesion<T> adhesionOf(const Joint<T>& joint, T depth, T acts) {
           force * joint[JkrGap] * unit.energy};
 }
 
+/// JKR's force sets in and ends with a jump, between two steps. The step beside it stands for more
+/// or less than its own length, by this share. `isNew` is 1 in a contact's first step, and else 0.
+template <class T>
+PM_PORTABLE T excessOfJump(T depth, T gap, T travel, T isNew) {
+  const T steps = select(travel > T(0.0), depth, depth + gap) / abs(travel);
+  const T counts = select(travel > T(0.0), isNew, T(1.0));
+  return select(steps < T(1.0), counts * (max(steps, T(0.0)) - T(0.5)), T(0.0));
+}
+
 /// Cohesion is a pull against a spring that is already pressed to balance it when the bond forms.
 /// So the force sets in from 0, and only ever resists parting. A pull that set in whole would draw
 /// them together between two steps, and the error of that outweighs the energy of a slow pair.
@@ -308,6 +317,7 @@ PM_PORTABLE Reaction<T> respond(const Joint<T>& joint, bool sticks, Parts parts,
   const LastStep<T> last =
       lastStepOf(joint, overlap, spring.stiffness, encounter.mass, closing, memory.closing, step);
   const T push = spring.force + dashpot * last.approach;
+  const T isNew = select(abs(memory.closing) > T(0.0), T(0.0), T(1.0));
   memory.closing = closing;
   const T load = sticks ? push : max(push, T(0.0));
   // Adhesion lets friction act under a pull too (Thornton, 1991).
@@ -334,6 +344,11 @@ PM_PORTABLE Reaction<T> respond(const Joint<T>& joint, bool sticks, Parts parts,
   }
   if (adheres) {
     addPull(adhesion.pull, result.energy + adhesion.energy, depth, normal, result);
+    const T excess = select(adhesion.pull > T(0.0),
+                            excessOfJump(depth, joint[JkrGap], closing * step, isNew), T(0.0));
+    for (int a = 0; a < 3; ++a) {
+      result.force[a] += excess * (spring.force - adhesion.pull) * normal[a];
+    }
   }
   if (anyOf<T>(joint[Pull] > T(0.0))) {
     addCohesion(joint, encounter, depth, acts, memory, result);

@@ -34,7 +34,8 @@ CellStrain::CellStrain(System& system)
     : ContactSubsystem(system),
       domain_(*system.model.domain),
       ranks_(system.scene.globalIds.ranks()),
-      firstSize_(contacts_.cell().size) {
+      firstSize_(contacts_.cell().size),
+      dueSize_(firstSize_) {
   const Scene& scene = system.scene;
   const Particles& particles = scene.network.particles;
   const int dimension = system.model.dimension;
@@ -155,21 +156,31 @@ CellStrain::Survey CellStrain::survey(int threads) const {
   return total;
 }
 
-double CellStrain::rateAlong(int axis, const Survey& found, const Stride& stride) {
+bool CellStrain::strainsAt(int axis, double time) const {
+  return domain_.strainRate[axis] != 0 &&
+         (domain_.strainStart > 0 ? time >= domain_.strainStart : domain_.targetStress[axis] == 0);
+}
+
+double CellStrain::growthAlong(int axis, const Survey& found, const Stride& stride) {
   const double typed = domain_.strainRate[axis];
   const double target = domain_.targetStress[axis];
-  const bool hasStages = domain_.strainStart > 0;
-  if (typed != 0 && (hasStages ? stride.start >= domain_.strainStart : target == 0)) {
-    return typed;
+  const double size = contacts_.cell().size[axis];
+  const double interval = stepsBetweenUpdates * stride.size;
+  double& due = dueSize_[axis];
+  due = stride.number > 0 && strainsAt(axis, lastUpdate_)
+            ? due * std::exp(typed * (stride.start - lastUpdate_))
+            : size;
+  if (strainsAt(axis, stride.start)) {
+    return (due * std::exp(typed * interval) - size) / interval;
   }
   if (target == 0) {
     return 0;
   }
-  const double top = typed != 0 && !hasStages ? std::abs(typed) : topRate_ * std::sqrt(target);
-  loops_[axis].update(target, found.stress[axis],
-                      stepsBetweenUpdates * stride.size * found.modulus + found.viscosity, target,
-                      top);
-  return -loops_[axis].speed;
+  const double top =
+      typed != 0 && domain_.strainStart == 0 ? std::abs(typed) : topRate_ * std::sqrt(target);
+  loops_[axis].update(target, found.stress[axis], interval * found.modulus + found.viscosity,
+                      target, top);
+  return -size * loops_[axis].speed;
 }
 
 void CellStrain::setGrowth(const Vector3& growth) {
@@ -203,14 +214,15 @@ void CellStrain::begin(const Stride& stride) {
   }
   requireRoom(stride.start);
   const Survey found = survey(stride.threads);
-  const double elapsed = stride.start - std::exchange(lastUpdate_, stride.start);
+  const double elapsed = stride.start - lastUpdate_;
   system_.work.external += elapsed * found.power;
   system_.work.dissipated += elapsed * found.lossyPower;
   Vector3 growth;
   for (int axis = 0; axis < 3; ++axis) {
-    growth[axis] = cell.size[axis] * rateAlong(axis, found, stride);
+    growth[axis] = growthAlong(axis, found, stride);
   }
   setGrowth(growth);
+  lastUpdate_ = stride.start;
 }
 
 // Particles are brought back into the cell when their neighbours are listed, and a frame shows them
@@ -223,6 +235,7 @@ void CellStrain::insertAndRemove(const Stride& stride) {
 
 void CellStrain::transferState(const Archive& archive) {
   archive.shared("CellLoops").fixed("", loops_);
+  archive.shared("PeriodicCell")("DueSize", dueSize_);
   archive.shared("PeriodicCell")("LastUpdate", lastUpdate_);
 }
 

@@ -35,7 +35,8 @@ class CellStrain final : public ContactSubsystem {
   void requireRoom(double time) const;
   void requireBodiesInside() const;
   Survey survey(int threads) const;
-  double rateAlong(int axis, const Survey& found, const Stride& stride);
+  bool strainsAt(int axis, double time) const;
+  double growthAlong(int axis, const Survey& found, const Stride& stride);
   void setGrowth(const Vector3& growth);
 
   const PeriodicDomain& domain_;
@@ -44,6 +45,7 @@ class CellStrain final : public ContactSubsystem {
   double topRate_ = 0;  ///< Over the root of the target.
   Vector3 firstSize_;
   std::array<ServoLoop, 3> loops_;
+  Vector3 dueSize_;  ///< That which the rates of strain ask for, at the last update.
   double lastUpdate_ = 0;
 };
 

@@ -21,9 +21,9 @@ struct ServoLoop {
     const double before = std::exchange(shortfall, target - load);
     const double gain = 1 / std::max(impedance, 0.25 * scale / topSpeed);
     // A faster approach would overshoot before the loop could answer.
-    const double most = std::min(topSpeed, gain * std::max(target, std::abs(shortfall)));
+    const double most = load < target / 2 ? std::min(topSpeed, gain * target) : topSpeed;
     speed = std::clamp(speed + gain * (proportional * (shortfall - before) + integral * shortfall),
-                       -most, most);
+                       -topSpeed, most);
   }
 
   template <class Visit>
