@@ -17,7 +17,7 @@ from the plugin's XML. Units are any consistent system; those given are SI. [Fil
 shows how they fit together, and [Arrays](arrays.md) what they put out.
 """
 GROUPS = {
-    "sources": "Readers",
+    "sources": "Readers and sources",
     "filters": "Filters",
     "particle_materials": "Materials",
     "particle_regions": "Regions",

@@ -49,6 +49,7 @@ def test_beam_and_fea_draws_both_charts(tmp_path):
 OF_MPM = ["snowball", "plough", "landslide", "dam_break", "mixed_container", "taylor_bar"]
 OF_DEM = {"containers": ["four_containers", "hopper"], "bend_to_failure": ["bend_to_failure"]}
 OF_DEM |= {"notched_beam": ["notched_beam"], "granite": ["brazilian", "compression"]}
+OF_DEM |= {"bulk_handling": ["conveyor", "mixing_drum", "triaxial_test"]}
 OF_FEA = {"bracket": ["bracket", "bracket_path"], "beam_vibration": ["beam_modes", "beam_swing"]}
 OF_FEA |= {"slope": ["slope"], "footing": ["footing", "footing_curves"]}
 

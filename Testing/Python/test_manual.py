@@ -8,7 +8,7 @@ import write_reference
 from paraview import simple
 from plastic_cases import fea, section
 from restart_scenes import SCENES
-from scenes import ROOT, arrays, body, loaded_from, mpm, polyline, rectangle, wall
+from scenes import ROOT, arrays, ball, body, dem, loaded_from, mpm, polyline, rectangle, wall
 from soil_cases import reduced, slope
 from vibration_cases import buckling, column, modes
 
@@ -50,6 +50,7 @@ def test_the_page_of_arrays_lists_just_those_that_the_solvers_give():
         lambda: mpm([body(rectangle(1, 1), "Soil")], 1e-5, 1, CellSize=0.2),
         lambda: mpm([body(rectangle(1, 1)), wall(ground.Input, Outlet=1)], 1e-5, 1, CellSize=0.2),
         lambda: reduced([*slope(), simple.ParticleWaterTable(Input=ground.Input)], ElementSize=3),
+        lambda: dem([ball(0.1), simple.ParticleDomain()], 0.05),
     ]
     for make in [*SCENES.values(), *others]:
         solver = make()
@@ -57,7 +58,7 @@ def test_the_page_of_arrays_lists_just_those_that_the_solvers_give():
             given |= set(arrays(solver, 0.05, port))
         simple.Delete(solver)
     first_cells = re.findall(r"(?m)^\| ([^|]*)", (DOCS / "arrays.md").read_text())
-    assert set(re.findall(r"`(\w+)`", " ".join(first_cells))) == given - {"Points"}
+    assert set(re.findall(r"`(\w+)`", " ".join(first_cells))) == given - {"Points", "vtkGhostType"}
 
 
 def test_the_gallery_has_every_example_and_links_lead_somewhere():
