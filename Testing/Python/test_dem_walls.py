@@ -87,6 +87,23 @@ def test_a_servo_comes_down_and_presses_with_its_force(material, dimension, forc
     assert not rows["Wall0Displacement"][:, ::2].any()
 
 
+def test_a_servo_does_not_hammer_on_a_stiff_ball():
+    lid = wall(floor(height=0.021), Motion="Servo", TargetForce=5)
+    inputs = [ball(0.01, (0, 0.01, 0), YoungsModulus=7e10), lid, wall(floor())]
+    forces = history(dem(inputs, 0.005, frames=50), 0.005)["Wall0Force"][:, 1]
+    assert forces[-20:] == pytest.approx(5, rel=0.005)
+    assert forces.max() < 10
+
+
+def test_two_smooth_servos_hold_sand_between_them():
+    sand = body(box((0, 0, 0), (0.05, 0.05, 0.05)), "Sand", GrainSize=0.01)
+    servo = {"Motion": "Servo", "TargetForce": 25, "Friction": 0}
+    lids = [wall(floor(height=0.025 - 0.026 * up), Direction=[0, up, 0], **servo) for up in (1, -1)]
+    tube = wall(box((0, -1, 0), (0.05, 1, 0.05)), Friction=0)
+    rows = history(dem([sand, *lids, tube], 0.05, frames=5, Gravity=NO_GRAVITY), 0.05)
+    assert [-rows["Wall0Force"][-1, 1], rows["Wall1Force"][-1, 1]] == pytest.approx([25] * 2, 0.005)
+
+
 def test_a_servo_follows_its_schedule_and_gives_way_to_a_rising_floor():
     sand, lid, _ = pressed("Sand", 2, 400, Schedule=[0, 1, 0.1, 1, 0.2, 0.5], MaximumSpeed=0.5)
     tank = wall(box((0, 0), (0.05, 0.2)), Friction=0, Velocity=[0, 0.02, 0])

@@ -149,6 +149,12 @@ def test_a_triaxial_test_goes_on_from_a_start_as_it_does_in_one_run(tmp_path):
     )
 
 
+def test_the_sides_keep_up_with_a_fast_strain():
+    domain = cell(1, TargetStress=[1e4] * 3, StrainRate=[0, -1, 0], StrainStart=0.2)
+    rows = history(dem([body(box([0] * 3, [1] * 3), "Sand"), domain], 0.3, 30, Spacing=0.15), 0.3)
+    assert rows["DomainStress"][20:, [0, 2]].mean(axis=0) == pytest.approx(-1e4, rel=0.02)
+
+
 @pytest.mark.parametrize("speed", [0, 0.7])
 def test_a_floor_of_the_cells_own_size_has_no_edge(speed):
     rolling = ball(0.01, (0, 0.01 - 1e-9, 0), (1 + speed, 0, 0.6), Restitution=0.1)
@@ -167,8 +173,8 @@ def test_copies_enter_clear_of_each_others_images():
 
 def test_clumps_are_pressed_to_the_target_too():
     blocks = poured(body(box((0, 0), (0.004, 0.002)), "Rigid"), 25, (0, 0), (0.03, 0.03))
-    solver = dem([blocks, cell(0.03, TargetStress=[2e4] * 3)], 0.2, frames=2, Gravity=NO_GRAVITY)
-    rows = history(solver, 0.2)
+    solver = dem([blocks, cell(0.03, TargetStress=[2e4] * 3)], 0.06, frames=2, Gravity=NO_GRAVITY)
+    rows = history(solver, 0.06)
     assert rows["DomainStress"][-1, :2] == pytest.approx(-2e4, rel=0.02)
     assert 0.6 < rows["PackingFraction"][-1] < 1
     assert abs(rows["Momentum"][-1]).max() < 0.05 * rows["Mass"][-1]

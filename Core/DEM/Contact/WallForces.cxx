@@ -6,8 +6,8 @@ namespace pm::dem {
 namespace {
 
 // A constraint answers a change of the wall's speed within one step. A servo is stable if it
-// reckons with a few times the mass that is stopped.
-constexpr double stoppedMasses = 4;
+// reckons with more than the mass that is stopped.
+constexpr double stoppedMasses = 2;
 
 WallJoint unitJointOf(const Surface& pair) {
   const law::Joint<double> joint = jointOf(pair, 1, 1, 1);

@@ -5,12 +5,16 @@
 namespace pm::dem {
 namespace {
 
-// The stress costs a few steps' time.
-constexpr int stepsBetweenUpdates = 16;
+// The stress costs a few steps' time, so it is found seldom while it is near its target.
+constexpr int stepsOnTarget = 16;
+constexpr int stepsOffTarget = 4;
+constexpr double nearTarget = 0.003;
 
 // The inertial number, rate·d·√(ρ/σ), at which a cell makes for its target. Grains flow
 // quasi-statically below about 1e-3, and the loop slows down as they jam.
-constexpr double topInertialNumber = 5e-3;
+constexpr double topInertialNumber = 0.02;
+// Against the axes that strain at a rate. A dense sample dilates, so the others must be faster.
+constexpr double mostDilation = 3;
 
 // From the centre of a grain or clump to its farthest surface.
 double reachOf(const Scene& scene, const Part& part, int first) {
@@ -165,7 +169,7 @@ double CellStrain::growthAlong(int axis, const Survey& found, const Stride& stri
   const double typed = domain_.strainRate[axis];
   const double target = domain_.targetStress[axis];
   const double size = contacts_.cell().size[axis];
-  const double interval = stepsBetweenUpdates * stride.size;
+  const double interval = stepsToUpdate_ * stride.size;
   double& due = dueSize_[axis];
   due = stride.number > 0 && strainsAt(axis, lastUpdate_)
             ? due * std::exp(typed * (stride.start - lastUpdate_))
@@ -176,10 +180,13 @@ double CellStrain::growthAlong(int axis, const Survey& found, const Stride& stri
   if (target == 0) {
     return 0;
   }
-  const double top =
-      typed != 0 && domain_.strainStart == 0 ? std::abs(typed) : topRate_ * std::sqrt(target);
-  loops_[axis].update(target, found.stress[axis], interval * found.modulus + found.viscosity,
-                      target, top);
+  double top = topRate_ * std::sqrt(target);
+  for (int other = 0; other < 3; ++other) {
+    top += strainsAt(other, stride.start) ? mostDilation * std::abs(domain_.strainRate[other]) : 0;
+  }
+  top = typed != 0 && domain_.strainStart == 0 ? std::abs(typed) : top;
+  loops_[axis].update(target, found.stress[axis],
+                      stepsOnTarget * stride.size * found.modulus + found.viscosity, target, top);
   return -size * loops_[axis].speed;
 }
 
@@ -209,7 +216,7 @@ void CellStrain::begin(const Stride& stride) {
   }
   const bool startsToStrain =
       lastUpdate_ < domain_.strainStart && stride.start >= domain_.strainStart;
-  if (stride.number % stepsBetweenUpdates != 0 && !stride.startsFrame && !startsToStrain) {
+  if (--stepsToUpdate_ > 0 && !stride.startsFrame && !startsToStrain) {
     return;
   }
   requireRoom(stride.start);
@@ -217,6 +224,14 @@ void CellStrain::begin(const Stride& stride) {
   const double elapsed = stride.start - lastUpdate_;
   system_.work.external += elapsed * found.power;
   system_.work.dissipated += elapsed * found.lossyPower;
+  const Eigen::Array3d target = domain_.targetStress;
+  stepsToUpdate_ = stepsOnTarget;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (target[axis] > 0 && !strainsAt(axis, stride.start) &&
+        std::abs(found.stress[axis] - target[axis]) > nearTarget * target[axis]) {
+      stepsToUpdate_ = stepsOffTarget;
+    }
+  }
   Vector3 growth;
   for (int axis = 0; axis < 3; ++axis) {
     growth[axis] = growthAlong(axis, found, stride);

@@ -47,6 +47,7 @@ class CellStrain final : public ContactSubsystem {
   std::array<ServoLoop, 3> loops_;
   Vector3 dueSize_;  ///< That which the rates of strain ask for, at the last update.
   double lastUpdate_ = 0;
+  int stepsToUpdate_ = 0;
 };
 
 }  // namespace pm::dem

@@ -11,25 +11,31 @@ namespace pm::dem {
 struct ServoLoop {
   double speed = 0;
   double shortfall = 0;
+  double impedance = 0;
 
-  /// `impedance` is at least the load that a unit of speed adds until the next call. `scale` is the
+  /// `met` is at least the load that a unit of speed adds until the next call. `scale` is the
   /// largest target of the run.
-  void update(double target, double load, double impedance, double scale, double topSpeed) {
+  void update(double target, double load, double met, double scale, double topSpeed) {
     // They damp the loop well at that impedance, and keep it stable up to 1.4 times as much.
     constexpr double proportional = 0.6;
     constexpr double integral = 0.2;
+    // A loop that forgot its contacts as soon as they opened would hammer on them.
+    constexpr double remembered = 0.99;
+    // The loop's state is a load, so that the first touch slows it at once.
+    double drive = speed * impedance;
+    impedance = std::max({met, remembered * impedance, 0.25 * scale / topSpeed});
     const double before = std::exchange(shortfall, target - load);
-    const double gain = 1 / std::max(impedance, 0.25 * scale / topSpeed);
+    drive += proportional * (shortfall - before) + integral * shortfall;
     // A faster approach would overshoot before the loop could answer.
-    const double most = load < target / 2 ? std::min(topSpeed, gain * target) : topSpeed;
-    speed = std::clamp(speed + gain * (proportional * (shortfall - before) + integral * shortfall),
-                       -topSpeed, most);
+    drive = load < target / 2 ? std::min(drive, target) : drive;
+    speed = std::clamp(drive / impedance, -topSpeed, topSpeed);
   }
 
   template <class Visit>
   void forColumns(Visit& visit) {
     visit("Speed", speed);
     visit("Shortfall", shortfall);
+    visit("Impedance", impedance);
   }
 };
 

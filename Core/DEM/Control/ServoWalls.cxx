@@ -8,6 +8,9 @@ namespace {
 // The dynamic pressure ρv² of the approach, over the pressure that is to be held.
 constexpr double dynamicShare = 0.1;
 
+// Dashpots extrapolate the speed of approach, and so answer a change of it up to twice as hard.
+constexpr double dashpotLead = 2;
+
 // That on which the wall can press.
 double areaUnder(const Wall& wall, const Vector3& direction, const Model& model) {
   double area = 0;
@@ -57,7 +60,7 @@ void ServoWalls::begin(const Stride& stride) {
       continue;
     }
     const WallLoad& load = contacts_.wallLoads()[i];
-    std::array met = {-load.force.dot(wall.servo->direction), load.impedance};
+    std::array met = {-load.force.dot(wall.servo->direction), dashpotLead * load.impedance};
     system_.scene.globalIds.ranks().add(met.data(), met.size());
     if (wall.existsAt(stride.start)) {
       loops_[i].update(wall.servo->force * wall.schedule.factor(stride.start), met[0], met[1],
