@@ -1,5 +1,6 @@
 #include "Core/DEM/ParticleSet.h"
 
+#include <numeric>
 #include <utility>
 
 namespace pm::dem {
@@ -11,15 +12,24 @@ double roomOf(const Part& part, double radius) {
          (part.role == Role::Site || part.role == Role::Drop ? std::sqrt(3.0) : 1);
 }
 
+// At a scale of 1. Only the rank that holds the first copy knows it.
+double massOfCopy(const Scene& scene, const Part& part, int dimension) {
+  const bool isHere = part.copies > 0 && scene.copyOf(part.firstId) == 0;
+  const double* masses = scene.network.particles.masses.data() + part.firstId;
+  return scene.globalIds.ranks().sum(
+             std::accumulate(masses, masses + (isHere ? part.size : 0), 0.0)) /
+         std::pow(part.scaleOf(0), dimension);
+}
+
 // It refers to `part`.
-Prototype prototypeOf(const Part& part) {
+Prototype prototypeOf(const Part& part, double mass) {
   Points offsets = part.places;
   for (Vector3& offset : offsets) {
     offset -= part.centre;
   }
   return {std::move(offsets),
           [&part](int i, int copy) { return roomOf(part, part.radii[i] * part.scaleOf(copy)); },
-          [&part](int copy) { return part.scaleOf(copy); }};
+          [&part](int copy) { return part.scaleOf(copy); }, mass};
 }
 
 }  // namespace
@@ -56,7 +66,8 @@ ParticleSet::ParticleSet(const Model& model, const MovingWalls& walls, Scene& sc
   for (int body = 0; body < static_cast<int>(scene.parts.size()); ++body) {
     Part& part = scene.parts[body];
     if (part.isInserted) {
-      inserters_.emplace_back(model, body, prototypeOf(part));
+      inserters_.emplace_back(model, body,
+                              prototypeOf(part, massOfCopy(scene, part, model.dimension)));
     } else if (!model.start && part.copies > 0) {
       start(body, 0, {part.centre, Matrix3::Identity()}, 0);
       part.velocities.resize(3, 0);
@@ -206,6 +217,7 @@ void ParticleSet::insert(double time, double lastStep, const SphereFetcher& fetc
     if (inserter.waiting(time) == 0) {
       continue;
     }
+    inserter.beginAt(time);
     std::vector<Ball> near = ballsNear(inserter, fetch);
     const double largest = model_.domain ? globalIds.ranks().largest(largestRoom_) : 0;
     Occupancy room = inserter.emptyRoom();

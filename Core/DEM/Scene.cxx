@@ -5,6 +5,7 @@
 #include "Core/DEM/Lattice/MovingSites.h"
 #include "Core/DEM/Lattice/SurfaceSites.h"
 #include "Core/DEM/Lattice/SurfaceStress.h"
+#include "Core/Materials/SieveCurve.h"
 #include "Core/Model/Error.h"
 #include "Core/Seeding/Bonding.h"
 #include "Core/Seeding/CrackBand.h"
@@ -154,6 +155,9 @@ class SceneBuilder {
   // Bonds and contacts take their turns in a step, so each is divided evenly by itself.
   void divideSeeds() {
     const auto spacingOf = [&](const Seed& seed) {
+      if (!seed.body.material.sizeDistribution.empty()) {
+        return SieveCurve(seed.body.material, model_.dimension).meanDiameter();
+      }
       const double typed = seed.type().hasGrains() ? seed.body.material.parameter("GrainSize") : 0;
       return typed > 0 ? typed : spacing_ > 0 ? spacing_ : 1;
     };
@@ -293,6 +297,7 @@ class SceneBuilder {
     Part& part = scene_.parts[index];
     const int dimension = model_.dimension;
     Random random(seed.body.insertion.seed, index, Random::Sizes);
+    checkRoom(scene_.globalIds.total() + 1.0 * seed.copies());
     LooseBody body =
         looseBody(seed, part.role, {spacing_, dimension, settings_.memory, threads_}, random);
     // No centre of a rigid body is behind a wall that it is sunk into by under half its spacing.
@@ -310,8 +315,9 @@ class SceneBuilder {
     part.surfaces =
         scene_.surfaces.ofLoose(seed, body.particles, dimension, settings_.linearContact);
     part.inertia = body.inertia;
-    for (int copy = 0; copy < seed.copies() && part.isInserted && body.copySizeRatio > 1; ++copy) {
-      part.scales.push_back(random.size(body.copySizeRatio));
+    part.scales = std::move(body.scales);
+    for (const std::string& warning : warningsOfSizes(seed, dimension)) {
+      scene_.warnings.push_back(text("Body ", index, ": ", warning));
     }
     for (int copy = 0; copy < part.copies; ++copy) {
       const int first = particles.count();
@@ -333,7 +339,8 @@ class SceneBuilder {
         mostParticles(settings_.memory / bytesPerLooseParticle, settings_.ranks.count());
     if (count > allowed) {
       throw Error("It would bring the run to ", count, " particles, but there is room for ",
-                  std::floor(allowed), ". Lower Copies, or use fewer seed points.");
+                  std::floor(allowed),
+                  ". Lower Copies or InsertionMass, or use fewer seed points.");
     }
   }
 

@@ -1,17 +1,54 @@
 #include "Filters/Common/BodyDeclaration.h"
 
 #include "Core/Materials/HardeningCurve.h"
-#include "Core/Materials/MaterialType.h"
+#include "Core/Materials/SieveCurve.h"
 #include "Filters/Common/DeclaredValues.h"
 
 namespace pm {
 namespace {
+
+std::vector<double> listOf(const Declaration& values) {
+  return values.is_array() ? values.get<std::vector<double>>() : std::vector{values.get<double>()};
+}
+
+// A mass stands for one copy until a solver has counted them.
+void readAmount(const Declaration& declaration, Insertion& insertion) {
+  const double duration = numberAt(declaration, "StreamDuration", notNegative);
+  if (duration > 0 && insertion.massRate == 0) {
+    throw Error("StreamDuration needs a MassRate. Set that, or set StreamDuration to 0.");
+  }
+  const std::array amounts = {1.0 * insertion.copies, insertion.mass, duration};
+  if (const auto unset = std::count(amounts.begin(), amounts.end(), 0); unset != 2) {
+    throw Error(unset == 3 ? "MassRate has no amount to feed. Set one"
+                           : "The amount to feed is given twice. Set just one",
+                " of Copies, InsertionMass and StreamDuration.");
+  }
+  insertion.mass += duration * insertion.massRate;
+  insertion.copies = insertion.mass > 0 ? 1 : insertion.copies;
+}
+
+std::vector<Facet> readFacets(const Declaration& region) {
+  const std::size_t count = region.at("Corners").size();
+  if (count == 0 || count % 9 != 0) {
+    throw Error("Its Corners are damaged. Apply Particle Body again.");
+  }
+  std::vector<Facet> facets(count / 9);
+  for (int corner = 0; corner < static_cast<int>(count / 3); ++corner) {
+    facets[corner / 3][corner % 3] = vectorAt(region, "Corners", 3 * corner);
+  }
+  return facets;
+}
 
 Insertion readInsertion(const Declaration& declaration) {
   Insertion insertion;
   insertion.copies = declaration.at("Copies");
   insertion.seed = declaration.at("RandomSeed");
   insertion.streams = declaration.at("Stream");
+  insertion.massRate = numberAt(declaration, "MassRate", notNegative);
+  insertion.mass = numberAt(declaration, "InsertionMass", notNegative);
+  if (!insertion.streams && (insertion.massRate > 0 || insertion.mass > 0)) {
+    readAmount(declaration, insertion);
+  }
   if (insertion.addsMaterial()) {
     insertion.rate = numberAt(declaration, "InsertionRate", notNegative);
     insertion.start = numberAt(declaration, "InsertionStart", notNegative);
@@ -34,6 +71,8 @@ Insertion readInsertion(const Declaration& declaration) {
       const auto [extent, placement] = readBox(region);
       insertion.placement = placement * Eigen::Translation3d(extent.center()) *
                             Eigen::Scaling(Vector3(extent.sizes() / 2));
+    } else if (region.is_object() && region.at("Kind") == "Geometry") {
+      setRegion(insertion, readFacets(region));
     } else {
       throw Error("Copies need a region. Choose Box or Sphere.");
     }
@@ -47,6 +86,8 @@ Declaration defaultsForBody(const Declaration& declaration) {
   return {{"Name", ""},
           {"BondToTouching", false},
           {"Copies", 0},
+          {"MassRate", 0},
+          {"InsertionMass", 0},
           {"Stream", false},
           {"RandomSeed", 1},
           {"Material", defaultsOf(declaration.at("Material").at("Kind")).parameters}};
@@ -71,13 +112,16 @@ Body readBody(const Declaration& stored) {
   const Declaration& material = declaration.at("Material");
   body.material = {material.at("Kind"), {}};
   for (const auto& entry : material.items()) {
-    if (entry.key() != "Kind" && entry.key() != "HardeningCurve") {
+    if (entry.key() != "Kind" && entry.key() != "HardeningCurve" &&
+        entry.key() != "SizeDistribution") {
       body.material.parameters[entry.key()] = entry.value();
     }
   }
-  if (const auto curve = material.find("HardeningCurve"); curve != material.end()) {
-    setHardeningCurve(body.material, curve->is_array() ? curve->get<std::vector<double>>()
-                                                       : std::vector{curve->get<double>()});
+  if (material.contains("HardeningCurve")) {
+    setHardeningCurve(body.material, listOf(material.at("HardeningCurve")));
+  }
+  if (material.contains("SizeDistribution")) {
+    setSizeDistribution(body.material, listOf(material.at("SizeDistribution")));
   }
   check(body.material);
   body.thickness = numberAt(declaration, "Thickness", positive);
@@ -90,6 +134,13 @@ Body readBody(const Declaration& stored) {
   body.angularVelocity = vectorAt(declaration, "InitialAngularVelocity");
   body.insertion = readInsertion(declaration);
   return body;
+}
+
+void setRegion(Insertion& insertion, std::vector<Facet> facets) {
+  const Box bounds = boundsOf(Shape{facets, {}});
+  insertion.placement =
+      Eigen::Translation3d(bounds.center()) * Eigen::Scaling(Vector3(bounds.sizes() / 2));
+  insertion.facets = std::move(facets);
 }
 
 Box boundsOfRegion(const Insertion& insertion) {

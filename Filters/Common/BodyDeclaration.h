@@ -9,6 +9,9 @@ namespace pm {
 /// As defaultsFor().
 Declaration defaultsForBody(const Declaration& declaration);
 
+/// Makes these facets the region of the copies.
+void setRegion(Insertion& insertion, std::vector<Facet> facets);
+
 /// Of the places where the centres of copies may be.
 Box boundsOfRegion(const Insertion& insertion);
 

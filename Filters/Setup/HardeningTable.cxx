@@ -31,7 +31,7 @@ void giveHardeningCurve(Model& model, const std::vector<double>& curve) {
     throw Error(
         "Input holds a table, which only a Metal without a HardeningCurve, or a BondLaw of ",
         "kind Table, reads. Remove it, or turn it into particles with Particle Body or ",
-        "Table To Points.");
+        "Table To Points. The columns of a sieve curve are named like Size (mm) and Passing (%).");
   }
 }
 

@@ -13,10 +13,20 @@
 #include "Filters/Geometry/SeedGeometry.h"
 #include "Filters/Geometry/Terrain.h"
 #include "Filters/Setup/BodyArrays.h"
+#include "Filters/Setup/InsertionGeometry.h"
 #include "Filters/Setup/StartReader.h"
 
 namespace pm {
 namespace {
+
+// With the way that the copies take out of their region, so that an inlet is not taken for a plane.
+Box boundsOfFeed(const Body& body, const Vector3& gravity) {
+  const Insertion& insertion = body.insertion;
+  const bool canFall = !insertion.facets.empty() || insertion.massRate > 0;
+  const Vector3 way = body.velocity.isZero(0) && canFall ? gravity : body.velocity;
+  Box bounds = boundsOfRegion(insertion);
+  return bounds.extend(bounds.center() + bounds.diagonal().norm() * way.normalized());
+}
 
 class ModelReader {
  public:
@@ -72,7 +82,7 @@ class ModelReader {
   }
 
   OrientedModel build(const Vector3& gravity) {
-    orientation_ = findOrientation();
+    orientation_ = findOrientation(gravity);
     model_.dimension = orientation_.dimension;
     model_.gravity = orientation_.vectorToModel(gravity);
     for (std::size_t i = 0; i < bodies_.size(); ++i) {
@@ -115,17 +125,16 @@ class ModelReader {
   };
 
   // A lone point has no plane of its own; if it is copied, its region tells.
-  Orientation findOrientation() const {
+  Orientation findOrientation(const Vector3& gravity) const {
     Box bounds;
     Vector3 rounding = Vector3::Zero();
     for (std::size_t i = 0; i < bodies_.size(); ++i) {
       const Declaration& declaration = bodyDeclarations_[i];
-      const Insertion insertion =
-          declaration.is_null()
-              ? Insertion()
-              : about(text("Body ", i), [&] { return readBody(declaration).insertion; });
-      const bool isCopiedPoint = insertion.copies > 0 && bodies_[i].bounds().sizes().isZero(0);
-      bounds.extend(isCopiedPoint ? boundsOfRegion(insertion) : bodies_[i].bounds());
+      const Body body = declaration.is_null()
+                            ? Body()
+                            : about(text("Body ", i), [&] { return readBody(declaration); });
+      const bool isCopiedPoint = body.insertion.copies > 0 && bodies_[i].bounds().sizes().isZero(0);
+      bounds.extend(isCopiedPoint ? boundsOfFeed(body, gravity) : bodies_[i].bounds());
       rounding = rounding.cwiseMax(bodies_[i].rounding());
     }
     return orientationOf(bounds, rounding);
@@ -160,12 +169,15 @@ class ModelReader {
     }
     std::vector<std::string> flaws;
     body.shape = geometry.asBody(orientation_, threads_, flaws);
+    turnToModel(body.insertion, orientation_);
+    if (!body.insertion.facets.empty()) {
+      about("InsertionGeometry", [&] { shapeRegion(body.insertion, orientation_, threads_); });
+    }
     for (const std::string& flaw : flaws) {
       warnings_.push_back(text("Body ", model_.bodies.size(), ": ", flaw));
     }
     turn(body.velocity);
     turn(body.angularVelocity);
-    turnToModel(body.insertion, orientation_);
     seeds_.push_back(geometry.withArrays());
     const std::vector<TakenArray> taken =
         arraysTakenFrom(geometry.pieces(), body.material,

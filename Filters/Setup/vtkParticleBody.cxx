@@ -8,6 +8,7 @@
 #include "Filters/Parallel/Gathering.h"
 #include "Filters/Parallel/Guard.h"
 #include "Filters/Setup/BodyArrays.h"
+#include "Filters/Setup/InsertionGeometry.h"
 #include "Filters/Setup/SetupEntry.h"
 #include "Filters/Setup/TableReader.h"
 #include "Filters/Tables/SavedTable.h"
@@ -21,14 +22,31 @@ vtkMTimeType vtkParticleBody::GetMTime() {
 
 int vtkParticleBody::FillInputPortInformation(int port, vtkInformation* info) {
   this->Superclass::FillInputPortInformation(port, info);
-  info->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkTable");
+  if (port == 0) {
+    info->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkTable");
+  } else {
+    info->Set(vtkAlgorithm::INPUT_IS_OPTIONAL(), 1);
+  }
   return 1;
+}
+
+bool vtkParticleBody::HasCopies() const {
+  return this->Copies > 0 || this->MassRate != 0 || this->InsertionMass != 0;
 }
 
 vtkSmartPointer<vtkDataObject> vtkParticleBody::GeometryOf(vtkDataObject* input,
                                                            const pm::Ranks& ranks,
                                                            pm::SetupEntry& entry) {
   const pm::Material material = pm::readBody(entry.declaration).material;
+  if (this->GetNumberOfInputConnections(1) > 0) {
+    if (!this->HasCopies()) {
+      throw pm::Error("InsertionGeometry is where copies enter, and the body has none. Set Copies ",
+                      "or InsertionMass, or disconnect it.");
+    }
+    entry.declaration["InsertionRegion"] = pm::about("InsertionGeometry", [&] {
+      return pm::regionOfGeometry(pm::wholeOf(this->GetInputDataObject(1, 0), ranks));
+    });
+  }
   vtkSmartPointer<vtkDataObject> geometry = input;
   pm::TablePoints table{vtkSmartPointer<vtkPolyData>::New(), {}, {}};
   if (ranks.any(vtkTable::SafeDownCast(input) != nullptr)) {
@@ -75,7 +93,12 @@ void vtkParticleBody::Describe(pm::SetupEntry& entry) {
                        {"InitialAngularVelocity", this->InitialAngularVelocity},
                        {"Copies", this->Copies},
                        {"RandomSeed", this->RandomSeed}};
-  if (this->Copies > 0) {
+  if (this->MassRate != 0 || this->InsertionMass != 0) {
+    entry.declaration.update({{"MassRate", this->MassRate},
+                              {"InsertionMass", this->InsertionMass},
+                              {"StreamDuration", this->StreamDuration}});
+  }
+  if (this->HasCopies()) {
     entry.declaration.update({{"InsertionRate", this->InsertionRate},
                               {"InsertionStart", this->InsertionStart},
                               {"InsertionRegion", pm::declarationOf(this->InsertionRegion)},

@@ -44,11 +44,19 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
   vtkSetMacro(InsertionRate, double);
   vtkGetMacro(InsertionRate, double);
 
+  /// The mass of copies in a unit of time, in place of InsertionRate; 0 by default.
+  vtkSetMacro(MassRate, double);
+  vtkGetMacro(MassRate, double);
+
+  /// The mass of all copies, in place of Copies; 0 by default.
+  vtkSetMacro(InsertionMass, double);
+  vtkGetMacro(InsertionMass, double);
+
   /// Whether its material flows out of it at InitialVelocity, and is replenished; off by default.
   vtkSetMacro(Stream, bool);
   vtkGetMacro(Stream, bool);
 
-  /// How long the stream flows; 0, the default, is for ever.
+  /// How long the stream or a MassRate flows; 0, the default, is for ever.
   vtkSetMacro(StreamDuration, double);
   vtkGetMacro(StreamDuration, double);
 
@@ -56,7 +64,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
   vtkSetMacro(InsertionStart, double);
   vtkGetMacro(InsertionStart, double);
 
-  /// Of kind Box or Sphere; it holds the centres of the copies.
+  /// Of kind Box or Sphere; it holds the centres of the copies, unless the second input does.
   vtkSetSmartPointerMacro(InsertionRegion, vtkParticleParameters);
 
   /// Whether copies are turned at random; on by default.
@@ -77,7 +85,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
   vtkGetCharFromStdStringMacro(Name);
 
  protected:
-  vtkParticleBody() = default;
+  vtkParticleBody() { this->SetNumberOfInputPorts(2); }
   ~vtkParticleBody() override = default;
 
   int FillInputPortInformation(int port, vtkInformation* info) override;
@@ -89,6 +97,8 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
 #endif
 
  private:
+  bool HasCopies() const;
+
   std::string Name;
   double Thickness = 1;
   int PlaneState = 0;
@@ -99,6 +109,8 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleBody : public vtkParticleSetup 
   double StreamDuration = 0;
   int Copies = 0;
   double InsertionRate = 0;
+  double MassRate = 0;
+  double InsertionMass = 0;
   double InsertionStart = 0;
   vtkSmartPointer<vtkParticleParameters> InsertionRegion;
   bool RandomRotation = true;

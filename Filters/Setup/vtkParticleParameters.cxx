@@ -15,19 +15,14 @@ void vtkParticleParameters::SetBounds(double xMin, double xMax, double yMin, dou
   this->Set("Bounds", {xMin, xMax, yMin, yMax, zMin, zMax});
 }
 
-void vtkParticleParameters::AddCurveValue(double value) {
-  this->Values["Curve"].push_back(value);
+void vtkParticleParameters::Append(const char* name, double value) {
+  this->Values[name].push_back(value);
   this->Modified();
 }
 
-void vtkParticleParameters::AddHardeningValue(double value) {
-  this->Values["HardeningCurve"].push_back(value);
-  this->Modified();
-}
-
-// An empty one is left out of the declaration, which is then as earlier releases stored it.
-void vtkParticleParameters::ClearHardeningCurve() {
-  if (this->Values.erase("HardeningCurve") > 0) {
+// An empty curve is left out of the declaration, which is then as earlier releases stored it.
+void vtkParticleParameters::Erase(const char* name) {
+  if (this->Values.erase(name) > 0) {
     this->Modified();
   }
 }

@@ -26,12 +26,16 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleParameters : public vtkObject {
   void SetBounds(double xMin, double xMax, double yMin, double yMax, double zMin, double zMax);
 
   /// For the kind Table.
-  void AddCurveValue(double value);
+  void AddCurveValue(double value) { this->Append("Curve", value); }
   void ClearCurve() { this->Set("Curve", {}); }
 
   /// For a material that yields.
-  void AddHardeningValue(double value);
-  void ClearHardeningCurve();
+  void AddHardeningValue(double value) { this->Append("HardeningCurve", value); }
+  void ClearHardeningCurve() { this->Erase("HardeningCurve"); }
+
+  /// For a material of grains.
+  void AddSieveValue(double value) { this->Append("SizeDistribution", value); }
+  void ClearSizeDistribution() { this->Erase("SizeDistribution"); }
 
   /// For the kind ArrayRange.
   vtkSetStdStringFromCharMacro(ArrayName);
@@ -47,6 +51,8 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleParameters : public vtkObject {
 
  private:
   void Set(const char* name, const std::vector<double>& values);
+  void Append(const char* name, double value);
+  void Erase(const char* name);
 
   std::string Kind;
   std::string ArrayName;

@@ -4,6 +4,7 @@
 
 #include "Core/DEM/Solver.h"
 #include "Core/Model/Error.h"
+#include "Core/Seeding/CopyCount.h"
 #include "Filters/Setup/TableReader.h"
 
 namespace {
@@ -67,6 +68,7 @@ std::unique_ptr<pm::Simulation> vtkDEMSolver::Simulate(pm::Model model,
   if (this->GetAnalysis() == BUCKLING) {
     throw pm::Error("DEM Solver has no Analysis Buckling. Use FEA Solver.");
   }
+  pm::countCopies(model, pm::GrainForm::Discrete);
   return pm::dem::simulate(
       std::move(model),
       {run, this->Spacing, this->BondDamping, this->GlobalDamping,

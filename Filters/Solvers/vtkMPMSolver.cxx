@@ -4,6 +4,7 @@
 
 #include "Core/MPM/Solver.h"
 #include "Core/Model/Error.h"
+#include "Core/Seeding/CopyCount.h"
 
 vtkStandardNewMacro(vtkMPMSolver);
 
@@ -38,5 +39,6 @@ std::unique_ptr<pm::Simulation> vtkMPMSolver::Simulate(pm::Model model,
   settings.contact = static_cast<pm::mpm::Choice>(this->Contact);
   settings.smoothPressure = static_cast<pm::mpm::Choice>(this->LiquidPressure);
   settings.equilibrium = this->GetAnalysis() == EQUILIBRIUM;
+  pm::countCopies(model, pm::GrainForm::Continuum);
   return pm::mpm::simulate(std::move(model), settings);
 }

@@ -19,6 +19,7 @@
 #include "Filters/Parallel/Guard.h"
 #include "Filters/Setup/HardeningTable.h"
 #include "Filters/Setup/ModelReader.h"
+#include "Filters/Setup/SieveTable.h"
 #include "Filters/Solvers/NamedMessages.h"
 #include "Filters/Tables/SavedTable.h"
 #include "Filters/Timeline/Fingerprint.h"
@@ -151,13 +152,20 @@ int vtkParticleSolver::FillOutputPortInformation(int port, vtkInformation* info)
 
 void vtkParticleSolver::ReadTables(const std::vector<vtkTable*>& tables) {
   this->HardeningTable.clear();
-  if (tables.size() > 1) {
+  this->SieveTable.clear();
+  const auto sieves = std::count_if(tables.begin(), tables.end(), pm::isSieveTable);
+  if (sieves > 1 || tables.size() - sieves > 1) {
     throw pm::Error("Input holds ", tables.size(),
-                    " tables, and a solver reads one curve. Leave one.");
+                    " tables, and a solver reads one curve of a kind. Leave one.");
   }
-  if (!tables.empty()) {
-    this->HardeningTable =
-        pm::about("The table in Input", [&] { return pm::readHardeningCurve(tables[0]); });
+  for (vtkTable* table : tables) {
+    pm::about("The table in Input", [&] {
+      if (pm::isSieveTable(table)) {
+        this->SieveTable = pm::readSieveCurve(table);
+      } else {
+        this->HardeningTable = pm::readHardeningCurve(table);
+      }
+    });
   }
 }
 
@@ -167,6 +175,9 @@ vtkParticleSolver::NamedValues vtkParticleSolver::PhysicalProperties() const {
                         {"Device", {1.0 * this->Device}}};
   if (!this->HardeningTable.empty()) {
     values["HardeningCurve"] = this->HardeningTable;
+  }
+  if (!this->SieveTable.empty()) {
+    values["SizeDistribution"] = this->SieveTable;
   }
   if (this->InitialState != 0) {
     values["InitialState"] = {1.0 * this->InitialState};
@@ -323,6 +334,7 @@ void vtkParticleSolver::Begin(const std::vector<vtkDataObject*>& data, Run& want
       pm::readModel(data, pm::Vector3(this->Gravity), pm::resolveThreads(settings.threads));
 
   pm::giveHardeningCurve(read.model, this->HardeningTable);
+  pm::giveSieveCurve(read.model, this->SieveTable);
   std::optional<pm::CheckpointFolder> folder =
       wanted.openFolder(this, data, std::move(read.arraysRead));
   if (folder) {

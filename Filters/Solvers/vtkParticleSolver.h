@@ -148,7 +148,8 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   virtual bool CanDivide() const { return this->HasTimeSteps() && this->Device == 0; }
 
   /// Is given the tables among the inputs, before PhysicalProperties is asked for. By default
-  /// one is the HardeningCurve of the metals that have none.
+  /// one is the HardeningCurve of the metals that have none, and one the SizeDistribution of
+  /// grains.
   virtual void ReadTables(const std::vector<vtkTable*>& tables);
 #endif
 
@@ -171,6 +172,7 @@ class PARTICLEMECHANICSFILTERS_EXPORT vtkParticleSolver : public vtkPolyDataAlgo
   int LoadSteps = 10;
   int NumberOfModes = 10;
   std::vector<double> HardeningTable;
+  std::vector<double> SieveTable;
   double Tolerance = 1e-8;
   double EndTime = 1;
   double FrameInterval = 0.01;

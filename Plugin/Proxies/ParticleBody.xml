@@ -20,6 +20,24 @@
           (3D); or bare points or a table of x, y and z, which are the particles themselves.
         </Documentation>
       </InputProperty>
+      <InputProperty name="InsertionGeometry" command="SetInputConnection" port_index="1"
+          null_on_empty="1">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkDataSet"/>
+          <DataType value="vtkCompositeDataSet"/>
+        </DataTypeDomain>
+        <Hints>
+          <Optional/>
+        </Hints>
+        <Documentation>
+          If connected, it takes the place of Insertion Region. Copies pass through an open surface
+          or line, and appear within a closed shape or polygon.
+        </Documentation>
+      </InputProperty>
       <StringVectorProperty name="Name" command="SetName"
           number_of_elements="1" default_values="">
         <Documentation>
@@ -94,11 +112,18 @@
       <DoubleVectorProperty name="StreamDuration" command="SetStreamDuration" number_of_elements="1"
           default_values="0">
         <Hints>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
-              property="Stream" value="1"/>
+          <PropertyWidgetDecorator type="CompositeDecorator">
+            <Expression type="or">
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                  property="Stream" value="1"/>
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                  property="MassRate" value="0" inverse="1"/>
+            </Expression>
+          </PropertyWidgetDecorator>
         </Hints>
         <Documentation>
-          How long the Stream flows (s); 0 is for ever.
+          How long the Stream flows (s); 0 is for ever. With a Mass Rate, how long that is fed, in
+          place of Copies.
         </Documentation>
       </DoubleVectorProperty>
       <IntVectorProperty name="Copies" command="SetCopies" number_of_elements="1"
@@ -108,11 +133,32 @@
           itself. 0 is the body, where it is.
         </Documentation>
       </IntVectorProperty>
+      <DoubleVectorProperty name="InsertionMass" command="SetInsertionMass" number_of_elements="1"
+          default_values="0">
+        <Documentation>
+          The mass of all copies (kg), in place of Copies.
+        </Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="MassRate" command="SetMassRate" number_of_elements="1"
+          default_values="0">
+        <Documentation>
+          The mass of copies in a unit of time (kg/s), in place of Insertion Rate. Copies, Insertion
+          Mass or Stream Duration gives the amount.
+        </Documentation>
+      </DoubleVectorProperty>
       <DoubleVectorProperty name="InsertionRate" command="SetInsertionRate" number_of_elements="1"
           default_values="0">
         <Hints>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
-              property="Copies" value="0" inverse="1"/>
+          <PropertyWidgetDecorator type="CompositeDecorator">
+            <Expression type="or">
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                  property="Copies" value="0" inverse="1"/>
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                  property="InsertionMass" value="0" inverse="1"/>
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                  property="MassRate" value="0" inverse="1"/>
+            </Expression>
+          </PropertyWidgetDecorator>
         </Hints>
         <Documentation>
           Copies in a unit of time (1/s); 0 is all at once. A copy that finds no room waits.
@@ -125,6 +171,10 @@
             <Expression type="or">
               <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
                   property="Copies" value="0" inverse="1"/>
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                  property="InsertionMass" value="0" inverse="1"/>
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                  property="MassRate" value="0" inverse="1"/>
               <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
                   property="Stream" value="1"/>
             </Expression>
@@ -140,19 +190,35 @@
           <Proxy group="particle_regions" name="Sphere"/>
         </ProxyListDomain>
         <Hints>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
-              property="Copies" value="0" inverse="1"/>
+          <PropertyWidgetDecorator type="CompositeDecorator">
+            <Expression type="or">
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                  property="Copies" value="0" inverse="1"/>
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                  property="InsertionMass" value="0" inverse="1"/>
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                  property="MassRate" value="0" inverse="1"/>
+            </Expression>
+          </PropertyWidgetDecorator>
         </Hints>
         <Documentation>
-          Holds the centres of the copies.
+          Holds the centres of the copies. A flat Box is an inlet that they pass through.
         </Documentation>
       </ProxyProperty>
       <IntVectorProperty name="RandomRotation" command="SetRandomRotation" number_of_elements="1"
           default_values="1">
         <BooleanDomain name="bool"/>
         <Hints>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
-              property="Copies" value="0" inverse="1"/>
+          <PropertyWidgetDecorator type="CompositeDecorator">
+            <Expression type="or">
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                  property="Copies" value="0" inverse="1"/>
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                  property="InsertionMass" value="0" inverse="1"/>
+              <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                  property="MassRate" value="0" inverse="1"/>
+            </Expression>
+          </PropertyWidgetDecorator>
         </Hints>
         <Documentation>
           Whether each copy is turned at random.
@@ -177,6 +243,8 @@
         <Property name="Stream"/>
         <Property name="StreamDuration"/>
         <Property name="Copies"/>
+        <Property name="InsertionMass"/>
+        <Property name="MassRate"/>
         <Property name="InsertionRate"/>
         <Property name="InsertionStart"/>
         <Property name="InsertionRegion"/>

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <iomanip>
 
-#include "Core/Materials/MaterialType.h"
+#include "Core/Materials/SieveCurve.h"
 #include "Core/Model/Error.h"
 
 namespace pm {
@@ -40,6 +40,13 @@ std::string propertyOf(const Parameter& parameter, const char* attributes = "") 
               documentationOf(words), "</DoubleVectorProperty>\n");
 }
 
+std::string curveOf(const char* name, const char* command, const char* words) {
+  return text("<DoubleVectorProperty name='", name, "' command='", command,
+              "' clean_command='Clear", name,
+              "' repeat_command='1' number_of_elements_per_command='1'>", documentationOf(words),
+              "</DoubleVectorProperty>\n");
+}
+
 void writeProxies(const MaterialType& type, std::ostream& xml) {
   // ParaView makes the class vtkSM and this.
   const char* tag = type.has(materials::Breaks) ? "BrittleMaterialProxy" : "Proxy";
@@ -51,14 +58,17 @@ void writeProxies(const MaterialType& type, std::ostream& xml) {
     xml << propertyOf(parameter);
   }
   if (type.has(materials::Yields)) {
-    xml << "<DoubleVectorProperty name='HardeningCurve' command='AddHardeningValue' "
-        << "clean_command='ClearHardeningCurve' repeat_command='1' "
-           "number_of_elements_per_command='1'>"
-        << documentationOf(
-               "Plastic strain, true stress (Pa), plastic strain, stress, and so on; or leave it "
-               "empty, and add a table of them to the solver's Input. Its first stress takes "
-               "the place of Yield Stress.")
-        << "</DoubleVectorProperty>\n";
+    xml << curveOf(
+        "HardeningCurve", "AddHardeningValue",
+        "Plastic strain, true stress (Pa), plastic strain, stress, and so on; or leave it "
+        "empty, and add a table of them to the solver's Input. Its first stress takes "
+        "the place of Yield Stress.");
+  }
+  if (takesSieveCurve(type)) {
+    xml << curveOf("SizeDistribution", "AddSieveValue",
+                   "A sieve curve for DEM Solver: diameter (m), share of the mass that passes, "
+                   "diameter, share, and so on; or leave it empty, and add a table of them to the "
+                   "solver's Input. It takes the place of the other sizes.");
   }
   xml << "</" << tag << ">\n";
 

@@ -1,6 +1,8 @@
 #include "Core/DEM/Grains/LooseBody.h"
 
+#include "Core/DEM/Grains/GradedPacking.h"
 #include "Core/DEM/Grains/RandomPacking.h"
+#include "Core/Materials/SieveCurve.h"
 #include "Core/Model/Error.h"
 #include "Core/Platform/Threads.h"
 #include "Core/Seeding/Resolution.h"
@@ -10,6 +12,14 @@ namespace {
 
 // It closes the gaps that a random packing leaves between grains that should touch.
 constexpr double cohesiveSwelling = 1.004;
+
+bool isSet(const Body& body, const char* name) {
+  const auto typed = body.material.parameters.find(name);
+  return body.fields.count(name) != 0 ||
+         (typed != body.material.parameters.end() && typed->second > 0);
+}
+
+bool isGraded(const Seed& seed) { return !seed.body.material.sizeDistribution.empty(); }
 
 void weighSpheres(const Seed& seed, int dimension, SeededBody& body) {
   body.volumes = body.radii.unaryExpr(
@@ -39,6 +49,23 @@ SeededBody spheresAtPoints(const Seed& seed, const LooseResolution& resolution, 
     }
   });
   weighSpheres(seed, resolution.dimension, body);
+  return body;
+}
+
+// Each point is a sphere of a size from the sieve curve.
+SeededBody gradedAtPoints(const Seed& seed, int dimension, Random& random) {
+  SeededBody body = seed.pointsInWindow();
+  std::vector<double> diameters = SieveCurve(seed.body.material, dimension).diameters(body.total());
+  body.radii.resize(body.count());
+  body.ownership.forAll(body.count(), [&](int i) {
+    const double drawn = random.between(0, static_cast<double>(diameters.size()));
+    std::swap(diameters[static_cast<std::size_t>(drawn)], diameters.back());
+    if (i >= 0) {
+      body.radii[i] = diameters.back() / 2;
+    }
+    diameters.pop_back();
+  });
+  weighSpheres(seed, dimension, body);
   return body;
 }
 
@@ -96,9 +123,8 @@ SeededBody stackedGrains(const Seed& seed, double size, int threads, Random& ran
   return body;
 }
 
-SeededBody fillWithSand(const Seed& seed, const LooseResolution& resolution, Random& random) {
+SeededBody evenSand(const Seed& seed, const LooseResolution& resolution, Random& random) {
   const int dimension = resolution.dimension;
-  const Solid& solid = *seed.solid;
   const bool isRandom = seed.rules == SeedingRules::Current;
   const double typed = seed.body.material.parameter("GrainSize");
   const double sizeRatio = isRandom ? seed.body.material.parameter("SizeRatio") : 1;
@@ -110,12 +136,19 @@ SeededBody fillWithSand(const Seed& seed, const LooseResolution& resolution, Ran
   SeededBody body = isRandom ? randomPacking(seed, size, resolution.threads, random) : SeededBody();
   if (body.total() == 0) {
     body = stackedGrains(seed, size, resolution.threads, random);
-  } else if (seed.body.material.parameter("Cohesion") > 0 ||
-             seed.body.fields.count("Cohesion") != 0) {
+  } else if (isSet(seed.body, "Cohesion") || isSet(seed.body, "SurfaceEnergy")) {
     // Neighbours that overlap at the start are bonded from the start.
     body.radii = (cohesiveSwelling * body.radii).min(size / 2);
   }
-  weighSpheres(seed, dimension, body);
+  return body;
+}
+
+SeededBody fillWithSand(const Seed& seed, const LooseResolution& resolution, Random& random) {
+  const Solid& solid = *seed.solid;
+  SeededBody body = isGraded(seed)
+                        ? gradedPacking(seed, resolution.memory / bytesPerLooseParticle, random)
+                        : evenSand(seed, resolution, random);
+  weighSpheres(seed, resolution.dimension, body);
   // Grains stand for the pores too, so that density and stress are those of the bulk.
   const double bulk =
       seed.depth * volumeOf(solid, resolution.threads) / body.ownership.sum(body.volumes);
@@ -165,11 +198,82 @@ SeededBody dropsOf(const Seed& seed, const LooseResolution& resolution) {
   return body;
 }
 
+// A clump's diameter is that of the sphere of its volume.
+void resize(LooseBody& body, double diameter, double depth, int dimension) {
+  SeededBody& particles = body.particles;
+  const double growth = depth * ballVolume(diameter / 2, dimension) / particles.volumes.sum();
+  const double scale = std::pow(growth, 1.0 / dimension);
+  const Vector3 centre = particles.centreOfMass();
+  for (Vector3& position : particles.positions) {
+    position = centre + scale * (position - centre);
+  }
+  particles.radii *= scale;
+  particles.spacing *= scale;
+  particles.volumes *= growth;
+  particles.masses *= growth;
+  body.inertia *= scale * scale;
+}
+
+// Sizes are drawn by strata wherever a mass must come out right.
+void sizeCopies(const Seed& seed, double sizeRatio, int dimension, Random& random,
+                LooseBody& body) {
+  const Insertion& insertion = seed.body.insertion;
+  if (isGraded(seed)) {
+    const std::vector<double> diameters =
+        SieveCurve(seed.body.material, dimension).diameters(insertion.copies);
+    resize(body, diameters.front(), seed.depth, dimension);
+    for (const int rank : evenOrder(insertion.copies, random)) {
+      body.scales.push_back(diameters[rank] / diameters.front());
+    }
+  } else if (sizeRatio > 1 && insertion.mass > 0) {
+    for (const int rank : evenOrder(insertion.copies, random)) {
+      body.scales.push_back(1 - (1 - 1 / sizeRatio) * (rank + 0.5) / insertion.copies);
+    }
+  } else if (sizeRatio > 1) {
+    body.scales.resize(insertion.copies);
+    std::generate(body.scales.begin(), body.scales.end(), [&] { return random.size(sizeRatio); });
+  }
+}
+
+void checkGraded(const Seed& seed) {
+  for (const char* name : {"Radius", "GrainSize", "SizeRatio", "Volume", "Mass"}) {
+    if (seed.body.fields.count(name) != 0) {
+      throw Error("Both its SizeDistribution and an array give the sizes of its grains, as ", name,
+                  ". Empty SizeDistribution, or drop the array with Pass Arrays.");
+    }
+  }
+  if (seed.solid && seed.type().isRigid() && seed.body.insertion.copies == 0) {
+    throw Error("A Rigid shape is one particle, and has no use for a SizeDistribution. Set Copies ",
+                "or InsertionMass, or choose Sand to fill the shape.");
+  }
+}
+
 }  // namespace
 
+std::vector<std::string> warningsOfSizes(const Seed& seed, int dimension) {
+  std::vector<std::string> warnings;
+  if (!isGraded(seed)) {
+    return warnings;
+  }
+  for (const char* name : {"Radius", "GrainSize", "SizeRatio"}) {
+    const materials::Parameter* parameter = seed.type().find(name);
+    if (parameter != nullptr && seed.body.material.parameter(name) != parameter->defaultValue) {
+      warnings.push_back(text("SizeDistribution takes the place of ", name, ". Set that back to ",
+                              parameter->defaultValue, ", or empty SizeDistribution."));
+    }
+  }
+  const double largest = SieveCurve(seed.body.material, dimension).largest();
+  if (seed.pointSpacing > 0 && largest > 1.01 * seed.pointSpacing) {
+    warnings.push_back(text("Its points are ", seed.pointSpacing, " apart, so grains of its ",
+                            "SizeDistribution overlap. Set the points ", largest, " apart."));
+  }
+  return warnings;
+}
+
 bool takesSpacing(const Seed& seed) {
-  return !seed.type().isRigid() && (!seed.type().hasGrains() ||
-                                    (seed.solid && seed.body.material.parameter("GrainSize") == 0));
+  return !seed.type().isRigid() && !isGraded(seed) &&
+         (!seed.type().hasGrains() ||
+          (seed.solid && seed.body.material.parameter("GrainSize") == 0));
 }
 
 LooseBody looseBody(const Seed& seed, Role role, const LooseResolution& resolution,
@@ -177,19 +281,24 @@ LooseBody looseBody(const Seed& seed, Role role, const LooseResolution& resoluti
   if (role == Role::Drop) {
     return {dropsOf(seed, resolution)};
   }
+  if (isGraded(seed)) {
+    checkGraded(seed);
+  }
   // Sand's spread of sizes is for grains that have none of their own.
   const bool hasSizes =
       !seed.solid && seed.type().hasGrains() && seed.body.fields.count("GrainSize") != 0;
   const double sizeRatio = hasSizes ? 1 : seed.body.material.parameter("SizeRatio");
   if (!seed.solid && (seed.body.shape.points.size() > 1 || seed.body.insertion.copies == 0)) {
-    return {spheresAtPoints(seed, resolution, sizeRatio, random)};
+    return {isGraded(seed) ? gradedAtPoints(seed, resolution.dimension, random)
+                           : spheresAtPoints(seed, resolution, sizeRatio, random)};
   }
   if (seed.solid && seed.type().hasGrains()) {
     return {fillWithSand(seed, resolution, random)};
   }
   LooseBody body;
   if (!seed.solid) {
-    body.particles = spheresAtPoints(seed, resolution, 1, random);
+    body.particles = isGraded(seed) ? gradedAtPoints(seed, resolution.dimension, random)
+                                    : spheresAtPoints(seed, resolution, 1, random);
   } else if (role == Role::Member) {
     body = clumpOf(seed, resolution.threads);
   } else if (const std::optional<Ball> ball = ballOf(seed)) {
@@ -197,7 +306,7 @@ LooseBody looseBody(const Seed& seed, Role role, const LooseResolution& resoluti
     body.particles.radii.setConstant(1, ball->radius);
     weighSpheres(seed, resolution.dimension, body.particles);
   }
-  body.copySizeRatio = sizeRatio;
+  sizeCopies(seed, sizeRatio, resolution.dimension, random, body);
   return body;
 }
 

@@ -15,7 +15,7 @@ constexpr double bytesPerLooseParticle = 1600;
 struct LooseBody {
   SeededBody particles;
   Matrix3 inertia = Matrix3::Zero();  ///< Of a clump about its centre, over its mass.
-  double copySizeRatio = 1;           ///< The range of sizes of whole copies.
+  std::vector<double> scales = {};    ///< Of each copy, up to 1; empty if they are all 1.
 };
 
 struct LooseResolution {
@@ -27,6 +27,9 @@ struct LooseResolution {
 
 /// Whether the solver's Spacing sets the size of the body's particles.
 bool takesSpacing(const Seed& seed);
+
+/// What the user should know about a body with a size distribution.
+std::vector<std::string> warningsOfSizes(const Seed& seed, int dimension);
 
 LooseBody looseBody(const Seed& seed, Role role, const LooseResolution& resolution, Random& random);
 

@@ -26,7 +26,15 @@ Relaxation::Relaxation(std::vector<Ball> grains, int dimension, double sizeRatio
       dimension_(dimension),
       leastRadius_(0.5 / sizeRatio),
       skin_(relaxationSkin * (0.5 + leastRadius_)),
+      allowedStrain_(std::clamp((0.5 - leastRadius_) / 10, jammingStrain, shrinkableStrain)),
       velocities_(count_, Vector3::Zero()) {}
+
+Relaxation Relaxation::ofFixedSizes(std::vector<Ball> grains, int dimension, double meanDiameter) {
+  Relaxation packing(std::move(grains), dimension, 1);
+  packing.leastRadius_ = 0;
+  packing.skin_ = relaxationSkin * meanDiameter;
+  return packing;
+}
 
 void Relaxation::repeat(double period) {
   balls_.resize(count_);
@@ -166,10 +174,9 @@ double Relaxation::meanOverlap(int grain) const {
 }
 
 double Relaxation::excessVolume() const {
-  const double allowed = std::clamp((0.5 - leastRadius_) / 10, jammingStrain, shrinkableStrain);
   double excess = 0;
   for (int i = 0; i < count_; ++i) {
-    excess += volumeOf(i) * dimension_ * (meanOverlap(i) / (2 * balls_[i].radius) - allowed);
+    excess += volumeOf(i) * dimension_ * (meanOverlap(i) / (2 * balls_[i].radius) - allowedStrain_);
   }
   return excess;
 }

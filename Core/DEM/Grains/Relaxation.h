@@ -17,6 +17,8 @@ class Relaxation {
   using Barriers = std::function<std::vector<Barrier>(const Ball& reach)>;
 
   Relaxation(std::vector<Ball> grains, int dimension, double sizeRatio);
+  /// For grains of any sizes, which they keep.
+  static Relaxation ofFixedSizes(std::vector<Ball> grains, int dimension, double meanDiameter);
 
   /// Each begins a round: in a periodic cube from 0 to `period`, or among fixed balls and barriers.
   void repeat(double period);
@@ -62,6 +64,7 @@ class Relaxation {
   int dimension_;
   double leastRadius_;
   double skin_;
+  double allowedStrain_;
   Points velocities_;
   Points anchors_;
   std::vector<Load> loads_;

@@ -19,8 +19,9 @@ constexpr float endedStream = -1;
 void checkCopies(const Model& model, const Seed& seed) {
   refuseRings(model, "Copies", "Use a Stream, or model the body in 3D.");
   if (seed.type().isRigid()) {
-    throw Error("MPM Solver has no Copies of a Rigid body. Make it a stiff Elastic one, or use ",
-                "DEM Solver.");
+    throw Error("MPM Solver has no Copies of a Rigid body",
+                seed.body.material.sizeDistribution.empty() ? "" : ", and no SizeDistribution",
+                ". Make it a stiff Elastic one, or use DEM Solver.");
   }
   if (seed.body.bondsToTouching) {
     throw Error("Copies are glued to nothing. Turn BondToTouching off, or set Copies to 0.");
@@ -51,14 +52,15 @@ Inflow::Copies copiesFrom(const Model& model, const SeededPoints& seededPoints, 
   }
   const double room = roomOf(seeded, model.dimension);
   const Body& given = model.bodies[body];
-  return {
-      {model, body, {std::move(offsets), [room](int /*particle*/, int /*copy*/) { return room; }}},
-      firstId,
-      seeded.count(),
-      seeded.masses.sum(),
-      given.fields.count("Velocity") != 0 ? initialVelocities(given, seeded.positions, centre)
-                                          : Eigen::Matrix3Xd(),
-      {}};
+  Prototype prototype{std::move(offsets), [room](int /*particle*/, int /*copy*/) { return room; }};
+  prototype.mass = seeded.masses.sum();
+  return {{model, body, std::move(prototype)},
+          firstId,
+          seeded.count(),
+          seeded.masses.sum(),
+          given.fields.count("Velocity") != 0 ? initialVelocities(given, seeded.positions, centre)
+                                              : Eigen::Matrix3Xd(),
+          {}};
 }
 
 }  // namespace

@@ -115,8 +115,7 @@ bool Throughflow::isTimeForCopies(const Stride& stride) const {
   const std::vector<Inflow::Copies>& all = scene_.inflow.copies;
   return std::any_of(all.begin(), all.end(), [&](const Inflow::Copies& copies) {
     const Inserter& inserter = copies.inserter;
-    const double rate = integrator_.model().bodies[inserter.body()].insertion.rate;
-    const bool isSeldom = rate * stride.size * stepsBetweenInsertions < 1;
+    const bool isSeldom = inserter.meanRate() * stride.size * stepsBetweenInsertions < 1;
     const bool isTurn = stride.endsFrame || stride.number % stepsBetweenInsertions == 0;
     return inserter.waiting(stride.arrival) > (isTurn     ? 0
                                                : isSeldom ? inserter.waiting(stride.start)
@@ -257,6 +256,7 @@ void Throughflow::insertCopies(Inflow::Copies& copies, double time,
   if (inserter.waiting(time) == 0) {
     return;
   }
+  inserter.beginAt(time);
   std::vector<Ball> near = ballsNear(inserter);
   for (const Newcomer& newcomer : newcomers) {
     const Inflow::Origin origin = scene_.inflow.originOf(newcomer.id);
@@ -275,7 +275,9 @@ void Throughflow::insertCopies(Inflow::Copies& copies, double time,
     const std::optional<Placement> placement =
         inserter.place(room, [&](const Ball& ball) { return anyCuts(walls_, ball); });
     if (!placement) {
-      integrator_.warn(inserter.warningOfWait());
+      if (inserter.waiting(time) > 0) {
+        integrator_.warn(inserter.warningOfWait());
+      }
       return;
     }
     copies.placements.push_back(*placement);
