@@ -1,6 +1,5 @@
 """Reference cases of feeding bulk solids in DEM Solver; each returns what it measured."""
 
-import numpy as np
 from scenes import NO_GRAVITY, arrays, body, dem, points, poured
 
 # A well-graded gravel from 2 to 20 mm: the opening of each sieve, and the share that passes it.
