@@ -96,9 +96,9 @@ vtkSmartPointer<vtkPolyData> cracksOf(vtkDataSet* particles, const ResultOrigin*
     // Copies that enter one after the other start in the same room, and cannot be told apart.
     if (origin != nullptr && id >= 0 && id < static_cast<double>(origin->model.bodies.size())) {
       const Insertion& insertion = origin->model.bodies[static_cast<int>(id)].insertion;
-      if (insertion.copies > 1 && insertion.rate > 0 &&
+      if (insertion.copies > 1 && insertion.rate + insertion.massRate > 0 &&
           *std::max_element(own.damage.begin(), own.damage.end()) > 0) {
-        warnings.push_back(text("Body ", id, " has Copies with an InsertionRate, whose cracks are ",
+        warnings.push_back(text("Body ", id, " has Copies that enter at a rate, whose cracks are ",
                                 "not drawn. Colour its particles by Damage."));
         continue;
       }

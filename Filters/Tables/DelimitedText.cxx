@@ -207,7 +207,9 @@ void refuseSummaryRow(const Texts& labels) {
   const std::string last = trimmed(labels.back());
   const bool isOnlyWord = labels.size() > 2 && !last.empty() && countNumbers({last}) == 0 &&
                           countNumbers(labels) + 1 == static_cast<std::ptrdiff_t>(labels.size());
-  if (isOnlyWord || std::regex_match(last, summary)) {
+  // A sieve analysis ends with what has passed all sieves.
+  static const std::regex pan("pan", std::regex::icase);
+  if ((isOnlyWord && !std::regex_match(last, pan)) || std::regex_match(last, summary)) {
     throw Error("Its last row starts with \"", last, "\", as a summary of the others would. ",
                 "Remove that row, or start it as they start.");
   }

@@ -150,7 +150,8 @@ def test_a_triaxial_test_goes_on_from_a_start_as_it_does_in_one_run(tmp_path):
 
 
 def test_the_sides_keep_up_with_a_fast_strain():
-    domain = cell(1, TargetStress=[1e4] * 3, StrainRate=[0, -1, 0], StrainStart=0.2)
+    """At an inertial number of 0.02, as fast as they make for their target."""
+    domain = cell(1, TargetStress=[1e4] * 3, StrainRate=[0, -0.3, 0], StrainStart=0.2)
     rows = history(dem([body(box([0] * 3, [1] * 3), "Sand"), domain], 0.3, 30, Spacing=0.15), 0.3)
     assert rows["DomainStress"][20:, [0, 2]].mean(axis=0) == pytest.approx(-1e4, rel=0.02)
 

@@ -8,6 +8,7 @@ import sys
 
 import bulk_cases as bulk
 import contact_cases as contact
+import feed_cases as feed
 import fracture_cases as failure
 import mpm_cases as points
 import numpy as np
@@ -413,6 +414,8 @@ def bulk_solids():
     title = f"Filled from {low:.0f} to {high:.0f} widths: what its floor gains"
     verdict = within((borne_high - borne_low) / (high - low), 0.1)
     yield title, "DEM", "0, over the added weight (Janssen)", verdict
+    verdict = within(feed.sieve_curve(), 0.02)
+    yield "3,000 copies over a size ratio of 10", "DEM", "The sieve curve, by mass", verdict
 
 
 TABLES = {

@@ -177,11 +177,12 @@ TEST_P(ContactLists, WallForcesInLanesAreThoseOfTheLawForOneTouch) {
                          sphere.radius * random_.between(0.7, 0.999),
                          {0, 0.1, {0.1, 0.2, 0}}});
     }
-    dem::WallForces forces(walls, kernels.contact);
+    dem::WallForces forces({}, walls, kernels.contact);
     forces.followWalls();
     std::vector<dem::WallTouch> single = touches;
     std::vector<dem::WallLoad> onWalls(1);
-    forces.addLoads(touches, 1e-4, spheres, liquid, onWalls);
+    std::vector<dem::FacetShare> shares;
+    forces.addLoads(touches, 1e-4, spheres, liquid, onWalls, shares);
     dem::WallLoad total;
     for (dem::WallTouch& touch : single) {
       const dem::Sphere& sphere = spheres[touch.sphere];
@@ -200,6 +201,11 @@ TEST_P(ContactLists, WallForcesInLanesAreThoseOfTheLawForOneTouch) {
       total.torque -= expected.torque + (sphere.position - walls[0].pivot()).cross(expected.force);
     }
     EXPECT_TRUE(onWalls[0].force.isApprox(total.force));
+    Vector3 impulse = Vector3::Zero();
+    for (const dem::FacetShare& share : shares) {
+      impulse += Vector3(share.impulse);
+    }
+    EXPECT_TRUE(impulse.isApprox(1e-4 * total.force));
     EXPECT_TRUE(onWalls[0].torque.isApprox(total.torque));
     EXPECT_NEAR(onWalls[0].power,
                 -total.force.dot(wall.velocity) - total.torque.dot(wall.angularVelocity), 1e-7);

@@ -184,7 +184,9 @@ Material grains(double size) {
 }
 
 Body copiesOf(Body body, int copies, const Vector3& middle) {
-  body.insertion = {copies, 200, 0, Eigen::Translation3d(middle) * Eigen::Scaling(0.2, 0.05, 0.0)};
+  body.insertion.copies = copies;
+  body.insertion.rate = 200;
+  body.insertion.placement = Eigen::Translation3d(middle) * Eigen::Scaling(0.2, 0.05, 0.0);
   return body;
 }
 
