@@ -213,6 +213,8 @@ std::vector<Ball> ParticleSet::ballsNear(const Inserter& inserter, const SphereF
 void ParticleSet::insert(double time, double lastStep, const SphereFetcher& fetch) {
   const GlobalIds& globalIds = scene_.globalIds;
   Particles& particles = scene_.network.particles;
+  // Nothing leaves a periodic cell to make room, so its first filling tries much harder.
+  const int searches = model_.domain && time == 0 ? 100 : 1;
   for (Inserter& inserter : inserters_) {
     if (inserter.waiting(time) == 0) {
       continue;
@@ -237,7 +239,10 @@ void ParticleSet::insert(double time, double lastStep, const SphereFetcher& fetc
     const Part& part = scene_.parts[inserter.body()];
     while (inserter.waiting(time) > 0) {
       const int copy = inserter.inserted();
-      const std::optional<Placement> placement = inserter.place(room, isBlocked);
+      std::optional<Placement> placement;
+      for (int search = 0; search < searches && !placement; ++search) {
+        placement = inserter.place(room, isBlocked);
+      }
       if (!placement) {
         break;
       }

@@ -171,7 +171,7 @@ void StepControl::runAhead(const Stride& first) {
 }
 
 void StepControl::finish(const Stride& stride) {
-  rule_.observe(contacts_.relativeSpeed(), system_.steps->criticalRate());
+  rule_.observe(contacts_.relativeSpeed() + system_.comingSpeed, system_.steps->criticalRate());
   const bool hasCollisions = !system_.model.walls.empty() || !system_.scene.hasOnlyLattices();
   if (isStepTyped_ && hasCollisions && rule_.overruns(stride.size)) {
     throw Divergence();

@@ -18,6 +18,8 @@ struct System {
   /// Lattices without walls skip contact until their sites have travelled this far.
   double freeTravel = 0;
   bool skipsContact = false;  ///< In this step.
+  /// What the sides of a periodic cell may gain of speed in the next.
+  double comingSpeed = 0;
 
   SphereFetcher fetcher() const {
     return [this](const SphereRegion& region) { return steps->fetchWithin(region); };

@@ -49,7 +49,10 @@ def test_a_stored_run_shows_what_it_showed_and_goes_on(unpacked, format, ranks, 
         # Totals often cancel to nothing, so they are measured against the largest of their kind.
         kind = next((k for k in ("Energy", "Momentum", "Force", "Reaction") if k in array), array)
         scale = max(np.abs(other).max() for key, other in shown.items() if kind in key)
-        np.testing.assert_allclose(found[array], values, rtol=0, atol=1e-5 * scale, err_msg=array)
+        # Contacts with walls, which those releases did not show, come last.
+        now = found[array][: len(values)] if array.startswith("4/") else found[array]
+        np.testing.assert_allclose(now, values, rtol=0, atol=1e-5 * scale, err_msg=array)
+    assert (found.get("4/WallId", np.zeros(0)) < 0).sum() == len(shown.get("4/NormalForce", []))
     later = frame_of(solver, 3)
     np.testing.assert_array_equal(later["1/Steps"][:3], shown["1/Steps"])
     assert steps_in(later) > steps_in(found)

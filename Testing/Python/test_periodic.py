@@ -116,13 +116,18 @@ def test_a_crystal_that_is_strained_has_the_stress_of_hertzs_contacts():
 
 @pytest.mark.parametrize(("dimension", "jammed"), [(3, (0.62, 0.66)), (2, (0.82, 0.86))])
 def test_grains_without_friction_jam_at_the_target_stress(dimension, jammed):
-    grains, side = gas(6 if dimension == 3 else 15, dimension, Friction=0, YoungsModulus=1e9)
-    solver = dem([grains, cell(side, TargetStress=[1e5] * 3)], 0.04, frames=4, Gravity=NO_GRAVITY)
-    rows, last = history(solver, 0.04), arrays(solver, 0.04)
+    """They start at rest, where nothing but the cell limits the step."""
+    grains = ball(0.001, Density=2500, SizeRatio=1.4, Friction=0, YoungsModulus=1e9)
+    side = 0.0135 if dimension == 3 else 0.035
+    if dimension == 2:
+        grains.Input = points([(0, 0, 0)], Radius=[0.001])
+    poured(grains, 220, [0] * dimension, [side] * dimension)
+    solver = dem([grains, cell(side, TargetStress=[1e5] * 3)], 0.02, frames=2, Gravity=NO_GRAVITY)
+    rows, last = history(solver, 0.02), arrays(solver, 0.02)
     assert rows["DomainStress"][-1, :dimension] == pytest.approx(-1e5, rel=0.02)
     assert jammed[0] < rows["PackingFraction"][-1] < jammed[1]
     assert least_gap(last, np.where(rows["DomainSize"][-1] > 0, rows["DomainSize"][-1], 1)) > -0.02
-    assert len(arrays(solver, 0.04, port=4)["NormalForce"]) == rows["Contacts"][-1]
+    assert len(arrays(solver, 0.02, port=4)["NormalForce"]) == rows["Contacts"][-1]
 
 
 def test_a_triaxial_test_goes_on_from_a_start_as_it_does_in_one_run(tmp_path):

@@ -89,6 +89,7 @@ def test_graded_sand_stands_in_its_walls():
         "No.,Opening [µm],Retained (g),% finer\n1,16000,0,100\n2,10000,6,70\n3,6000,8,30\n"
         "4,4000,6,0\n",
         "size_mm;mass retained\n16;0\n10;60\n6;80\n4;60\n0;0\n",
+        "Sieve (mm),Retained (g)\n16,0\n10,60\n6,80\n4,60\nPan,0\n",
     ],
 )
 def test_a_table_gives_what_typing_does(text, tmp_path):

@@ -165,6 +165,17 @@ bool CellStrain::strainsAt(int axis, double time) const {
          (domain_.strainStart > 0 ? time >= domain_.strainStart : domain_.targetStress[axis] == 0);
 }
 
+double CellStrain::topRateAlong(int axis, double time) const {
+  if (domain_.strainRate[axis] != 0 && domain_.strainStart == 0) {
+    return std::abs(domain_.strainRate[axis]);
+  }
+  double top = topRate_ * std::sqrt(domain_.targetStress[axis]);
+  for (int other = 0; other < 3; ++other) {
+    top += strainsAt(other, time) ? mostDilation * std::abs(domain_.strainRate[other]) : 0;
+  }
+  return top;
+}
+
 double CellStrain::growthAlong(int axis, const Survey& found, const Stride& stride) {
   const double typed = domain_.strainRate[axis];
   const double target = domain_.targetStress[axis];
@@ -180,13 +191,9 @@ double CellStrain::growthAlong(int axis, const Survey& found, const Stride& stri
   if (target == 0) {
     return 0;
   }
-  double top = topRate_ * std::sqrt(target);
-  for (int other = 0; other < 3; ++other) {
-    top += strainsAt(other, stride.start) ? mostDilation * std::abs(domain_.strainRate[other]) : 0;
-  }
-  top = typed != 0 && domain_.strainStart == 0 ? std::abs(typed) : top;
   loops_[axis].update(target, found.stress[axis],
-                      stepsOnTarget * stride.size * found.modulus + found.viscosity, target, top);
+                      stepsOnTarget * stride.size * found.modulus + found.viscosity, target,
+                      topRateAlong(axis, stride.start));
   return -size * loops_[axis].speed;
 }
 
@@ -246,6 +253,20 @@ void CellStrain::insertAndRemove(const Stride& stride) {
   if (stride.endsFrame) {
     contacts_.forgetPairs();
   }
+}
+
+// A step is chosen before the cell's rate is. Among grains at rest it could be a whole frame.
+void CellStrain::finish(const Stride& stride) {
+  Vector3 rates = Vector3::Zero();
+  for (int axis = 0; axis < 3; ++axis) {
+    if (stride.size == 0 || lastUpdate_ < domain_.strainStart) {
+      rates[axis] = std::abs(domain_.strainRate[axis]);
+    }
+    if (stride.size == 0 && domain_.targetStress[axis] > 0) {
+      rates[axis] = std::max(rates[axis], topRateAlong(axis, 0));
+    }
+  }
+  system_.comingSpeed = rates.cwiseProduct(contacts_.cell().size).norm();
 }
 
 void CellStrain::transferState(const Archive& archive) {

@@ -29,6 +29,7 @@ class CellStrain final : public ContactSubsystem {
 
   void begin(const Stride& stride) override;
   void insertAndRemove(const Stride& stride) override;
+  void finish(const Stride& stride) override;
   void transferState(const Archive& archive) override;
 
   double volume() const;
@@ -36,6 +37,7 @@ class CellStrain final : public ContactSubsystem {
   void requireBodiesInside() const;
   Survey survey(int threads) const;
   bool strainsAt(int axis, double time) const;
+  double topRateAlong(int axis, double time) const;
   double growthAlong(int axis, const Survey& found, const Stride& stride);
   void setGrowth(const Vector3& growth);
 
