@@ -60,10 +60,10 @@ def conveyor() -> tuple[Any, float]:
     as_spheres(show_coloured(solver, flow, ("POINTS", "Velocity"), (0, 3.5)), 1)
     for part in (belt, chute, hopper):
         simple.Show(part, flow, Opacity=0.3 if part is hopper else 1)
-    flow.CameraPosition, flow.CameraFocalPoint = [0.4, 1.9, 4.8], [-0.2, 0.35, 0]
+    flow.CameraPosition, flow.CameraFocalPoint = [0.4, 2.1, 5.4], [-0.15, 0.3, 0]
     worn = simple.Threshold(Input=simple.OutputPort(solver, "Walls"), Scalars=["CELLS", "WallId"])
     worn.LowerThreshold = worn.UpperThreshold = 1
-    show_coloured(worn, wear, ("CELLS", "Wear"), (0, 1e-9))
+    show_coloured(worn, wear, ("CELLS", "Wear"), (0, 2e-9))
     wear.CameraPosition, wear.CameraFocalPoint = [1.1, 2.3, 0], [-0.07, 0.68, 0]
     return new_layout(flow, wear), 3.3
 
@@ -104,6 +104,7 @@ def mixing_drum() -> tuple[Any, float]:
     simple.Show(shell, view).SetRepresentationType("Feature Edges")
     view.CameraPosition, view.CameraFocalPoint = [0, 0, 0.4], [0, 0, 0]
     view.CameraParallelProjection, view.CameraParallelScale = True, 0.11
+
     plot(chart, measures, "Time", "MixingIndex", "Coarse and fine").SeriesPlotCorner = [
         "MixingIndex",
         "0",
@@ -132,7 +133,7 @@ def triaxial_test() -> tuple[Any, float]:
     solver = simple.DEMSolver(Input=[sample(0.4), sheared, start], FrameInterval=5e-4, **timing)
     play(solver, "Triaxial test", until=0.04)
 
-    view, chart = render_view(), chart_view("Axial strain", "Axial over side stress", (1, 4))
+    view, chart = render_view(), chart_view("Axial strain", "Axial over side stress", (1, 3))
     contacts = simple.OutputPort(solver, "Contacts")
     chains = simple.Threshold(Input=contacts, Scalars=["CELLS", "NormalForce"])
     chains.LowerThreshold, chains.UpperThreshold = 0.8, 100
@@ -145,6 +146,7 @@ def triaxial_test() -> tuple[Any, float]:
     ):
         curve = simple.Calculator(Input=curve, AttributeType="Row Data", ResultArrayName=name)
         curve.Function = formula
+    simple.GetAnimationScene().AnimationTime = chart.ViewTime = 0.04  # One row is no line.
     plot(chart, curve, "Axial", "Ratio", "Dense sample")
     return new_layout(view, chart), 0.04
 

@@ -105,6 +105,48 @@ class RandomScene {
   double step_ = 0;
 };
 
+/// Grains and a clump in a periodic cell that strains, between a belt and a servo, with a gate.
+inline Model randomShearCell(int seed) {
+  std::mt19937 random(seed);
+  const auto upTo = [&](double most) { return most * 0x1p-32 * static_cast<double>(random()); };
+  const int dimension = 2 + seed % 2;
+  const Vector3 inSpace(1, 1, dimension - 2);
+  Points centres;
+  for (int i = 0; i < (dimension == 2 ? 15 : 75); ++i) {
+    const Vector3 site = Eigen::Vector3i(i % 5, i / 5 % 3, i / 15).cast<double>().array() + 0.5;
+    centres.push_back(
+        (0.02 * site + Vector3{upTo(2e-4), upTo(2e-4), upTo(2e-4)}).cwiseProduct(inSpace));
+  }
+  Model model =
+      modelOf(dimension, {pointBody(centres, rigid(1e6, 0.0098)),
+                          solidBody(boxFacets(Vector3(0.07, 0.0605, 0.01).cwiseProduct(inSpace),
+                                              Vector3(0.099, 0.0805, 0.035).cwiseProduct(inSpace)),
+                                    rigid(1e6, 0))});
+  for (Body& body : model.bodies) {
+    body.name = "grains";
+    body.velocity = Vector3{1 + upTo(1), 0, -upTo(2)}.cwiseProduct(inSpace);
+    body.material.parameters["TwistingFriction"] = upTo(0.1);
+  }
+  model.gravity = {0, -9.81, 0};
+  model.domain = {{Vector3::Zero(), 0.1 * inSpace},
+                  {true, false, dimension == 3},
+                  {-1 - upTo(1), 0, 0},
+                  {0, 0, 300.0 * (dimension - 2)}};
+  for (const double height : {-0.05, 0.081}) {
+    Wall& wall = model.walls.emplace_back();
+    wall.facets = boxFacets(Vector3(-1, height, -1).cwiseProduct(inSpace),
+                            Vector3(1, height + 0.05, 1).cwiseProduct(inSpace));
+    wall.friction = upTo(1);
+  }
+  model.walls.push_back(model.walls[0]);
+  model.walls[0].name = "belt";
+  model.walls[0].surfaceVelocity.x() = -1;
+  model.walls[0].startTime = model.walls[2].endTime = upTo(0.01);
+  model.walls[1].servo = {dimension == 2 ? 50.0 : 5.0, -Vector3::UnitY(), 0};
+  model.interactions = {{"grains", "belt", upTo(1), upTo(1), {}, {}, upTo(1)}};
+  return model;
+}
+
 /// A plate of a random outline, clamped on one side and loaded on the other: for MPM if the seed is
 /// odd, and else for DEM. Any pose but 0 moves and turns it at random, and an odd one mirrors it.
 class RandomBracket {

@@ -322,6 +322,20 @@ TEST(OnRanks, CheckpointsResumeOnAnyNumber) {
   }
 }
 
+TEST(RandomScenes, APeriodicCellIsTheSerialOneAndResumesOnAnyNumber) {
+  for (int seed = 0; seed < 4; ++seed) {
+    const Starter start = starterOf(randomShearCell(seed), demSettings(0.01, 1e-4));
+    const Outcome serial = runOn(1, start, {0.01, 0.02});
+    const Outcome divided = runOn(2 + seed / 2, start, {0.01, 0.02});
+    EXPECT_GT(serial.total("Wall0WornVolume"), 0) << seed;
+    EXPECT_THAT(misfits(serial, divided, 1e-3), testing::IsEmpty()) << seed;
+    const std::vector<Checkpoint> stored = runOn(2 + seed / 2, start, {0.01}).checkpoints;
+    EXPECT_THAT(misfits(divided, runOn(2 + seed / 2, start, {0.02}, stored), 0), testing::IsEmpty())
+        << seed;
+    EXPECT_THAT(misfits(serial, runOn(1, start, {0.02}, stored), 1e-3), testing::IsEmpty()) << seed;
+  }
+}
+
 TEST(RandomScenes, SeveralRanksSeedAndStartAsOneDoes) {
   for (int seed = 200; seed < 232; ++seed) {
     RandomScene scene(seed);
