@@ -60,7 +60,7 @@ void SphereMotion::exchange(const Stride& stride) {
     if (stride.size > 0 && system_.steps->mayHaveFallen()) {
       particles_.releaseFallen(stride.arrival, stride.size, system_.fetcher());
     }
-    particles_.carry(particles_.migration.migrate(stride.threads));
+    system_.work.external += particles_.migration.migrate(stride.threads);
   }
 }
 

@@ -104,6 +104,8 @@ void ContactSystem::takeIn(MigrationPacket packet, const std::function<int(int)>
   reserveTightly(spheres_.all, count);
   growTightly(spheres_.loads, count);
   growTightly(liquid_.states(), state_.hasLiquid ? count : 0);
+  // All ranks choose the step by it, and a periodic side may have changed a migrant's velocity.
+  const Spread agreed = state_.velocities;
   for (Migrant& migrant : packet.migrants) {
     const int id = migrant.sphere.id = idOf(migrant.sphere.id);
     growTightly(slots_, id + 1, -1);
@@ -116,6 +118,7 @@ void ContactSystem::takeIn(MigrationPacket packet, const std::function<int(int)>
       leaving_.push_back(id);
     }
   }
+  state_.velocities = agreed;
   for (const PairTouch& touch : packet.pairs) {
     loosePairs_.emplace_back(touch).first = idOf(touch.first);
   }

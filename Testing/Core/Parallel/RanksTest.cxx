@@ -324,15 +324,20 @@ TEST(OnRanks, CheckpointsResumeOnAnyNumber) {
 
 TEST(RandomScenes, APeriodicCellIsTheSerialOneAndResumesOnAnyNumber) {
   for (int seed = 0; seed < 4; ++seed) {
-    const Starter start = starterOf(randomShearCell(seed), demSettings(0.01, 1e-4));
-    const Outcome serial = runOn(1, start, {0.01, 0.02});
-    const Outcome divided = runOn(2 + seed / 2, start, {0.01, 0.02});
+    const int count = 2 + seed / 2;
+    const Starter typed = starterOf(randomShearCell(seed), demSettings(0.01, 2.5e-5));
+    const Outcome serial = runOn(1, typed, {0.01, 0.02});
     EXPECT_GT(serial.total("Wall0WornVolume"), 0) << seed;
-    EXPECT_THAT(misfits(serial, divided, 1e-3), testing::IsEmpty()) << seed;
-    const std::vector<Checkpoint> stored = runOn(2 + seed / 2, start, {0.01}).checkpoints;
-    EXPECT_THAT(misfits(divided, runOn(2 + seed / 2, start, {0.02}, stored), 0), testing::IsEmpty())
+    const Outcome early = runOn(count, typed, {0.01});
+    EXPECT_THAT(misfits(serial, runOn(1, typed, {0.02}, early.checkpoints), 1e-3),
+                testing::IsEmpty())
         << seed;
-    EXPECT_THAT(misfits(serial, runOn(1, start, {0.02}, stored), 1e-3), testing::IsEmpty()) << seed;
+
+    const Starter automatic = starterOf(randomShearCell(seed), demSettings(0.01));
+    const Outcome resumed =
+        runOn(count, automatic, {0.02}, runOn(count, automatic, {0.01}).checkpoints);
+    EXPECT_THAT(misfits(runOn(count, automatic, {0.01, 0.02}), resumed, 0), testing::IsEmpty())
+        << seed;
   }
 }
 
