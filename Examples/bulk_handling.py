@@ -94,8 +94,8 @@ def mixing_drum() -> tuple[Any, float]:
         inputs.append(simple.ParticleInteraction(First=first, Second=second))
         assign(inputs[-1], Restitution=restitution, Friction=friction)
     solver = simple.DEMSolver(Input=inputs, EndTime=5, FrameInterval=0.1)
+    play(solver, "Mixing drum", until=5)
     measures = simple.BulkMeasures(Input=solver)
-    play(measures, "Mixing drum", until=5)
 
     view, chart = render_view(), chart_view("Time (s)", "Lacey's mixing index", (0, 1))
     display = show_coloured(solver, view, ("POINTS", "BodyId"), (0, 1))

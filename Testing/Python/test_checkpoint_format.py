@@ -52,7 +52,8 @@ def test_a_stored_run_shows_what_it_showed_and_goes_on(unpacked, format, ranks, 
         # Contacts with walls, which those releases did not show, come last.
         now = found[array][: len(values)] if array.startswith("4/") else found[array]
         np.testing.assert_allclose(now, values, rtol=0, atol=1e-5 * scale, err_msg=array)
-    assert (found.get("4/WallId", np.zeros(0)) < 0).sum() == len(shown.get("4/NormalForce", []))
+    if "4/NormalForce" in shown:
+        assert (found["4/WallId"] < 0).sum() == len(shown["4/NormalForce"])
     later = frame_of(solver, 3)
     np.testing.assert_array_equal(later["1/Steps"][:3], shown["1/Steps"])
     assert steps_in(later) > steps_in(found)

@@ -247,7 +247,9 @@ def test_a_stack_shows_its_weight_in_force_chains_and_stress():
     solver = dem([stack, ball(0.01, (0.5, 0.01, 0.5)), wall(floor())], 0.5)
     state, chains = arrays(solver, 0.5), arrays(solver, 0.5, port=4)
     weight = state["Mass"][0] * G
-    assert np.sort(chains["NormalForce"]) == pytest.approx(weight * np.arange(1, 5), rel=1e-3)
+    for wall_id, weights in ((-1, [1, 2, 3, 4]), (0, [1, 5])):
+        forces = np.sort(chains["NormalForce"][chains["WallId"] == wall_id])
+        assert forces / weight == pytest.approx(weights, rel=1e-3)
     above_and_below = weight * np.array([9, 7, 5, 3, 1])
     stress = -above_and_below * 0.01 / state["Volume"][0]
     assert state["Stress"][:5, 1] == pytest.approx(stress, rel=0.005)

@@ -154,6 +154,13 @@ def test_a_triaxial_test_goes_on_from_a_start_as_it_does_in_one_run(tmp_path):
     )
 
 
+def test_sand_is_stiff_enough_for_the_target_stress_by_default():
+    inputs = [body(box([0] * 3, [0.01] * 3), "Sand"), cell(0.01, TargetStress=[2e5] * 3)]
+    rows = history(dem(inputs, 0.002, Spacing=0.002, Gravity=NO_GRAVITY), 0.002)
+    assert rows["DomainStress"][-1, :3] == pytest.approx(-2e5, rel=0.02)
+    assert rows["PackingFraction"][-1] < 0.66
+
+
 def test_the_sides_keep_up_with_a_fast_strain():
     """At an inertial number of 0.02, as fast as they make for their target."""
     domain = cell(1, TargetStress=[1e4] * 3, StrainRate=[0, -0.3, 0], StrainStart=0.2)

@@ -53,6 +53,17 @@ void chooseServoSpeeds(Model& model) {
   }
 }
 
+double imposedPressure(const Model& model) {
+  double pressure = model.domain ? model.domain->targetStress.maxCoeff() : 0;
+  for (const Wall& wall : model.walls) {
+    if (const double area = wall.servo ? areaUnder(wall, wall.servo->direction, model) : 0;
+        area > 0) {
+      pressure = std::max(pressure, wall.servo->force * wall.schedule.peak() / area);
+    }
+  }
+  return pressure;
+}
+
 void ServoWalls::begin(const Stride& stride) {
   for (std::size_t i = 0; i < walls_.size(); ++i) {
     const Wall& wall = walls_[i].given();

@@ -8,6 +8,9 @@ namespace pm::dem {
 /// Gives each servo whose top speed is 0 one at which its approach is gentle.
 void chooseServoSpeeds(Model& model);
 
+/// The highest that a servo or a periodic cell is to hold.
+double imposedPressure(const Model& model);
+
 /// Steers the walls that press with a given force, in each step.
 class ServoWalls final : public ContactSubsystem {
  public:

@@ -1,3 +1,4 @@
+#include "Core/DEM/Control/ServoWalls.h"
 #include "Core/DEM/Grains/LooseBody.h"
 
 namespace pm::dem {
@@ -60,7 +61,7 @@ void stiffenDeepSand(Model& model, bool linearContact) {
     if (body.material.parameter("YoungsModulus") != 0) {
       continue;
     }
-    pressure = pressure ? *pressure : pressureUnderSand(model);
+    pressure = pressure ? *pressure : pressureUnderSand(model) + imposedPressure(model);
     const bool slips = body.material.parameter("FrictionAngle") < slipperyAngle;
     const double needed = modulusToCarry(*pressure, allowedSettlement / (slips ? 2 : 1),
                                          model.dimension, linearContact) *
