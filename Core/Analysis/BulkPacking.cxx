@@ -166,6 +166,7 @@ struct BedInterior {
   double cellSize = 0;
   double fraction = 0;
   double solid = 0;
+  double core = 0;  // The fraction that the densest twentieth of the solid exceeds.
 };
 
 BedInterior interiorAt(const Snapshot& snapshot, const Box& fences, double cellSize) {
@@ -207,7 +208,7 @@ BedInterior interiorAt(const Snapshot& snapshot, const Box& fences, double cellS
     }
   }
   // The bed's surface is where the fraction has fallen to half.
-  const double atSurface = weightedQuantile(std::move(values), 0.5) / 2;
+  const double atSurface = weightedQuantile(values, 0.5) / 2;
   double sum = 0;
   int count = 0;
   for (const int node : nodes) {
@@ -218,7 +219,8 @@ BedInterior interiorAt(const Snapshot& snapshot, const Box& fences, double cellS
     sum += isInterior ? fractions(node) : 0;
     count += isInterior ? 1 : 0;
   }
-  return {cellSize, sum / std::max(count, 1), sum * raster.cellVolume()};
+  return {cellSize, sum / std::max(count, 1), sum * raster.cellVolume(),
+          weightedQuantile(std::move(values), 0.95)};
 }
 
 // A dense bed has most interior at cells of one grain. A loose cloud needs wider ones to be whole.
@@ -234,7 +236,7 @@ BedInterior interiorOf(const Snapshot& snapshot, double grainRadius, double soli
   const double widest = std::max(narrowest / 6, 2 * grainRadius);
   for (double size = 2 * grainRadius; size <= widest && best.solid < solid / 2; size *= 1.5) {
     const BedInterior interior = interiorAt(snapshot, fences, size);
-    best = interior.solid > best.solid ? interior : best;
+    best = interior.solid > best.solid || size == 2 * grainRadius ? interior : best;
     // So dense a bed has no pores to bridge.
     if (best.fraction > 0.5) {
       break;
@@ -286,9 +288,15 @@ Packing packingIn(const Snapshot& snapshot, const std::optional<RegionExtent>& e
   packing.fraction = solid / (hasVolume ? extent->volume : ofBounds);
   if (!hasVolume || !extent->isWholeCell) {
     const BedInterior interior = interiorOf(snapshot, grainRadius, solid);
+    // The most that the kernel makes of one grain.
+    const double loneGrain =
+        snapshot.dimension == 2 ? M_PI / 4 * 0.75 * 0.75 : M_PI / 6 * std::pow(0.75, 3);
     if (interior.solid > 0 &&
         !(hasVolume && isFilled(snapshot, extent->probes, interior.cellSize / 2))) {
       packing.fraction = interior.fraction;
+    } else if (!hasVolume && interior.core > 1.2 * loneGrain) {
+      // The bounds of a shallow heap are mostly empty.
+      packing.fraction = std::max(packing.fraction, interior.core);
     }
   }
   packing.bulkDensity = packing.fraction * mass / packing.solidVolume;

@@ -154,6 +154,11 @@ def test_a_region_cuts_spheres_as_geometry_has_it():
     assert equator["PackingFraction"] == pytest.approx(np.pi / 4, rel=0.04)
 
 
+def test_a_shallow_heap_is_not_thinned_by_the_grains_that_have_strayed_from_it():
+    heap = np.vstack([lattice(12, 3, 12), [(60, 0.5, 3), (2, 0.5, -50)]])
+    assert measured(grains(heap))["PackingFraction"] == pytest.approx(CUBIC, rel=0.05)
+
+
 def test_a_loose_cloud_is_a_bed_of_low_packing():
     cloud = grains(30 * np.random.default_rng(3).random((2000, 3)))
     for region in (None, between((0, 0, 0), (30, 60, 30))):
