@@ -385,8 +385,8 @@ def bulk_solids():
     verdict = between(stiff.rows["PackingFraction"][-1], 0.63, 0.65, "{:.3f}")
     yield "Their packing without friction", "DEM", "0.63 to 0.65", verdict
     axial, side = (stress[40:].mean() for stress in stiff.sheared(0, 3, 0.15))
-    verdict = within(np.degrees(np.arcsin((axial - side) / (axial + side))) - 5.8, 1, "degrees")
-    yield "Their friction angle in triaxial compression", "DEM", "About 5.8°", verdict
+    verdict = between(np.degrees(np.arcsin((axial - side) / (axial + side))), 4.8, 6.8, "{:.1f}°")
+    yield "Their friction angle in triaxial compression", "DEM", "About 5.8°: 4.8° to 6.8°", verdict
     soft = bulk.Sample(1e8)
     (axial, side), theirs = soft.sheared(0.3, 1, 0.15), soft.sheared_in_lammps(0.3, 1, 0.15)
     verdict = within(side / bulk.PRESSURE - 1, 0.02)
